@@ -8,8 +8,8 @@ from namedis.clustering.updates import Update
 from namedis.documents import Document
 from namedis.engine import Cluster, Disambiguator
 from namedis.errors import Rejected
+from namedis.names.normal import normalise_name
 from namedis.settings import Settings
-from namedis.text.names import normalise_name
 
 __all__ = [
     "Cluster",

@@ -1,6 +1,8 @@
 """A page as a crawler found it."""
 
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
 
 from namedis.errors import Rejected
 
@@ -24,6 +26,8 @@ class Document:
     snippet: str = ""
     html: str | bytes = ""
     text: str = ""
+    published: str = ""
+    meta: Mapping[str, Any] | None = field(default=None, hash=False)
 
     def __post_init__(self) -> None:
         field = "id" if self.id else "url"

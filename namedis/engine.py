@@ -4,16 +4,17 @@ import time
 from dataclasses import dataclass
 from typing import Literal
 
+from namedis.clustering.caches import LiveName
 from namedis.clustering.explain import Explanation, explain
+from namedis.clustering.in_memory import InMemoryClusterer
 from namedis.clustering.inputs import Delete, Forget, Input, Judgement
-from namedis.clustering.memory import Memory
 from namedis.clustering.state import NameState
 from namedis.clustering.updates import Profile, Update
 from namedis.documents import Document
 from namedis.features.extract import extract
-from namedis.methods.registry import DEFAULT_METHOD, make_method
+from namedis.names.normal import checked_name
+from namedis.registry import DEFAULT_METHOD, make_method
 from namedis.settings import Settings
-from namedis.text.names import checked_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +44,7 @@ class Disambiguator:
     """
 
     def __init__(self, method: str = DEFAULT_METHOD, settings: Settings | None = None) -> None:
-        self._memory = Memory(make_method(method, settings))
+        self._memory = InMemoryClusterer(make_method(method, settings))
 
     def add(self, document: Document) -> list[Update]:
         """Assign a document. The same id with new content replaces the old."""
@@ -79,20 +80,23 @@ class Disambiguator:
 
     def clusters(self, name: str) -> list[Cluster]:
         """A name's people, the one with most documents first."""
-        state = self._state(name)
-        groups = sorted(state.members.items(), key=lambda item: (-len(item[1]), min(item[1])))
+        live = self._live(name)
+        state = live.state
         return [
-            Cluster(id, tuple(state.ids[n] for n in sorted(members)), state.profile(id))
-            for id, members in groups
+            Cluster(
+                id, tuple(state.ids[n] for n in sorted(state.members[id])), live.profiles.of(id)
+            )
+            for id in state.largest_first()
         ]
 
     def why(self, name: str, id: str, other: str | None = None) -> Explanation:
         """Explain one document's place, or why two are together or apart."""
-        return explain(self._state(name), self._memory.method, self._memory.model, id, other)
+        live = self._live(name)
+        return explain(live.state, live.index(self._memory.method, self._memory.model), id, other)
 
-    def _state(self, name: str) -> NameState:
+    def _live(self, name: str) -> LiveName:
         name = checked_name(name)
-        return self._memory.states.get(name) or NameState(name)
+        return self._memory.names.get(name) or LiveName(NameState(name))
 
     def _apply(self, name: str, given: Input) -> list[Update]:
         return list(self._memory.apply(checked_name(name), given))

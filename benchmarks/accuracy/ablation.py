@@ -14,7 +14,7 @@ from namedis.features.extract import extract
 from namedis.features.record import Features
 from namedis.features.views import Blend
 from namedis.methods.linked import LinkedSettings
-from namedis.text.names import normalise_name
+from namedis.names.normal import normalise_name
 
 BEDS = ("Pages", "Snippets", "Pooled")
 

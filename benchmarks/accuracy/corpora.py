@@ -9,8 +9,8 @@ from namedis.documents import Document
 from namedis.evaluation.corpus import Corpus, LabelledName
 from namedis.evaluation.scoring import Extracted, extract_corpus
 from namedis.evaluation.weps import read_weps
-from namedis.text.markup import BLOCK
-from namedis.text.pages import read_page
+from namedis.pages.page import BLOCK
+from namedis.pages.reading import read_page
 
 COMMON_NAME = "John Smith"
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from benchmarks.accuracy.corpora import Bed
 from benchmarks.accuracy.intervals import over_names, over_sources
 from namedis.background.model import Model
-from namedis.clustering.memory import Memory
+from namedis.clustering.in_memory import InMemoryClusterer
 from namedis.evaluation.measures import score
 from namedis.evaluation.trials import trials_of
 from namedis.evaluation.tuning import Tuning, tune
 from namedis.features.record import Features
 from namedis.methods.linked import Linked, LinkedSettings
-from namedis.text.names import normalise_name
+from namedis.names.normal import normalise_name
 
 STAGES = (
     "Fitted model, online",
@@ -49,7 +49,7 @@ def _stages(
     name: str, documents: Sequence[Features], method: Linked, model: Model
 ) -> Iterator[Clusters]:
     for fitted in (model, None):
-        memory = Memory(method, fitted)
+        memory = InMemoryClusterer(method, fitted)
         for document in documents:
             memory.apply(name, document)
         yield _clusters(memory, name)
@@ -59,6 +59,6 @@ def _stages(
         yield _clusters(memory, name)
 
 
-def _clusters(memory: Memory, name: str) -> Clusters:
+def _clusters(memory: InMemoryClusterer, name: str) -> Clusters:
     state = memory.states[name]
     return [{state.ids[number] for number in each} for each in state.members.values()]

@@ -1,11 +1,11 @@
-"""A labelled corpus held in `Memory`, ready to be refitted by one method after another."""
+"""A labelled corpus held in memory, ready to be refitted by one method after another."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from namedis.background.model import Model
-from namedis.clustering.memory import Memory
+from namedis.clustering.in_memory import InMemoryClusterer
 from namedis.clustering.refit import propose
 from namedis.evaluation.corpus import LabelledName
 from namedis.evaluation.measures import Scores, mean, score
@@ -14,7 +14,7 @@ from namedis.evaluation.weps import read_weps
 from namedis.features.record import Features
 from namedis.methods.interface import Context, Method
 from namedis.methods.spc import SpcCosine
-from namedis.text.names import normalise_name
+from namedis.names.normal import normalise_name
 from namedis.topics.model import Topics
 
 
@@ -94,14 +94,14 @@ class Laboratory:
         scores = score(clusters, labelled.people)
         return Outcome(name, part, rank, len(labelled.people), found, scores)
 
-    def _streamed(self, method: Method) -> Memory:
-        memory = Memory(method)
+    def _streamed(self, method: Method) -> InMemoryClusterer:
+        memory = InMemoryClusterer(method)
         for name in self.names:
             for features in self._features[name]:
                 memory.apply(name, features)
         return memory
 
-    def _scored(self, name: str, memory: Memory) -> Outcome:
+    def _scored(self, name: str, memory: InMemoryClusterer) -> Outcome:
         state = memory.states[name]
         groups = state.members.values()
         return self.outcome(name, [{state.ids[n] for n in group} for group in groups])

@@ -4,8 +4,8 @@ import lzma
 from collections import Counter
 from pathlib import Path
 
+from namedis.names.normal import normalise_name
 from namedis.perplexity.tokens import name_tokens
-from namedis.text.names import normalise_name
 
 
 def read_register(path: Path) -> Counter[str]:

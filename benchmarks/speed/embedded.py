@@ -19,9 +19,10 @@ from benchmarks.speed import plsa as plsa_race
 from benchmarks.speed.rows import Material, Row
 from benchmarks.speed.streams import invented_name
 from namedis import Disambiguator, Document, Rejected, normalise_name
-from namedis.clustering.memory import Memory
+from namedis.clustering.caches import LiveName
+from namedis.clustering.in_memory import InMemoryClusterer
 from namedis.features.extract import extract
-from namedis.methods.registry import DEFAULT_METHOD, make_method
+from namedis.registry import DEFAULT_METHOD, make_method
 
 _WORD = re.compile(r"\w+")
 _ROUNDS = 3
@@ -90,7 +91,7 @@ def growth(material: Material) -> Iterator[Row]:
 
 def _grown(material: Material, size: int) -> tuple[float, float, float]:
     """Milliseconds for a document, and for its step alone, around this size; a refit's seconds."""
-    memory, name = Memory(make_method(DEFAULT_METHOD)), normalise_name(invented_name(0))
+    memory, name = InMemoryClusterer(make_method(DEFAULT_METHOD)), normalise_name(invented_name(0))
     stream, window = material.streams.name(0, size), min(material.size(1000), size)
     for document in islice(stream, size - window // 2):
         memory.apply(name, extract(document))
@@ -99,11 +100,11 @@ def _grown(material: Material, size: int) -> tuple[float, float, float]:
     early, late = features[: window // 2], features[window // 2 :]
     step = cpu_each(lambda one: memory.apply(name, one), early)
     state = memory.states[name]
-    copy = Memory(memory.method)
-    copy.states[name] = type(state)(name, state.stored())
+    copy = InMemoryClusterer(memory.method)
+    copy.names[name] = LiveName(type(state)(name, state.stored()))
     step = (step + cpu_each(lambda one: memory.apply(name, one), late)) / 2
     copy.recount()
-    return reading + step, step, cpu_each(Memory.refit, [copy]) / 1000
+    return reading + step, step, cpu_each(InMemoryClusterer.refit, [copy]) / 1000
 
 
 def plsa(material: Material) -> Iterator[Row]:

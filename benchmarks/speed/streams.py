@@ -15,8 +15,8 @@ from wordfreq import zipf_frequency
 
 from namedis import Document
 from namedis.evaluation.corpus import Corpus
-from namedis.text.markup import BLOCK
-from namedis.text.pages import read_page
+from namedis.pages.page import BLOCK
+from namedis.pages.reading import read_page
 
 _NAME, _ENDING = "\x01", "\x02"
 _WORD = re.compile(r"[^\W\d_]{4,}")

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable
 
 from namedis.clustering.decisions import Decisions
 from namedis.clustering.state import NameState
-from namedis.methods.interface import LINKED
 
 
 class _Groups:
@@ -49,7 +48,7 @@ def components(state: NameState, scope: Collection[int], decisions: Decisions) -
     links = [
         (score, number, other)
         for number in scope
-        for other, score in decisions.links(number, LINKED)
+        for other, score in decisions.accepted(number)
         if other in scope
     ]
     if judged["different"]:

@@ -8,9 +8,7 @@ from typing import Self
 
 import orjson
 
-from namedis.methods.interface import ALSO, Decision, Link
-
-_ALSO = orjson.dumps(ALSO)
+from namedis.methods.interface import ACCEPTED, ALSO, Decision, Link
 
 
 class Decisions(Mapping[int, Decision]):
@@ -40,10 +38,17 @@ class Decisions(Mapping[int, Decision]):
     def __len__(self) -> int:
         return len(self.packed)
 
-    def links(self, number: int, verdict: str) -> list[tuple[int, float]]:
-        """The other document and the score of each link with this verdict, best first."""
+    def accepted(self, number: int) -> list[tuple[int, float]]:
+        """The other document and the score of each accepted link, best first."""
         links = orjson.loads(self.packed[number])[2]
-        return [(other, float(score)) for other, score, said in links if said == verdict]
+        return [(other, float(score)) for other, score, verdict in links if verdict in ACCEPTED]
+
+    def targets(self, number: int, verdict: str) -> list[int]:
+        """The other document of each link with a verdict that few decisions have."""
+        packed = self.packed[number]
+        if orjson.dumps(verdict) not in packed:
+            return []
+        return [other for other, _, said in orjson.loads(packed)[2] if said == verdict]
 
     def linking_to(self, number: int) -> list[int]:
         """The documents that have a link of any verdict to this one."""
@@ -52,8 +57,7 @@ class Decisions(Mapping[int, Decision]):
 
     def advice(self, number: int) -> set[int]:
         """The documents about other namesakes that a page speaks of too."""
-        rare = _ALSO in self.packed[number]
-        return {other for other, _ in self.links(number, ALSO)} if rare else set()
+        return set(self.targets(number, ALSO))
 
 
 def pack_decision(decision: Decision) -> bytes:

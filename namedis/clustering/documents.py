@@ -1,42 +1,43 @@
 """A name's documents, of which only the ids have to be in memory."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
 
 import msgspec
+from more_itertools import chunked
 
 from namedis.features.record import Features
 
-Shelf = Callable[[Sequence[int]], Iterable[tuple[int, Features]]]
+FeatureLoader = Callable[[Sequence[int]], Iterable[tuple[int, Features]]]
 """Reads stored documents by arrival number."""
 
 _READ_AT_ONCE = 500
 
 
-class Card(msgspec.Struct, frozen=True, gc=False):
+class DocumentSummary(msgspec.Struct, frozen=True, gc=False):
     """What a step may ask of every document of a name."""
 
     rank: int | None
     url: str
     digest: int
+    packed_facts: bytes
 
 
 class Documents(Mapping[int, Features]):
-    """Features by arrival number. Those that are not held are read from the shelf, and not kept."""
+    """Features by arrival number. Those not in memory are loaded when asked for."""
 
     def __init__(
         self,
         held: Mapping[int, Features],
-        shelf: Shelf | None = None,
-        shelved: Mapping[int, str] | None = None,
+        load_features: FeatureLoader | None = None,
+        stored_ids: Mapping[int, str] | None = None,
     ) -> None:
-        """`shelved` gives the ids of further documents."""
-        self.shelf = shelf
-        self.ids = dict(shelved or {})
+        """`stored_ids` gives the ids of further documents."""
+        self.loader = load_features
+        self.ids = dict(stored_ids or {})
         self.numbers = {id: number for number, id in self.ids.items()}
         self.held_bytes = 0
         self._held: dict[int, Features] = {}
-        self._cards: dict[int, Card] = {}
+        self._summaries: dict[int, DocumentSummary] = {}
         for number, features in held.items():
             self.add(number, features)
 
@@ -57,19 +58,18 @@ class Documents(Mapping[int, Features]):
         return len(self._held) == len(self.ids)
 
     def read(self, numbers: Iterable[int]) -> Iterator[tuple[int, Features]]:
-        """Documents in the order given, with one visit to the shelf for many."""
-        remaining = iter(numbers)
-        while piece := list(islice(remaining, _READ_AT_ONCE)):
+        """Documents in the order given, with one call of the loader for many."""
+        for piece in chunked(numbers, _READ_AT_ONCE):
             found = self._fetch([number for number in piece if number not in self._held])
             yield from ((number, self._held.get(number) or found[number]) for number in piece)
 
-    def cards(self, numbers: Iterable[int]) -> Mapping[int, Card]:
-        """The cards of at least these documents, but for any that the shelf has lost."""
-        if len(self._cards) < len(self.ids):
-            unknown = [number for number in numbers if number not in self._cards]
-            for start in range(0, len(unknown), _READ_AT_ONCE):
-                self._fetch(unknown[start : start + _READ_AT_ONCE])
-        return self._cards
+    def summaries(self, numbers: Iterable[int]) -> Mapping[int, DocumentSummary]:
+        """The summaries of at least these documents, except any that the store has lost."""
+        if len(self._summaries) < len(self.ids):
+            unknown = [number for number in numbers if number not in self._summaries]
+            for piece in chunked(unknown, _READ_AT_ONCE):
+                self._fetch(piece)
+        return self._summaries
 
     def add(self, number: int, features: Features) -> None:
         self.ids[number], self.numbers[features.id] = features.id, number
@@ -77,25 +77,28 @@ class Documents(Mapping[int, Features]):
         self.held_bytes += features.nbytes
         self._note(number, features)
 
-    def remove(self, number: int) -> Card:
-        card = self.cards([number])[number]
-        del self.numbers[self.ids.pop(number)], self._cards[number]
+    def remove(self, number: int) -> DocumentSummary:
+        summary = self.summaries([number])[number]
+        del self.numbers[self.ids.pop(number)], self._summaries[number]
         if features := self._held.pop(number, None):
             self.held_bytes -= features.nbytes
-        return card
+        return summary
 
-    def shed(self) -> None:
-        """Let go of the features, all of which must be on the shelf by now."""
+    def evict_features(self) -> None:
+        """Let go of the features, all of which must be in the store by now."""
         self._held, self.held_bytes = {}, 0
 
     def _fetch(self, numbers: list[int]) -> dict[int, Features]:
-        found = dict(self.shelf(numbers)) if numbers and self.shelf else {}
+        found = dict(self.loader(numbers)) if numbers and self.loader else {}
         for number, features in found.items():
             self._note(number, features)
         return found
 
     def _note(self, number: int, features: Features) -> None:
         id = self.ids[number]
-        self._cards[number] = Card(
-            features.rank, id if features.url == id else features.url, features.digest
+        self._summaries[number] = DocumentSummary(
+            features.rank,
+            id if features.url == id else features.url,
+            features.digest,
+            features.packed_facts,
         )

@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from namedis.clustering.caches import LiveName
 from namedis.clustering.identity import cluster_id, inherit
 from namedis.clustering.inputs import Judgement
 from namedis.clustering.records import Change, Pair
-from namedis.clustering.state import NameState
 from namedis.features.record import Features
 
 
 class Edit:
     """Changes a state, and notes each change in `change`."""
 
-    def __init__(self, state: NameState) -> None:
-        self.state = state
-        self.change = Change(state.head)
+    def __init__(self, live: LiveName) -> None:
+        self.live, self.state = live, live.state
+        self.change = Change(live.state.head)
         self.origins: dict[str, str | None] = {}
         """For each document to speak of in the update, its cluster before the step."""
         self.readvised: set[int] = set()
@@ -35,7 +35,7 @@ class Edit:
     def dismiss(self, number: int) -> None:
         """Remove a document. Its judgements are the caller's to keep or drop."""
         self.move(number, None)
-        self.change.departed[number] = self.state.release(number)
+        self.change.departed[number] = self.live.release(number)
         self.change.documents[number] = self.change.decisions[number] = None
         self.state.head = replace(self.state.head, revision=self.state.head.revision + 1)
 
@@ -46,7 +46,7 @@ class Edit:
         if old == packed:
             return
         advice = decisions.advice(number) if old else None
-        self.state.decide(number, packed)
+        self.live.decide(number, packed)
         self.change.decisions[number] = packed
         if old and advice != decisions.advice(number):
             self.readvised.add(number)
@@ -61,7 +61,7 @@ class Edit:
         """Put a document in a cluster, or in none."""
         if self.state.clusters.get(number) != cluster:
             self._note(number)
-            self.state.move(number, cluster)
+            self.live.move(number, cluster)
             self.change.clusters[number] = cluster
 
     def mint(self) -> str:

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from namedis.background.model import Model
 from namedis.clustering.inputs import Judgement
 from namedis.clustering.paths import path_to, reach
 from namedis.clustering.state import NameState
 from namedis.errors import Rejected
-from namedis.methods.interface import ALSO, LINKED, Comparison, Method
+from namedis.methods.interface import ACCEPTED, ALSO, Comparison, Index
 
 OVERRULED = "overruled"
 _MOST_REASONS = 12
+_EVIDENCE = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,9 +44,7 @@ class Explanation:
     """The two documents side by side under the present model."""
 
 
-def explain(
-    state: NameState, method: Method, model: Model, id: str, other: str | None = None
-) -> Explanation:
+def explain(state: NameState, index: Index, id: str, other: str | None = None) -> Explanation:
     """Explain one document's place, or why two are together or apart."""
     ids = (id,) if other is None or other == id else (id, other)
     for each in ids:
@@ -60,12 +58,21 @@ def explain(
     else:
         summary, reasons, judgements = _apart(state, set(clusters))
 
-    def compare(pair: tuple[str, ...]) -> Comparison:
-        return state.compare(method, model, state.numbers[pair[0]], state.numbers[pair[1]])
+    def compared(pair: tuple[str, ...]) -> Comparison:
+        return compare(state, index, state.numbers[pair[0]], state.numbers[pair[1]])
 
-    shown = tuple(replace(reason, evidence=compare(reason.ids).evidence) for reason in reasons)
-    comparison = compare(ids) if len(ids) == 2 else None
+    shown = tuple(replace(reason, evidence=compared(reason.ids).evidence) for reason in reasons)
+    comparison = compared(ids) if len(ids) == 2 else None
     return Explanation(state.name, ids, clusters, summary, shown, tuple(judgements), comparison)
+
+
+def compare(state: NameState, index: Index, first: int, second: int) -> Comparison:
+    """Two documents side by side, with the shared terms whose spelling either has kept."""
+    score, threshold, terms, veto = index.compare(first, second)
+    (_, one), (_, other) = state.documents.read((first, second))
+    words = other.spell(terms) | one.spell(terms)
+    evidence = tuple(words[term] for term in terms if term in words)[:_EVIDENCE]
+    return Comparison(score, threshold, evidence, veto)
 
 
 def recorded_links(state: NameState) -> Iterator[Reason]:
@@ -73,7 +80,7 @@ def recorded_links(state: NameState) -> Iterator[Reason]:
     for number, decision in sorted(state.decisions.items()):
         for other, score, verdict in decision.links:
             if other in state.ids:
-                cut = verdict == LINKED and state.clusters[number] != state.clusters[other]
+                cut = verdict in ACCEPTED and state.clusters[number] != state.clusters[other]
                 yield Reason(
                     (state.ids[number], state.ids[other]),
                     OVERRULED if cut else verdict,
@@ -92,7 +99,7 @@ def closest_calls(state: NameState, limit: int) -> list[Reason]:
     best: dict[object, Reason] = {}
     for reason in recorded_links(state):
         sides = frozenset(map(state.cluster_of, reason.ids))
-        if reason.verdict == LINKED:
+        if reason.verdict in ACCEPTED:
             keys: tuple[object, ...] = reason.ids
         else:
             keys = (sides,) if len(sides) == 2 and sides not in settled else ()
@@ -111,7 +118,9 @@ _Account = tuple[str, list[Reason], list[Judgement]]
 
 
 def _strongest(reasons: Iterator[Reason]) -> list[Reason]:
-    ordered = sorted(reasons, key=lambda r: (r.verdict != LINKED, r.verdict != ALSO, -r.score))
+    ordered = sorted(
+        reasons, key=lambda r: (r.verdict not in ACCEPTED, r.verdict != ALSO, -r.score)
+    )
     distinct: dict[frozenset[str], Reason] = {}
     for reason in ordered:
         distinct.setdefault(frozenset(reason.ids), reason)
@@ -127,7 +136,7 @@ def _place(state: NameState, id: str) -> _Account:
     elif size == 1:
         threshold = state.decisions[number].threshold
         summary = f"It stands alone: no link to it was accepted (threshold {threshold:.3g})."
-    elif any(reason.verdict == LINKED for reason in reasons):
+    elif any(reason.verdict in ACCEPTED for reason in reasons):
         summary = f"Its accepted links put it in a cluster of {size}."
     else:
         summary = f"A judgement puts it in a cluster of {size}."
@@ -136,7 +145,7 @@ def _place(state: NameState, id: str) -> _Account:
 
 def _together(state: NameState, first: str, second: str) -> _Account:
     ties: dict[str, dict[str, Reason | Judgement]] = {}
-    links = [reason for reason in recorded_links(state) if reason.verdict == LINKED]
+    links = [reason for reason in recorded_links(state) if reason.verdict in ACCEPTED]
     joins = [judgement for judgement in state.judgements.values() if judgement.verdict == "same"]
     ordered: list[Reason | Judgement] = [*joins, *sorted(links, key=lambda link: -link.score)]
     for tie in ordered:

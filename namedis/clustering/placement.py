@@ -6,7 +6,7 @@ from namedis.clustering.components import components
 from namedis.clustering.decisions import pack_decision
 from namedis.clustering.edit import Edit
 from namedis.clustering.state import NameState
-from namedis.methods.interface import LINKED, Index
+from namedis.methods.interface import ACCEPTED, Index
 
 
 def place(edit: Edit, index: Index, number: int) -> None:
@@ -26,11 +26,11 @@ def place_again(edit: Edit, index: Index, numbers: list[int]) -> None:
         edit.move(number, None)
     for number, features in state.documents.read(numbers):
         decision = index.add(number, features)
-        fresh = {link.other for link in decision.links if link.verdict == LINKED}
+        fresh = {link.other for link in decision.links if link.verdict in ACCEPTED}
         kept = {
             link.other: link
             for link in state.decisions[number].links
-            if link.verdict == LINKED and link.other in loose and link.other not in fresh
+            if link.verdict in ACCEPTED and link.other in loose and link.other not in fresh
         }
         links = [link for link in decision.links if link.other not in kept]
         edit.decide(number, pack_decision(decision._replace(links=(*links, *kept.values()))))

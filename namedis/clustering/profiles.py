@@ -3,10 +3,10 @@
 import heapq
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 
-from namedis.clustering.documents import Documents
+from namedis.clustering.state import NameState
 from namedis.clustering.updates import Profile, Representative
 from namedis.features.record import Features
 
@@ -21,28 +21,35 @@ _WEIGHTS = [1 / (place + 16) for place in range(16)]
 class Profiles:
     """Each cluster's profile, kept until its sample of best-ranked members changes."""
 
-    def __init__(self, documents: Documents) -> None:
-        self._documents = documents
+    def __init__(self, state: NameState) -> None:
+        self._members, self._documents = state.members, state.documents
         self._samples: dict[str, list[int]] = {}
         self._profiles: dict[str, Profile] = {}
 
     @property
     def nbytes(self) -> int:
+        return self.evictable_bytes
+
+    @property
+    def evictable_bytes(self) -> int:
+        """What `clear` would free."""
         return _PROFILE_BYTES * len(self._profiles)
 
-    def of(self, cluster: str, members: Collection[int]) -> Profile:
-        """The profile of a cluster with these members."""
+    def of(self, cluster: str) -> Profile:
+        """Who a cluster is."""
         if cluster not in self._profiles:
-            self.draw({cluster: members})
+            self.draw([cluster])
         return self._profiles[cluster]
 
-    def draw(self, clusters: Mapping[str, Collection[int]]) -> None:
+    def draw(self, clusters: Iterable[str]) -> None:
         """Make the profiles that these clusters lack."""
         lacking = [cluster for cluster in clusters if cluster not in self._profiles]
         unsampled = [cluster for cluster in lacking if cluster not in self._samples]
-        self._documents.cards(number for cluster in unsampled for number in clusters[cluster])
+        self._documents.summaries(
+            number for cluster in unsampled for number in self._members[cluster]
+        )
         for cluster in unsampled:
-            self._samples[cluster] = self._best(clusters[cluster])
+            self._samples[cluster] = self._best(self._members[cluster])
         read = self._documents.read(n for cluster in lacking for n in self._samples[cluster])
         for cluster in lacking:
             sample = [features for _, features in islice(read, len(self._samples[cluster]))]
@@ -66,10 +73,10 @@ class Profiles:
             self._profiles.pop(cluster, None)
 
     def _best(self, numbers: Collection[int]) -> list[int]:
-        cards, ids = self._documents.cards(numbers), self._documents.ids
+        summaries, ids = self._documents.summaries(numbers), self._documents.ids
 
         def order(number: int) -> tuple[float, str]:
-            rank = cards[number].rank
+            rank = summaries[number].rank
             return (math.inf if rank is None else rank, ids[number])
 
         return heapq.nsmallest(_SAMPLE, numbers, key=order)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import orjson
 
-from namedis.clustering.state import NameState
+from namedis.clustering.caches import LiveName
 from namedis.clustering.updates import ClusterChange, Update
 
 # Kafka's default limit is 1 MB; the rest is room for the name and the record's envelope.
@@ -24,10 +24,10 @@ class _Move(NamedTuple):
 
 
 def announce(
-    state: NameState, origins: Mapping[str, str | None], readvised: Collection[int], cause: str
+    live: LiveName, origins: Mapping[str, str | None], readvised: Collection[int], cause: str
 ) -> tuple[Update, ...]:
     """The updates that bring a consumer from `origins` to the state, at the next versions."""
-    moves = []
+    state, moves = live.state, []
     for id, old in origins.items():
         number = state.numbers.get(id, 0)
         new = state.clusters.get(number)
@@ -38,9 +38,9 @@ def announce(
     if not moves:
         return ()
     touched = (cluster for move in moves for cluster in (move.old, move.new) if cluster)
-    state.draw_profiles(state.members.keys() & touched)
-    story = _Story(state, moves)
-    parts = list(_cut(state, moves)) if len(moves) > 1 else [moves]
+    live.profiles.draw(state.members.keys() & touched)
+    story = _UpdateBuilder(live, moves)
+    parts = list(_cut(live, moves)) if len(moves) > 1 else [moves]
     head, last = state.head, len(parts)
     return tuple(
         Update(state.name, head.epoch, head.version + n, cause, story.tell(part), more=n < last)
@@ -48,50 +48,52 @@ def announce(
     )
 
 
-def snapshot(state: NameState, first_version: int | None = None) -> tuple[Update, ...]:
+def snapshot(live: LiveName, first_version: int | None = None) -> tuple[Update, ...]:
     """The name whole, beginning with a reset.
 
     Unless `first_version` is given, the last part has the name's present version, so that a
     late consumer drops what the snapshot already covers.
     """
+    state = live.state
     origins = dict.fromkeys(state.ids[number] for number in sorted(state.ids))
     empty = Update(state.name, state.head.epoch, 0, "snapshot", ())
-    parts = announce(state, origins, (), "snapshot") or (empty,)
+    parts = announce(live, origins, (), "snapshot") or (empty,)
     first = first_version or state.head.version - len(parts) + 1
     return tuple(replace(part, version=first + n, reset=n == 0) for n, part in enumerate(parts))
 
 
-def _cut(state: NameState, moves: list[_Move]) -> Iterator[list[_Move]]:
+def _cut(live: LiveName, moves: list[_Move]) -> Iterator[list[_Move]]:
     """A document leaves and arrives in one message, so a consumer never holds it twice."""
     part: list[_Move] = []
     seen: set[str | None] = {None}
     size = 0
     for move in sorted(moves, key=lambda move: (move.new or "", move.old or "")):
-        weight = _weight(state, move, seen)
+        weight = _weight(live, move, seen)
         if part and size + weight > _MESSAGE_BYTES:
             yield part
             part, seen, size = [], {None}, 0
-            weight = _weight(state, move, seen)
+            weight = _weight(live, move, seen)
         part.append(move)
         seen.update((move.old, move.new))
         size += weight
     yield part
 
 
-def _weight(state: NameState, move: _Move, seen: set[str | None]) -> int:
+def _weight(live: LiveName, move: _Move, seen: set[str | None]) -> int:
     mentions = bool(move.old) + bool(move.new) + (move.also is not None)
     weight = mentions * (len(orjson.dumps(move.id)) + 4) + _CLUSTER_ID_BYTES * len(move.also or ())
     for cluster in {move.old, move.new} - seen:
-        alive = cluster is not None and cluster in state.members
-        weight += _ENTRY_BYTES + len(orjson.dumps(cluster and alive and state.profile(cluster)))
+        alive = cluster is not None and cluster in live.state.members
+        weight += _ENTRY_BYTES + len(orjson.dumps(cluster and alive and live.profiles.of(cluster)))
     return weight
 
 
-class _Story:
+class _UpdateBuilder:
     """Tells the moves part by part, with each cluster's size as a consumer then has it."""
 
-    def __init__(self, state: NameState, moves: list[_Move]) -> None:
-        self._state = state
+    def __init__(self, live: LiveName, moves: list[_Move]) -> None:
+        state = self._state = live.state
+        self._profiles = live.profiles
         self._sizes: dict[str, int] = {}
         self._sources: dict[str, str | None] = {}
         self._heirs: dict[str, str | None] = {}
@@ -136,5 +138,5 @@ class _Story:
             return ClusterChange(cluster, event, added, removed, 0, into=into)
         source = None if before else self._sources.get(cluster)
         event = "updated" if before else "split" if source else "created"
-        profile = self._state.profile(cluster) if alive else None
+        profile = self._profiles.of(cluster) if alive else None
         return ClusterChange(cluster, event, added, removed, size, profile, None, source, also)

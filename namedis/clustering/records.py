@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from namedis.clustering.documents import Card
+from namedis.clustering.documents import DocumentSummary
 from namedis.clustering.inputs import Judgement
 from namedis.clustering.updates import Update
 from namedis.features.record import Features
@@ -62,5 +62,5 @@ class Change:
     judgements: dict[Pair, Judgement | None] = field(default_factory=dict)
     topics: Topics | None = None
     """New topics, where a refit was applied."""
-    departed: dict[int, Card] = field(default_factory=dict)
+    departed: dict[int, DocumentSummary] = field(default_factory=dict)
     """The documents that were deleted or replaced, for a store that indexes them."""

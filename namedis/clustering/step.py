@@ -4,36 +4,38 @@ from dataclasses import replace
 
 from namedis.background.model import Model
 from namedis.clustering import placement
+from namedis.clustering.caches import LiveName
 from namedis.clustering.components import components
+from namedis.clustering.disconnected import disconnected
 from namedis.clustering.edit import Edit
 from namedis.clustering.inputs import Delete, Forget, Input, Judgement, Proposal, Republish
 from namedis.clustering.judgements import pair_of
 from namedis.clustering.publishing import announce, snapshot
-from namedis.clustering.records import Change, Head
+from namedis.clustering.records import Change, Head, Stored
 from namedis.clustering.state import NameState
-from namedis.clustering.strays import strays
 from namedis.clustering.updates import Update
 from namedis.errors import Rejected
 from namedis.features.record import Features
 from namedis.methods.interface import Method
 
 
-def step(state: NameState, given: Input, method: Method, model: Model, epoch: int = 1) -> Change:
+def step(live: LiveName, given: Input, method: Method, model: Model, epoch: int = 1) -> Change:
     """Apply one input to a name, and return what to store and publish.
 
     `Rejected` leaves the state as it was. After any other error it must be loaded again.
     """
+    state = live.state
     if isinstance(given, Judgement):
         _check(state, given)
     if isinstance(given, Forget):
-        return _forget(state, epoch)
+        return _forget(live, epoch)
     updates: tuple[Update, ...] = ()
     if state.head.epoch < epoch and (state.head.born or isinstance(given, Features | Republish)):
         state.head = replace(state.head, epoch=epoch, version=0)
-        updates = _published(state, snapshot(state, first_version=1))
-    edit = Edit(state)
+        updates = _published(state, snapshot(live, first_version=1))
+    edit = Edit(live)
     cause = _apply(edit, given, method, model)
-    updates += _published(state, announce(state, edit.origins, edit.readvised, cause))
+    updates += _published(state, announce(live, edit.origins, edit.readvised, cause))
     return replace(edit.change, head=state.head, updates=updates)
 
 
@@ -63,15 +65,15 @@ def _published(state: NameState, updates: tuple[Update, ...]) -> tuple[Update, .
 def _add(edit: Edit, features: Features, method: Method, model: Model) -> None:
     state = edit.state
     old = state.numbers.get(features.id)
-    if old and state.documents.cards([old])[old].digest == features.digest:
+    if old and state.documents.summaries([old])[old].digest == features.digest:
         return
-    neighbours = state.neighbours(old) if old else set()
+    neighbours = edit.live.neighbours(old) if old else set()
     if old:
         edit.dismiss(old)
     # Judgements name documents by id, so the new content must be in before strays are sought.
     number = edit.admit(features)
     _mend(edit, [neighbours], method, model)
-    placement.place(edit, state.index(method, model), number)
+    placement.place(edit, edit.live.index(method, model), number)
     if old:
         placement.enforce(edit)
         edit.settle()
@@ -82,10 +84,10 @@ def _delete(edit: Edit, delete: Delete, method: Method, model: Model) -> None:
     if delete.id:
         numbers = [state.numbers[delete.id]] if delete.id in state.numbers else []
     else:
-        cards = state.documents.cards(state.ids)
-        numbers = [n for n, id in state.ids.items() if delete.url in (cards[n].url, id)]
+        summaries = state.documents.summaries(state.ids)
+        numbers = [n for n, id in state.ids.items() if delete.url in (summaries[n].url, id)]
     for number in sorted(numbers):
-        id, neighbours = state.ids[number], state.neighbours(number)
+        id, neighbours = state.ids[number], edit.live.neighbours(number)
         for other in list(state.judgements.on(id)):
             edit.judge(pair_of(id, other), None)
         edit.dismiss(number)
@@ -94,10 +96,12 @@ def _delete(edit: Edit, delete: Delete, method: Method, model: Model) -> None:
     edit.settle()
 
 
-def _mend(edit: Edit, bereft: list[set[int]], method: Method, model: Model) -> None:
+def _mend(edit: Edit, affected: list[set[int]], method: Method, model: Model) -> None:
     """Look after clusters that have lost a document, given its neighbours in each."""
-    if loose := [number for seeds in bereft if seeds for number in strays(edit.state, seeds)]:
-        placement.place_again(edit, edit.state.index(method, model), loose)
+    if loose := [
+        number for seeds in affected if seeds for number in disconnected(edit.live, seeds)
+    ]:
+        placement.place_again(edit, edit.live.index(method, model), loose)
 
 
 def _check(state: NameState, judgement: Judgement) -> None:
@@ -144,20 +148,21 @@ def _accept(edit: Edit, proposal: Proposal, method: Method, model: Model) -> Non
     groups = components(state, decisions.packed, decisions)
     remains = [{number for number in group if number in state.ids} for group in groups]
     edit.arrange([members for members in remains if members])
-    bereft = [rest for rest, group in zip(remains, groups, strict=True) if len(rest) < len(group)]
-    _mend(edit, bereft, method, model)
+    affected = [rest for rest, group in zip(remains, groups, strict=True) if len(rest) < len(group)]
+    _mend(edit, affected, method, model)
     for number in newcomers:
-        placement.place(edit, state.index(method, model), number)
+        placement.place(edit, edit.live.index(method, model), number)
     placement.enforce(edit)
     edit.settle()
 
 
-def _forget(state: NameState, epoch: int) -> Change:
+def _forget(live: LiveName, epoch: int) -> Change:
+    state = live.state
     head = state.head
     if not head.born:
         return Change(head)
     version = head.version + 1 if head.epoch == epoch else 1
-    departed = dict(state.documents.cards(state.ids))
-    state.clear(Head(epoch, version))
+    departed = dict(state.documents.summaries(state.ids))
+    live.reset(NameState(state.name, Stored(Head(epoch, version)), state.documents.loader))
     update = Update(state.name, epoch, version, "forget", (), reset=True)
-    return Change(state.head, (update,), forgotten=True, departed=departed)
+    return Change(live.state.head, (update,), forgotten=True, departed=departed)

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from namedis.background.model import Model
-from namedis.clustering.memory import Memory
+from namedis.clustering.in_memory import InMemoryClusterer
 from namedis.errors import Rejected
 from namedis.evaluation.corpus import Corpus, LabelledName
 from namedis.evaluation.measures import Scores, mean, score
 from namedis.features.extract import extract
 from namedis.features.record import Features
 from namedis.methods.interface import Method
-from namedis.text.names import normalise_name
+from namedis.names.normal import normalise_name
 
 Extracted = Mapping[str, Sequence[Features]]
 """Each normalised name's readable documents, in order of arrival."""
@@ -69,7 +69,7 @@ def score_corpus(
 ) -> Report:
     """Assign the documents online, from a cold start or under `model`; refit once; and score."""
     features = extract_corpus(corpus, track) if features is None else features
-    memory = Memory(method, model)
+    memory = InMemoryClusterer(method, model)
     for name, documents in track(features.items(), "Clustering", len(features)):
         for document in documents:
             memory.apply(name, document)
@@ -81,10 +81,11 @@ def score_corpus(
     return Report(results, mean(result.scores for result in results))
 
 
-def _result(labelled: LabelledName, memory: Memory) -> NameResult:
+def _result(labelled: LabelledName, memory: InMemoryClusterer) -> NameResult:
     name, scored = normalise_name(labelled.name), labelled.labelled
     clusters = []
-    if state := memory.states.get(name):
+    if live := memory.names.get(name):
+        state = live.state
         clusters = [{state.ids[n] for n in members} for members in state.members.values()]
     read = set[str]().union(*clusters)
     return NameResult(

@@ -13,7 +13,7 @@ from namedis.methods.interface import Context
 from namedis.methods.linked.graph import neighbour_graph
 from namedis.methods.linked.merging import agglomerate
 from namedis.methods.linked.settings import LinkedSettings, log_bearers
-from namedis.text.names import normalise_name
+from namedis.names.normal import normalise_name
 
 STEP = 1.1
 """Thresholds are tried at the powers of this number."""

@@ -18,7 +18,7 @@ from xml.etree.ElementTree import Element
 from namedis.documents import Document
 from namedis.evaluation.corpus import Corpus, CorpusError, LabelledName
 from namedis.evaluation.files import ARCHIVES, Skip, read_files
-from namedis.text.names import checked_name
+from namedis.names.normal import checked_name
 
 _RESULTS = {"description_files", "metadata"}
 _TRUTH = {"truth_files", "gold_standard"}

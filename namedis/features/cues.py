@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.features.layout import Layout
-from namedis.features.mentions import Mentions
 from namedis.features.record import CUE, IDF_UNIT
 from namedis.features.vocabulary import Vocabulary
+from namedis.names.finder import Mentions
+from namedis.pages.layout import Layout
 
 
 def pack_cues(

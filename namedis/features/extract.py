@@ -4,24 +4,28 @@ import re
 from urllib.parse import unquote
 
 import numpy as np
+import orjson
 import xxhash
 from numpy.typing import NDArray
 
 from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.features.cues import pack_cues
-from namedis.features.layout import Layout, lay_out
-from namedis.features.mentions import find_mentions
 from namedis.features.passages import count_entries, excerpt
 from namedis.features.phrases import capitalised_pairs, pack_people
 from namedis.features.record import MAX_CUES, Features, pack_bag
 from namedis.features.views import Blend, Views, blended, count_views, general_idf
 from namedis.features.vocabulary import Vocabulary, collect, weightiest
+from namedis.names.clipping import clip
+from namedis.names.finder import find_mentions
+from namedis.pages.layout import Layout, lay_out
+from namedis.pages.page import Page
+from namedis.pages.reading import read_page
 from namedis.text.characters import DIGIT
 from namedis.text.lexicon import FURNITURE, STOP
-from namedis.text.pages import Page, encodable, read_page
+from namedis.text.surrogates import well_formed
 
-EXTRACTOR_VERSION = 1
+EXTRACTOR_VERSION = 2
 
 _BLEND = Blend()
 _BAG_TERMS = (100, 200, 800)
@@ -41,8 +45,13 @@ def extract(document: Document, blend: Blend = _BLEND) -> Features:
     >>> page.keywords
     ('glaciers', 'surveys')
     """
-    page = read_page(document)
-    url = encodable(document.url[:2048])
+    return describe(document, read_page(document), blend)
+
+
+def describe(document: Document, page: Page, blend: Blend = _BLEND) -> Features:
+    """The features of a page for the document's name. One page can serve several names."""
+    page = clip(page, document.name)
+    url = well_formed(document.url[:2048])
     site, path = _address(url)
     layout = _laid_out(page, (site, path))
     mentions, pairs = find_mentions(layout, document.name), capitalised_pairs(layout)
@@ -58,12 +67,12 @@ def extract(document: Document, blend: Blend = _BLEND) -> Features:
     spelt = np.bincount(spelt).nonzero()[0]
     keywords, phrases = _telling(layout, vocabulary, best)
     return Features(
-        id=encodable(document.id),
+        id=well_formed(document.id),
         url=url,
         site=site,
         rank=None if document.rank is None else max(min(document.rank, _MAX_RANK), -_MAX_RANK),
-        title=encodable(" ".join(page.title.split())[:120]),
-        excerpt=encodable(excerpt(layout, mentions)),
+        title=well_formed(" ".join(page.title.split())[:120]),
+        excerpt=well_formed(excerpt(layout, mentions)),
         digest=xxhash.xxh3_64_intdigest(f"{url}\n{layout.tokens.text}".encode(errors="replace")),
         middle=mentions.middle,
         entries=count_entries(layout, mentions),
@@ -74,10 +83,13 @@ def extract(document: Document, blend: Blend = _BLEND) -> Features:
         ),
         packed_cues=pack_cues(layout, vocabulary, mentions, weights, idf, best),
         packed_people=pack_people(layout, *pairs),
-        packed_keywords=encodable(" ".join(keywords).lower()),
-        packed_phrases=encodable("\n".join(phrases)),
+        packed_keywords=well_formed(" ".join(keywords).lower()),
+        packed_phrases=well_formed("\n".join(phrases)),
         spelt_terms=vocabulary.terms[spelt].astype("<u4").tobytes(),
-        spellings=encodable("\n".join(vocabulary.spell(spelt)).lower()),
+        spellings=well_formed("\n".join(vocabulary.spell(spelt)).lower()),
+        extractor=EXTRACTOR_VERSION,
+        published=document.published or page.published,
+        meta=orjson.dumps(document.meta) if document.meta else b"",
     )
 
 

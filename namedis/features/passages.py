@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from namedis.features.layout import Layout
-from namedis.features.mentions import Mentions
+from namedis.names.finder import Mentions
+from namedis.pages.layout import Layout
 
 _EXCERPT = 180
 _LEAD = 90

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.features.layout import Layout
+from namedis.pages.layout import Layout
 from namedis.text.lexicon import STOP
 
 MAX_PEOPLE = 96

@@ -51,6 +51,17 @@ class Features(msgspec.Struct, frozen=True, array_like=True, gc=False):
     packed_phrases: str
     spelt_terms: bytes
     spellings: str
+    extractor: int = 1
+    """The version of the code that read the page. Extractor 1 left all later fields empty."""
+    published: str = ""
+    meta: bytes = b""
+    """The sender's JSON object. It is no evidence."""
+    language: str = ""
+    form: str = ""
+    """What the page's mentions add to the name: given names, middle initials, a suffix."""
+    fingerprint: bytes = b""
+    """Tells whether two documents are copies of one page."""
+    packed_facts: bytes = b""
 
     @property
     def bag(self) -> Bag:

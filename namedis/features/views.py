@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.features.layout import Layout
-from namedis.features.mentions import Mentions
 from namedis.features.record import IDF_POWER
 from namedis.features.vocabulary import Vocabulary
+from namedis.names.finder import Mentions
+from namedis.pages.layout import Layout
 from namedis.text.characters import DIGIT
 from namedis.text.lexicon import UNLISTED
 

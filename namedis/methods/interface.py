@@ -15,6 +15,12 @@ from namedis.topics.model import Topics
 
 LINKED = "linked"
 """The verdict of an accepted link."""
+COPY = "copy"
+"""The verdict of an accepted link from a copy of a page to the document that it repeats."""
+SHARED_IDENTIFIER = "identifier"
+"""The verdict of a link that is accepted because both pages give one personal identifier."""
+ACCEPTED = frozenset({LINKED, COPY, SHARED_IDENTIFIER})
+"""The verdicts that put two documents in one cluster."""
 WEAK = "weak"
 """The verdict of a near miss: the score is under the threshold."""
 ALSO = "also"

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from namedis.clustering.memory import Memory
+from namedis.clustering.in_memory import InMemoryClusterer
 from namedis.clustering.state import NameState
 from namedis.errors import Rejected
 from stream.cli.listing import columns, counted, json_line
@@ -41,7 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    memory = Memory(chosen_method(arguments))
+    memory = InMemoryClusterer(chosen_method(arguments))
     options = ReadOptions.from_arguments(arguments)
     check_inputs(arguments.inputs)
     if arguments.report and (arguments.report.is_dir() or not arguments.report.parent.is_dir()):
@@ -57,7 +57,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not states and not problems.count:
         cause = "No page mentions the names" if options.names else "There are no documents"
         print(f"namedis: warning: {cause}.", file=sys.stderr)
-    for line in _lines(states) if arguments.format == "jsonl" else _table(states):
+    for line in _lines(states) if arguments.format == "jsonl" else _table(memory, states):
         print(line)
     if arguments.report:
         _write_report(memory, arguments.report)
@@ -69,7 +69,9 @@ def _cores() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
-def _assign(memory: Memory, inputs: Iterable[Ready | Problem], problems: Problems) -> None:
+def _assign(
+    memory: InMemoryClusterer, inputs: Iterable[Ready | Problem], problems: Problems
+) -> None:
     for ready in track(inputs, "Clustering"):
         if isinstance(ready, Problem):
             problems.report(ready)
@@ -88,7 +90,7 @@ def _lines(states: list[NameState]) -> Iterator[str]:
             )
 
 
-def _table(states: list[NameState]) -> Iterator[str]:
+def _table(memory: InMemoryClusterer, states: list[NameState]) -> Iterator[str]:
     for state in states:
         documents = counted(len(state.documents), "document")
         people = counted(len(state.members), "person", "people")
@@ -98,12 +100,12 @@ def _table(states: list[NameState]) -> Iterator[str]:
         largest = sorted(state.members.items(), key=lambda item: (-len(item[1]), min(item[1])))
         rows = []
         for cluster, members in largest:
-            profile = state.profile(cluster)
+            profile = memory.names[state.name].profiles.of(cluster)
             rows.append((f"{len(members):,}", profile.label, profile.representative.id))
         yield from (f"  {line}" for line in columns(("Documents", "Who", "For example"), rows))
 
 
-def _write_report(memory: Memory, path: Path) -> None:
+def _write_report(memory: InMemoryClusterer, path: Path) -> None:
     from stream.console.report import write_report
 
     try:

@@ -3,9 +3,9 @@
 import argparse
 import os
 
-from namedis.methods.registry import DEFAULT_METHOD, METHODS
-from stream.agents.startup import Wishes
+from namedis.registry import DEFAULT_METHOD, METHODS
 from stream.cli.method_options import add_settings_option, chosen_settings
+from stream.deployment.joining import RequestedSettings
 from stream.readers.options import positive
 from stream.servers.topics import DEFAULT_PARTITIONS
 
@@ -25,7 +25,7 @@ def add_deployment_options(parser: argparse.ArgumentParser, description: str) ->
     )
 
 
-def wishes_of(arguments: argparse.Namespace) -> Wishes:
+def wishes_of(arguments: argparse.Namespace) -> RequestedSettings:
     """What was asked for, with `None` for what was left out."""
     settings = chosen_settings(arguments) if arguments.settings else None
-    return Wishes(arguments.method, settings, arguments.partitions)
+    return RequestedSettings(arguments.method, settings, arguments.partitions)

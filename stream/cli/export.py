@@ -4,10 +4,11 @@ import argparse
 from collections.abc import Iterator
 from typing import Any
 
+from namedis.clustering.caches import LiveName
 from namedis.clustering.publishing import snapshot
 from namedis.clustering.state import NameState
 from namedis.errors import Rejected
-from namedis.text.names import checked_name
+from namedis.names.normal import checked_name
 from stream.cli.listing import json_line
 from stream.errors import Failure, WrongUsage
 from stream.servers.redis import redis_failures
@@ -47,5 +48,5 @@ def _memberships(store: Store, name: str) -> Iterator[dict[str, Any]]:
 
 
 def _snapshot(store: Store, name: str) -> Iterator[dict[str, Any]]:
-    for update in snapshot(NameState(name, store.load(name))):
+    for update in snapshot(LiveName(NameState(name, store.load(name)))):
         yield update.message()

@@ -4,7 +4,7 @@ import argparse
 import os
 
 from namedis.methods.interface import Method
-from namedis.methods.registry import DEFAULT_METHOD, METHODS, make_method
+from namedis.registry import DEFAULT_METHOD, METHODS, make_method
 from namedis.settings import Settings
 from stream.errors import WrongUsage
 

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import asdict
 
 from namedis.errors import Rejected
+from namedis.names.normal import checked_name
 from namedis.perplexity.boundaries import CONFIDENCE, INTERVAL_ENDS, Fit, fit_boundaries
 from namedis.perplexity.census import Census
 from namedis.perplexity.classes import LABELS
 from namedis.perplexity.estimate import RULES
 from namedis.perplexity.tokens import name_tokens
-from namedis.text.names import checked_name
 from stream.cli.listing import counted, json_line
 from stream.cli.perplexity_output import (
     census_facts,

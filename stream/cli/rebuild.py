@@ -7,7 +7,7 @@ from stream.cli.listing import counted
 from stream.cli.progress import track
 from stream.cli.recovery_options import add_recovery_options, refuse_loss
 from stream.messages.mapping import add_mapping_option
-from stream.recovery.handover import open_handover
+from stream.recovery.epoch_change import open_epoch_change
 from stream.recovery.rebuild import losses, rebuild, wanted_deployment
 from stream.settings import ServerSettings
 
@@ -24,12 +24,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     servers = ServerSettings.from_arguments(arguments)
-    wishes = wishes_of(arguments)
-    with open_handover(servers, arguments.epoch) as handover:
-        wanted = wanted_deployment(handover, wishes)
-        refuse_loss(arguments, losses(handover), _CONSEQUENCE)
+    requested = wishes_of(arguments)
+    with open_epoch_change(servers, arguments.epoch) as epoch_change:
+        wanted = wanted_deployment(epoch_change, requested)
+        refuse_loss(arguments, losses(epoch_change), _CONSEQUENCE)
         done = rebuild(
-            handover, wanted, arguments.mapping, lambda items, n: track(items, "Reading", n)
+            epoch_change, wanted, arguments.mapping, lambda items, n: track(items, "Reading", n)
         )
     print(
         f"Queued {counted(done.messages, 'message')} ({done.rejected:,} rejected) for epoch "

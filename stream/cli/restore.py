@@ -8,7 +8,7 @@ from stream.cli.progress import track
 from stream.cli.recovery_options import add_recovery_options, refuse_loss
 from stream.errors import WrongUsage
 from stream.recovery.archive import read_archive
-from stream.recovery.handover import open_handover
+from stream.recovery.epoch_change import open_epoch_change
 from stream.recovery.restore import Contents, losses, restore
 from stream.settings import ServerSettings
 
@@ -28,9 +28,9 @@ def run(arguments: argparse.Namespace) -> int:
     if str(path) == "-" or (path.exists() and not path.is_file()):
         raise WrongUsage(f"A backup is read twice, so it must be an ordinary file. {path} is not.")
     contents = Contents.of(track(read_archive(path), "Verifying"))
-    with open_handover(servers, arguments.epoch) as handover:
-        refuse_loss(arguments, losses(handover, contents), _CONSEQUENCE)
-        epoch = restore(handover, contents, track(read_archive(path), "Restoring")).epoch
+    with open_epoch_change(servers, arguments.epoch) as epoch_change:
+        refuse_loss(arguments, losses(epoch_change, contents), _CONSEQUENCE)
+        epoch = restore(epoch_change, contents, track(read_archive(path), "Restoring")).epoch
     trailer = contents.trailer
     print(
         f"Restored {counted(trailer.names, 'name')} and {counted(trailer.documents, 'document')} "

@@ -11,10 +11,8 @@ from contextlib import suppress
 
 from aiokafka.errors import KafkaError
 
-from stream.agents.interpreter import tune_interpreter
-from stream.agents.startup import join
-from stream.agents.worker import Setup, Worker
 from stream.cli.deployment_options import add_deployment_options, wishes_of
+from stream.deployment.joining import join
 from stream.errors import Failure
 from stream.messages.mapping import add_mapping_option
 from stream.monitoring.endpoint import add_monitoring_options, start_monitoring
@@ -25,6 +23,8 @@ from stream.servers.redis import ERRORS, connect_redis, redis_failures
 from stream.settings import ServerSettings, add_server_options
 from stream.store.heartbeats import leave
 from stream.store.model import ModelStore
+from stream.worker.interpreter import tune_interpreter
+from stream.worker.worker import Setup, Worker
 
 _DEFAULT_CACHE_MB = 176
 _EXIT_SECONDS = 4
@@ -47,7 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     servers = ServerSettings.from_arguments(arguments)
-    wishes = wishes_of(arguments)
+    requested = wishes_of(arguments)
     health = Health()
     start_monitoring(arguments, health)
     # Until the event loop takes the signal over, there is nothing to finish.
@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
     client = connect_redis(servers)
     admin = connect_admin(servers, request_timeout_ms=10_000)
     with redis_failures(servers), kafka_failures(servers):
-        store, topics = join(servers, client, admin, wishes)
+        store, topics = join(servers, client, admin, requested)
         model = ModelStore(client, servers.prefix).load()
     deployment = store.deployment
     log.info(f"Joining {servers.prefix}: method {deployment.method}, epoch {deployment.epoch}.")

@@ -9,6 +9,7 @@ import orjson
 from kafka import TopicPartition
 from kafka.errors import OffsetOutOfRangeError
 
+from namedis.clustering.caches import LiveName
 from namedis.clustering.publishing import snapshot
 from namedis.clustering.state import NameState
 from stream.client.sequence import Change, Message, MissedUpdates, Sequence
@@ -84,7 +85,9 @@ class Follower:
         if not self._names:
             return None
         with redis_failures(self._settings):
-            updates = snapshot(NameState(self._names[0], self._store.load(self._names[0])))
+            updates = snapshot(
+                LiveName(NameState(self._names[0], self._store.load(self._names[0])))
+            )
         self._names.popleft()
         # Through JSON, so that a snapshot has exactly the types of the topic's messages.
         for update in updates:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from namedis.documents import Document
 from namedis.errors import Rejected
-from namedis.text.names import checked_name
+from namedis.names.normal import checked_name
 from stream.errors import Failure
 from stream.messages.incoming import parse
 from stream.messages.outgoing import encode

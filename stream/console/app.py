@@ -10,12 +10,12 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from namedis.errors import Rejected
+from namedis.text.surrogates import well_formed
 from stream.console.api import Problem, router
 from stream.console.backend import Backend
 from stream.console.guard import Guard
 from stream.errors import Failure, WrongUsage
 from stream.inspection.catalog import NotFound
-from stream.messages.decoding import well_formed
 
 _STATIC = Path(__file__).with_name("static")
 

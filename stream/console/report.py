@@ -10,7 +10,7 @@ from typing import Any
 
 import orjson
 
-from namedis.clustering.memory import Memory
+from namedis.clustering.in_memory import InMemoryClusterer
 from stream.inspection import links, people
 from stream.inspection.outline import Outline
 
@@ -28,7 +28,7 @@ _TITLE = "<title>"
 _SCRIPT = '<script type="module" src="static/main.js"></script>'
 
 
-def write_report(memory: Memory, path: Path) -> None:
+def write_report(memory: InMemoryClusterer, path: Path) -> None:
     """Write a page that needs no server and loads nothing. Raises `OSError`."""
     # Escaped so, no text from a page can end the element that holds it.
     answers = orjson.dumps(_answers(memory)).decode().replace("<", "\\u003c")
@@ -48,7 +48,7 @@ def write_report(memory: Memory, path: Path) -> None:
     Path(path).write_text(page.replace(_SCRIPT, scripts), encoding="utf-8")
 
 
-def _answers(memory: Memory) -> dict[str, Any]:
+def _answers(memory: InMemoryClusterer) -> dict[str, Any]:
     states = [state for state in memory.states.values() if state.documents]
     states.sort(key=lambda state: (-len(state.documents), state.name))
     shown, room = [], MOST_DOCUMENTS
@@ -71,7 +71,7 @@ def _answers(memory: Memory) -> dict[str, Any]:
     }
 
 
-def _name(outline: Outline, memory: Memory) -> dict[str, Any]:
+def _name(outline: Outline, memory: InMemoryClusterer) -> dict[str, Any]:
     method, model = memory.method, memory.model
     each = MOST_DOCUMENTS if len(outline.clusters) <= MOST_DOCUMENTS else _EACH_IN_A_HUGE_NAME
     graph = links.graph(outline)

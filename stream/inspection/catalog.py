@@ -8,14 +8,13 @@ from typing import Literal
 from namedis.background.model import Model
 from namedis.clustering.inputs import Judgement
 from namedis.errors import Rejected
-from namedis.features.extract import EXTRACTOR_VERSION
-from namedis.text.names import MAX_NAME_CHARACTERS, checked_name, normalise_name
+from namedis.names.normal import MAX_NAME_CHARACTERS, checked_name, normalise_name
+from namedis.text.surrogates import well_formed
 from stream.errors import Failure, WrongUsage
 from stream.inspection import links, people, views
 from stream.inspection.cache import Answer, Outlines
 from stream.inspection.outline import Outline
 from stream.inspection.search import search
-from stream.messages.decoding import well_formed
 from stream.servers.redis import redis_failures
 from stream.settings import ServerSettings
 from stream.store.directory import Holder, Listing
@@ -115,11 +114,6 @@ class Catalog:
                 raise NotFound(f"There are no documents for the name {outline.name!r}.", near)
             return view(outline, self._models.load())
 
-        if (extractor := self.store.deployment.extractor) != EXTRACTOR_VERSION:
-            raise Failure(
-                f"The stored features come from extractor {extractor}, and this version has "
-                f"extractor {EXTRACTOR_VERSION}. Run the same version as the workers."
-            )
         with redis_failures(self._settings):
             return self._outlines.read(normal_name(name), of_known, exact)
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from namedis.background.model import Model
-from namedis.clustering.explain import Reason, closest_calls, explain, recorded_links
-from namedis.methods.interface import LINKED, Method
+from namedis.clustering.explain import Reason, closest_calls, compare, explain, recorded_links
+from namedis.methods.interface import ACCEPTED, Method
 from stream.inspection import views
 from stream.inspection.outline import SAMPLE, Outline
 from stream.inspection.people import pages, person
@@ -26,7 +26,7 @@ def graph(outline: Outline, cluster: str | None = None) -> views.Graph:
     links: dict[frozenset[str], Reason] = {}
     for reason in recorded_links(outline.narrowed(numbers)):
         pair = frozenset(reason.ids)
-        if pair <= ids and (pair not in links or reason.verdict == LINKED):
+        if pair <= ids and (pair not in links or reason.verdict in ACCEPTED):
             links[pair] = reason
     judgements = tuple(each for pair, each in outline.judgements.items() if ids.issuperset(pair))
     return views.Graph(
@@ -38,7 +38,9 @@ def why(
     outline: Outline, method: Method, model: Model, id: str, other: str | None = None
 ) -> views.Why:
     """Explain one document that the name holds, or two."""
-    found = explain(outline.narrowed(_concerned(outline, id, other)), method, model, id, other)
+    found = explain(
+        outline.narrowed(_concerned(outline, id, other)), outline.index(method, model), id, other
+    )
     pairs = [found.ids, *(r.ids for r in found.reasons), *(j.ids for j in found.judgements)]
     comparison = None
     if now := found.comparison:
@@ -61,7 +63,7 @@ def calls(outline: Outline, method: Method, model: Model, limit: int) -> Iterato
     """Of the latest documents' decisions, those that most deserve a look, closest first."""
     for reason in closest_calls(outline.narrowed(sorted(outline.clusters)[-_REVIEWED:]), limit):
         numbers = [outline.numbers[id] for id in reason.ids]
-        evidence = outline.compare(method, model, *numbers).evidence
+        evidence = compare(outline, outline.index(method, model), *numbers).evidence
         documents = pages(outline, numbers)
         people = tuple(person(outline, page.cluster) for page in documents)
         yield views.Call(outline.name, _link(replace(reason, evidence=evidence)), documents, people)

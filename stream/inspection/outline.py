@@ -9,7 +9,7 @@ from typing import Self, cast
 
 from namedis.background.model import Model
 from namedis.clustering.decisions import Decisions
-from namedis.clustering.documents import Documents, Shelf
+from namedis.clustering.documents import FeatureLoader
 from namedis.clustering.profiles import Profiles
 from namedis.clustering.records import Stored
 from namedis.clustering.state import NameState
@@ -21,7 +21,6 @@ from stream.errors import Failure
 
 SAMPLE = 2_000
 """The most documents that are read to weigh evidence, or to sum a language model."""
-_PROFILE_SAMPLE = 200
 
 SumModel = Callable[[str, Collection[int]], Bag]
 
@@ -34,11 +33,16 @@ class Outline(NameState):
     """A read-only state that holds no features."""
 
     def __init__(
-        self, name: str, stored: Stored, ids: Mapping[int, str], fetch: Shelf, sum_model: SumModel
+        self,
+        name: str,
+        stored: Stored,
+        ids: Mapping[int, str],
+        fetch: FeatureLoader,
+        sum_model: SumModel,
     ) -> None:
         super().__init__(name, replace(stored, documents={}), partial(_read, name, ids, fetch), ids)
         self._sum_model = sum_model
-        self._known_profiles: dict[str, Profile] = {}
+        self._profiles = Profiles(self)
         self._scales: dict[int, _Scales] = {}
 
     @classmethod
@@ -56,8 +60,7 @@ class Outline(NameState):
     @cached_property
     def ranked(self) -> list[str]:
         """The clusters, largest first and then oldest first."""
-        members = self.members
-        return sorted(members, key=lambda cluster: (-len(members[cluster]), min(members[cluster])))
+        return self.largest_first()
 
     def earliest(self, cluster: str, count: int) -> list[int]:
         """A cluster's first members."""
@@ -74,10 +77,7 @@ class Outline(NameState):
         return dict(self.documents.read(dict.fromkeys(numbers)))
 
     def profile(self, cluster: str) -> Profile:
-        if cluster not in self._known_profiles:
-            sample = self.features(self.earliest(cluster, _PROFILE_SAMPLE))
-            self._known_profiles[cluster] = Profiles(Documents(sample)).of(cluster, sample)
-        return self._known_profiles[cluster]
+        return self._profiles.of(cluster)
 
     def language_model(self, cluster: str) -> Bag:
         """The term counts of a cluster, or of its first `SAMPLE` members."""
@@ -92,7 +92,7 @@ class Outline(NameState):
 
 
 def _read(
-    name: str, ids: Mapping[int, str], fetch: Shelf, numbers: Sequence[int]
+    name: str, ids: Mapping[int, str], fetch: FeatureLoader, numbers: Sequence[int]
 ) -> Iterable[tuple[int, Features]]:
     found = dict(fetch(numbers))
     if any(number not in found or found[number].id != ids[number] for number in numbers):

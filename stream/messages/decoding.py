@@ -7,10 +7,10 @@ from typing import Any
 import orjson
 
 from namedis.errors import Rejected
+from namedis.text.surrogates import well_formed
 
 MAX_MESSAGE_BYTES = 8 << 20
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
 # An escaped backslash and a whole pair are matched, to be kept, so that only a lone half is not.
 _ESCAPE = re.compile(
     r"((?:\\\\)++|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE
@@ -43,11 +43,6 @@ def too_large() -> Rejected:
 def kind_of(value: object) -> str:
     """A JSON value's type, for a sentence."""
     return "null" if value is None else _KINDS.get(type(value), "a number")
-
-
-def well_formed(text: str) -> str:
-    """Replace the halves of characters that a crawler cut in two."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def _decode_leniently(raw: bytes) -> Any:

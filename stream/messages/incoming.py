@@ -5,7 +5,7 @@ from typing import Final, TypeAlias
 from namedis.clustering.inputs import Delete, Forget, Judgement
 from namedis.documents import Document
 from namedis.errors import Rejected
-from namedis.text.names import checked_name
+from namedis.names.normal import checked_name
 from stream.messages import fields
 from stream.messages.decoding import Record, decode, kind_of
 from stream.messages.mapping import FieldMapping

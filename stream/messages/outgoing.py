@@ -5,7 +5,8 @@ import base64
 import orjson
 
 from namedis.documents import Document
-from stream.messages.decoding import MAX_MESSAGE_BYTES, Record, too_large, well_formed
+from namedis.text.surrogates import well_formed
+from stream.messages.decoding import MAX_MESSAGE_BYTES, Record, too_large
 from stream.messages.fields import DOCUMENT_FIELDS, FIELDS
 
 

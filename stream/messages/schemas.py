@@ -7,7 +7,7 @@ import msgspec
 
 from namedis.clustering.updates import SCHEMA, ClusterChange, Update
 from namedis.documents import MAX_ID_BYTES
-from namedis.text.names import MAX_NAME_CHARACTERS
+from namedis.names.normal import MAX_NAME_CHARACTERS
 from stream.messages.fields import DOCUMENT_FIELDS, MAX_RANK
 from stream.messages.incoming import MAX_BY_CHARACTERS, VERDICTS
 from stream.messages.rejections import REASONS, Rejection

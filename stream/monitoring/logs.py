@@ -13,7 +13,7 @@ _LIBRARY_LEVELS = {
     "aiokafka": logging.CRITICAL,
     "faust": logging.ERROR,
     "mode": logging.ERROR,
-    "stream.agents.transport": logging.ERROR,  # Faust logs under the module of a subclass.
+    "stream.worker.transport": logging.ERROR,  # Faust logs under the module of a subclass.
 }
 
 

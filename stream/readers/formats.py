@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import IO
 
-from namedis.text.binary import file_format
+from namedis.pages.binary import file_format
 from stream.errors import WrongUsage
 from stream.readers.compression import unpacked
 from stream.readers.entries import DAMAGE, Entry, Problem, Unreadable, cause

@@ -9,7 +9,7 @@ import xxhash
 from namedis.clustering.inputs import Delete, Judgement
 from namedis.documents import Document
 from namedis.errors import Rejected
-from namedis.text.names import checked_name
+from namedis.names.normal import checked_name
 from stream.messages.decoding import Record, decode
 from stream.messages.fields import FIELDS
 from stream.messages.incoming import Incoming, interpret

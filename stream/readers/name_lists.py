@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from namedis.errors import Rejected
-from namedis.text.binary import file_format
-from namedis.text.names import checked_name
+from namedis.names.normal import checked_name
+from namedis.pages.binary import file_format
 from stream.errors import Failure
 from stream.readers.compression import unpacked
 from stream.readers.entries import DAMAGE, Problem, Unreadable, cause

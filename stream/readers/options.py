@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from namedis.errors import Rejected
-from namedis.text.names import checked_name
+from namedis.names.normal import checked_name
 from stream.errors import WrongUsage
 from stream.messages.mapping import FieldMapping, add_mapping_option
 from stream.readers.compression import unpacked

@@ -14,7 +14,7 @@ from stream.recovery.damage import DAMAGE
 from stream.recovery.model import operator_choices, without_pins_of_forgotten
 from stream.store.deployment import read_deployment
 from stream.store.model import ModelStore
-from stream.store.outbox import Letter
+from stream.store.outbox import OutboxMessage
 from stream.store.reader import Store
 
 _PARTITION = """#!lua flags=no-writes
@@ -56,7 +56,9 @@ class Backup:
             offset=int(progress.get(b"offset", 0)),
             marks={int(source): mark for source, mark in _under(b"source:", progress)},
             rejections=dict(_under(b"rejected:", counters)),
-            undelivered=[each.value for each in map(Letter.unpack, reply[2]) if not each.key],
+            undelivered=[
+                each.value for each in map(OutboxMessage.unpack, reply[2]) if not each.key
+            ],
         )
 
     def _name(self, name: str) -> Iterator[Name]:

@@ -10,18 +10,20 @@ from typing import Any
 
 from namedis.clustering.inputs import Forget
 from namedis.errors import Rejected
-from stream.agents.work import Work, unpack_or_reject
 from stream.errors import Failure
 from stream.messages.incoming import parse
 from stream.messages.mapping import FieldMapping
-from stream.recovery.reading import Stretch, in_time_order, read_stretch
+from stream.messages.work import Work, unpack_or_reject
+from stream.recovery.reading import OffsetRange, in_time_order, read_stretch
 from stream.recovery.replay import Forward
 
 Forgets = dict[bytes, tuple[int, int]]
 """By name: the partition and offset of its last `forget` in the documents topic."""
 
 
-def forgets_in_work(consumer: Any, stretch: Stretch, marks: Mapping[int, int]) -> dict[str, int]:
+def forgets_in_work(
+    consumer: Any, stretch: OffsetRange, marks: Mapping[int, int]
+) -> dict[str, int]:
     """For each name that this work forgets, the offset after its last `forget`."""
     seen, forgets = dict(marks), {}
     for record in read_stretch(consumer, stretch):
@@ -34,7 +36,7 @@ def forgets_in_work(consumer: Any, stretch: Stretch, marks: Mapping[int, int]) -
 
 
 def forgets_in_documents(
-    consumer: Any, stretches: Sequence[Stretch], mapping: FieldMapping | None
+    consumer: Any, stretches: Sequence[OffsetRange], mapping: FieldMapping | None
 ) -> Forgets:
     forgets: Forgets = {}
     for record in in_time_order(consumer, stretches):

@@ -14,7 +14,7 @@ from stream.servers.topics import Topic, end_offsets, first_offsets
 _PATIENCE_SECONDS = 120
 
 
-class Stretch(NamedTuple):
+class OffsetRange(NamedTuple):
     """The offsets of one partition from `start`, up to but without `end`."""
 
     topic: str
@@ -23,13 +23,13 @@ class Stretch(NamedTuple):
     end: int
 
 
-def retained(admin: Any, topic: Topic) -> list[Stretch]:
+def retained(admin: Any, topic: Topic) -> list[OffsetRange]:
     """All that a topic holds now, by partition."""
     first, end = first_offsets(admin, topic), end_offsets(admin, topic)
-    return [Stretch(topic.name, number, first[number], end[number]) for number in sorted(end)]
+    return [OffsetRange(topic.name, number, first[number], end[number]) for number in sorted(end)]
 
 
-def read_stretch(consumer: Any, stretch: Stretch) -> Iterator[Any]:
+def read_stretch(consumer: Any, stretch: OffsetRange) -> Iterator[Any]:
     """The records. Several of these may take turns on one consumer."""
     place, position = TopicPartition(stretch.topic, stretch.partition), stretch.start
     while position < stretch.end:
@@ -37,7 +37,7 @@ def read_stretch(consumer: Any, stretch: Stretch) -> Iterator[Any]:
         yield from (record for record in records if record.offset < stretch.end)
 
 
-def in_time_order(consumer: Any, stretches: Iterable[Stretch]) -> Iterable[Any]:
+def in_time_order(consumer: Any, stretches: Iterable[OffsetRange]) -> Iterable[Any]:
     """The records of several partitions by their timestamps, each partition in its own order."""
     partitions = [read_stretch(consumer, stretch) for stretch in stretches]
     return heapq.merge(*partitions, key=attrgetter("timestamp"))

@@ -15,8 +15,8 @@ from itertools import islice
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from stream.agents.converting import Converter
-from stream.recovery.reading import Stretch, in_time_order
+from stream.messages.routing import Converter
+from stream.recovery.reading import OffsetRange, in_time_order
 
 _BATCH_MESSAGES = 200
 _BATCH_BYTES = 2 << 20
@@ -34,7 +34,9 @@ class _Message(NamedTuple):
     value: bytes | None
 
 
-def replay(consumer: Any, stretches: Sequence[Stretch], converter: Converter) -> Iterator[Forward]:
+def replay(
+    consumer: Any, stretches: Sequence[OffsetRange], converter: Converter
+) -> Iterator[Forward]:
     """The work record of each message, with its partition. Pages are parsed on all cores."""
     batches = _batches(in_time_order(consumer, stretches))
     for batch in islice(batches, _BATCHES_ALONE):

@@ -4,16 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import msgspec
+from more_itertools import chunked
 
-from namedis.features.extract import EXTRACTOR_VERSION
 from namedis.perplexity.census import Census
-from stream.errors import Failure
 from stream.recovery.archive import Header, Name, Partition, Record, Trailer
+from stream.recovery.epoch_change import EpochChange
 from stream.recovery.forgetting import forgets_in_work
-from stream.recovery.handover import Handover
 from stream.recovery.model import Recount
-from stream.recovery.pieces import pieces
-from stream.recovery.reading import Stretch, retained
+from stream.recovery.reading import OffsetRange, retained
 from stream.recovery.writing import Writer
 from stream.servers.topics import Topic, end_offsets, first_offsets
 from stream.store.deployment import Deployment
@@ -47,56 +45,53 @@ class Contents:
                     reached[number] = max(reached[number], record.applied)
                 case Trailer():
                     trailer = record
-        if deployment.extractor != EXTRACTOR_VERSION:
-            raise Failure(
-                f"The backup's features come from extractor {deployment.extractor}, and this "
-                f"version has extractor {EXTRACTOR_VERSION}. Use `namedis rebuild`."
-            )
         return Contents(deployment, partitions, reached, trailer)
 
 
-def losses(handover: Handover, contents: Contents) -> Iterator[str]:
+def losses(epoch_change: EpochChange, contents: Contents) -> Iterator[str]:
     """What Kafka no longer has of that which came after the backup."""
-    work = handover.topic("work")
+    work = epoch_change.topic("work")
     for kind in ("documents", "work"):
-        if not _continues(handover, contents, handover.topic(kind), kind):
-            yield f"{handover.servers.topic(kind)} is not the topic that it was at the backup"
+        if not _continues(epoch_change, contents, epoch_change.topic(kind), kind):
+            yield f"{epoch_change.servers.topic(kind)} is not the topic that it was at the backup"
             return
     assert work is not None
-    for stretch, partition in zip(retained(handover.admin, work), contents.partitions, strict=True):
+    for stretch, partition in zip(
+        retained(epoch_change.admin, work), contents.partitions, strict=True
+    ):
         if (gone := stretch.start - partition.offset) > 0:
             where = f"partition {partition.number} of {work.name}"
             yield f"retention has removed {gone} records from {where}"
 
 
-def restore(handover: Handover, contents: Contents, records: Iterable[Record]) -> Deployment:
+def restore(epoch_change: EpochChange, contents: Contents, records: Iterable[Record]) -> Deployment:
     """Replace the state. Where Kafka has lost something, go on with what is left."""
-    prefix = handover.servers.prefix
-    deployment, topics = handover.begin("restore", contents.deployment)
-    same = {k: _continues(handover, contents, topics[k], k) for k in ("documents", "work")}
-    stretches = retained(handover.admin, topics["work"])
+    prefix = epoch_change.servers.prefix
+    deployment, topics = epoch_change.begin("restore", contents.deployment)
+    same = {k: _continues(epoch_change, contents, topics[k], k) for k in ("documents", "work")}
+    stretches = retained(epoch_change.admin, topics["work"])
     partitions = [_resumed(each, stretches[each.number], same) for each in contents.partitions]
-    handover.place_group(topics["work"], {each.number: each.offset for each in partitions})
+    epoch_change.place_group(topics["work"], {each.number: each.offset for each in partitions})
     if not same["documents"]:
-        handover.place_group(
-            topics["documents"], first_offsets(handover.admin, topics["documents"])
+        epoch_change.place_group(
+            topics["documents"], first_offsets(epoch_change.admin, topics["documents"])
         )
-    writer = Writer(handover.client, Keys(prefix, deployment.partitions), deployment.epoch)
+    writer = Writer(epoch_change.client, Keys(prefix, deployment.partitions), deployment.epoch)
     forgotten: dict[str, int] = {}
     for partition in partitions:
         writer.partition(partition)
         ahead = stretches[partition.number]._replace(start=partition.offset)
-        forgotten |= forgets_in_work(handover.consumer, ahead, partition.marks)
+        forgotten |= forgets_in_work(epoch_change.consumer, ahead, partition.marks)
     names = (each for each in records if isinstance(each, Name))
     if not same["work"]:
         names = (msgspec.structs.replace(each, applied=0) for each in names)
     recount = Recount()
-    for piece in pieces(_written(names, forgotten, writer, recount)):
-        handover.owe(piece)
+    for piece in chunked(_written(names, forgotten, writer, recount), 1000):
+        epoch_change.queue_republish(piece)
     if contents.trailer.model:
         choices = Census.unpack(contents.trailer.choices)
-        recount.publish(ModelStore(handover.client, prefix), contents.trailer.model, choices)
-    handover.finish(deployment)
+        recount.publish(ModelStore(epoch_change.client, prefix), contents.trailer.model, choices)
+    epoch_change.finish(deployment)
     return deployment
 
 
@@ -116,11 +111,13 @@ def _written(
     writer.flush()
 
 
-def _continues(handover: Handover, contents: Contents, topic: Topic | None, kind: str) -> bool:
+def _continues(
+    epoch_change: EpochChange, contents: Contents, topic: Topic | None, kind: str
+) -> bool:
     """Whether the backup's offsets in this topic still stand for the same messages."""
     if topic is None or topic.id != contents.deployment.topic_ids.get(kind):
         return False
-    ends = end_offsets(handover.admin, topic)
+    ends = end_offsets(epoch_change.admin, topic)
     if kind == "work":
         whole = topic.partitions == len(contents.partitions)
         return whole and all(ends[number] >= offset for number, offset in contents.reached.items())
@@ -128,7 +125,7 @@ def _continues(handover: Handover, contents: Contents, topic: Topic | None, kind
     return all(ends.get(source, 0) > offset for source, offset in marks)
 
 
-def _resumed(partition: Partition, work: Stretch, same: dict[str, bool]) -> Partition:
+def _resumed(partition: Partition, work: OffsetRange, same: dict[str, bool]) -> Partition:
     if not same["documents"]:
         # Old work would raise the marks, and the new topic's messages would pass for replays.
         return msgspec.structs.replace(partition, offset=work.end, marks={})

@@ -13,7 +13,7 @@ from stream.store import changes
 from stream.store.changes import Summary
 from stream.store.encoding import pack_tombstone
 from stream.store.keys import Keys, name_hash
-from stream.store.outbox import Letter
+from stream.store.outbox import OutboxMessage
 from stream.store.segments import Segments
 
 # Even, so that pairs stay together. It bounds a request to a few megabytes for a name of any size.
@@ -34,7 +34,9 @@ class Writer:
         marks = {f"source:{source}": mark for source, mark in partition.marks.items()}
         progress = {"epoch": self._epoch, "offset": partition.offset, **marks}
         rejections = {f"rejected:{reason}": n for reason, n in partition.rejections.items()}
-        letters = [Letter("rejected", None, message).pack() for message in partition.undelivered]
+        letters = [
+            OutboxMessage("rejected", None, message).pack() for message in partition.undelivered
+        ]
         self._queue("HSET", f"{tag}progress", _flat(progress.items()))
         self._queue("HSET", f"{tag}counters", _flat(rejections.items()))
         self._queue("RPUSH", f"{tag}outbox", letters)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from namedis.clustering.refit import is_due, propose
 from namedis.methods.interface import Method
-from stream.agents.work import send_work
+from stream.messages.work import send_work
 from stream.refit.leases import Leases
 from stream.store.keys import name_hash
 from stream.store.model import ModelStore

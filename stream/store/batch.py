@@ -14,7 +14,7 @@ from namedis.clustering.state import NameState
 from stream.store import changes
 from stream.store.changes import Command, Summary
 from stream.store.keys import Keys
-from stream.store.outbox import Letter
+from stream.store.outbox import OutboxMessage
 from stream.store.progress import Progress
 from stream.store.segments import Segments
 
@@ -29,7 +29,7 @@ class Batch:
         self.start = start
         self.offset = start.offset
         self.marks = dict(start.marks)
-        self.letters: list[Letter] = []
+        self.letters: list[OutboxMessage] = []
         self.counters: Counter[str] = Counter()
         self.keys = keys
         self.partition = partition
@@ -64,7 +64,7 @@ class Batch:
         self.counters["clusters"] += after.clusters - before.clusters
 
     def reject(self, reason: str, message: bytes) -> None:
-        self.letters.append(Letter("rejected", None, message))
+        self.letters.append(OutboxMessage("rejected", None, message))
         self.counters[f"rejected:{reason}"] += 1
 
     def consume_proposal(self, name: str, packed: bytes) -> None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import orjson
 
-from namedis.clustering.documents import Card
+from namedis.clustering.documents import DocumentSummary
 from namedis.clustering.records import Change, Head
 from namedis.clustering.state import NameState
 from namedis.clustering.updates import ClusterChange, Update
@@ -14,7 +14,7 @@ from namedis.features.bags import total
 from namedis.features.record import Features
 from stream.store import encoding
 from stream.store.keys import NAME_PARTS, Keys, name_hash, url_hash
-from stream.store.outbox import Letter
+from stream.store.outbox import OutboxMessage
 from stream.store.segments import Segments
 
 HISTORY_UPDATES = 50
@@ -40,9 +40,9 @@ class Summary(NamedTuple):
         return Summary(state.head, len(state.documents), len(state.members), applied)
 
 
-def letters(change: Change) -> list[Letter]:
+def letters(change: Change) -> list[OutboxMessage]:
     return [
-        Letter("clusters", update.name.encode(), orjson.dumps(update.message()))
+        OutboxMessage("clusters", update.name.encode(), orjson.dumps(update.message()))
         for update in change.updates
     ]
 
@@ -56,7 +56,7 @@ def commands(
     if gone := _url_entries(name, change.departed):
         yield "ZREM", f"{tag}urls", gone
     if change.forgotten:
-        segments.follow(change.departed)
+        segments.reset(state)
         yield from (("UNLINK", f"{tag}{part}:{name}", ()) for part in NAME_PARTS)
         yield from (("ZREM", tag + part, [name]) for part in ("names", "largest", "latest", "due"))
         yield "SREM", f"{tag}uncounted", [name]
@@ -139,7 +139,9 @@ def _hash(
         yield "HSET", key, kept
 
 
-def _url_entries(name: str, documents: Mapping[int, Features | Card | None]) -> list[str]:
+def _url_entries(
+    name: str, documents: Mapping[int, Features | DocumentSummary | None]
+) -> list[str]:
     return [
         f"{url_hash(features.url)} {number} {name}"
         for number, features in documents.items()

@@ -21,7 +21,7 @@ end
 """
 
 
-class Letter(NamedTuple):
+class OutboxMessage(NamedTuple):
     """A message for the `clusters` or the `rejected` topic."""
 
     topic: str
@@ -32,10 +32,10 @@ class Letter(NamedTuple):
         return b"%b %b" % (self.topic.encode(), self.value)
 
     @staticmethod
-    def unpack(packed: bytes) -> "Letter":
+    def unpack(packed: bytes) -> "OutboxMessage":
         topic, _, value = packed.partition(b" ")
         key = orjson.loads(value)["name"].encode() if topic == b"clusters" else None
-        return Letter(topic.decode(), key, value)
+        return OutboxMessage(topic.decode(), key, value)
 
 
 class Outbox:
@@ -47,11 +47,11 @@ class Outbox:
         self._read = client.register_script(_READ)
         self._trim = client.register_script(_TRIM)
 
-    def read(self) -> tuple[list[Letter], int]:
+    def read(self) -> tuple[list[OutboxMessage], int]:
         """The oldest letters, and the sequence number of the last of them."""
         reply: Any = self._read(self._keys)
         published, entries = reply
-        return list(map(Letter.unpack, entries)), int(published or 0) + len(entries)
+        return list(map(OutboxMessage.unpack, entries)), int(published or 0) + len(entries)
 
     def trim(self, delivered: int) -> None:
         """Remove the letters up to this sequence number."""

@@ -9,7 +9,7 @@ from redis import Redis
 from namedis.clustering.records import Head, Stored
 from namedis.features.bags import Bag, total
 from namedis.methods.interface import Method
-from namedis.methods.registry import make_method
+from namedis.registry import make_method
 from namedis.settings import Settings
 from stream.errors import Failure
 from stream.servers.redis import connect_redis, redis_failures

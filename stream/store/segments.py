@@ -17,6 +17,10 @@ class Segments:
     """Which of a name's documents are sealed together."""
 
     def __init__(self, state: NameState, sealed: Iterable[Segment] = ()) -> None:
+        self.reset(state, sealed)
+
+    def reset(self, state: NameState, sealed: Iterable[Segment] = ()) -> None:
+        """Follow this state from now on."""
         self._state = state
         self._sealed = {number: segment for segment in sealed for number in segment}
         self._loose: dict[str, set[int]] = {}

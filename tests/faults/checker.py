@@ -9,7 +9,7 @@ import orjson
 from namedis.clustering.records import Stored
 from namedis.features.bags import Bag
 from stream.store.reader import Store
-from tests.faults.consumer import Consumer, Held, broken
+from tests.faults.consumer import CachedName, Consumer, broken
 from tests.faults.feeder import Feeder
 from tests.faults.ledger import Ledger
 from tests.stream.deployment import Deployment
@@ -26,7 +26,7 @@ def delivery_problems(deployment: Deployment, feeder: Feeder, consumer: Consumer
     """Every message has shown once, in its order, as an update or as a rejection."""
     for name, ledger in feeder.workload.ledgers.items():
         due = [effect[:3] for effect in ledger.effects]
-        seen = consumer.names.get(name, Held()).effects
+        seen = consumer.names.get(name, CachedName()).effects
         if seen != due if ledger.ordered else Counter(seen) != Counter(due):
             first = next(pair for pair in zip_longest(seen, due) if pair[0] != pair[1])
             yield f"not once: {name} has {len(seen)} effects of {len(due)}; seen, due: {first}"
@@ -51,7 +51,7 @@ def state_problems(store: Store, ledgers: dict[str, Ledger], consumer: Consumer)
     for name in {*store.directory.names(), *consumer.clusters()} - ledgers.keys():
         yield f"unknown name: {name}"
     for name, ledger in ledgers.items():
-        stored, held = store.load(name), consumer.names.get(name, Held())
+        stored, held = store.load(name), consumer.names.get(name, CachedName())
         clusters = {stored.documents[n].id: cluster for n, cluster in stored.clusters.items()}
         titles = {features.id: features.title for features in stored.documents.values()}
         if titles != ledger.titles:

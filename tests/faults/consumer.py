@@ -9,7 +9,7 @@ from tests.faults.ledger import Ledger, Pair
 
 
 @dataclass
-class Held:
+class CachedName:
     """What a consumer knows of one name."""
 
     position: tuple[int, int] = (0, 0)
@@ -22,7 +22,7 @@ class Consumer:
     """Applies the clusters topic. Given the ledgers, it checks the judgements as it goes."""
 
     def __init__(self, ledgers: dict[str, Ledger] | None = None) -> None:
-        self.names: dict[str, Held] = {}
+        self.names: dict[str, CachedName] = {}
         self.problems: list[str] = []
         self.repeats = 0
         self.causes: Counter[str] = Counter()
@@ -35,7 +35,7 @@ class Consumer:
     def take(self, raw: bytes) -> None:
         update = orjson.loads(raw)
         name, position = update["name"], (update["epoch"], update["version"])
-        held = self.names.setdefault(name, Held())
+        held = self.names.setdefault(name, CachedName())
         where = f"{name} at {position}"
         if position <= held.position:
             self.repeats += 1
@@ -52,7 +52,7 @@ class Consumer:
         self.causes[update["cause"]] += 1
         self._apply(held, update, where)
 
-    def _apply(self, held: Held, update: dict, where: str) -> None:
+    def _apply(self, held: CachedName, update: dict, where: str) -> None:
         removed, added = set(), set()
         if update.get("reset"):
             removed, held.clusters = set(held.clusters), {}

@@ -16,15 +16,15 @@ from pathlib import Path
 
 from aiokafka import AIOKafkaConsumer
 
-from stream.agents import assign, gathering
-from stream.agents.assign import Assigner
-from stream.agents.partition import Partition
-from stream.agents.read import Reader
-from stream.agents.transport import consumer
 from stream.cli.main import main
 from stream.refit import names
 from stream.store.model import ModelStore
 from stream.store.refits import RefitStore
+from stream.worker import assign, gathering
+from stream.worker.assign import Assigner
+from stream.worker.partition import Partition
+from stream.worker.read import Reader
+from stream.worker.transport import consumer
 
 WORKER_STEPS = {
     "read-forward": (Reader, "forward"),

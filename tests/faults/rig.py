@@ -9,12 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from namedis.methods.registry import DEFAULT_METHOD
-from stream.agents.transport.consumer import SESSION_SECONDS
+from namedis.registry import DEFAULT_METHOD
 from stream.servers.redis import ERRORS
 from stream.servers.topics import committed_offsets, ensure_topics
 from stream.store.keys import Keys
 from stream.store.progress import Progress, read_progress
+from stream.worker.transport.consumer import SESSION_SECONDS
 from tests.faults.feeder import Feeder
 from tests.faults.fleet import Fleet
 from tests.faults.launcher import Launch

@@ -3,10 +3,10 @@
 import asyncio
 from dataclasses import replace
 
-from stream.agents.applying import Applier
-from stream.agents.partition import Partition
-from stream.agents.read import Reader
 from stream.store.outbox import Outbox
+from stream.worker.applying import Applier
+from stream.worker.partition import Partition
+from stream.worker.read import Reader
 
 
 def apply_replays() -> None:

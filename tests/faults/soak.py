@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from namedis.methods.registry import DEFAULT_METHOD, METHODS
+from namedis.registry import DEFAULT_METHOD, METHODS
 from stream.servers.topics import end_offsets
 from tests.faults import checker
 from tests.faults.faults import timed_kill

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from more_itertools import chunked
+
 from stream.recovery.checks.findings import Finding
-from stream.recovery.pieces import pieces
 from stream.store.keys import NAME_PARTS
 from stream.store.progress import read_progress
 from stream.store.reader import Store
@@ -35,7 +36,7 @@ def check_entries(store: Store, partition: int) -> Iterator[Finding]:
     stale, tag = store.client.register_script(_STALE), store.keys.of_partition(partition, "")
     for part in ("largest", "latest", "due", "urls"):
         entries = (entry.decode() for entry, _ in store.client.zscan_iter(tag + part, count=1000))
-        for piece in pieces(entries):
+        for piece in chunked(entries, 1000):
             targets = [_target(tag, part, entry) for entry in piece]
             pipeline = store.client.pipeline(transaction=False)
             for target in targets:
@@ -51,7 +52,7 @@ def check_totals(store: Store, partition: int) -> list[Finding] | None:
     before = read_progress(client, keys, partition)
     sums: Counter[str] = Counter()
     names = {name for name, _ in client.zscan_iter(keys.of_partition(partition, "names"))}
-    for piece in pieces(name.decode() for name in names):
+    for piece in chunked((name.decode() for name in names), 1000):
         for listing in store.directory.listings(piece):
             sums.update(documents=listing.documents, clusters=listing.clusters)
     fields = ["documents", "clusters"]

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from more_itertools import chunked
+
 from namedis.background.model import Model
 from stream.recovery.checks.findings import Finding
 from stream.recovery.model import operator_choices
-from stream.recovery.pieces import pieces
 from stream.store.keys import name_hash
 from stream.store.model import ModelStore, model_key
 from stream.store.reader import Store
@@ -17,7 +18,7 @@ def check_sum(store: Store) -> list[Finding] | None:
     models = ModelStore(store.client, store.keys.prefix)
     model = models.load()
     summed = Model(census=operator_choices(model.census))
-    for piece in pieces(_marks(store), 5000):
+    for piece in chunked(_marks(store), 5000):
         summed = summed.updated([], [share for share in models.shares(piece) if share])
     if models.version() != model.version:
         return None

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from more_itertools import chunked
+
 from namedis.features.bags import Bag, total
 from stream.recovery.checks.findings import Finding
-from stream.recovery.pieces import pieces
 from stream.store import encoding
 from stream.store.keys import name_hash, url_hash
 from stream.store.loading import Snapshot
@@ -97,11 +98,11 @@ class NameCheck:
             clusters = {self._stored.clusters.get(number) for number in members}
             if len(clusters) > 1 or None in clusters or max(map(sealed.__getitem__, members)) > 1:
                 yield "language_model", f"The segment {members} is not a part of one cluster."
-        for piece in pieces(segments, 60):
+        for piece in chunked(segments, 60):
             bags: dict[int, Bag] = {}
             yield from self._features([number for members in piece for number in members], bags)
             yield from self._sums(piece, bags)
-        for loose in pieces(self._stored.clusters.keys() - sealed.keys()):
+        for loose in chunked(self._stored.clusters.keys() - sealed.keys(), 1000):
             yield from self._features(loose, {})
 
     def _features(self, numbers: list[int], bags: dict[int, Bag]) -> Iterator[_Breach]:

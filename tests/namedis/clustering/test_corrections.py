@@ -1,7 +1,7 @@
 import pytest
 
 from namedis import Disambiguator, Rejected
-from namedis.methods.registry import METHODS
+from namedis.registry import METHODS
 from tests.namedis.clustering.world import NAME, page, partition, wire
 
 

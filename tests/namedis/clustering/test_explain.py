@@ -2,10 +2,10 @@ import pytest
 
 from namedis import Disambiguator, Rejected
 from namedis.clustering.explain import closest_calls
+from namedis.clustering.in_memory import InMemoryClusterer
 from namedis.clustering.inputs import Judgement
-from namedis.clustering.memory import Memory
 from namedis.features.extract import extract
-from namedis.methods.registry import make_method
+from namedis.registry import make_method
 from tests.namedis.clustering.world import NAME, VOCABULARY, page
 
 PAGES = [
@@ -58,7 +58,7 @@ def test_why_refuses_an_unknown_document(people):
 
 
 def test_a_judged_call_leaves_the_review_queue():
-    memory = Memory(make_method("linked"))
+    memory = InMemoryClusterer(make_method("linked"))
     for document in PAGES:
         memory.apply(NAME, extract(document))
     calls = closest_calls(memory.states[NAME], 10)

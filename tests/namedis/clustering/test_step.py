@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from namedis import Rejected
 from namedis.background.model import Model
+from namedis.clustering.caches import LiveName
 from namedis.clustering.decisions import Decisions
 from namedis.clustering.explain import explain
 from namedis.clustering.inputs import Delete, Forget, Judgement, Republish
@@ -16,7 +17,7 @@ from namedis.clustering.refit import propose
 from namedis.clustering.state import NameState
 from namedis.clustering.step import step
 from namedis.features.extract import extract
-from namedis.methods.registry import METHODS, make_method
+from namedis.registry import METHODS, make_method
 from tests.namedis.clustering.world import NAME, VOCABULARY, Consumer, page
 
 IDS = st.sampled_from("abcdefg")
@@ -47,14 +48,14 @@ def written(stored, change):
     return replace(stored, head=change.head, topics=topics, **tables)
 
 
-def shelved(stored):
+def without_features(stored):
     """The name as a worker loads a large one: without its features."""
     ids = {number: features.id for number, features in stored.documents.items()}
 
-    def shelf(numbers):
+    def load_features(numbers):
         return [(number, stored.documents[number]) for number in numbers]
 
-    return NameState(NAME, replace(stored, documents={}), shelf, ids)
+    return NameState(NAME, replace(stored, documents={}), load_features, ids)
 
 
 def expect(given, documents, judgements):
@@ -78,7 +79,7 @@ def expect(given, documents, judgements):
 @given(history=HISTORIES)
 def test_every_promise_holds_after_every_input(name, history):
     method, model = make_method(name), Model()
-    state, stored, consumer = NameState(NAME), Stored(), Consumer()
+    live, stored, consumer = LiveName(NameState(NAME)), Stored(), Consumer()
     documents, judgements, waiting, epoch = {}, {}, [], 1
     for item in history:
         if item == "epoch":
@@ -90,13 +91,14 @@ def test_every_promise_holds_after_every_input(name, history):
         if item == "accept":
             item = waiting.pop() if waiting else Republish()
         try:
-            change = step(state, item, method, model, epoch)
+            change = step(live, item, method, model, epoch)
         except Rejected:
-            assert state.stored() == stored
+            assert live.state.stored() == stored
             continue
-        reloaded = step(NameState(NAME, stored), item, method, model, epoch)
+        state = live.state
+        reloaded = step(LiveName(NameState(NAME, stored)), item, method, model, epoch)
         assert (reloaded.clusters, reloaded.updates) == (change.clusters, change.updates)
-        assert step(shelved(stored), item, method, model, epoch) == reloaded
+        assert step(LiveName(without_features(stored)), item, method, model, epoch) == reloaded
         stored = written(stored, change)
         assert stored == state.stored()
         consumer.apply(change.updates)
@@ -110,5 +112,5 @@ def test_every_promise_holds_after_every_input(name, history):
             assert (state.cluster_of(first) == state.cluster_of(second)) == (verdict == "same")
     for first, *others in map(sorted, consumer.clusters.values()):
         for other in others:
-            told = explain(state, method, model, first, other)
+            told = explain(state, live.index(method, model), first, other)
             assert told.reasons or told.judgements

@@ -2,18 +2,18 @@ import orjson
 
 from namedis import Disambiguator, Document
 from namedis.background.model import Model
+from namedis.clustering.in_memory import InMemoryClusterer
 from namedis.clustering.inputs import Delete, Forget, Judgement, Republish
-from namedis.clustering.memory import Memory
 from namedis.clustering.publishing import snapshot
 from namedis.clustering.refit import propose
 from namedis.clustering.step import step
 from namedis.features.extract import extract
-from namedis.methods.registry import make_method
+from namedis.registry import make_method
 from tests.namedis.clustering.world import NAME, VOCABULARY, Consumer, page, partition, wire
 
 
 def remembering(*documents):
-    memory = Memory(make_method("linked"))
+    memory = InMemoryClusterer(make_method("linked"))
     updates = [update for one in documents for update in memory.apply(NAME, extract(one))]
     return memory, updates
 
@@ -86,6 +86,7 @@ def test_a_proposal_is_dropped_after_a_newer_one_or_a_forget():
     memory.apply(NAME, Forget())
     memory.apply(NAME, extract(page("a", "pastry")))
     memory.apply(NAME, old)
+    state = memory.states[NAME]
     assert (state.head.fitted_revision, state.topics) == (0, None)
 
 
@@ -94,13 +95,16 @@ def test_a_large_change_goes_out_in_parts_under_a_megabyte():
     memory, updates = remembering(
         *(page(id, "cello" if number % 2 else "glacier") for number, id in enumerate(ids))
     )
-    state, consumer = memory.states[NAME], Consumer()
+    consumer = Consumer()
     consumer.apply(updates)
     merge = memory.apply(NAME, Judgement("same", (ids[0], ids[1])))
-    whole = step(state, Republish(), memory.method, Model(), epoch=2).updates
+    whole = step(memory.names[NAME], Republish(), memory.method, Model(), epoch=2).updates
     for parts in (merge, whole):
         assert [part.more for part in parts] == [True, False]
         assert max(len(orjson.dumps(part.message())) for part in parts) < 1_000_000
         consumer.apply(parts)
         assert list(consumer.clusters.values()) == [set(ids)]
-    assert [(part.version, part.reset) for part in snapshot(state)] == [(1, True), (2, False)]
+    assert [(part.version, part.reset) for part in snapshot(memory.names[NAME])] == [
+        (1, True),
+        (2, False),
+    ]

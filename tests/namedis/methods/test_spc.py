@@ -6,7 +6,7 @@ import pytest
 
 from namedis import Document
 from namedis.background.model import Model
-from namedis.clustering.memory import Memory
+from namedis.clustering.in_memory import InMemoryClusterer
 from namedis.features.extract import extract
 from namedis.methods.interface import LINKED, WEAK, Context
 from namedis.methods.plsa import Plsa, PlsaSettings
@@ -40,7 +40,7 @@ def log_odds(bag, cluster, everything, unseen=0):
 
 
 def clustered(method, documents, refit=False, model=None):
-    memory = Memory(method, model)
+    memory = InMemoryClusterer(method, model)
     for one in documents:
         memory.apply(NAME, extract(one))
     if refit:

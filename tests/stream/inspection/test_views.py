@@ -9,18 +9,18 @@ import pytest
 
 from namedis.clustering.decisions import pack_decision
 from namedis.clustering.explain import explain
-from namedis.clustering.memory import Memory
+from namedis.clustering.in_memory import InMemoryClusterer
 from namedis.features.bags import total
 from namedis.features.extract import extract
 from namedis.methods.interface import Decision, Link
-from namedis.methods.registry import METHODS, make_method
+from namedis.registry import METHODS, make_method
 from stream.inspection import links, people
 from stream.inspection.outline import Changed, Outline
 from tests.namedis.clustering.world import NAME, VOCABULARY, page
 
 
 def clustered(method="spc-cos", **sizes):
-    memory = Memory(make_method(method))
+    memory = InMemoryClusterer(make_method(method))
     for topic, size in sizes.items():
         for n in range(size):
             memory.apply(NAME, extract(page(f"{topic}{n}", topic)))
@@ -43,7 +43,7 @@ def test_why_gives_the_librarys_explanation(method):
     memory, state = clustered(method, glacier=3, cello=2)
     memory.refit()
     for ids in (["glacier1"], ["glacier0", "glacier2"], ["glacier0", "cello1"]):
-        real = explain(state, memory.method, memory.model, *ids)
+        real = explain(state, memory.names[NAME].index(memory.method, memory.model), *ids)
         shown = links.why(Outline.of(state), memory.method, memory.model, *ids)
         assert shown.summary == real.summary
         assert [(link.ids, link.score, link.evidence) for link in shown.links] == [
@@ -59,7 +59,7 @@ def test_clusters_are_paged_largest_first_with_their_published_profiles():
     first, second = view(), view(offset=2)
     assert [[each.size for each in part.clusters] for part in (first, second)] == [[3, 2], [1]]
     assert (first.document_count, first.cluster_count) == (6, 3)
-    assert all(each.profile == state.profile(each.id) for each in first.clusters)
+    assert all(each.profile == memory.names[NAME].profiles.of(each.id) for each in first.clusters)
     counts = {term.word: term.count for term in first.clusters[0].terms}
     assert {counts[word] for word in VOCABULARY["glacier"].split()} == {3}
 
@@ -97,5 +97,5 @@ def test_a_document_that_goes_while_it_is_read_is_noticed():
 
 def test_an_infinite_score_is_null():
     _, state = clustered(glacier=2)
-    state.decide(2, pack_decision(Decision(0.1, (Link(1, math.inf),))))
+    state.decisions.packed[2] = pack_decision(Decision(0.1, (Link(1, math.inf),)))
     assert [link.score for link in links.graph(Outline.of(state)).links] == [None]

@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from namedis.documents import Document
-from namedis.text.pages import read_page
+from namedis.pages.reading import read_page
 from stream.errors import WrongUsage
 from stream.readers.mentions import WantedNames
 from tests.stream.readers.samples import DOCUMENTS, json_lines, read, warc_record

@@ -4,7 +4,7 @@ import time
 
 import orjson
 
-from stream.recovery.handover import Handover
+from stream.recovery.epoch_change import EpochChange
 from stream.store.model import ModelStore
 
 
@@ -83,7 +83,7 @@ def test_an_interrupted_rebuild_keeps_workers_out_and_can_be_run_again(site, mon
     assert site.dump() == before
 
     with monkeypatch.context() as patch:
-        patch.setattr(Handover, "finish", _interrupt)
+        patch.setattr(EpochChange, "finish", _interrupt)
         assert site.run("rebuild", "--accept-loss").status == 130
     worker = site.deployment.run("worker")
     assert worker.returncode == 1 and "was interrupted" in worker.stderr

@@ -5,13 +5,13 @@ from namedis.background.model import Model
 from namedis.clustering.step import step
 from namedis.features.extract import extract
 from namedis.settings import Settings
-from stream.agents.cache import Held
 from stream.store.batch import Batch, Committer
 from stream.store.changes import Summary
 from stream.store.deployment import Deployment, create_deployment
 from stream.store.outbox import Outbox
 from stream.store.progress import read_progress
 from stream.store.reader import Store
+from stream.worker.cache import CachedName
 
 
 class Writer:
@@ -29,12 +29,12 @@ class Writer:
         store = self.store
         batch = Batch(store.keys, 0, read_progress(store.client, store.keys, 0), now=1)
         if name not in self.names:
-            self.names[name] = Held.of(name, store.loader.whole(name), None)
+            self.names[name] = CachedName.of(name, store.loader.whole(name), None)
         held = self.names[name]
         for given in inputs:
             features = extract(given) if isinstance(given, Document) else given
             before = Summary.of(held.state)
-            change = step(held.state, features, self._method, self._model)
+            change = step(held.live, features, self._method, self._model)
             batch.record(held.state, held.segments, change, before)
             batch.offset += 1
         return batch

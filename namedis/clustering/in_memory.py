@@ -1,0 +1,55 @@
+"""The whole service in one process: every name in memory, and the refit on demand."""
+
+from collections.abc import Iterator
+
+from namedis.background.model import Model
+from namedis.clustering.caches import LiveName
+from namedis.clustering.inputs import Input
+from namedis.clustering.refit import is_due, propose
+from namedis.clustering.state import NameState
+from namedis.clustering.step import step
+from namedis.clustering.updates import Update
+from namedis.methods.interface import Method
+
+
+class InMemoryClusterer:
+    """Runs the same step and the same refit as the workers, with no servers."""
+
+    def __init__(self, method: Method, model: Model | None = None) -> None:
+        self.method = method
+        self.model = model or Model()
+        self.names: dict[str, LiveName] = {}
+        self._counted: dict[str, tuple[int, int]] = {}
+
+    @property
+    def states(self) -> dict[str, NameState]:
+        """Every name's data. It takes a walk over the names."""
+        return {name: live.state for name, live in self.names.items()}
+
+    def apply(self, name: str, given: Input) -> tuple[Update, ...]:
+        """Apply an input to a normalised name."""
+        live = self.names.get(name) or LiveName(NameState(name))
+        change = step(live, given, self.method, self.model)
+        if change.head.version:
+            self.names[name] = live
+        return change.updates
+
+    def recount(self) -> None:
+        """Make a new model, if documents have come or gone."""
+        states = {name: state for name, state in self.states.items() if state.head.born}
+        revisions = {name: (state.head.born, state.head.revision) for name, state in states.items()}
+        if revisions != self._counted:
+            names = {name: state.documents.values() for name, state in states.items()}
+            self.model = Model.counted(names, self.model.version + 1)
+            self._counted = revisions
+
+    def refit_names(self) -> Iterator[tuple[Update, ...]]:
+        """Refit each name that is due under the present model, and yield its updates."""
+        for name, state in self.states.items():
+            if is_due(name, state.head, self.model):
+                yield self.apply(name, propose(name, state.stored(), self.method, self.model))
+
+    def refit(self) -> tuple[Update, ...]:
+        """One cycle of the periodic worker."""
+        self.recount()
+        return tuple(update for updates in self.refit_names() for update in updates)

@@ -1,0 +1,1 @@
+"""The normal form of a name, its parts and forms, and finding it in a page."""

@@ -1,0 +1,1 @@
+"""From a document's bytes to a `Page`. Nothing here knows a name."""

@@ -1,0 +1,38 @@
+"""What is read from a document, whatever form its body came in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+BLOCK = "\f"
+"""Separates the blocks of a page's body. To an HTML parser it is white space."""
+
+
+class Hyperlink(NamedTuple):
+    """A link that may identify a person."""
+
+    url: str
+    rel: str = ""
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """Text without markup, and what the page says about itself."""
+
+    title: str
+    snippet: str
+    body: str
+    has_blocks: bool = False
+    """The body came from HTML, so its short blocks are likely to be navigation."""
+    unreadable: str = ""
+    """What the body is, if it is not text: "a PNG image"."""
+    canonical: str = ""
+    published: str = ""
+    """ISO 8601."""
+    language: str = ""
+    """As the page declares it, which is often wrong."""
+    persons: tuple[Mapping[str, Any], ...] = ()
+    """The schema.org `Person` objects in the page's structured data."""
+    links: tuple[Hyperlink, ...] = ()
+    """Those with `rel=me`, and the `mailto:`, `tel:` and outward links of the main content."""

@@ -1,0 +1,140 @@
+"""Join a deployment or create it, and refuse one that cannot be trusted."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from redis import Redis
+
+from namedis.features.extract import EXTRACTOR_VERSION
+from namedis.registry import DEFAULT_METHOD
+from namedis.settings import Settings
+from stream.errors import Failure, WrongUsage
+from stream.servers.topics import (
+    DEFAULT_PARTITIONS,
+    Topic,
+    committed_offsets,
+    end_offsets,
+    ensure_topics,
+    first_offsets,
+)
+from stream.settings import ServerSettings
+from stream.store.deployment import Deployment, create_deployment, read_deployment
+from stream.store.progress import RECOVERY, Progress, sound_progress
+from stream.store.reader import Store
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class RequestedSettings:
+    """What a worker was started with. None takes the deployment's, or the default in a new one."""
+
+    method: str | None = None
+    settings: Settings | None = None
+    partitions: int | None = None
+
+
+def join(
+    servers: ServerSettings, client: Redis, admin: Any, requested: RequestedSettings
+) -> tuple[Store, dict[str, Topic]]:
+    """The deployment's store and topics, once Redis and Kafka are seen to agree."""
+    deployment = read_deployment(client, servers.prefix)
+    if deployment:
+        _check_requested(deployment, requested)
+    partitions = deployment.partitions if deployment else requested.partitions or DEFAULT_PARTITIONS
+    topics = ensure_topics(admin, servers, partitions=partitions)
+    if deployment is None:
+        deployment = _create(servers, client, admin, topics, requested)
+        _check_requested(deployment, requested)
+    store = Store(client, servers.prefix, deployment)
+    for kind, topic in topics.items():
+        _check_topic(deployment, kind, topic)
+    committed = committed_offsets(admin, servers, "work")
+    progress = {
+        p: sound_progress(client, store.keys, p, Progress(deployment.epoch, committed.get(p, 0)))
+        for p in range(deployment.partitions)
+    }
+    check_kafka_holds(admin, topics, progress)
+    return store, topics
+
+
+def check_kafka_holds(
+    admin: Any, topics: Mapping[str, Topic], progress: Mapping[int, Progress]
+) -> None:
+    """Fail if Kafka has lost messages that were applied: new ones would be taken for replays."""
+    ends = {kind: end_offsets(admin, topics[kind]) for kind in ("documents", "work")}
+    for number, applied in progress.items():
+        marks = [("documents", source, mark + 1) for source, mark in applied.marks.items()]
+        for kind, partition, reached in [("work", number, applied.reached), *marks]:
+            # A partition that was added since the start is not listed.
+            if (end := ends[kind].get(partition, reached)) < reached:
+                raise Failure(
+                    f"Kafka has fallen behind Redis: partition {partition} of {topics[kind].name} "
+                    f"ends at offset {end}, and was applied up to {reached}. {RECOVERY}"
+                )
+
+
+def unread_losses(servers: ServerSettings, admin: Any, documents: Topic) -> dict[int, int]:
+    """How many messages retention has removed before they were read, by partition."""
+    first = first_offsets(admin, documents)
+    committed = committed_offsets(admin, servers, "documents")
+    return {p: first[p] - offset for p, offset in committed.items() if first.get(p, 0) > offset}
+
+
+def _create(
+    servers: ServerSettings,
+    client: Redis,
+    admin: Any,
+    topics: dict[str, Topic],
+    requested: RequestedSettings,
+) -> Deployment:
+    used = any(end_offsets(admin, topics["work"]).values())
+    # Read again: another new worker may have begun since the first look.
+    if used and read_deployment(client, servers.prefix) is None:
+        raise Failure(
+            f"Redis has been emptied, or {servers.redis_address} is the wrong one: it holds no "
+            f"deployment, though the topic {topics['work'].name} has been used. {RECOVERY}"
+        )
+    wanted = Deployment(
+        method=requested.method or DEFAULT_METHOD,
+        settings=(requested.settings or Settings()).to_toml(),
+        extractor=EXTRACTOR_VERSION,
+        partitions=topics["work"].partitions,
+        topic_ids={kind: topic.id for kind, topic in topics.items()},
+    )
+    return create_deployment(client, servers.prefix, wanted)
+
+
+def _check_requested(deployment: Deployment, requested: RequestedSettings) -> None:
+    if deployment.recovering:
+        raise Failure(
+            f"A `namedis {deployment.recovering}` is under way, or was interrupted. "
+            "Let it finish, or run it again, before starting workers."
+        )
+    change = "Leave the option out, or change it with `namedis rebuild`."
+    if requested.method not in (None, deployment.method):
+        raise WrongUsage(
+            f"This deployment's method is {deployment.method}, not {requested.method}. {change}"
+        )
+    if requested.settings not in (None, Settings.from_toml(deployment.settings)):
+        raise WrongUsage(f"This deployment was created with other settings. {change}")
+    if requested.partitions not in (None, deployment.partitions):
+        raise WrongUsage(
+            f"This deployment has {deployment.partitions} work partitions, not "
+            f"{requested.partitions}. {change}"
+        )
+
+
+def _check_topic(deployment: Deployment, kind: str, topic: Topic) -> None:
+    if deployment.topic_ids.get(kind, topic.id) != topic.id:
+        sentence = f"The topic {topic.name} has been deleted and recreated"
+        if kind in ("documents", "work"):
+            raise Failure(f"{sentence}, so the stored offsets mean nothing. {RECOVERY}")
+        log.warning(f"{sentence}. Its consumers may have missed messages.")
+    if kind == "work" and topic.partitions != deployment.partitions:
+        raise Failure(
+            f"The topic {topic.name} has {topic.partitions} partitions, and the deployment was "
+            f"created with {deployment.partitions}. Stop the workers and run `namedis rebuild`."
+        )

@@ -1,0 +1,40 @@
+import random
+from dataclasses import dataclass
+
+import pytest
+
+from namedis.clustering.caches import LiveName
+from namedis.clustering.components import components
+from namedis.clustering.disconnected import disconnected
+from namedis.clustering.records import Stored
+from namedis.clustering.state import NameState
+from namedis.methods.interface import Decision, Link
+
+
+@dataclass
+class Page:
+    id: str
+    url: str = ""
+    rank: int = 0
+    digest: int = 0
+    nbytes: int = 0
+    packed_facts: bytes = b""
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_disconnected_are_all_parts_of_the_cluster_but_one(seed):
+    chance, numbers = random.Random(seed), range(1, 60)
+    earlier = {n: chance.choices(range(1, n), k=chance.choice([1, 1, 2])) for n in numbers[1:]}
+    decisions = {n: Decision(0, tuple(Link(o, 1) for o in earlier.get(n, ()))) for n in numbers}
+    documents = {number: Page(str(number)) for number in numbers}
+    for lost in numbers:
+        state = NameState(
+            "",
+            Stored(documents=documents, clusters=dict.fromkeys(numbers, "c"), decisions=decisions),
+        )
+        live = LiveName(state)
+        seeds = live.neighbours(lost)
+        live.move(lost, None)
+        live.release(lost)
+        kept = sorted(state.documents.keys() - disconnected(live, seeds))
+        assert kept in map(sorted, components(state, state.documents, state.decisions))

@@ -1,0 +1,86 @@
+import random
+
+import pytest
+
+from namedis import Document
+from namedis.names.clipping import MAX_BODY, clip
+from namedis.pages.markup import html_text
+from namedis.pages.page import BLOCK
+from namedis.pages.reading import read_page
+
+
+def blocks(html):
+    return [" ".join(block.split()) for block in html_text(html)[1].split(BLOCK) if block.strip()]
+
+
+def body(**fields):
+    return read_page(Document("Maria Novak", id="1", **fields))
+
+
+def test_block_tags_part_the_text_and_inline_tags_do_not():
+    html = "<UL><li>one <a href=x>two</a><li>three<br>four</UL><td>five</td>1 < 2 &amp; 3"
+    assert blocks(html) == ["one two", "three four", "five", "1 < 2 & 3"]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<script>if (a<b) x='<p>hidden</p>'</script>",
+        '<SCRIPT src="a.js?q="><!-- hidden //--></SCRIPT >',
+        "<style>p > a {hidden}</style>",
+        "<!-- <p>hidden</p> <img src=x-->",
+        '<div class="[&>p]:hidden" onclick=\'a => "<b>hidden"\'>',
+        '<script src="x.js"/>',
+        "<style>hidden</style\n<b>",
+        "<div>" * 100_000,
+        "<p " + " ".join(f"a{number}" for number in range(200_000)) + ">",
+    ],
+    ids=lambda markup: markup[:20],
+)
+def test_markup_never_shows_and_never_hides_what_follows(markup):
+    assert blocks(f"<p>before</p>{markup}<p>after") == ["before", "after"]
+
+
+def test_a_title_that_is_never_closed_does_not_swallow_the_page():
+    title, text = html_text("<title>Staff<body><p>Maria Novak")
+    assert title == "Staff"
+    assert text.split()[-2:] == ["Maria", "Novak"]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Élodie étudie les glaciers près de Genève.", "cp1252"),
+        ("Мария Новак изучает ледники.", "koi8-r"),
+        ("山田太郎は氷河を研究している。", "shift_jis"),
+        ("Élodie étudie les glaciers.", "utf-16"),
+    ],
+)
+def test_legacy_encodings_give_the_same_text(text, encoding):
+    assert body(html=f'<meta charset="{encoding}"><p>{text}'.encode(encoding)).body.strip() == text
+
+
+@pytest.mark.parametrize(
+    ("start", "named"),
+    [
+        (b"%PDF-1.4\n", "a PDF file"),
+        (b"\x89PNG\r\n\x1a\n", "a PNG image"),
+        (b"\xff\xd8\xff\xe0\x00\x10JFIF\x00", "a JPEG image"),
+        (b"unknown", "binary data"),
+    ],
+)
+def test_a_binary_body_is_named_however_it_was_decoded(start, named):
+    raw = start + random.Random(0).randbytes(2000)
+    for page in (
+        body(html=raw),
+        body(html=raw.decode("latin-1")),
+        body(text=raw.decode(errors="replace")),
+    ):
+        assert (page.body, page.unreadable) == ("", named)
+
+
+def test_a_long_page_keeps_its_start_and_the_passage_about_the_name():
+    filler = "Ivo Novak, baker. " * 20_000
+    text = clip(body(text=f"{filler}Maria Novak, glaciologist. {filler}"), "Maria Novak").body
+    assert "glaciologist" in text
+    assert MAX_BODY < len(text) < MAX_BODY + 5_000
