@@ -86,6 +86,12 @@ class Index(Protocol):
     that it holds, and not on whether they came through `Method.index` or one by one.
     """
 
+    def match(self, features: Features) -> Decision:
+        """The links that a new document would have to those held. It changes no later answer."""
+
+    def insert(self, number: int, features: Features) -> None:
+        """Hold a document. `move` must give it a cluster before the next `match`."""
+
     def add(self, number: int, features: Features) -> Decision:
         """Decide a document's links to those held, then hold it. `move` follows at once."""
 
@@ -93,7 +99,7 @@ class Index(Protocol):
         """Note the cluster that a held document is now in."""
 
     def remove(self, number: int) -> None:
-        """Drop a held document. It may be added again under the same number."""
+        """Drop a held document. It may be inserted again under the same number."""
 
     def compare(self, first: int, second: int) -> Likeness:
         """Score two held documents against each other."""

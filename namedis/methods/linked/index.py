@@ -23,7 +23,7 @@ from namedis.methods.linked.verdicts import (
 
 _NEAREST = 24
 _WITNESSES = 2
-_CHEAP_TO_REBUILD = 2_000
+_CHEAP_TO_WEIGH = 2_000
 _BYTES_PER_ENTRY = 150
 
 
@@ -41,6 +41,8 @@ class LinkedIndex:
         self._log_bearers = log_bearers(context)
         self._rows: dict[int, int] = {}
         self._free: list[int] = []
+        self._staged: Features | None = None
+        self._stale = False
         self._middles: dict[int, str] = {}
         self._listing: set[int] = set()
         self._vectors = Vectors(settings, context.model.terms, len(clusters))
@@ -53,21 +55,31 @@ class LinkedIndex:
         self._index_if_large()
 
     def add(self, number: int, features: Features) -> Decision:
-        row = self._free.pop() if self._free else len(self._rows)
-        self._vectors.put(row, [features])
+        decision = self.match(features)
+        self.insert(number, features)
+        return decision
+
+    def match(self, features: Features) -> Decision:
+        row = self._stage(features)
         vector = self._vectors.terms[row], self._vectors.weights[row]
         large = self._postings if len(self._rows) > CANDIDATES else None
         candidates = large.latest(*vector) if large else sorted(self._rows)
-        self._hold(number, features, row)
-        if self._postings:
-            self._postings.add(number, *vector)
-        self._index_if_large()
-        listing, threshold = number in self._listing, self._threshold
+        threshold = self._settings.threshold_for(self._log_bearers, len(self._rows) + 1)
+        listing = is_list(features, self._settings)
         placement = Placement(
             self._settings, threshold, self._clusters, self._sizes, listing, self._pull
         )
-        nearest = self._nearest(number, candidates, FAINT * threshold)
+        middle = features.middle if self._settings.middle_names else ""
+        nearest = self._nearest(row, middle, candidates, FAINT * threshold)
         return Decision(threshold, placement.decide(nearest))
+
+    def insert(self, number: int, features: Features) -> None:
+        row, self._staged = self._stage(features), None
+        del self._free[-1:]
+        self._hold(number, features, row)
+        if self._postings:
+            self._postings.add(number, self._vectors.terms[row], self._vectors.weights[row])
+        self._index_if_large()
 
     def move(self, number: int, cluster: str) -> None:
         self._leave(number)
@@ -82,24 +94,33 @@ class LinkedIndex:
         if self._postings:
             self._postings.remove(number, self._vectors.terms[row], self._vectors.weights[row])
         self._free.append(row)
+        self._staged = None
         self._middles.pop(number, None)
         self._listing.discard(number)
 
     def compare(self, first: int, second: int) -> Likeness:
+        self._refresh()
         _, terms, worths = self._vectors.shared(self._rows[first], np.array([self._rows[second]]))
         score = float(worths.sum(dtype=np.float64))
         shared = weightiest_first(terms, worths)[: np.count_nonzero(worths)]
         veto = ""
         if score >= self._threshold and self._clusters[first] != self._clusters[second]:
-            vetoes = {self._veto(first, second), self._veto(second, first)} - {WEAK}
+            vetoes = {
+                self._veto(self._middles.get(a), b) for a, b in ((first, second), (second, first))
+            } - {WEAK}
             veto = PHRASES[max(vetoes, default=UNSUPPORTED)]
         return Likeness(score, self._threshold, shared, veto)
 
     def adopt(self, context: Context) -> bool:
-        """A large name keeps its weights until the background has doubled: they drift slowly."""
-        if len(self._rows) < _CHEAP_TO_REBUILD or context.model.terms.documents > 2 * self._counted:
+        """A small name is weighed again when it is next asked about.
+
+        A large one keeps its weights, which drift slowly, until the background has doubled.
+        """
+        if len(self._rows) < _CHEAP_TO_WEIGH:
+            self._stale, self._counted = True, context.model.terms.documents
+        elif context.model.terms.documents > 2 * self._counted:
             return False
-        self._vectors.background = context.model.terms
+        self._vectors.background, self._staged = context.model.terms, None
         self._log_bearers = log_bearers(context)
         return True
 
@@ -120,29 +141,44 @@ class LinkedIndex:
             self._listing.add(number)
         return features
 
-    def _index_if_large(self) -> None:
-        """No row is free when a name first grows so large, for free rows are used first."""
-        if self._postings is None and (size := len(self._rows)) > CANDIDATES:
-            numbers, vectors = sorted(self._rows, key=self._rows.__getitem__), self._vectors
-            self._postings = Postings(
-                np.array(numbers), vectors.terms[:size], vectors.weights[:size]
-            )
+    def _stage(self, features: Features) -> int:
+        """Weigh a document into the row that it takes if it is inserted, and return that row."""
+        self._refresh()
+        row = self._free[-1] if self._free else len(self._rows)
+        if self._staged is not features:
+            self._vectors.put(row, [features])
+            self._staged = features
+        return row
 
-    def _cosines(self, number: int, others: list[int]) -> list[float]:
+    def _refresh(self) -> None:
+        if self._stale:
+            self._vectors.weigh(slice(len(self._rows) + len(self._free)))
+            self._stale, self._postings = False, None
+            self._index_if_large()
+
+    def _index_if_large(self) -> None:
+        if self._postings is None and len(self._rows) > CANDIDATES:
+            numbers, rows = np.array(list(self._rows.items())).T
+            held = rows if self._free else slice(len(rows))
+            numbers = numbers if self._free else numbers[rows.argsort()]
+            vectors = self._vectors
+            self._postings = Postings(numbers, vectors.terms[held], vectors.weights[held])
+
+    def _cosines(self, row: int, others: list[int]) -> list[float]:
         rows = np.array([self._rows[other] for other in others], np.intp)
-        cosines: list[float] = self._vectors.cosines(self._rows[number], rows).tolist()
+        cosines: list[float] = self._vectors.cosines(row, rows).tolist()
         return cosines
 
-    def _nearest(self, number: int, candidates: list[int], least: float) -> list[Link]:
+    def _nearest(self, row: int, middle: str, candidates: list[int], least: float) -> list[Link]:
         if not candidates:
             return []
-        scored = zip(self._cosines(number, candidates), candidates, strict=True)
+        scored = zip(self._cosines(row, candidates), candidates, strict=True)
         best = sorted([pair for pair in scored if pair[0] >= least], reverse=True)[:_NEAREST]
-        return [Link(other, score, self._veto(number, other)) for score, other in best]
+        return [Link(other, score, self._veto(middle, other)) for score, other in best]
 
-    def _veto(self, number: int, other: int) -> str:
-        """What bars a link from one document to another, or `WEAK` if only its score can."""
-        one, two = self._middles.get(number), self._middles.get(other)
+    def _veto(self, one: str | None, other: int) -> str:
+        """What bars a link to a document, or `WEAK` if only its score can."""
+        two = self._middles.get(other)
         if one and two and one != two:
             return MIDDLE_NAME
         if other in self._listing:
@@ -156,7 +192,7 @@ class LinkedIndex:
         shares, witnesses = self._settings.link_shares, sources[:_WITNESSES]
         total = 0.0
         for link in witnesses:
-            best = sorted(self._cosines(link.other, others), reverse=True)
+            best = sorted(self._cosines(self._rows[link.other], others), reverse=True)
             total += sum(share * score for share, score in zip(shares, best, strict=False))
         return total / len(witnesses)
 

@@ -29,6 +29,8 @@ class Vectors:
         self.terms = np.empty((rows, MAX_CUES), np.uint32)
         self.weights = np.empty((rows, MAX_CUES), np.uint16)
         self._blocks = np.empty((rows, MAX_CUES), np.uint8)
+        self._general = np.empty((rows, 2, MAX_CUES), np.uint8)
+        """Each cue's weight and IDF as the page gave them, to weigh it under another background."""
         self._sites = np.empty(rows, np.int64)
 
     def put(self, row: int, documents: Iterable[Features]) -> None:
@@ -41,8 +43,22 @@ class Vectors:
             packed = [each.packed_cues.ljust(MAX_CUES * CUE.itemsize, b"\0") for each in chunk]
             cues = np.frombuffer(b"".join(packed), CUE).reshape(-1, MAX_CUES)
             self.terms[rows], self._blocks[rows] = cues["term"], cues["block"]
-            self.weights[rows] = self._weigh(cues)
+            self._general[rows, 0], self._general[rows, 1] = cues["weight"], cues["idf"]
             self._sites[rows] = [hash(each.site) for each in chunk]
+            self.weigh(rows)
+
+    def weigh(self, rows: slice) -> None:
+        """Replace the general IDF by the background's, as far as that has counted."""
+        weights, general = self._general[rows, 0].astype(np.float32), self._general[rows, 1]
+        if counted := self.background.documents * (self.background.names > 1):
+            trust = counted / (counted + self.settings.prior_documents)
+            seen = self.background.elsewhere(self.terms[rows]) * np.float32(2 / counted) + _RAREST
+            frequency = trust * seen + (1 - trust) * _FREQUENCIES.take(general)
+            idf = np.maximum(-np.log(frequency), IDF_UNIT)
+            weights *= idf**IDF_POWER * _UNDO_IDF.take(general)
+        weights *= (_UNIT - 1) / (np.sqrt(np.square(weights).sum(axis=1, keepdims=True)) + 1e-9)
+        # Upwards, since a weight of zero marks the end of a row.
+        self.weights[rows] = np.ceil(weights)
 
     def cosines(self, row: int, others: NDArray[np.intp]) -> NDArray[np.float64]:
         """A row's likeness to each of the others."""
@@ -74,21 +90,8 @@ class Vectors:
 
     @property
     def nbytes(self) -> int:
-        return self.terms.nbytes + self.weights.nbytes + self._blocks.nbytes + self._sites.nbytes
-
-    def _weigh(self, cues: NDArray[np.void]) -> NDArray[np.uint16]:
-        """Replace the general IDF by the deployment's own, as far as it has counted."""
-        weights = cues["weight"].astype(np.float32)
-        if counted := self.background.documents * (self.background.names > 1):
-            trust = counted / (counted + self.settings.prior_documents)
-            seen = self.background.elsewhere(cues["term"]) * np.float32(2 / counted) + _RAREST
-            frequency = trust * seen + (1 - trust) * _FREQUENCIES.take(cues["idf"])
-            idf = np.maximum(-np.log(frequency), IDF_UNIT)
-            weights *= idf**IDF_POWER * _UNDO_IDF.take(cues["idf"])
-        weights *= (_UNIT - 1) / (np.sqrt(np.square(weights).sum(axis=1, keepdims=True)) + 1e-9)
-        # Upwards, since a weight of zero marks the end of a row.
-        rounded: NDArray[np.uint16] = np.ceil(weights).astype(np.uint16)
-        return rounded
+        arrays = (self.terms, self.weights, self._blocks, self._general, self._sites)
+        return sum(array.nbytes for array in arrays)
 
     def _grow(self, rows: int) -> None:
         def grown(old: NDArray[np.generic]) -> NDArray[Any]:
@@ -97,5 +100,5 @@ class Vectors:
             return new
 
         self.terms = grown(self.terms)
-        self.weights = grown(self.weights)
+        self.weights, self._general = grown(self.weights), grown(self._general)
         self._blocks, self._sites = grown(self._blocks), grown(self._sites)

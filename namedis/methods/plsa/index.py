@@ -35,6 +35,7 @@ class TopicIndex:
         self._topics, self._rule_under, self.rule = topics, rule, rule(context)
         self._documents: dict[int, Features] = {}
         self._mixtures: dict[int, Mixture] = {}
+        self._folded: tuple[Features, Mixture] | None = None
         self._members: list[list[int]] = [[] for _ in range(len(topics))]
         """For each topic, the documents whose odds of it pass the threshold, in rising order."""
         mixtures = topics.fold([one.context(self.rule.level) for one in documents.values()])
@@ -42,8 +43,12 @@ class TopicIndex:
             self._hold(number, features, mixture)
 
     def add(self, number: int, features: Features) -> Decision:
-        bag = features.context(self.rule.level)
-        (mixture,) = self._topics.fold([bag])
+        decision = self.match(features)
+        self.insert(number, features)
+        return decision
+
+    def match(self, features: Features) -> Decision:
+        bag, mixture = features.context(self.rule.level), self._fold(features)
         home, weights = self._home(mixture), bag.counts * self._topics.specificity(bag.terms)
         likeliest = np.argsort(-mixture, kind="stable").tolist()
         missed = [topic for topic in likeliest if 0 < odds(mixture.item(topic)) <= self._threshold]
@@ -56,8 +61,10 @@ class TopicIndex:
             for topic in [home, next((topic for topic in missed if self._members[topic]), None)]
             if topic is not None and self._members[topic]
         ]
-        self._hold(number, features, mixture)
         return Decision(self._threshold, tuple(links))
+
+    def insert(self, number: int, features: Features) -> None:
+        self._hold(number, features, self._fold(features))
 
     def move(self, number: int, cluster: str) -> None:
         pass
@@ -88,6 +95,12 @@ class TopicIndex:
     @property
     def _threshold(self) -> float:
         return self.rule.threshold
+
+    def _fold(self, features: Features) -> Mixture:
+        """The last result is kept, since `insert` usually follows `match`."""
+        if self._folded is None or self._folded[0] is not features:
+            self._folded = features, self._topics.fold([features.context(self.rule.level)])[0]
+        return self._folded[1]
 
     def _home(self, mixture: Mixture) -> int | None:
         likeliest = int(mixture.argmax())

@@ -42,6 +42,7 @@ class SinglePass:
     ) -> None:
         self.rule, self._later_rule = rule, later_rule
         self._documents = dict(documents)
+        self._newcomer: Features | None = None
         self._by_id: dict[str, _Cluster] = {}
         self._by_slot: dict[int, _Cluster] = {}
         self._free_slots: list[int] = []
@@ -56,13 +57,21 @@ class SinglePass:
         self._similarity = similarity(bags.values(), models)
 
     def add(self, number: int, features: Features) -> Decision:
-        self._documents[number] = features
-        self._similarity.count(self._bag(number), +1)
-        return self.decide(number)
+        decision = self.match(features)
+        self.insert(number, features)
+        return decision
 
-    def decide(self, number: int) -> Decision:
-        """Place a held document that is in no cluster."""
-        bag, level = self._bag(number), self.rule.level
+    def match(self, features: Features) -> Decision:
+        self._count_newcomer(features)
+        return self.decide(features)
+
+    def insert(self, number: int, features: Features) -> None:
+        self._count_newcomer(features)
+        self._documents[number], self._newcomer = features, None
+
+    def decide(self, features: Features) -> Decision:
+        """Place a document that the statistics count already, and that is in no cluster."""
+        bag, level = features.context(self.rule.level), self.rule.level
         weights = self._similarity.weights(bag)
         links = (
             Link(closest(bag, weights, cluster.members, self._documents, level), score, verdict)
@@ -81,6 +90,7 @@ class SinglePass:
 
     def compare(self, first: int, second: int) -> Likeness:
         """Score the later document against the earlier, as if that were a cluster of one."""
+        self._count_newcomer(None)
         earlier, later = sorted((first, second))
         terms, parts = self._similarity.parts(self._bag(later), self._bag(earlier))
         score = self._similarity.unrelated(self._bag(later)) + float(parts.sum())
@@ -96,6 +106,17 @@ class SinglePass:
     @property
     def nbytes(self) -> int:
         return self._similarity.nbytes + 200 * len(self._documents) + 500 * len(self._by_id)
+
+    def _count_newcomer(self, features: Features | None) -> None:
+        """Make the statistics those of the held documents and this one.
+
+        A matched document stays counted until the next question, as it is usually inserted.
+        """
+        if features is not self._newcomer:
+            for each, sign in ((self._newcomer, -1), (features, +1)):
+                if each is not None:
+                    self._similarity.count(each.context(self.rule.level), sign)
+            self._newcomer = features
 
     def _verdicts(self, bag: Bag) -> Iterator[tuple[_Cluster, float, str]]:
         """The cluster that a bag joins, if any, and the best that fell short of the threshold."""

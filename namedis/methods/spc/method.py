@@ -49,7 +49,7 @@ class _Spc(ABC):
         decisions = {}
         for place, number in enumerate(numbers):
             context.check_time()
-            threshold, links, _ = index.decide(place)
+            threshold, links, _ = index.decide(documents[number])
             joined = (clusters[link.other] for link in links if link.verdict == LINKED)
             clusters.append(next(joined, str(place)))
             index.move(place, clusters[place])

@@ -57,7 +57,8 @@ def test_every_score_is_the_papers_formula(method, formula, online):
     index, refitted = method.index(CONTEXT, {}, {}), method.refit(CONTEXT, documents)
     homes = {}
     for number, features in documents.items():
-        decision = index.add(number, features) if online else refitted[number]
+        decision = index.match(features) if online else refitted[number]
+        index.insert(number, features)
         seen = [bags[n] for n in documents if n <= number or not online]
         models = {
             h: sum((bags[n] for n in homes if homes[n] == h), Counter()) for h in homes.values()
@@ -80,8 +81,10 @@ def test_an_index_decides_the_same_however_it_was_built(method):
     context = Context(NAME, Model(), method.fit_topics(CONTEXT, everything))
     grown, documents, clusters = method.index(context, {}, {}), {}, {}
     for number, features in everything.items():
-        expected = method.index(context, documents.items(), clusters).add(number, features)
-        assert grown.add(number, features) == expected
+        expected = method.index(context, documents.items(), clusters).match(features)
+        grown.match(next(iter(documents.values()), features))
+        assert grown.match(features) == expected
+        grown.insert(number, features)
         documents[number] = features
         for moved in (number, chance.choice(list(documents))):
             clusters[moved] = f"c{chance.randrange(8)}"
@@ -97,7 +100,9 @@ def test_a_page_links_to_the_closest_member_and_records_its_near_miss():
     texts[3] += " " + WORDS[100]
     index = SpcCosine().index(CONTEXT, {}, {})
     for number, (text, cluster) in enumerate(zip(texts, "aaba", strict=True)):
-        decision = index.add(number, extract(Document(NAME, id=str(number), text=text)))
+        features = extract(Document(NAME, id=str(number), text=text))
+        decision = index.match(features)
+        index.insert(number, features)
         index.move(number, cluster)
     assert [(link.other, link.verdict) for link in decision.links] == [(1, LINKED), (2, WEAK)]
     comparison = index.compare(2, 3)

@@ -17,10 +17,16 @@ def test_an_index_answers_alike_however_it_came_to_hold_its_documents(monkeypatc
     waiting = list(range(len(pages)))[::-1]
     for step in range(330):
         number = waiting.pop()
-        decision = live.add(number, pages[number])
+        if step % 100 == 50:
+            names = {"a": pages[: step // 2], "b": pages[step // 2 :]}
+            context = Context("maria novak", Model.counted(names, step), None)
+            assert live.adopt(context)
+        live.match(chance.choice(pages))
+        decision = live.match(pages[number])
+        live.insert(number, pages[number])
         if step % 15 == 0:
             built = Linked().index(context, held.items(), clusters)
-            assert built.add(number, pages[number]) == decision
+            assert built.match(pages[number]) == decision
         live.move(number, clusters[number])
         held[number] = pages[number]
         if step % 5 == 4:
