@@ -7,6 +7,8 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
+from namedis.text.folding import base_letter, nfkc
+
 UNSEEN, SPACE, PUNCTUATION, BREAK, IRREGULAR, UNSPACED, DIGIT, LOWER, UPPER = range(9)
 """Kinds of character. Those from `UNSPACED` on make words."""
 
@@ -14,7 +16,6 @@ _KINDS = np.zeros(0x110000, np.uint8)
 _VALUES = np.zeros(0x110000, np.uint32)
 
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR")
-_LATIN_BASE = re.compile(r"LATIN SMALL LETTER (?:DOTLESS )?([A-Z])(?: WITH .*)?$")
 _SILENT = re.compile(
     "[\u00ad\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u0610-\u061a\u0640\u064b-\u065f\u0670"
     "\u200c-\u200f\u2060\ufe00-\ufe0f\ufeff]"
@@ -27,7 +28,7 @@ def classify(text: str) -> tuple[str, NDArray[np.uint8], NDArray[np.uint32]]:
     codes = _codes(text)
     kinds = _kinds(codes)
     if not text.isascii() and (kinds == IRREGULAR).any():
-        text = _SILENT.sub("", unicodedata.normalize("NFKC", text.replace("™", " ")))
+        text = _SILENT.sub("", nfkc(text.replace("™", " ")))
         text = text.replace("ß", "ss").replace("ẞ", "SS")
         codes = _codes(text)
         kinds = _kinds(codes)
@@ -68,9 +69,6 @@ def _kind(character: str) -> int:
 
 
 def _folded(character: str) -> str:
-    lower = character.casefold()[0]
-    latin = _LATIN_BASE.match(unicodedata.name(lower, ""))
-    if latin:
-        return latin[1].lower()
+    lower = base_letter(character.casefold()[0])
     # Russian and Arabic writers commonly leave out these marks.
     return {"ё": "е", "أ": "ا", "إ": "ا", "آ": "ا"}.get(lower, lower)

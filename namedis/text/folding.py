@@ -1,0 +1,29 @@
+"""Unicode normalisation in linear time, and Latin letters without their accents."""
+
+import re
+import unicodedata
+
+_PIECE = re.compile(r".{1,200}\S{0,48}[^\w\s]{0,8}", re.DOTALL)
+"""A few hundred characters. In real text they end at a space, or after a letter's marks."""
+_LATIN_LETTER = re.compile(r"LATIN SMALL LETTER (?:DOTLESS )?([A-Z])(?: WITH .*)?$")
+
+
+def nfkc(text: str) -> str:
+    """Unicode's form NFKC. Use this for text of any length that a stranger wrote.
+
+    `unicodedata.normalize` sorts a run of combining marks in quadratic time, so it gets pieces.
+
+    >>> nfkc("ﬁrn Nova\\u0301k")
+    'firn Novák'
+    """
+    return "".join([unicodedata.normalize("NFKC", piece) for piece in _PIECE.findall(text)])
+
+
+def base_letter(letter: str) -> str:
+    """A small Latin letter without its accent, stroke or hook. Any other character is kept.
+
+    >>> "".join(map(base_letter, "łódź ørsted ılgaz йод"))
+    'lodz orsted ilgaz йод'
+    """
+    latin = _LATIN_LETTER.match(unicodedata.name(letter, ""))
+    return latin[1].lower() if latin else letter
