@@ -4,12 +4,12 @@ import argparse
 import sys
 
 from namedis.errors import Rejected
+from stream.cli.input_options import add_inputs, positive, read_options
 from stream.cli.problems import Problems
 from stream.cli.progress import track
 from stream.messages.sending import TIMEOUT_SECONDS, open_sender
 from stream.readers.entries import Problem
 from stream.readers.messages import read_messages
-from stream.readers.options import ReadOptions, add_inputs, positive
 from stream.readers.sources import check_inputs
 from stream.settings import ServerSettings, add_server_options
 
@@ -34,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     settings = ServerSettings.from_arguments(arguments)
-    options = ReadOptions.from_arguments(arguments)
+    options = read_options(arguments)
     check_inputs(arguments.inputs)
     problems = Problems()
     with open_sender(settings, problems.reject, arguments.timeout) as sender:

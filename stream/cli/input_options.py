@@ -1,0 +1,85 @@
+"""The flags that say what to read, and how."""
+
+import argparse
+import codecs
+import os
+from pathlib import Path
+
+from namedis.errors import Rejected
+from namedis.names.normal import checked_name
+from stream.errors import WrongUsage
+from stream.messages.mapping import PRESETS, FieldMapping
+from stream.readers.options import ReadOptions, _listed
+
+
+def add_inputs(parser: argparse.ArgumentParser) -> None:
+    """Add `INPUT...`, and the flags that say how to read it."""
+    parser.add_argument(
+        "inputs",
+        metavar="INPUT",
+        nargs="+",
+        help="JSON Lines, JSON, CSV, TSV, WARC or WET, plain or gzipped; a folder of these or of "
+        "saved pages; a WePS corpus; or - for standard input",
+    )
+    add_read_options(parser)
+
+
+def add_read_options(parser: argparse.ArgumentParser) -> None:
+    """Add the flags that `read_options` reads."""
+    parser.add_argument(
+        "--name",
+        action="append",
+        default=[],
+        help="the name for input that has none, such as saved pages and WARC; may be repeated",
+    )
+    parser.add_argument("--names", metavar="FILE", type=Path, help="the same, one name a line")
+    add_mapping_option(parser)
+    parser.add_argument(
+        "--encoding", type=_encoding, help="of the files, if not Unicode or Windows-1252"
+    )
+
+
+def add_mapping_option(parser: argparse.ArgumentParser) -> None:
+    """Add `--map`. `arguments.mapping` is then a `FieldMapping`, or None."""
+    parser.add_argument(
+        "--map",
+        dest="mapping",
+        metavar="SPEC",
+        type=_mapping,
+        default=os.environ.get("NAMEDIS_MAP") or None,
+        help=f"where messages hold their fields: {', '.join(PRESETS)}, or FIELD=PATH, "
+        "joined by commas (NAMEDIS_MAP)",
+    )
+
+
+def read_options(arguments: argparse.Namespace) -> ReadOptions:
+    """What the flags of `add_read_options` ask for."""
+    names = {}
+    for name in [*arguments.name, *_listed(arguments.names, arguments.encoding)]:
+        try:
+            names[checked_name(name)] = name
+        except Rejected as error:
+            raise WrongUsage(f"Cannot look for {name[:40]!r}: {error}") from None
+    return ReadOptions(tuple(names.values()), arguments.mapping, arguments.encoding)
+
+
+def positive(text: str) -> int:
+    """The type of a flag that takes a whole number above zero."""
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above zero")
+    return int(text)
+
+
+def _mapping(text: str) -> FieldMapping:
+    try:
+        return FieldMapping.parse(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _encoding(label: str) -> str:
+    try:
+        "x".encode(label).decode(label, "replace")
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError(f"there is no text encoding called {label!r}") from None
+    return codecs.lookup(label).name
