@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from namedis.names.normal import name_words, normalise_name
+from namedis.names.normal import normalise_name
+from namedis.names.parts import name_words
 from namedis.pages.page import BLOCK, Page
 
 MAX_BODY = 40_000

@@ -6,7 +6,8 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.names.normal import name_words, normalise_name
+from namedis.names.normal import normalise_name
+from namedis.names.parts import name_words
 from namedis.pages.layout import Layout
 from namedis.text.characters import UNSPACED
 from namedis.text.tokens import Tokens, tokenise

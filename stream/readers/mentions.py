@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 
 from namedis.documents import Document
-from namedis.names.normal import name_words, normalise_name
+from namedis.names.normal import normalise_name
+from namedis.names.parts import name_words
 from namedis.pages.markup import html_text
 from namedis.text.tokens import tokenise
 

@@ -1,9 +1,9 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, seed
 from hypothesis import strategies as st
 
 from namedis import Rejected, normalise_name
-from namedis.names.normal import checked_name
+from namedis.names.normal import checked_name, migrated_name
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,23 @@ from namedis.names.normal import checked_name
         ("Seán O'Brien", "sean o'brien"),
         ('"Mia" Novak', '"mia" novak'),
         ("Йорданов, Андрей", "андрей йорданов"),
-        ("ごとう ケンジ", "ごとう ケンジ"),
+        ("ごとう　ケンジ", "ごとうケンジ"),
+        ("김 민준", "김민준"),
+        ("สมชาย ใจดี", "สมชาย ใจดี"),
+        *((f"Orla O{mark}Dwenny", "orla o'dwenny") for mark in "’‘ʼ`´′"),
+        *((f"Ana Ruiz{mark}Soler", "ana ruiz-soler") for mark in "‐‑–—−"),
+        ("\ufeffIlka Brand\u00advold\u200e \u200b", "ilka brandvold"),
+        ("IŞIL Kırdemir", "isil kirdemir"),
+        ("Łucja Sæther Đurø", "lucja saether duro"),
+        ("Brandvold, RN", "brandvold, rn"),
+        ("Ilka Brandvold, R.N.", "ilka brandvold, r.n."),
+        ("Ilka Brandvold, MA", "ilka brandvold, ma"),
+        ("Brandvold, Ilka, CPA", "ilka brandvold, cpa"),
+        ("Ferreby, Tomas Jr.", "tomas ferreby, jr."),
+        ("Brandvold, R.N.", "r.n. brandvold"),
+        ("van Elsbeek, JD", "jd van elsbeek"),
+        ("Li, Peng", "peng li"),
+        ("Dr. Ilka Brandvold", "dr. ilka brandvold"),
         ("김민준", "김민준"),
     ],
 )
@@ -28,9 +44,42 @@ def test_a_name_has_one_stored_form(written, normal):
     assert normalise_name(written) == normal
 
 
-@given(st.text("ab É\u0301ß,.\"'“”jr张", max_size=12))
+PIECES = [*"ab É\u0301ß,.\"'“”’´张ł\u200b\u00ad–\0ǣ", "jr", "rn", "ma", " van ", ", "]
+NAMES = st.lists(st.sampled_from(PIECES), max_size=10).map("".join)
+
+
+@seed(1)
+@given(NAMES)
 def test_the_normal_form_is_its_own_normal_form(name):
     assert normalise_name(normalise_name(name)) == normalise_name(name)
+
+
+@seed(1)
+@given(NAMES.map(normalise_name).filter(bool))
+def test_a_migrated_name_is_in_normal_form(stored):
+    name = migrated_name(stored)
+    assert name == normalise_name(name)
+
+
+@pytest.mark.parametrize(
+    ("written", "stored"),
+    [
+        ("Ilka Brandvold, RN", "rn ilka brandvold"),
+        ("Brandvold, RN", "rn brandvold"),
+        ("Ilka Brandvold, RN BSN, PhD", "rn bsn ilka brandvold, phd"),
+        ("Ilka Brandvold, M.B.A.", "m.b.a. ilka brandvold"),
+        ("Ferreby, Tomas Jr.", "tomas jr. ferreby"),
+        ("Tomas Ferreby Jr. Esq.", "tomas ferreby jr. esq."),
+        ("Orla O´Dwenny", "orla o \u0301dwenny"),
+        ("Işıl Kırdemir\u200e", "isıl kırdemir\u200e"),
+        ("霧島 冬馬", "霧島 冬馬"),
+        ("Md Abdul Karim", "md abdul karim"),
+        ("Do Van Minh", "do van minh"),
+        ("R.N. Brandvold", "r.n. brandvold"),
+    ],
+)
+def test_a_name_of_version_1_moves_to_where_its_new_documents_go(written, stored):
+    assert migrated_name(stored) == normalise_name(written) == migrated_name(migrated_name(stored))
 
 
 @pytest.mark.parametrize(

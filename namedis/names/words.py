@@ -1,0 +1,32 @@
+"""The word lists in `data`: titles, suffixes, particles, given names and case endings."""
+
+import re
+from functools import cache
+from importlib.resources import files
+
+_HEADING = re.compile(r"^\[(.*)\]$", re.MULTILINE)
+_COMMENT = re.compile(r"^#.*$", re.MULTILINE)
+
+
+@cache
+def sections(file: str) -> dict[str, str]:
+    """The text under each `[heading]` of a data file, without its comments."""
+    text = files(__package__).joinpath("data", f"{file}.txt").read_text(encoding="utf-8")
+    _, *pieces = _HEADING.split(_COMMENT.sub("", text))
+    return dict(zip(pieces[::2], pieces[1::2], strict=True))
+
+
+def listed(file: str, heading: str) -> frozenset[str]:
+    """The words of one section."""
+    return frozenset(sections(file)[heading].split())
+
+
+GENERATIONS = listed("suffixes", "generations")
+CREDENTIALS = listed("suffixes", "credentials")
+SUFFIXES = GENERATIONS | CREDENTIALS
+SUFFIXES_LIKE_INITIALS = listed("suffixes", "initials")
+SUFFIXES_LIKE_NAMES = listed("suffixes", "names")
+HONORIFICS = listed("titles", "honorifics")
+TITLES = HONORIFICS | listed("titles", "offices")
+PARTICLES = listed("titles", "particles")
+PATRONYMIC_ENDINGS = tuple(listed("titles", "patronymic endings"))
