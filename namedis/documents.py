@@ -4,20 +4,24 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
+from namedis import fields
 from namedis.errors import Rejected
-
-MAX_ID_BYTES = 2048
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """One page found for a name.
+    """One page found for a name or, with an empty name, for whichever watched names it mentions.
 
     `id` is its identity within the name, and defaults to `url`. `html` may be the bytes as
-    downloaded, in any encoding; `text` is a body without markup.
+    downloaded, in any encoding, or those of a PDF or Word file; `text` is a body without markup.
+    Values are taken as in a message:
+
+    >>> document = Document("Maria Novak", id=7, rank="3", published="last week")
+    >>> document.id, document.rank, document.unusable
+    ('7', 3, ('published',))
     """
 
-    name: str
+    name: str = ""
     _: KW_ONLY
     id: str = ""
     url: str = ""
@@ -27,14 +31,41 @@ class Document:
     html: str | bytes = ""
     text: str = ""
     published: str = ""
+    """A date or time in ISO 8601."""
     meta: Mapping[str, Any] | None = field(default=None, hash=False)
+    """A JSON object of the sender's own. It is no evidence."""
+    unusable: tuple[str, ...] = field(default=(), init=False, repr=False, compare=False)
+    """Which of `published` and `meta` were given, but had to be left out."""
 
     def __post_init__(self) -> None:
-        field = "id" if self.id else "url"
-        object.__setattr__(self, "id", self.id or self.url)
-        if not self.id:
-            raise Rejected("missing_id", "The document has neither an id nor a url.")
-        if len(self.id.encode(errors="replace")) > MAX_ID_BYTES:
-            raise Rejected(
-                "id_too_long", f"The {field} identifies the document and is over 2,048 bytes."
-            )
+        url = fields.text("url", self.url)
+        published = "" if fields.is_absent(self.published) else fields.iso_date(self.published)
+        meta = {} if fields.is_absent(self.meta) else fields.small_object(self.meta)
+        optional = {"published": published, "meta": meta}
+        values = {
+            "id": fields.identifier("id", self.id) or _as_id(url),
+            "url": url,
+            # A program may rank by any integer; a message only by a position.
+            "rank": self.rank if isinstance(self.rank, int) else fields.rank(self.rank),
+            "title": fields.joined("title", self.title),
+            "snippet": fields.joined("snippet", self.snippet),
+            "html": _body("html", self.html),
+            "text": _body("text", self.text),
+            "published": published or "",
+            "meta": meta or None,
+            "unusable": tuple(name for name, value in optional.items() if value is None),
+        }
+        for name, value in values.items():
+            object.__setattr__(self, name, value)
+
+
+def _as_id(url: str) -> str:
+    if not url:
+        raise Rejected("missing_id", "The document has neither an id nor a url.")
+    if len(url.encode(errors="replace")) > fields.MAX_ID_BYTES:
+        raise Rejected("id_too_long", "The url identifies the document and is over 2,048 bytes.")
+    return url
+
+
+def _body(name: str, value: object) -> str | bytes:
+    return value if isinstance(value, bytes) else fields.joined(name, value)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from namedis.clustering.documents import DocumentSummary
-from namedis.clustering.inputs import Judgement
+from namedis.clustering.inputs import Judgement, Watch, WatchJudgement
 from namedis.clustering.updates import Update
 from namedis.features.record import Features
 from namedis.methods.interface import Decision
@@ -36,6 +36,15 @@ class Head:
 
 
 @dataclass(frozen=True, slots=True)
+class Watching:
+    """A watch as one of its names holds it."""
+
+    watch: Watch
+    judgements: tuple[WatchJudgement, ...] = ()
+    """On this name's documents, oldest first."""
+
+
+@dataclass(frozen=True, slots=True)
 class Stored:
     """All that is needed to bring a name back. Documents are keyed by arrival number."""
 
@@ -45,6 +54,10 @@ class Stored:
     decisions: Mapping[int, Decision] = field(default_factory=dict)
     judgements: dict[Pair, Judgement] = field(default_factory=dict)
     topics: Topics | None = None
+    watches: dict[str, Watching] = field(default_factory=dict)
+    """By id. Like `refusals`, they need no documents, and outlast a `forget`."""
+    refusals: frozenset[str] = frozenset()
+    """Hashes of what is rejected as `refused`: see `clustering.refusals`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +67,7 @@ class Change:
     head: Head
     updates: tuple[Update, ...] = ()
     forgotten: bool = False
-    """Drop everything of the name but the head."""
+    """Drop all of the name but its head, watches and refusals: its last document has gone."""
     documents: dict[int, Features | None] = field(default_factory=dict)
     clusters: dict[int, str | None] = field(default_factory=dict)
     decisions: dict[int, bytes | None] = field(default_factory=dict)
@@ -62,5 +75,8 @@ class Change:
     judgements: dict[Pair, Judgement | None] = field(default_factory=dict)
     topics: Topics | None = None
     """New topics, where a refit was applied."""
+    watches: dict[str, Watching | None] = field(default_factory=dict)
+    refusals: dict[str, bool] = field(default_factory=dict)
+    """True adds a hash, and False removes it."""
     departed: dict[int, DocumentSummary] = field(default_factory=dict)
     """The documents that were deleted or replaced, for a store that indexes them."""

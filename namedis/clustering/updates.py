@@ -17,6 +17,25 @@ class Representative:
 
 
 @dataclass(frozen=True, slots=True)
+class Fact:
+    """One value of an attribute, such as an occupation."""
+
+    value: str
+    documents: int
+    """How many distinct pages say so."""
+    source: str
+    """The id of one of them."""
+
+
+@dataclass(frozen=True, slots=True)
+class WatchMatch:
+    """How probable it is that a cluster is a watched person."""
+
+    id: str
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
 class Profile:
     """Enough to tell which person a cluster is, without the pages."""
 
@@ -25,6 +44,8 @@ class Profile:
     phrases: tuple[str, ...]
     sites: tuple[str, ...]
     representative: Representative
+    facts: dict[str, tuple[Fact, ...]] = field(default_factory=dict, hash=False)
+    """Up to five values for each attribute that the pages state, best first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +64,10 @@ class ClusterChange:
     """The cluster that a `split` one came from: `from` on the wire."""
     also: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """For a member that is about several namesakes, the other clusters that it speaks of."""
+    confidence: dict[str, float | None] = field(default_factory=dict)
+    """For each added document, the probability that it belongs here; None if it stands alone."""
+    watches: tuple[WatchMatch, ...] | None = None
+    """All the watches that this cluster may be, or None if the name has none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +102,7 @@ def _entry(change: ClusterChange) -> dict[str, Any]:
         "from": change.source,
         "profile": change.profile,
         "also": change.also,
+        "confidence": change.confidence,
     }
     return {
         "id": change.id,
@@ -85,4 +111,5 @@ def _entry(change: ClusterChange) -> dict[str, Any]:
         "removed": change.removed,
         "size": change.size,
         **{key: value for key, value in optional.items() if value},
+        **({} if change.watches is None else {"watches": change.watches}),
     }

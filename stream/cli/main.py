@@ -43,6 +43,15 @@ COMMANDS = {
 }
 
 
+_SHARED_MODULES = {"corrections": ("same", "different", "unsure", "delete", "forget", "allow")}
+
+
+def module_of(command: str) -> str:
+    """The module that configures and runs a command."""
+    shared = (module for module, commands in _SHARED_MODULES.items() if command in commands)
+    return f"stream.cli.{next(shared, command)}"
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -54,7 +63,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if words[:1] == [name]:
-            module = import_module(f"stream.cli.{name}")
+            module = import_module(module_of(name))
             module.configure(command)
     arguments = parser.parse_args(words)
     try:

@@ -6,10 +6,10 @@ from typing import Any
 import msgspec
 
 from namedis.clustering.updates import SCHEMA, ClusterChange, Update
-from namedis.documents import MAX_ID_BYTES
+from namedis.commands import MAX_BY_CHARACTERS, VERDICTS
+from namedis.fields import MAX_ID_BYTES, MAX_RANK
 from namedis.names.normal import MAX_NAME_CHARACTERS
-from stream.messages.fields import DOCUMENT_FIELDS, MAX_RANK
-from stream.messages.incoming import MAX_BY_CHARACTERS, VERDICTS
+from stream.messages.fields import DOCUMENT_FIELDS
 from stream.messages.rejections import REASONS, Rejection
 
 Schema = dict[str, Any]

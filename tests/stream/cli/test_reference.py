@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from stream.cli.main import COMMANDS
+from stream.cli.main import COMMANDS, module_of
 from stream.settings import ServerSettings
 
 ROOT = Path(__file__).parents[3]
@@ -19,8 +19,8 @@ GROUPS = {part.split()[0].lower(): part for part in SHARED.split("\n### ")[1:]}
 
 
 def parser_of(command):
-    parser = argparse.ArgumentParser(add_help=False)
-    import_module(f"stream.cli.{command}").configure(parser)
+    parser = argparse.ArgumentParser(f"namedis {command}", add_help=False)
+    import_module(module_of(command)).configure(parser)
     return parser
 
 

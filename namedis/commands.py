@@ -1,0 +1,131 @@
+"""Check the fields of a command, whether they come from a message or from a call."""
+
+from collections.abc import Mapping
+from typing import Final
+
+from namedis import fields
+from namedis.clustering.inputs import (
+    Allow,
+    Command,
+    Delete,
+    Forget,
+    ForgetPerson,
+    Judgement,
+    Unwatch,
+    Verdict,
+    Watch,
+    WatchJudgement,
+)
+from namedis.errors import Rejected
+from namedis.names.normal import checked_name
+from namedis.text.surrogates import well_formed
+
+MAX_BY_CHARACTERS = 200
+MAX_DESCRIPTION_CHARACTERS = 2_000
+MAX_NAMES_OF_WATCH = MAX_IDENTIFIERS = 20
+VERDICTS: Final[tuple[Verdict, ...]] = ("same", "different", "unsure")
+OPS = ("delete", "forget", "allow", *VERDICTS, "watch", "unwatch")
+
+Fields = Mapping[str, object]
+
+
+def checked_command(op: str, given: Fields, at: int = 0) -> Command:
+    """The command for one of `OPS`, given at this time in milliseconds. Raises `Rejected`."""
+    match op:
+        case "delete":
+            return _delete(given)
+        case "forget":
+            return _forget(given)
+        case "allow":
+            return Allow()
+        case "watch":
+            return checked_watch(given)
+        case "unwatch":
+            return Unwatch(_watch_id(given))
+    return _judgement(VERDICTS[VERDICTS.index(op)], given, at)
+
+
+def checked_watch(given: Fields) -> Watch:
+    """A watch with its names normalised. Raises `Rejected`."""
+    id = _watch_id(given)
+    names = tuple(dict.fromkeys(map(checked_name, _texts("names", given, MAX_NAMES_OF_WATCH))))
+    if not names:
+        raise Rejected("missing_name", "A watch needs at least one name in the field names.")
+    return Watch(id, names, *checked_description(given))
+
+
+def checked_description(given: Fields) -> tuple[str, str, tuple[str, ...]]:
+    """The `description`, `born` and `identifiers` of a watch or a match. Raises `Rejected`."""
+    description = _limited("description", given, MAX_DESCRIPTION_CHARACTERS)
+    born = "" if fields.is_absent(given.get("born")) else fields.iso_date(given["born"])
+    if born is None:
+        cause = f"must be written as 1971, 1971-07 or 1971-07-07, not {fields.shown(given['born'])}"
+        raise fields.invalid("born", cause)
+    return description, born[:10], _texts("identifiers", given, MAX_IDENTIFIERS)
+
+
+def _delete(given: Fields) -> Delete:
+    if id := fields.identifier("id", given.get("id")):
+        return Delete(id=id)
+    if url := fields.text("url", given.get("url")):
+        return Delete(url=url)
+    raise Rejected("missing_id", "A delete needs the field id or url.")
+
+
+def _forget(given: Fields) -> Forget | ForgetPerson:
+    refuse = given.get("refuse") or False
+    if not isinstance(refuse, bool):
+        raise fields.invalid("refuse", f"must be true or false, not {fields.shown(refuse)}")
+    if given.get("cluster") is None:
+        return Forget(refuse)
+    # An empty id must not turn the removal of one person into that of all their namesakes.
+    if not (cluster := fields.identifier("cluster", given["cluster"]).strip()):
+        raise fields.invalid("cluster", "is empty; leave it out to forget the whole name")
+    return ForgetPerson(cluster, _ids(given) if given.get("ids") else (), refuse)
+
+
+def _judgement(verdict: Verdict, given: Fields, at: int) -> Judgement | WatchJudgement:
+    ids, by = _ids(given), _limited("by", given, MAX_BY_CHARACTERS)
+    watch = fields.identifier("watch", given.get("watch"))
+    if watch and len(ids) == 1 and ids[0]:
+        return WatchJudgement(verdict, watch, ids[0], by, at)
+    if watch:
+        raise fields.invalid("ids", "must be an array of one document id, if watch is given")
+    if len(ids) != 2:
+        raise fields.invalid("ids", "must be an array of two document ids")
+    if not all(ids) or ids[0] == ids[1]:
+        raise fields.invalid("ids", "must name two different documents")
+    return Judgement(verdict, (ids[0], ids[1]), by, at)
+
+
+def _watch_id(given: Fields) -> str:
+    if not (id := fields.identifier("id", given.get("id"))):
+        raise Rejected("missing_id", "A watch needs the field id.")
+    return well_formed(id)
+
+
+def _ids(given: Fields) -> tuple[str, ...]:
+    ids = given.get("ids")
+    if not isinstance(ids, list | tuple):
+        raise fields.invalid("ids", "must be an array of document ids")
+    return tuple(fields.identifier("ids", value) for value in ids)
+
+
+def _limited(field: str, given: Fields, characters: int) -> str:
+    text = fields.joined(field, given.get(field))
+    if len(text) > characters:
+        raise fields.invalid(field, f"is over {characters:,} characters")
+    return well_formed(text)
+
+
+def _texts(field: str, given: Fields, most: int) -> tuple[str, ...]:
+    """The values of an array, or one value that stands for an array of itself."""
+    value = given.get(field)
+    values = value if isinstance(value, list | tuple) else [value]
+    if len(values) > most:
+        raise fields.invalid(field, f"has over {most} values")
+    texts = (well_formed(fields.text(field, each)).strip() for each in values)
+    found = tuple(filter(None, texts))
+    if any(len(text) > fields.MAX_ID_BYTES for text in found):
+        raise fields.invalid(field, "has a value of over 2,048 characters")
+    return found
