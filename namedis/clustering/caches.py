@@ -2,7 +2,9 @@
 
 from namedis.background.model import Model
 from namedis.clustering.backlinks import Backlinks
+from namedis.clustering.decisions import marks_a_copy
 from namedis.clustering.documents import DocumentSummary
+from namedis.clustering.link_table import LinkTable
 from namedis.clustering.profiles import Profiles
 from namedis.clustering.state import NameState
 from namedis.methods.interface import Context, Index, Method
@@ -24,6 +26,7 @@ class LiveName:
         self.state = state
         self.profiles = Profiles(state)
         self.backlinks = Backlinks(state)
+        self._links: LinkTable | None = None
         self._index: Index | None = None
         self._index_basis = (0, state.topics)
 
@@ -31,7 +34,7 @@ class LiveName:
     def nbytes(self) -> int:
         """Roughly the memory held."""
         state = self.state
-        parts = (self._index, state.topics, self.profiles, self.backlinks)
+        parts = (self._index, state.topics, self.profiles, self.backlinks, self._links)
         return (
             _NAME_BYTES
             + _DOCUMENT_BYTES * len(state.documents)
@@ -51,6 +54,13 @@ class LiveName:
         if self.state.documents.loader:
             self.state.documents.evict_features()
             self.profiles.clear()
+
+    @property
+    def links(self) -> LinkTable:
+        """Only a name that gets judgements needs its links as arrays."""
+        if self._links is None:
+            self._links = LinkTable(self.state.decisions, self.state.ids)
+        return self._links
 
     def neighbours(self, number: int) -> set[int]:
         """The members of its cluster that an accepted link or a judgement ties a document to."""
@@ -83,9 +93,19 @@ class LiveName:
 
     def decide(self, number: int, packed: bytes) -> None:
         """Set a document's decision."""
-        self.backlinks.remove(number)
-        self.state.decisions.packed[number] = packed
+        state = self.state
+        cluster = state.clusters.get(number)
+        # A copy has no vote in its cluster's profile.
+        revote = cluster and state.decisions.is_copy(number) != marks_a_copy(packed)
+        if cluster and revote:
+            self.profiles.left(cluster, number)
+        self._unlink(number)
+        state.decisions.packed[number] = packed
         self.backlinks.add(number)
+        if self._links is not None:
+            self._links.add(number)
+        if cluster and revote:
+            self.profiles.joined(cluster, number)
 
     def move(self, number: int, cluster: str | None) -> None:
         """Put a document in a cluster, or take it out of its cluster and the index."""
@@ -101,9 +121,16 @@ class LiveName:
 
     def release(self, number: int) -> DocumentSummary:
         """Let go of a document that is in no cluster."""
-        self.backlinks.remove(number)
+        self._unlink(number)
+        if self._links is not None:
+            self._links.drop(number)
         del self.state.decisions.packed[number]
         return self.state.documents.remove(number)
+
+    def _unlink(self, number: int) -> None:
+        self.backlinks.remove(number)
+        if self._links is not None and not self._links.remove(number):
+            self._links = None
 
     def _context(self, model: Model) -> Context:
         return Context(self.state.name, model, self.state.topics)

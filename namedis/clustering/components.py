@@ -1,62 +1,88 @@
-"""From links and judgements to groups of documents."""
+"""From links and judgements to groups of documents.
 
-from collections.abc import Collection, Iterable
+`same` joins first. Links then join from the strongest down, except where that would put two
+documents that are judged different in one group. So a `different` cuts a cluster at its weakest
+place, and the result does not depend on the order in which the judgements came.
 
-from namedis.clustering.decisions import Decisions
-from namedis.clustering.state import NameState
+Only the judged documents can refuse a link. So each other document is first given to the judged
+one that it is most strongly tied to, its *basin*, by one spanning forest. Only the links between
+basins are then weighed one by one.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
+
+from namedis.clustering.inputs import Judgement
+from namedis.clustering.link_table import LinkTable
+
+_Pairs = list[tuple[int, int]]
 
 
-class _Groups:
-    """Disjoint sets that refuse to join two documents judged different.
+def components(
+    links: LinkTable,
+    judgements: Iterable[Judgement],
+    numbers: Mapping[str, int],
+    around: Collection[str] = (),
+) -> dict[int, int]:
+    """A group's label for each document, by arrival number. `numbers` gives those of the ids.
 
-    A document's set is one lookup away, and the smaller set moves, so that a pass over n links
-    costs n log n at worst and next to nothing for the usual link inside one set.
+    With `around`, only the documents that some chain of links and judgements ties to these ids.
     """
-
-    def __init__(self, numbers: Iterable[int], apart: Iterable[tuple[int, int]]) -> None:
-        self.of = {number: [number] for number in numbers}
-        self._enemies: dict[int, list[int]] = {}
-        for first, second in apart:
-            self._enemies.setdefault(first, []).append(second)
-            self._enemies.setdefault(second, []).append(first)
-
-    def join(self, first: int, second: int) -> None:
-        small, large = self.of[first], self.of[second]
-        if small is large:
-            return
-        if len(small) > len(large):
-            small, large = large, small
-        if enemies := self._enemies.get(small[0]):
-            if any(self.of[enemy] is large for enemy in enemies):
-                return
-            self._enemies.setdefault(large[0], []).extend(self._enemies.pop(small[0]))
-        large.extend(small)
-        self.of.update(dict.fromkeys(small, large))
-
-
-def components(state: NameState, scope: Collection[int], decisions: Decisions) -> list[list[int]]:
-    """Group the documents in `scope` by their accepted links, with the judgements over all.
-
-    `same` joins first. Links then join from the strongest down, so that a `different` cuts
-    a cluster at its weakest place. Equal links go by id, not by order of arrival.
-    """
-    judged: dict[str, list[tuple[int, int]]] = {"same": [], "different": []}
-    for (one, other), judgement in state.judgements.items():
-        first, second = state.numbers[one], state.numbers[other]
-        if first in scope and second in scope:
+    judged: dict[str, _Pairs] = {"same": [], "different": []}
+    for judgement in judgements:
+        first, second = (links.rows.get(numbers[id]) for id in judgement.ids)
+        if first is not None and second is not None:
             judged[judgement.verdict].append((first, second))
-    links = [
-        (score, number, other)
-        for number in scope
-        for other, score in decisions.accepted(number)
-        if other in scope
-    ]
-    if judged["different"]:
-        ids = state.ids
-        links.sort(key=lambda link: (-link[0], ids.get(link[1], ""), ids.get(link[2], "")))
-    groups = _Groups(sorted(scope), judged["different"])
-    for first, second in judged["same"]:
-        groups.join(first, second)
-    for _, first, second in links:
-        groups.join(first, second)
-    return [group for number, group in groups.of.items() if group[0] == number]
+    starts = [links.rows[numbers[id]] for id in around]
+    seeds = sorted({*starts, *(row for pairs in judged.values() for pair in pairs for row in pair)})
+    arrivals = links.numbers
+    basins, crossings = _basins(links, len(arrivals), seeds)
+    same, different = (
+        [(int(basins[one]), int(basins[other])) for one, other in pairs]
+        for pairs in judged.values()
+    )
+    labels = _joined(len(arrivals), same + crossings, different)[basins]
+    wanted = arrivals > 0
+    if around:
+        reach = _joined(len(arrivals), same + crossings, [])[basins]
+        wanted &= np.isin(reach, reach[starts], kind="table")
+    return dict(zip(arrivals[wanted].tolist(), labels[wanted].tolist(), strict=True))
+
+
+def _basins(links: LinkTable, size: int, seeds: list[int]) -> tuple[NDArray[np.int32], _Pairs]:
+    """Each row's basin, and the pairs of basins that a link joins, the strongest first."""
+    sources, targets, costs = links.edges()
+    # Ties to an extra row, cheaper than any link, keep the seeds in separate trees of the forest.
+    ends = np.append(sources, np.full(len(seeds), size)), np.append(targets, np.array(seeds, int))
+    graph = csr_array((np.append(costs, np.ones(len(seeds))), ends), shape=(size + 1, size + 1))
+    if seeds:
+        graph = csr_array(minimum_spanning_tree(graph, overwrite=True))
+        graph.data[graph.indptr[size] :] = 0
+        graph.eliminate_zeros()
+    basins: NDArray[np.int32] = connected_components(graph, directed=False)[1][:size]
+    crossing = np.flatnonzero(basins[sources] != basins[targets])
+    crossing = crossing[costs[crossing].argsort()]
+    pairs = zip(basins[sources[crossing]].tolist(), basins[targets[crossing]].tolist(), strict=True)
+    return basins, list(dict.fromkeys(pairs))
+
+
+def _joined(size: int, pairs: _Pairs, apart: _Pairs) -> NDArray[np.intp]:
+    """A label for each basin, after joining the pairs in order wherever `apart` allows it."""
+    groups = {basin: [basin] for pair in (*pairs, *apart) for basin in pair}
+    enemies: dict[int, list[int]] = {basin: [] for basin in groups}
+    for first, second in apart:
+        enemies[first].append(second)
+        enemies[second].append(first)
+    for pair in pairs:
+        small, large = sorted(map(groups.__getitem__, pair), key=len)
+        if small is not large and not any(groups[enemy] is large for enemy in enemies[small[0]]):
+            enemies[large[0]] += enemies[small[0]]
+            large += small
+            groups.update(dict.fromkeys(small, large))
+    labels = np.arange(size + 1)
+    labels[list(groups)] = [group[0] for group in groups.values()]
+    return labels

@@ -8,7 +8,9 @@ from typing import Self
 
 import orjson
 
-from namedis.methods.interface import ACCEPTED, ALSO, Decision, Link
+from namedis.methods.interface import ACCEPTED, ALSO, COPY, Decision, Link
+
+_COPY = orjson.dumps(COPY)
 
 
 class Decisions(Mapping[int, Decision]):
@@ -50,6 +52,10 @@ class Decisions(Mapping[int, Decision]):
             return []
         return [other for other, _, said in orjson.loads(packed)[2] if said == verdict]
 
+    def is_copy(self, number: int) -> bool:
+        """Whether a document was found to repeat another."""
+        return marks_a_copy(self.packed[number])
+
     def linking_to(self, number: int) -> list[int]:
         """The documents that have a link of any verdict to this one."""
         opening = b"[%d," % number
@@ -65,6 +71,10 @@ def pack_decision(decision: Decision) -> bytes:
     links = [(int(other), _number(score), verdict) for other, score, verdict in decision.links]
     # What orjson returns keeps its whole buffer, of a kilobyte or more.
     return bytes(memoryview(orjson.dumps((_number(decision.threshold), decision.refit, links))))
+
+
+def marks_a_copy(packed: bytes) -> bool:
+    return _COPY in packed
 
 
 def _number(value: float) -> float | str:

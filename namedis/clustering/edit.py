@@ -1,13 +1,14 @@
 """One step in the making: changes to a name, with a journal of what to store and publish."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import compress
 
 from namedis.clustering.caches import LiveName
 from namedis.clustering.identity import cluster_id, inherit
 from namedis.clustering.inputs import Judgement
-from namedis.clustering.records import Change, Pair
+from namedis.clustering.records import Change, Pair, Watching
 from namedis.features.record import Features
 
 
@@ -21,6 +22,8 @@ class Edit:
         """For each document to speak of in the update, its cluster before the step."""
         self.readvised: set[int] = set()
         """Documents whose `also` advice has changed."""
+        self.former_watches: dict[str, Watching | None] = {}
+        """Each watch that has changed, as it was before the step."""
 
     def admit(self, features: Features) -> int:
         """Give a document its arrival number."""
@@ -57,6 +60,22 @@ class Edit:
         self.state.judgements.put(pair, judgement)
         self.change.judgements[pair] = judgement
 
+    def watch(self, id: str, watching: Watching | None) -> None:
+        """Set or remove a watch."""
+        watches = self.state.watches
+        if watches.get(id) != watching:
+            self.former_watches.setdefault(id, watches.pop(id, None))
+            watches.update({id: watching} if watching else {})
+            self.change.watches[id] = watching
+
+    def refuse(self, hashes: Iterable[str], refused: bool) -> None:
+        """Begin or end refusals."""
+        refusals = self.state.refusals
+        for each in hashes:
+            if (each in refusals) != refused:
+                refusals ^= {each}
+                self.change.refusals[each] = refused
+
     def move(self, number: int, cluster: str | None) -> None:
         """Put a document in a cluster, or in none."""
         if self.state.clusters.get(number) != cluster:
@@ -77,14 +96,21 @@ class Edit:
             self._move_all(sorted(members[cluster]), heir)
         return heir
 
-    def arrange(self, groups: Sequence[Collection[int]]) -> None:
-        """Make these groups the clusters. Together they must cover whole clusters."""
+    def arrange(self, groups: Mapping[int, int], anchors: Mapping[str, int] | None = None) -> None:
+        """Make a cluster of each group, given the group of every member of some clusters.
+
+        A cluster's id goes with its anchor, which is one of its documents, or else with most.
+        """
         clusters = self.state.clusters
-        heirs = inherit(
-            Counter((clusters[n], at) for at, group in enumerate(groups) for n in group)
-        )
-        for at, group in enumerate(groups):
-            self._move_all(group, heirs.get(at) or self.mint())
+        moves = list(zip(map(clusters.__getitem__, groups), groups.values(), strict=True))
+        overlaps = Counter(moves)
+        anchored = {old: groups[n] for old, n in (anchors or {}).items() if n in groups}
+        heirs = inherit(overlaps, anchored)
+        moving = {(old, group) for old, group in overlaps if heirs.get(group) != old}
+        for number in sorted(compress(groups, map(moving.__contains__, moves))) if moving else ():
+            if groups[number] not in heirs:
+                heirs[groups[number]] = self.mint()
+            self.move(number, heirs[groups[number]])
 
     def settle(self) -> None:
         """After several moves, hand the ids out again by overlap with how the step began."""

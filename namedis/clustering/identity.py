@@ -13,8 +13,10 @@ def cluster_id(name: str, born: int, serial: int) -> str:
     return "c-" + xxh3_128_hexdigest(f"{born}:{serial}:{name}".encode())[:20]
 
 
-def inherit(overlaps: Mapping[tuple[str, Group], int]) -> dict[Group, str]:
-    """Give each old id to the group that has most of its documents.
+def inherit(
+    overlaps: Mapping[tuple[str, Group], int], anchored: Mapping[str, Group] | None = None
+) -> dict[Group, str]:
+    """Give each old id to the group that has most of its documents, unless it is `anchored`.
 
     Where two ids want one group, the larger overlap wins and the other id ends. It never falls
     to a remnant, which would be another person under the old id.
@@ -22,10 +24,14 @@ def inherit(overlaps: Mapping[tuple[str, Group], int]) -> dict[Group, str]:
     >>> inherit({("a", 1): 3, ("b", 1): 2, ("b", 2): 1})
     {1: 'a'}
     """
+    anchored = anchored or {}
+    claims = [
+        (pair, n) for pair, n in overlaps.items() if anchored.get(pair[0], pair[1]) == pair[1]
+    ]
     best: dict[str, int] = {}
     heirs: dict[Group, str] = {}
     given: set[str] = set()
-    for (old, group), overlap in sorted(overlaps.items(), key=lambda claim: (-claim[1], claim[0])):
+    for (old, group), overlap in sorted(claims, key=lambda claim: (-claim[1], claim[0])):
         if best.setdefault(old, overlap) == overlap and old not in given and group not in heirs:
             heirs[group] = old
             given.add(old)

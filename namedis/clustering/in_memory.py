@@ -30,8 +30,10 @@ class InMemoryClusterer:
         """Apply an input to a normalised name."""
         live = self.names.get(name) or LiveName(NameState(name))
         change = step(live, given, self.method, self.model)
-        if change.head.version:
+        if change.head.version or live.state.watches or live.state.refusals:
             self.names[name] = live
+        else:
+            self.names.pop(name, None)
         return change.updates
 
     def recount(self) -> None:

@@ -1,6 +1,6 @@
 """Put documents in clusters, and keep the clusters true to their links and judgements."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Mapping
 
 from namedis.clustering.components import components
 from namedis.clustering.decisions import pack_decision
@@ -11,7 +11,9 @@ from namedis.methods.interface import ACCEPTED, Index
 
 def place(edit: Edit, index: Index, number: int) -> None:
     """Decide a document that is in no cluster, and merge every cluster that it links to."""
-    edit.decide(number, pack_decision(index.add(number, edit.state.documents[number])))
+    features = edit.state.documents[number]
+    edit.decide(number, pack_decision(index.match(features)))
+    index.insert(number, features)
     _follow_links(edit, number)
 
 
@@ -25,7 +27,8 @@ def place_again(edit: Edit, index: Index, numbers: list[int]) -> None:
     for number in numbers:
         edit.move(number, None)
     for number, features in state.documents.read(numbers):
-        decision = index.add(number, features)
+        decision = index.match(features)
+        index.insert(number, features)
         fresh = {link.other for link in decision.links if link.verdict in ACCEPTED}
         kept = {
             link.other: link
@@ -39,12 +42,11 @@ def place_again(edit: Edit, index: Index, numbers: list[int]) -> None:
         _follow_links(edit, number)
 
 
-def regroup(edit: Edit, ids: Iterable[str]) -> None:
-    """Form the clusters of these documents again, from their members' links and judgements."""
+def regroup(edit: Edit, ids: Collection[str], anchors: Mapping[str, int] | None = None) -> None:
+    """Form again the clusters that links or judgements tie to these documents, cut or not."""
     state = edit.state
-    clusters = {state.clusters[state.numbers[id]] for id in ids}
-    scope = {number for cluster in clusters for number in state.members[cluster]}
-    edit.arrange(components(state, scope, state.decisions))
+    groups = components(edit.live.links, state.judgements.values(), state.numbers, ids)
+    edit.arrange(groups, anchors)
 
 
 def enforce(edit: Edit) -> None:

@@ -29,6 +29,8 @@ class NameState:
         self.decisions = Decisions.of(stored.decisions)
         self.judgements = Judgements(stored.judgements)
         self.topics = stored.topics
+        self.watches = dict(stored.watches)
+        self.refusals = set(stored.refusals)
         self.members: dict[str, set[int]] = {}
         for number, cluster in self.clusters.items():
             self.members.setdefault(cluster, set()).add(number)
@@ -42,6 +44,8 @@ class NameState:
             Decisions.of(self.decisions),
             dict(self.judgements),
             self.topics,
+            dict(self.watches),
+            frozenset(self.refusals),
         )
 
     def cluster_of(self, id: str) -> str | None:

@@ -37,4 +37,5 @@ def test_the_disconnected_are_all_parts_of_the_cluster_but_one(seed):
         live.move(lost, None)
         live.release(lost)
         kept = sorted(state.documents.keys() - disconnected(live, seeds))
-        assert kept in map(sorted, components(state, state.documents, state.decisions))
+        groups = components(live.links, [], state.numbers)
+        assert kept == [number for number in sorted(groups) if groups[number] == groups[kept[0]]]

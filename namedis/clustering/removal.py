@@ -1,0 +1,61 @@
+"""Take documents out of a name, and mend the clusters that they leave."""
+
+from collections.abc import Collection, Iterable
+
+from namedis.background.model import Model
+from namedis.clustering import placement, watching
+from namedis.clustering.disconnected import disconnected
+from namedis.clustering.edit import Edit
+from namedis.clustering.inputs import Delete, ForgetPerson
+from namedis.clustering.judgements import pair_of
+from namedis.clustering.state import NameState
+from namedis.errors import Rejected
+from namedis.methods.interface import Method
+
+_STORED_URL_CHARACTERS = 2048
+
+
+def numbers_to_delete(state: NameState, delete: Delete) -> list[int]:
+    """The documents that a `delete` means."""
+    if delete.id:
+        return [state.numbers[delete.id]] if delete.id in state.numbers else []
+    summaries, url = state.documents.summaries(state.ids), delete.url[:_STORED_URL_CHARACTERS]
+    return [n for n, id in state.ids.items() if url == summaries[n].url or delete.url == id]
+
+
+def numbers_of_person(state: NameState, person: ForgetPerson) -> set[int]:
+    """The documents that a `forget` of one cluster means. Raises `Rejected` if unclear."""
+    if person.cluster not in state.members and not person.ids:
+        raise Rejected("unknown_cluster", f"The name has no cluster {person.cluster!r}.")
+    listed = (state.numbers[id] for id in person.ids if id in state.numbers)
+    return {*state.members.get(person.cluster, ()), *listed}
+
+
+def remove(edit: Edit, numbers: Collection[int], method: Method, model: Model) -> None:
+    """Remove documents with the judgements on them."""
+    state, leaving = edit.state, set(numbers)
+    neighbours: dict[str, set[int]] = {}
+    for number in leaving:
+        tied = edit.live.neighbours(number) - leaving
+        neighbours.setdefault(state.clusters[number], set()).update(tied)
+    ids = {state.ids[number] for number in leaving}
+    ended = {pair_of(id, other) for id in ids for other in state.judgements.on(id)}
+    for pair in sorted(ended):
+        edit.judge(pair, None)
+    watching.drop_judgements(edit, ids)
+    state.documents.summaries(leaving)
+    for number in sorted(leaving):
+        edit.dismiss(number)
+    mend(edit, [seeds for _, seeds in sorted(neighbours.items())], method, model)
+    # What a judgement held apart may belong together now.
+    if partners := {id for pair in ended for id in pair} - ids:
+        placement.regroup(edit, partners)
+    placement.enforce(edit)
+    edit.settle()
+
+
+def mend(edit: Edit, affected: Iterable[set[int]], method: Method, model: Model) -> None:
+    """Assign again what has come loose, given the lost documents' neighbours in each cluster."""
+    loose = [number for seeds in affected if seeds for number in disconnected(edit.live, seeds)]
+    if loose:
+        placement.place_again(edit, edit.live.index(method, model), loose)
