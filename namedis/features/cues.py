@@ -3,29 +3,24 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from namedis.features.evidence import Evidence
 from namedis.features.record import CUE, IDF_UNIT
 from namedis.features.vocabulary import Vocabulary
 from namedis.names.finder import Mentions
 from namedis.pages.layout import Layout
 
 
-def pack_cues(
-    layout: Layout,
-    vocabulary: Vocabulary,
-    mentions: Mentions,
-    weights: NDArray[np.float64],
-    idf: NDArray[np.float64],
-    best: NDArray[np.intp],
-) -> bytes:
-    """The `CUE` records of the best terms, which come weightiest first."""
+def pack_cues(evidence: Evidence) -> bytes:
+    """The `CUE` records of a page's best terms."""
+    vocabulary, weights, best = evidence.vocabulary, evidence.weights, evidence.best
     if not len(best):
         return b""
     chosen = np.sort(best)
     cues = np.empty(len(chosen), CUE)
     cues["term"] = vocabulary.terms[chosen]
     cues["weight"] = weights[chosen] * (254 / weights[best[0]]) + 1
-    cues["idf"] = idf[chosen] / IDF_UNIT + 0.5
-    cues["block"] = _first_blocks(layout, vocabulary, mentions)[chosen]
+    cues["idf"] = evidence.idf[chosen] / IDF_UNIT + 0.5
+    cues["block"] = _first_blocks(evidence.layout, vocabulary, evidence.mentions)[chosen]
     return cues.tobytes()
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from namedis.names.finder import Mentions
 from namedis.pages.layout import Layout
+from namedis.pages.page import BLOCK
 
 _EXCERPT = 180
 _LEAD = 90
@@ -14,24 +15,31 @@ _SENTENCE_START = re.compile(r".*(?:\f|[^\W\d_]{4}[.!?]\s|[。！？])", re.DOTA
 
 
 def excerpt(layout: Layout, mentions: Mentions) -> str:
-    """A line about the person: from the snippet or the prose if they have the name."""
-    tokens, blocks = layout.tokens, layout.blocks
-    places = mentions.full if len(mentions.full) else mentions.places
-    told = places[layout.prose[places] & (blocks[places] >= layout.snippet)]
-    if not len(told):
-        told = np.concatenate(
-            [(layout.prose & (blocks >= layout.snippet)).nonzero()[0][:1], places[-1:], [0]]
-        )
-    place = int(tokens.starts[told[0]])
-    before = tokens.text[max(place - _LEAD, 0) : place]
+    """A line about the person, which holds the name if the snippet or the body does."""
+    text, word = layout.tokens.text, _quoted_word(layout, mentions)
+    place = int(layout.tokens.starts[word])
+    before, after = text[max(place - _LEAD, 0) : place], text[place : place + 3 * _EXCERPT]
     if opening := _SENTENCE_START.match(before):
         before = before[opening.end() :]
     elif place > _LEAD:
         before = "…" + before.split(maxsplit=1)[-1] if before.strip() else ""
-    line = " ".join((before + tokens.text[place : place + 3 * _EXCERPT].partition("\f")[0]).split())
+    # A heading or a table's cell says little without the blocks that follow it.
+    following = 0 if layout.prose[word] else layout.blocks[layout.words - 1] - layout.blocks[word]
+    blocks = (before + after).split(BLOCK)[: following + 1]
+    line = " ".join(" · ".join(filter(str.strip, blocks)).split())
     if len(line) <= _EXCERPT:
         return line
     return line[: max(line.rfind(" ", 0, _EXCERPT), _EXCERPT - 30)] + "…"
+
+
+def _quoted_word(layout: Layout, mentions: Mentions) -> int:
+    """The first mention past the title, in prose if there is one; failing that, the first prose."""
+    for places in (mentions.full, mentions.places):
+        told = places[layout.blocks[places] >= layout.snippet]
+        if len(told):
+            return int(told[layout.prose[told].argmax()])
+    prose = (layout.prose & (layout.blocks >= layout.snippet)).nonzero()[0]
+    return int(np.concatenate([prose[:1], mentions.places[-1:], [0]])[0])
 
 
 def count_entries(layout: Layout, mentions: Mentions) -> int:

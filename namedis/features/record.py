@@ -39,7 +39,7 @@ class Features(msgspec.Struct, frozen=True, array_like=True, gc=False):
     title: str
     excerpt: str
     digest: int
-    """Of the content, without the rank."""
+    """Of all that was sent but the rank. A document sent again with the same digest is skipped."""
     middle: str
     """The middle initial that the page gives the name, if it gives just one."""
     entries: int
@@ -57,6 +57,7 @@ class Features(msgspec.Struct, frozen=True, array_like=True, gc=False):
     meta: bytes = b""
     """The sender's JSON object. It is no evidence."""
     language: str = ""
+    """The ISO 639 code of the page's main language."""
     form: str = ""
     """What the page's mentions add to the name: given names, middle initials, a suffix."""
     fingerprint: bytes = b""

@@ -1,6 +1,7 @@
 """A page's distinct terms, sorted once so that every view is a sum over the same arrays."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +33,10 @@ class Vocabulary:
         """Each term's total, given a weight for each place in the page."""
         return np.bincount(self.owners, weights[self.places]).astype(np.float64, copy=False)
 
+    def spelt(self, chosen: NDArray[np.intp]) -> dict[int, str]:
+        """Some of the terms, each with its spelling."""
+        return dict(zip(self.terms[chosen].tolist(), self.spell(chosen), strict=True))
+
     def spell(self, chosen: NDArray[np.intp]) -> list[str]:
         """Some of the terms, as the page first writes them."""
         text, starts = self.tokens.text, self.tokens.starts[self.firsts[chosen]]
@@ -40,10 +45,25 @@ class Vocabulary:
         return " ".join(words.split()).split("\0") if words else []
 
 
-def collect(tokens: Tokens, words: NDArray[np.intp], pairs: Pairs) -> Vocabulary:
-    """Gather the words at these places, and the phrases."""
-    phrases = pair_terms(tokens.terms[pairs[0]], tokens.terms[pairs[1]])
-    terms = np.concatenate([tokens.terms[words], phrases])
+class Occurrences(NamedTuple):
+    """Terms with the places of their first and last words, which are the same for a single word."""
+
+    terms: NDArray[np.uint32]
+    firsts: NDArray[np.intp]
+    lasts: NDArray[np.intp]
+
+
+def words_at(terms: NDArray[np.uint32], places: NDArray[np.intp]) -> Occurrences:
+    return Occurrences(terms[places], places, places)
+
+
+def phrases_at(terms: NDArray[np.uint32], pairs: Pairs) -> Occurrences:
+    return Occurrences(pair_terms(terms[pairs[0]], terms[pairs[1]]), *pairs)
+
+
+def collect(tokens: Tokens, *parts: Occurrences) -> Vocabulary:
+    """Group the occurrences in a page by term."""
+    terms, firsts, lasts = map(np.concatenate, zip(*parts, strict=True))
     # Sorting each term with its position is several times quicker than an argsort.
     keys = terms.astype(np.int64) << 24 | np.arange(len(terms))
     keys.sort()
@@ -52,11 +72,9 @@ def collect(tokens: Tokens, words: NDArray[np.intp], pairs: Pairs) -> Vocabulary
     fresh = np.ones(len(terms), bool)
     fresh[1:] = terms[1:] != terms[:-1]
     leaders = order[fresh]
-    firsts, lasts = (np.concatenate([words, places]) for places in pairs)
-    single, owners = leaders < len(words), fresh.cumsum() - 1
-    return Vocabulary(
-        tokens, terms[fresh], single, firsts[leaders], lasts[leaders], firsts[order], owners
-    )
+    places, firsts, lasts = firsts[order], firsts[leaders], lasts[leaders]
+    owners = fresh.cumsum() - 1
+    return Vocabulary(tokens, terms[fresh], firsts == lasts, firsts, lasts, places, owners)
 
 
 def weightiest(weights: NDArray[np.float64], count: int) -> NDArray[np.intp]:

@@ -1,6 +1,7 @@
 """Where each word of a page stands: in which block, and beside what."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 from namedis.pages.page import BLOCK, Page
 from namedis.text.characters import BREAK, PUNCTUATION, UPPER
+from namedis.text.detection import ENGLISH, languages_of
 from namedis.text.lexicon import rarity
 from namedis.text.tokens import Tokens, tokenise
 
@@ -31,8 +33,16 @@ class Layout:
     capital: NDArray[np.bool_]
     lengths: NDArray[np.intp]
     joined: NDArray[np.bool_]
-    """Only space parts the word from the next, or the full stop of an initial."""
+    """Only space separates the word from the next, or the full stop of an initial."""
     rarities: NDArray[np.uint8]
+    """How rare the word is in whichever language it is commonest."""
+    languages: Mapping[str, NDArray[np.intp]]
+    """The places of each language's words, the main language first. Empty for plain English."""
+
+    @property
+    def language(self) -> str:
+        """The ISO 639 code of the page's main language. It is English if nothing tells."""
+        return next(iter(self.languages), ENGLISH)
 
 
 def lay_out(page: Page, address: tuple[str, str]) -> Layout:
@@ -52,8 +62,10 @@ def lay_out(page: Page, address: tuple[str, str]) -> Layout:
     joined = np.zeros(len(starts), bool)
     joined[:-1] = (blocks[1:] == blocks[:-1]) & (marks[1:] - marks[:-1] <= (lengths[:-1] == 1))
     capital = kinds[starts] == UPPER
+    rarities = rarity(tokens.terms)
+    languages = languages_of(tokens, rarities[:words], blocks[:words])
     return Layout(
-        tokens, words, len(head) - 1, blocks, prose, capital, lengths, joined, rarity(tokens.terms)
+        tokens, words, len(head) - 1, blocks, prose, capital, lengths, joined, rarities, languages
     )
 
 

@@ -4,13 +4,15 @@ A word is a run of letters and digits. Scripts written without spaces give overl
 characters. A word's hash is a polynomial in its characters, so one running sum serves them all.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from more_itertools import sliced
 from numpy.typing import NDArray
 
-from namedis.text.characters import DIGIT, UNSPACED, classify
+from namedis.text.characters import BREAK, DIGIT, UNSPACED, classify
 
 _BASE = 0x9E3779B1
 _PAIR = np.uint32(0x85EBCA6B)
@@ -46,10 +48,31 @@ def tokenise(text: str) -> Tokens:
     starts, ends = edges[::2], edges[1::2]
     if not text.isascii() and (unspaced := kinds == UNSPACED).any():
         starts, ends = _with_pairs(starts, ends, unspaced)
-    powers, inverses = _powers(max(len(text).bit_length(), 16))
-    sums = np.cumsum(values * powers[: len(text)], dtype=np.uint32)
-    terms = (sums[ends - 1] - sums[starts - 1]) * inverses[starts]
-    return Tokens(text, kinds, values, starts, ends, terms)
+    return Tokens(text, kinds, values, starts, ends, span_hashes(values, starts, ends))
+
+
+def span_hashes(
+    values: NDArray[np.uint32], starts: NDArray[np.intp], ends: NDArray[np.intp]
+) -> NDArray[np.uint32]:
+    """The terms of any spans of a text, from its characters' values. None may start at 0."""
+    powers, inverses = _powers(max(len(values).bit_length(), 16))
+    sums = np.cumsum(values * powers[: len(values)], dtype=np.uint32)
+    return (sums[ends - 1] - sums[starts - 1]) * inverses[starts]
+
+
+def word_hashes(words: Sequence[str]) -> NDArray[np.uint32]:
+    """One term for each entry of a word list, which is taken whole whatever it holds.
+
+    >>> word_hashes(["Novák", "冰川"]).tolist() == tokenise("novak 冰川").terms.tolist()
+    True
+    """
+    hashes = [np.empty(0, np.uint32)]
+    # In batches, so that the arrays of a long list stay in the processor's cache.
+    for batch in sliced(words, 2048):
+        _, kinds, values = classify("\f".join(["", *batch, ""]))
+        breaks = (kinds == BREAK).nonzero()[0]
+        hashes.append(span_hashes(values, breaks[:-1] + 1, breaks[1:]))
+    return np.concatenate(hashes)
 
 
 @lru_cache(maxsize=4096)

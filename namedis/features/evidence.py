@@ -1,0 +1,71 @@
+"""A page's terms, weighed by how much each says about the person."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from namedis.features.phrases import capitalised_pairs, compounds
+from namedis.features.record import MAX_CUES
+from namedis.features.views import Blend, Views, blended, count_views, general_idf
+from namedis.features.vocabulary import (
+    Occurrences,
+    Pairs,
+    Vocabulary,
+    collect,
+    phrases_at,
+    weightiest,
+    words_at,
+)
+from namedis.features.wording import Wording
+from namedis.names.finder import Mentions
+from namedis.pages.layout import Layout
+from namedis.text.lexicon import STOP
+
+_NAME_RARITY = 100
+"""A capitalised word that is rarer than this may be the name of a person or a place."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Evidence:
+    """`idf` and `weights` have an entry for each term of the vocabulary."""
+
+    layout: Layout
+    mentions: Mentions
+    pairs: Pairs
+    """The capitalised pairs."""
+    vocabulary: Vocabulary
+    views: Views
+    idf: NDArray[np.float64]
+    weights: NDArray[np.float64]
+    best: NDArray[np.intp]
+    """The terms that become the page's cues, weightiest first."""
+
+
+def weigh(wording: Wording, blend: Blend) -> Evidence:
+    """Weigh every word and phrase of a page."""
+    layout, mentions, written = wording
+    terms, pairs = layout.tokens.terms, capitalised_pairs(layout)
+    parts = [words_at(terms, (layout.rarities != STOP).nonzero()[0]), phrases_at(terms, pairs)]
+    if written is not terms:
+        parts += [*_names_as_written(wording, pairs), phrases_at(terms, compounds(layout))]
+    vocabulary = collect(layout.tokens, *parts)
+    views = count_views(layout, mentions, vocabulary)
+    # Every page has the name, so its words are no evidence.
+    idf = general_idf(layout, vocabulary)
+    idf[vocabulary.owners[mentions.own[vocabulary.places]]] = 0
+    idf[mentions.own[vocabulary.lasts]] = 0
+    weights = blended(layout, vocabulary, views, idf, blend)
+    best = weightiest(weights, MAX_CUES)
+    return Evidence(layout, mentions, pairs, vocabulary, views, idf, weights, best)
+
+
+def _names_as_written(wording: Wording, pairs: Pairs) -> list[Occurrences]:
+    """Names count unstemmed as well, so that they match in pages of another language."""
+    layout, _, written = wording
+    changed = layout.capital & (layout.rarities > _NAME_RARITY) & (written != layout.tokens.terms)
+    either = changed[pairs[0]] | changed[pairs[1]]
+    return [
+        words_at(written, changed.nonzero()[0]),
+        phrases_at(written, (pairs[0][either], pairs[1][either])),
+    ]

@@ -1,0 +1,97 @@
+"""A page's words as its own languages have them: stems, real words, and their rarities there."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from namedis.names.finder import Mentions
+from namedis.pages.layout import Layout
+from namedis.text.detection import ENGLISH
+from namedis.text.dictionary import dictionary
+from namedis.text.segmentation import UNSPACED_LANGUAGES, Words, segment
+from namedis.text.stems import stems
+from namedis.text.tokens import Tokens, word_hashes
+
+_LONGEST_STEMMED = 60
+
+
+class Wording(NamedTuple):
+    """A layout whose terms are stems, and the name's places in it."""
+
+    layout: Layout
+    mentions: Mentions
+    written: NDArray[np.uint32]
+    """Each word's term before stemming."""
+
+
+def in_own_languages(layout: Layout, mentions: Mentions) -> Wording:
+    """Read each word in its language. An English page keeps the very layout that it came with."""
+    foreign = {code: places for code, places in layout.languages.items() if code != ENGLISH}
+    tokens = layout.tokens
+    if not foreign:
+        return Wording(layout, mentions, tokens.terms)
+    terms, rarities = tokens.terms.copy(), layout.rarities.copy()
+    for language in foreign.keys() - UNSPACED_LANGUAGES:
+        places = foreign[language]
+        terms[places], own = _stemmed(tokens, places, language)
+        # A word that is common in another language, such as "login", stays common.
+        rarities[places] = np.minimum(rarities[places], own)
+    stemmed = replace(layout, tokens=replace(tokens, terms=terms), rarities=rarities)
+    wording = Wording(stemmed, mentions, tokens.terms)
+    unspaced = {code: foreign[code] for code in sorted(foreign.keys() & UNSPACED_LANGUAGES)}
+    return _segmented(wording, unspaced) if unspaced else wording
+
+
+def _stemmed(
+    tokens: Tokens, places: NDArray[np.intp], language: str
+) -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
+    """The stems' terms and the rarities of some words. Only unlisted words meet the stemmer."""
+    known = dictionary(language)
+    words, firsts, owners = np.unique(tokens.terms[places], return_index=True, return_inverse=True)
+    terms = known.word_stems.get(words, 0)
+    unlisted = (terms == 0).nonzero()[0]
+    starts, ends = tokens.starts[places[firsts[unlisted]]], tokens.ends[places[firsts[unlisted]]]
+    spans = zip(starts.tolist(), np.minimum(ends, starts + _LONGEST_STEMMED).tolist(), strict=True)
+    terms[unlisted] = word_hashes(stems([tokens.text[a:b].lower() for a, b in spans], language))
+    return terms[owners], known.rarities(words, terms)[owners]
+
+
+def _segmented(wording: Wording, languages: dict[str, NDArray[np.intp]]) -> Wording:
+    """Put real words in place of the overlapping pairs of characters, but for the name's."""
+    layout, mentions, written = wording
+    tokens, kept, parts = layout.tokens, np.ones(len(written), bool), []
+    for language, places in languages.items():
+        places = places[~mentions.own[places]]
+        kept[places] = False
+        inside = np.zeros(len(tokens.text), bool)
+        inside[tokens.starts[places]] = inside[tokens.ends[places] - 1] = True
+        inside[tokens.starts[mentions.own]] = False
+        if inside.any():
+            parts.append(segment(tokens.text, inside, language))
+    others = Words(
+        tokens.starts[kept], tokens.ends[kept], tokens.terms[kept], layout.rarities[kept]
+    )
+    columns = [np.concatenate(column) for column in zip(others, *parts, strict=True)]
+    order = columns[0].argsort(kind="stable")
+    starts, ends, terms, rarities = (column[order] for column in columns)
+    # Each new word takes its block and the like from the pair in which it starts.
+    origins, old = tokens.starts.searchsorted(starts, "right") - 1, order < len(others.terms)
+    layout = replace(
+        layout,
+        tokens=replace(tokens, starts=starts, ends=ends, terms=terms),
+        words=int(origins.searchsorted(layout.words)),
+        blocks=layout.blocks[origins],
+        prose=layout.prose[origins],
+        capital=layout.capital[origins],
+        lengths=ends - starts,
+        joined=layout.joined[origins],
+        rarities=rarities,
+    )
+    places, full = (
+        np.minimum(origins.searchsorted(each), len(origins) - 1)
+        for each in (mentions.places, mentions.full)
+    )
+    mentions = replace(mentions, places=places, full=full, own=mentions.own[origins] & old)
+    return Wording(layout, mentions, np.where(old, written[origins], terms))

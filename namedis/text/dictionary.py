@@ -1,0 +1,98 @@
+"""One language's words, with their stems and rarities. It is loaded when first asked for."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from itertools import chain, islice
+
+import numpy as np
+import stopwordsiso
+from numpy.typing import NDArray
+
+from namedis.text import wordlists
+from namedis.text.lexicon import FURNITURE, STOP, UNLISTED
+from namedis.text.stems import stems
+from namedis.text.tokens import word_hashes
+
+_BANDS = 640
+"""Words down to `UNLISTED`. The small lists end sooner, at one word in a million."""
+_STOP_LISTS = {"fil": "tl", "nb": "no", "sh": "hr"}
+"""Where `stopwordsiso` knows a language by another code."""
+_ALWAYS_STOP = 65
+"""A word this common, one in 400, is a stop word even if no list says so."""
+_NEVER_STOP = 115
+"""The stop lists have some content words. One as rare as this is kept."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Table:
+    """Values by term."""
+
+    terms: NDArray[np.uint32]
+    """In rising order."""
+    values: NDArray[np.uint32]
+
+    def get(self, terms: NDArray[np.uint32], default: int) -> NDArray[np.uint32]:
+        rows = self.terms[:-1].searchsorted(terms)
+        return np.where(self.terms[rows] == terms, self.values[rows], np.uint32(default))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Dictionary:
+    """What is known of a language. Rarity is -25 log10 of a frequency, as in `lexicon`."""
+
+    language: str
+    word_stems: Table
+    """The stem of each listed word."""
+    stem_rarities: Table
+    """From the summed frequencies of each stem's listed words."""
+    stop_words: NDArray[np.uint32]
+    stock_stems: NDArray[np.uint32]
+    """Of words such as "Montag" and "сообщает", which say nothing of a person."""
+
+    def rarities(self, words: NDArray[np.uint32], stems: NDArray[np.uint32]) -> NDArray[np.uint8]:
+        """How rare each word is, given its term and its stem's."""
+        found = self.stem_rarities.get(stems, UNLISTED).astype(np.uint8)
+        found[_among(stems, self.stock_stems) & (found > FURNITURE)] = FURNITURE
+        found[_among(words, self.stop_words)] = STOP
+        return found
+
+
+@cache
+def dictionary(language: str) -> Dictionary:
+    """A language's dictionary. It takes about a megabyte."""
+    size = "large" if language in ("ja", "zh") else "small"
+    bands = list(islice(wordlists.bands(size, language), _BANDS))
+    words = list(chain.from_iterable(bands))
+    centibels = np.arange(len(bands)).repeat(list(map(len, bands)))
+    terms, stem_terms = _hashes(words), _hashes(stems(words, language))
+    # Of words that differ only in their accents, the first is the commonest.
+    distinct, firsts = np.unique(terms, return_index=True)
+    distinct_stems, owners = np.unique(stem_terms, return_inverse=True)
+    rarities = -25 * np.log10(np.bincount(owners, 10 ** (-centibels / 100)))
+    listed = _hashes(list(stopwordsiso.stopwords(_STOP_LISTS.get(language, language))))
+    stop = centibels < 4 * np.where(np.isin(terms, listed), _NEVER_STOP, _ALWAYS_STOP)
+    return Dictionary(
+        language,
+        Table(distinct, stem_terms[firsts]),
+        Table(distinct_stems, rarities.astype(np.uint32)),
+        np.unique(terms[stop]),
+        np.unique(_hashes(stems(_stock_words().get(language, "").split(), language))),
+    )
+
+
+def _hashes(words: list[str]) -> NDArray[np.uint32]:
+    text = "\n".join(words)
+    if text and max(text) > "\u2e80":
+        words = text.translate(wordlists.simplified()).split("\n")
+    return word_hashes(words)
+
+
+def _among(terms: NDArray[np.uint32], ordered: NDArray[np.uint32]) -> NDArray[np.bool_]:
+    return ordered.searchsorted(terms) != ordered.searchsorted(terms, "right")
+
+
+@cache
+def _stock_words() -> dict[str, str]:
+    return tomllib.loads(files(__package__).joinpath("stock_words.toml").read_text("utf-8"))
