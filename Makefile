@@ -1,7 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PACKAGES := PYTHON=$(PYTHON) deploy/local/packages
+# The tests run many processes at once. BLAS threads would only fight them for the cores, and
+# without cached bytecode each would compile the project again.
+PYTEST := env -u PYTHONDONTWRITEBYTECODE OMP_NUM_THREADS=1 $(BIN)/pytest
 
-.PHONY: help install demo demo-stream test lint test-cluster soak bench accuracy papers
+.PHONY: packages-servers packages-tests help install demo demo-stream test lint test-cluster soak bench accuracy papers
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -11,11 +15,11 @@ install: .venv/installed ## install namedis into .venv
 demo: .venv/installed ## cluster the bundled example, with no servers
 	$(BIN)/namedis cluster examples/people.jsonl
 
-demo-stream: .venv/installed ## send the example through Kafka, a worker and Redis
+demo-stream: packages-servers .venv/installed ## send the example through Kafka, a worker and Redis
 	@PATH="$(CURDIR)/$(BIN):$$PATH" deploy/local/demo examples/people.jsonl
 
-test: lint ## run the linters and every test
-	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
+test: packages-tests lint ## run the linters and every test
+	$(PYTEST) --numprocesses 3 --dist loadfile $(ARGS)
 
 lint: .venv/installed-test ## check style, types and the import rule
 	$(BIN)/ruff check
@@ -23,13 +27,13 @@ lint: .venv/installed-test ## check style, types and the import rule
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test-cluster: .venv/installed-test ## run the service tests against a three-node Redis Cluster
+test-cluster: packages-tests .venv/installed-test ## run the service tests against a three-node Redis Cluster
 	$(BIN)/python -m tests.on_cluster tests/stream $(ARGS)
 
-soak: .venv/installed-test ## inject faults into a long stream, and check that nothing is lost
+soak: packages-servers .venv/installed-test ## inject faults into a long stream, and check that nothing is lost
 	$(BIN)/python -m tests.faults.soak $(ARGS)
 
-bench: .venv/installed-bench ## measure speed and memory against their baselines
+bench: packages-servers .venv/installed-bench ## measure speed and memory against their baselines
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 accuracy: .venv/installed-bench ## score the methods on the corpora in NAMEDIS_CORPORA
@@ -38,9 +42,11 @@ accuracy: .venv/installed-bench ## score the methods on the corpora in NAMEDIS_C
 papers: .venv/installed-bench ## repeat the two papers' experiments on those corpora
 	$(BIN)/python -m benchmarks.papers $(ARGS)
 
+packages-servers packages-tests:
+	@$(PACKAGES) $(@:packages-%=%)
+
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
-		{ echo "namedis needs Python 3.11 or later: try make PYTHON=python3.11" >&2; exit 1; }
+	@$(PACKAGES) venv
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/pip

@@ -2,6 +2,7 @@
 
     python examples/profile_builder.py people.db
     sqlite3 people.db 'SELECT name, label, size FROM people'
+    sqlite3 people.db 'SELECT attribute, value, source FROM facts'
 
 Each change is stored in one transaction with the place to resume from, so the program can be
 killed at any moment and started again.
@@ -19,13 +20,16 @@ from stream.client import Change, Failure, Follower, MissedUpdates
 TABLES = """
 CREATE TABLE IF NOT EXISTS people (id TEXT PRIMARY KEY, name TEXT, label TEXT, terms TEXT, size);
 CREATE TABLE IF NOT EXISTS documents (name TEXT, id TEXT, person TEXT, PRIMARY KEY (name, id));
+CREATE TABLE IF NOT EXISTS facts (person TEXT, name TEXT, attribute, value, documents, source);
+CREATE TABLE IF NOT EXISTS confidence (name TEXT, id TEXT, confidence REAL, PRIMARY KEY (name, id));
 CREATE TABLE IF NOT EXISTS merges (id TEXT PRIMARY KEY, name TEXT, became TEXT);
 CREATE TABLE IF NOT EXISTS versions (name TEXT PRIMARY KEY, epoch INTEGER, version INTEGER);
 CREATE TABLE IF NOT EXISTS offsets (part INTEGER PRIMARY KEY, next INTEGER);
 CREATE INDEX IF NOT EXISTS people_by_name ON people (name);
 CREATE INDEX IF NOT EXISTS merges_by_name ON merges (name);
+CREATE INDEX IF NOT EXISTS facts_by_name ON facts (name, person);
 """
-BY_NAME = ("people", "documents", "merges")
+BY_NAME = ("people", "documents", "facts", "confidence", "merges")
 
 
 def follow(database: sqlite3.Connection, wait: bool) -> None:
@@ -56,7 +60,8 @@ def apply(database: sqlite3.Connection, name: str, message: dict[str, Any]) -> N
             database.execute(f"DELETE FROM {table} WHERE name = ?", [name])
     clusters = message["clusters"]
     removed = [(name, id) for cluster in clusters for id in cluster["removed"]]
-    database.executemany("DELETE FROM documents WHERE name = ? AND id = ?", removed)
+    for table in ("documents", "confidence"):
+        database.executemany(f"DELETE FROM {table} WHERE name = ? AND id = ?", removed)
     added = [(name, id, cluster["id"]) for cluster in clusters for id in cluster["added"]]
     database.executemany("REPLACE INTO documents VALUES (?, ?, ?)", added)
     for cluster in clusters:
@@ -65,8 +70,17 @@ def apply(database: sqlite3.Connection, name: str, message: dict[str, Any]) -> N
 
 def describe(database: sqlite3.Connection, name: str, cluster: dict[str, Any]) -> None:
     """The advice: who the person is, and where an id that you have handed out now leads."""
+    profile = cluster.get("profile", {})
+    facts = [
+        (cluster["id"], name, attribute, fact["value"], fact["documents"], fact["source"])
+        for attribute, values in profile.get("facts", {}).items()
+        for fact in values
+    ]
+    database.execute("DELETE FROM facts WHERE name = ? AND person = ?", [name, cluster["id"]])
+    database.executemany("INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?)", facts)
+    confidences = [(name, *each) for each in cluster.get("confidence", {}).items()]
+    database.executemany("REPLACE INTO confidence VALUES (?, ?, ?)", confidences)
     if cluster["size"]:
-        profile = cluster.get("profile", {})
         terms = json.dumps(profile.get("terms", []), ensure_ascii=False)
         row = (cluster["id"], name, profile.get("label"), terms, cluster["size"])
         database.execute("REPLACE INTO people VALUES (?, ?, ?, ?, ?)", row)

@@ -3,21 +3,44 @@
 The names in `__all__` are the public interface. Every module below is private.
 """
 
-from namedis.clustering.explain import Explanation
-from namedis.clustering.updates import Update
+from namedis.clustering.explain import Explanation, Reason
+from namedis.clustering.inputs import Judgement
+from namedis.clustering.updates import (
+    ClusterChange,
+    Fact,
+    Profile,
+    Representative,
+    Update,
+    WatchMatch,
+)
 from namedis.documents import Document
 from namedis.engine import Cluster, Disambiguator
 from namedis.errors import Rejected
+from namedis.methods.interface import Comparison
+from namedis.methods.linked import LinkedSettings
+from namedis.methods.plsa import PlsaSettings
+from namedis.methods.spc import SpcSettings
 from namedis.names.normal import normalise_name
 from namedis.settings import Settings
 
 __all__ = [
     "Cluster",
+    "ClusterChange",
+    "Comparison",
     "Disambiguator",
     "Document",
     "Explanation",
+    "Fact",
+    "Judgement",
+    "LinkedSettings",
+    "PlsaSettings",
+    "Profile",
+    "Reason",
     "Rejected",
+    "Representative",
     "Settings",
+    "SpcSettings",
     "Update",
+    "WatchMatch",
     "normalise_name",
 ]

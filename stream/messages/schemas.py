@@ -1,15 +1,20 @@
 """JSON Schemas of the public topics, built from the classes and limits that the service uses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import msgspec
 
 from namedis.clustering.updates import SCHEMA, ClusterChange, Update
-from namedis.commands import MAX_BY_CHARACTERS, VERDICTS
+from namedis.commands import (
+    MAX_BY_CHARACTERS,
+    MAX_DESCRIPTION_CHARACTERS,
+    MAX_IDENTIFIERS,
+    MAX_NAMES_OF_WATCH,
+    VERDICTS,
+)
 from namedis.fields import MAX_ID_BYTES, MAX_RANK
 from namedis.names.normal import MAX_NAME_CHARACTERS
-from stream.messages.fields import DOCUMENT_FIELDS
 from stream.messages.rejections import REASONS, Rejection
 
 Schema = dict[str, Any]
@@ -17,6 +22,10 @@ Schema = dict[str, Any]
 _TEXT: Schema = {"type": ["string", "number", "null"]}
 _GIVEN: Schema = {"type": ["string", "number"], "minLength": 1}
 _ID: Schema = _TEXT | {"maxLength": MAX_ID_BYTES}
+_IDS: Schema = {"type": "array", "items": _ID | _GIVEN}
+_PIECES: Schema = {"type": [*_TEXT["type"], "array"], "items": _TEXT}
+_NAME: Schema = {"type": "string", "pattern": r"\S", "maxLength": MAX_NAME_CHARACTERS}
+_OPTIONAL_NAME: Schema = _NAME | {"description": "Required, unless the deployment has watches."}
 
 
 def schema(topic: str) -> Schema:
@@ -26,40 +35,69 @@ def schema(topic: str) -> Schema:
 
 
 def _documents() -> Schema:
-    name = {"type": "string", "pattern": r"\S", "maxLength": MAX_NAME_CHARACTERS}
+    return {
+        "description": "A document, or a command told apart by `op`.",
+        "type": "object",
+        "oneOf": [_document(), *_commands(), *_watches()],
+    }
+
+
+def _document() -> Schema:
     rank = {
         "type": ["integer", "string", "null"],
         "minimum": 0,
         "maximum": MAX_RANK,
         "pattern": "^[0-9]*$",
     }
-    fields = {field: _TEXT for field in DOCUMENT_FIELDS if field != "name"}
-    fields |= {"op": {"enum": [None, ""]}, "id": _ID, "rank": rank}
-    fields["html_base64"] = {"type": ["string", "null"], "contentEncoding": "base64"}
-    ids = {"type": "array", "items": _ID | _GIVEN, "minItems": 2, "maxItems": 2}
-    judgement = {"ids": ids | {"uniqueItems": True}, "by": _TEXT | {"maxLength": MAX_BY_CHARACTERS}}
-    texts = _one_given("title", "snippet", "html", "html_base64", "text")
-    return {
-        "description": "A document, or a command told apart by `op`.",
-        "type": "object",
-        "properties": {"name": name},
-        "required": ["name"],
-        "oneOf": [
-            {"title": "document", "properties": fields, "allOf": [_one_given("id", "url"), texts]},
-            _command(["delete"], {"id": _ID, "url": _TEXT}) | _one_given("id", "url"),
-            _command(["forget"], {}),
-            _command(list(VERDICTS), judgement) | {"required": ["op", "ids"]},
-        ],
+    fields: Schema = dict.fromkeys(("title", "snippet", "html", "text"), _PIECES)
+    fields |= {"op": {"enum": [None, ""]}, "name": _OPTIONAL_NAME, "id": _ID, "url": _TEXT}
+    fields |= {
+        "rank": rank,
+        "html_base64": {"type": ["string", "null"], "contentEncoding": "base64"},
+        "published": {"description": "A date or time in ISO 8601. Anything else is left out."},
+        "meta": {"description": "An object of up to 2 kB. Anything else is left out."},
     }
+    texts = _one_given("title", "snippet", "html", "html_base64", "text")
+    return {"title": "document", "properties": fields, "allOf": [_one_given("id", "url"), texts]}
+
+
+def _commands() -> list[Schema]:
+    def ids(count: int) -> Schema:
+        return _IDS | {"minItems": count, "maxItems": count, "uniqueItems": True}
+
+    by = {"by": _TEXT | {"maxLength": MAX_BY_CHARACTERS}}
+    delete = _command(["delete"], {}, {"name": _OPTIONAL_NAME, "id": _ID, "url": _TEXT})
+    forget = {"cluster": _GIVEN, "ids": _IDS, "refuse": {"type": "boolean"}}
+    return [
+        delete | _one_given("id", "url"),
+        _command(["forget"], {"name": _NAME}, forget),
+        _command(["allow"], {"name": _NAME}, {}),
+        _command(VERDICTS, {"name": _NAME, "ids": ids(2)}, by | {"watch": {"enum": [None, ""]}}),
+        _command(VERDICTS, {"name": _NAME, "ids": ids(1), "watch": _ID | _GIVEN}, by),
+    ]
+
+
+def _watches() -> list[Schema]:
+    names = {"type": "array", "items": _NAME, "minItems": 1, "maxItems": MAX_NAMES_OF_WATCH}
+    described = {
+        "description": _TEXT | {"maxLength": MAX_DESCRIPTION_CHARACTERS},
+        "born": _TEXT | {"pattern": "^([0-9]{4}(-[0-9]{2}){0,2})?$"},
+        "identifiers": {"type": "array", "items": _ID, "maxItems": MAX_IDENTIFIERS},
+    }
+    return [
+        _command(["watch"], {"id": _ID | _GIVEN, "names": names}, described),
+        _command(["unwatch"], {"id": _ID | _GIVEN}, {}),
+    ]
 
 
 def _one_given(*fields: str) -> Schema:
-    return {"anyOf": [{"required": [field], "properties": {field: _GIVEN}} for field in fields]}
+    given = {"not": {"enum": [None, "", []]}}
+    return {"anyOf": [{"required": [field], "properties": {field: given}} for field in fields]}
 
 
-def _command(ops: list[str], properties: Schema) -> Schema:
-    properties = {"op": {"enum": ops}, **properties}
-    return {"title": ", ".join(ops), "properties": properties, "required": ["op"]}
+def _command(ops: Sequence[str], required: Schema, optional: Schema) -> Schema:
+    properties = {"op": {"enum": list(ops)}, **required, **optional}
+    return {"title": ", ".join(ops), "properties": properties, "required": ["op", *required]}
 
 
 def _clusters() -> Schema:
