@@ -23,6 +23,8 @@ class Move:
     source: str
     target: str | None
     """None for a new cluster."""
+    group: int
+    """Equal for the moves that end in one cluster, even if that is new."""
 
 
 def check_stored(state: NameState, ids: Iterable[str]) -> None:
@@ -79,7 +81,7 @@ def preview(live: LiveName, judgements: Sequence[Judgement]) -> list[Move]:
     for number, group in sorted(groups.items()):
         if heirs.get(group) != state.clusters[number]:
             moved.setdefault((state.clusters[number], group), []).append(state.ids[number])
-    moves = [Move(tuple(ids), source, heirs.get(group)) for (source, group), ids in moved.items()]
+    moves = [Move(tuple(ids), old, heirs.get(group), group) for (old, group), ids in moved.items()]
     return sorted(moves, key=lambda move: -len(move.ids))
 
 
