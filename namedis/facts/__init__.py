@@ -1,0 +1,1 @@
+"""What a page says about the person named: occupation, affiliation, dates and identifiers."""
