@@ -1,76 +1,141 @@
-"""Say who a cluster is, from a few of its documents, at a cost that does not follow its size."""
+"""Say who a cluster is, at a cost that does not follow its size.
+
+Facts are counted over all of a cluster's pages, as they come and go. The rest of a profile is
+drawn from a sample of its best-ranked members.
+"""
 
 import heapq
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
+from typing import NamedTuple
 
+from namedis.clustering.labels import label
 from namedis.clustering.state import NameState
-from namedis.clustering.updates import Profile, Representative
+from namedis.clustering.updates import Fact, Profile, Representative
+from namedis.facts.votes import Votes
 from namedis.features.record import Features
 
 _SAMPLE = 12
-_PROFILE_BYTES = 2_000
-_TERMS, _PHRASES, _SITES, _LABEL_PARTS = 10, 5, 5, 3
+_SKETCH_BYTES, _PROFILE_BYTES, _FACT_BYTES = 2_000, 400, 150
+_TERMS, _PHRASES, _SITES = 10, 5, 5
 # A word's weight by its place in a document's list. It falls slowly, so that a word which two
 # members have beats any word that only one has.
 _WEIGHTS = [1 / (place + 16) for place in range(16)]
+_RECOUNTED = 2
+"""The votes of a cluster this small are not kept, since most clusters are and counting is quick."""
+
+
+class _Sketch(NamedTuple):
+    """The part of a profile that comes from the sample."""
+
+    terms: tuple[str, ...]
+    phrases: tuple[str, ...]
+    sites: tuple[str, ...]
+    representative: Representative
+    label_words: tuple[str, ...]
 
 
 class Profiles:
-    """Each cluster's profile, kept until its sample of best-ranked members changes."""
+    """Each cluster's profile, kept until its facts or its sample change."""
 
     def __init__(self, state: NameState) -> None:
         self._members, self._documents = state.members, state.documents
+        self._decisions = state.decisions
         self._samples: dict[str, list[int]] = {}
+        self._sketches: dict[str, _Sketch] = {}
         self._profiles: dict[str, Profile] = {}
+        self._votes: dict[str, Votes] = {}
+        self._votes_bytes = self._profiles_bytes = 0
 
     @property
     def nbytes(self) -> int:
-        return self.evictable_bytes
+        return self.evictable_bytes + self._votes_bytes
 
     @property
     def evictable_bytes(self) -> int:
         """What `clear` would free."""
-        return _PROFILE_BYTES * len(self._profiles)
+        return _SKETCH_BYTES * len(self._sketches) + self._profiles_bytes
 
     def of(self, cluster: str) -> Profile:
         """Who a cluster is."""
         if cluster not in self._profiles:
             self.draw([cluster])
+            profile = _profile(self._sketches[cluster], self.votes(cluster))
+            self._profiles[cluster] = profile
+            self._profiles_bytes += _size(profile)
         return self._profiles[cluster]
 
+    def votes(self, cluster: str) -> Votes:
+        """What the cluster's distinct pages say, including what is too unsure for a profile."""
+        if (votes := self._votes.get(cluster)) is None:
+            members, votes = self._members[cluster], Votes()
+            self._documents.summaries(members)
+            for number in members:
+                votes.add(*self._ballot(number))
+            if len(members) > _RECOUNTED:
+                self._votes[cluster] = votes
+                self._votes_bytes += votes.nbytes
+        return votes
+
     def draw(self, clusters: Iterable[str]) -> None:
-        """Make the profiles that these clusters lack."""
-        lacking = [cluster for cluster in clusters if cluster not in self._profiles]
-        unsampled = [cluster for cluster in lacking if cluster not in self._samples]
+        """Load what the profiles of these clusters need, with few calls of the feature loader."""
+        lacking = [cluster for cluster in clusters if cluster not in self._sketches]
+        for cluster, sample in self.samples(lacking):
+            self._sketches[cluster] = _sketch(sample)
+
+    def samples(self, clusters: Sequence[str]) -> Iterable[tuple[str, list[Features]]]:
+        """Each cluster with the features of its best-ranked members."""
+        unsampled = [cluster for cluster in clusters if cluster not in self._samples]
         self._documents.summaries(
             number for cluster in unsampled for number in self._members[cluster]
         )
         for cluster in unsampled:
             self._samples[cluster] = self._best(self._members[cluster])
-        read = self._documents.read(n for cluster in lacking for n in self._samples[cluster])
-        for cluster in lacking:
-            sample = [features for _, features in islice(read, len(self._samples[cluster]))]
-            self._profiles[cluster] = _profile(sample)
+        read = self._documents.read(n for cluster in clusters for n in self._samples[cluster])
+        for cluster in clusters:
+            yield cluster, [features for _, features in islice(read, len(self._samples[cluster]))]
 
     def clear(self) -> None:
-        """Drop the profiles. The samples stay, for they cost a walk over the members."""
-        self._profiles = {}
+        """Drop the profiles. The samples and votes stay, for they cost a walk over the members."""
+        self._sketches, self._profiles, self._profiles_bytes = {}, {}, 0
 
     def joined(self, cluster: str, number: int) -> None:
-        """Note a new member."""
+        """Note a new member, once the state has it."""
         sample = self._samples.get(cluster)
         if sample and number in (best := self._best([*sample, number])):
             self._samples[cluster] = best
-            self._profiles.pop(cluster, None)
+            self._sketches.pop(cluster, None)
+        if votes := self._votes.get(cluster):
+            self._votes_bytes -= votes.nbytes
+            votes.add(*self._ballot(number))
+            self._votes_bytes += votes.nbytes
+        self._outdate(cluster)
 
     def left(self, cluster: str, number: int) -> None:
-        """Note that a member has gone."""
+        """Note that a member is going, while the state still has it."""
         if number in self._samples.get(cluster, ()):
             del self._samples[cluster]
-            self._profiles.pop(cluster, None)
+            self._sketches.pop(cluster, None)
+        if votes := self._votes.get(cluster):
+            self._votes_bytes -= votes.nbytes
+            if len(self._members[cluster]) > _RECOUNTED:
+                votes.remove(*self._ballot(number))
+                self._votes_bytes += votes.nbytes
+            else:
+                del self._votes[cluster]
+        self._outdate(cluster)
+
+    def _outdate(self, cluster: str) -> None:
+        if profile := self._profiles.pop(cluster, None):
+            self._profiles_bytes -= _size(profile)
+
+    def _ballot(self, number: int) -> tuple[str, bytes]:
+        """A document's id and its facts. A copy has none, since its original votes."""
+        packed = self._documents.summaries([number])[number].packed_facts
+        voting = packed and not (number in self._decisions and self._decisions.is_copy(number))
+        return self._documents.ids[number], packed if voting else b""
 
     def _best(self, numbers: Collection[int]) -> list[int]:
         summaries, ids = self._documents.summaries(numbers), self._documents.ids
@@ -82,18 +147,32 @@ class Profiles:
         return heapq.nsmallest(_SAMPLE, numbers, key=order)
 
 
-def _profile(sample: Sequence[Features]) -> Profile:
+def _profile(sketch: _Sketch, votes: Votes) -> Profile:
+    facts = {
+        kind: tuple(Fact(voted.value, voted.documents, voted.source) for voted in values)
+        for kind, values in votes.facts().items()
+    }
+    terms, phrases, sites, representative, words = sketch
+    caption = label(facts, words) or representative.title
+    return Profile(caption, terms, phrases, sites, representative, facts)
+
+
+def _size(profile: Profile) -> int:
+    return _PROFILE_BYTES + _FACT_BYTES * sum(map(len, profile.facts.values()))
+
+
+def _sketch(sample: Sequence[Features]) -> _Sketch:
     terms = _leading((features.keywords for features in sample), _TERMS)
     phrases = _leading((features.phrases for features in sample), _PHRASES)
     sites = Counter(features.site for features in sample if features.site).most_common(_SITES)
     leading = set(terms)
     typical = max(sample, key=lambda features: len(leading.intersection(features.keywords)))
-    return Profile(
-        _label(terms, phrases) or typical.title,
+    return _Sketch(
         terms,
         phrases,
         tuple(site for site, _ in sites),
         Representative(typical.id, typical.url, typical.title, typical.excerpt),
+        terms,
     )
 
 
@@ -103,10 +182,3 @@ def _leading(lists: Iterable[Sequence[str]], count: int) -> tuple[str, ...]:
         for word, weight in zip(words, _WEIGHTS, strict=False):
             weights[word] = weights.get(word, 0.0) + weight
     return tuple(sorted(weights, key=weights.__getitem__, reverse=True)[:count])
-
-
-def _label(terms: Sequence[str], phrases: Sequence[str]) -> str:
-    """The leading phrase, and terms that do not repeat it."""
-    first = phrases[:1]
-    said = "".join(first).casefold()
-    return ", ".join([*first, *(term for term in terms if term not in said)][:_LABEL_PARTS])

@@ -20,7 +20,7 @@ from namedis.facts.spellings import initials, value_key
 from namedis.facts.structured import structured_claims
 from namedis.facts.windows import windows
 from namedis.names.finder import Mentions
-from namedis.names.normal import name_words, normalise_name
+from namedis.names.parts import name_words
 from namedis.pages.layout import Layout
 from namedis.pages.page import Page
 from namedis.text.surrogates import well_formed
@@ -31,8 +31,8 @@ _MAX_TEXT = 80
 
 
 def pack_facts(page: Page, layout: Layout, mentions: Mentions, name: str, url: str) -> bytes:
-    """The value of `Features.packed_facts`."""
-    words = name_words(normalise_name(name))
+    """The value of `Features.packed_facts`, for a normalised name."""
+    words = name_words(name)
     if not words:
         return b""
     return pack_claims(_consistent(_best(_claims(page, layout, mentions, words, url))))

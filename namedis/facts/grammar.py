@@ -68,5 +68,5 @@ def _expanded(text: str, source: dict[str, Any], in_set: bool = False) -> str:
 
 
 def _tags(symbol: str) -> str:
-    lower, capital = tagger().tags[symbol.lower().rstrip("_")]
-    return capital if symbol[0].isupper() else lower if symbol.endswith("_") else lower + capital
+    both = tagger().tags[symbol.lower().rstrip("_")]
+    return both[1] if symbol[0].isupper() else both[0] if symbol.endswith("_") else both

@@ -16,7 +16,8 @@ from namedis.facts.record import (
     PLACE,
     Claim,
 )
-from namedis.names.normal import name_words, normalise_name
+from namedis.names.normal import normalise_name
+from namedis.names.parts import name_words
 
 _MAX_VALUES, _MAX_VALUE = 8, 200
 _TEXTS = {

@@ -1,6 +1,7 @@
 """The words round each mention of the name, which are all that is searched for facts."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from namedis.facts.tags import tagger
@@ -27,7 +28,7 @@ def windows(layout: Layout, mentions: Mentions) -> Iterator[Window]:
     """The first mentions in full, then a few by surname alone."""
     full = mentions.full[: _FULL + 1].tolist()
     places = mentions.places[: 4 * _FULL].tolist()
-    following = dict(zip(places, places[1:], strict=False))
+    following = dict(pairwise(places))
     short = [place for place in places if full and full[0] < place and place not in full]
     for place in (*full[:_FULL], *short[:_SURNAME]):
         first, last = _extent(layout, mentions, place) if place in full else (place, place)
