@@ -130,7 +130,9 @@ def _check_redis_url(text: str) -> None:
     )
     try:
         url = urlsplit(text)
-        _ = url.port
+        hosts = url.netloc.rpartition("@")[2]
+        for host in hosts.split(",") if "sentinel=" in url.query else [hosts]:
+            _ = urlsplit(f"//{host}").port
     except ValueError:
         raise wrong from None
     over_tcp = url.scheme in ("redis", "rediss") and re.fullmatch(r"(/\d*)?", url.path)

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from stream.cli.listing import counted
 from stream.cli.progress import track
-from stream.cli.terminal import printable
+from stream.cli.server_options import add_server_options, server_settings
 from stream.errors import WrongUsage
 from stream.recovery.archive import write_archive
 from stream.recovery.backup import Backup
 from stream.servers.redis import redis_failures
-from stream.settings import ServerSettings, add_server_options
 from stream.store.reader import Store
+from stream.terminal import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    servers, path = ServerSettings.from_arguments(arguments), arguments.file
+    servers, path = server_settings(arguments), arguments.file
     if str(path) == "-" or (path.exists() and not path.is_file()):
         raise WrongUsage(f"A backup goes to an ordinary file, which {path} is not.")
     backup = Backup(Store.open(servers))

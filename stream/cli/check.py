@@ -1,4 +1,4 @@
-"""`namedis check`: verify a live deployment's invariants. It only reads."""
+"""`namedis check`: verify a live deployment's invariants."""
 
 import argparse
 from contextlib import closing
@@ -6,25 +6,35 @@ from dataclasses import asdict
 
 from stream.cli.listing import counted, json_line
 from stream.cli.progress import track
-from stream.cli.terminal import printable
+from stream.cli.server_options import add_server_options, server_settings
 from stream.recovery.checks.audit import Report, audit
 from stream.servers.kafka import connect_admin, kafka_failures
 from stream.servers.redis import redis_failures
-from stream.settings import ServerSettings, add_server_options
+from stream.servers.topics import existing_topic, first_offsets
 from stream.store.reader import Store
+from stream.store.recovery.losses import Losses
+from stream.terminal import printable
 
 _LINES = 100
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print every problem, as one object")
+    parser.add_argument(
+        "--accept-loss",
+        action="store_true",
+        help="stop reporting the unread messages that retention has removed so far",
+    )
     add_server_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    servers = ServerSettings.from_arguments(arguments)
+    servers = server_settings(arguments)
     store = Store.open(servers)
     with closing(connect_admin(servers)) as admin, redis_failures(servers), kafka_failures(servers):
+        if arguments.accept_loss:
+            oldest = first_offsets(admin, existing_topic(admin, servers, "documents"))
+            Losses(store.client, servers.prefix).accept(oldest)
         report = audit(store, admin, servers, lambda names: track(names, "Checking"))
     if arguments.json:
         print(json_line({"sound": not report.problems, **asdict(report)}))

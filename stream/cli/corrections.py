@@ -1,50 +1,64 @@
-"""What `same`, `different`, `unsure`, `delete` and `forget` share: one message through Kafka."""
+"""`same`, `different`, `unsure`, `delete`, `forget` and `allow`: one message through Kafka."""
 
 import argparse
 import os
 import sys
 
 from namedis.errors import Rejected
-from stream.cli.problems import Problems
-from stream.cli.terminal import printable
+from namedis.names.normal import checked_name
+from stream.cli.server_options import add_server_options, server_settings
 from stream.errors import WrongUsage
 from stream.messages.decoding import Record
-from stream.messages.incoming import parse
-from stream.messages.outgoing import encode
-from stream.messages.sending import open_sender
-from stream.settings import ServerSettings, add_server_options
+from stream.messages.sending import send_commands
+from stream.settings import ServerSettings
+from stream.terminal import printable
+
+_FIELDS = ("name", "id", "url", "ids", "by", "watch", "cluster", "refuse")
 
 
-def configure_correction(parser: argparse.ArgumentParser) -> None:
-    """The name, and where to send."""
+def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME")
+    match parser.prog.split()[-1]:
+        case "delete":
+            which = parser.add_mutually_exclusive_group(required=True)
+            which.add_argument("id", metavar="ID", nargs="?", help="the document's id")
+            which.add_argument("--url", help="instead, every document of the name with this URL")
+        case "forget":
+            parser.add_argument("--cluster", metavar="ID", help="only this person")
+            parser.add_argument(
+                "--refuse",
+                action="store_true",
+                default=None,
+                help="also reject the name, or the person's documents, until `namedis allow`",
+            )
+        case "same" | "different" | "unsure":
+            parser.add_argument(
+                "ids", metavar="ID", nargs="+", help="two stored documents, or one with --watch"
+            )
+            parser.add_argument("--watch", metavar="ID", help="judge a document against this watch")
+            parser.add_argument(
+                "--by", default=os.environ.get("USER", ""), help="who says so; default $USER"
+            )
     add_server_options(parser)
 
 
-def configure_judgement(parser: argparse.ArgumentParser) -> None:
-    """The arguments of `same`, `different` and `unsure`."""
-    configure_correction(parser)
-    parser.add_argument("ids", metavar="ID", nargs=2, help="the ids of two stored documents")
-    parser.add_argument(
-        "--by", default=os.environ.get("USER", ""), help="who says so; default $USER"
-    )
-
-
-def send_judgement(verdict: str, arguments: argparse.Namespace) -> int:
-    return send_correction(arguments, {"op": verdict, "ids": arguments.ids, "by": arguments.by})
-
-
-def send_correction(arguments: argparse.Namespace, fields: Record) -> int:
-    """Keyed as `produce` keys, so that it follows the documents that were sent before it."""
+def run(arguments: argparse.Namespace) -> int:
+    servers = server_settings(arguments)
+    command: Record = {"op": arguments.command} | {f: vars(arguments).get(f) for f in _FIELDS}
     try:
-        message = encode({"name": arguments.name, **fields})
-        name, _ = parse(message, 0)
+        name = checked_name(arguments.name)
+        if cluster := vars(arguments).get("cluster"):
+            command |= _person(servers, name, cluster)
     except Rejected as error:
         raise WrongUsage(error.detail) from None
-    problems = Problems()
-    with open_sender(ServerSettings.from_arguments(arguments), problems.reject) as sender:
-        sender.send(fields["op"], name.encode(), message)
-    if sender.delivered:
-        doubt = " If it cannot, `namedis rejected` says why." if "ids" in fields else ""
-        print(f"Sent. A worker applies it to {printable(name)}.{doubt}", file=sys.stderr)
-    return problems.status()
+    send_commands(servers, [command])
+    doubt = " If it cannot, `namedis rejected` says why." if command["ids"] else ""
+    print(f"Sent. A worker applies it to {printable(name)}.{doubt}", file=sys.stderr)
+    return 0
+
+
+def _person(servers: ServerSettings, name: str, cluster: str) -> Record:
+    # Imported here, as the other corrections need no Redis and start sooner without it.
+    from stream.client.people import person_fields
+
+    return person_fields(servers, name, cluster)

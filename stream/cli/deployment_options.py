@@ -4,9 +4,9 @@ import argparse
 import os
 
 from namedis.registry import DEFAULT_METHOD, METHODS
+from stream.cli.input_options import positive
 from stream.cli.method_options import add_settings_option, chosen_settings
 from stream.deployment.joining import RequestedSettings
-from stream.readers.options import positive
 from stream.servers.topics import DEFAULT_PARTITIONS
 
 

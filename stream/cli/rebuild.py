@@ -3,13 +3,13 @@
 import argparse
 
 from stream.cli.deployment_options import add_deployment_options, wishes_of
+from stream.cli.input_options import add_mapping_option
 from stream.cli.listing import counted
 from stream.cli.progress import track
 from stream.cli.recovery_options import add_recovery_options, refuse_loss
-from stream.messages.mapping import add_mapping_option
+from stream.cli.server_options import server_settings
 from stream.recovery.epoch_change import open_epoch_change
 from stream.recovery.rebuild import losses, rebuild, wanted_deployment
-from stream.settings import ServerSettings
 
 _CONSEQUENCE = "The new state would lack the documents and judgements that are gone from it."
 
@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    servers = ServerSettings.from_arguments(arguments)
+    servers = server_settings(arguments)
     requested = wishes_of(arguments)
     with open_epoch_change(servers, arguments.epoch) as epoch_change:
         wanted = wanted_deployment(epoch_change, requested)

@@ -4,9 +4,9 @@ import argparse
 import sys
 from collections.abc import Iterable
 
+from stream.cli.server_options import add_server_options
 from stream.errors import Failure
 from stream.recovery.epochs import HIGHEST
-from stream.settings import add_server_options
 
 
 def add_recovery_options(parser: argparse.ArgumentParser) -> None:

@@ -11,16 +11,17 @@ from datetime import UTC, datetime
 
 import xxhash
 
+from stream.cli.input_options import positive
 from stream.cli.listing import columns, counted, json_line
 from stream.cli.problems import Problems
-from stream.cli.terminal import printable
+from stream.cli.server_options import add_server_options, server_settings
 from stream.messages.rejected_topic import read_originals, read_rejections
 from stream.messages.rejections import REASONS, Rejection
 from stream.messages.sending import open_sender
 from stream.readers.entries import Problem
-from stream.readers.options import positive
 from stream.servers.kafka import kafka_failures
-from stream.settings import ServerSettings, add_server_options
+from stream.settings import ServerSettings
+from stream.terminal import printable
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 _Timed = tuple[int, Rejection]
@@ -45,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    settings = ServerSettings.from_arguments(arguments)
+    settings = server_settings(arguments)
     earliest = (time.time() - arguments.since) * 1000 if arguments.since else -1
     with kafka_failures(settings):
         chosen = (
@@ -105,8 +106,8 @@ def _resend(settings: ServerSettings, rejections: list[Rejection]) -> int:
             if original is None:
                 problems.report(Problem(origin, "gone", "The topic no longer holds this message."))
             # What fails again is rejected again, and must not double with each attempt.
-            elif (digest := xxhash.xxh3_128_digest(original.value)) not in sent:
+            elif (digest := xxhash.xxh3_128_digest(value := original.value or b"")) not in sent:
                 sent.add(digest)
-                sender.send(origin, original.key, original.value)
+                sender.send(origin, original.key, value)
     print(f"Sent {counted(sender.delivered, 'message')} again.", file=sys.stderr)
     return problems.status()

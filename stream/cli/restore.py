@@ -6,11 +6,11 @@ from pathlib import Path
 from stream.cli.listing import counted
 from stream.cli.progress import track
 from stream.cli.recovery_options import add_recovery_options, refuse_loss
+from stream.cli.server_options import server_settings
 from stream.errors import WrongUsage
 from stream.recovery.archive import read_archive
 from stream.recovery.epoch_change import open_epoch_change
 from stream.recovery.restore import Contents, losses, restore
-from stream.settings import ServerSettings
 
 _CONSEQUENCE = (
     "Documents, deletions and judgements since the backup would be lost. `namedis rebuild` loses "
@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    servers, path = ServerSettings.from_arguments(arguments), arguments.file
+    servers, path = server_settings(arguments), arguments.file
     if str(path) == "-" or (path.exists() and not path.is_file()):
         raise WrongUsage(f"A backup is read twice, so it must be an ordinary file. {path} is not.")
     contents = Contents.of(track(read_archive(path), "Verifying"))

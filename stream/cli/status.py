@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from rich.filesize import decimal
 
 from stream.cli.listing import counted
+from stream.cli.server_options import server_settings
 from stream.cli.view_output import add_view_options, ago, facts, print_view, table
 from stream.inspection.health import Status, status
-from stream.settings import ServerSettings
 from stream.store.reader import Store
 
 
@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    settings = ServerSettings.from_arguments(arguments)
+    settings = server_settings(arguments)
     found = status(settings, lambda: Store.open(settings))
     print_view(found, _lines, arguments.json)
     return 0 if found.healthy else 1

@@ -1,15 +1,5 @@
-"""Keep text from pages harmless on a terminal and in logs."""
+"""Moved to `stream.terminal`."""
 
-import re
+from stream.terminal import printable
 
-# Control characters, line separators, direction overrides and lone surrogates.
-_ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    r"""Spell out what a terminal would act on.
-
-    >>> printable("a\x1b[2J\nb")
-    'a\\x1b[2J\\nb'
-    """
-    return _ACTIVE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+__all__ = ["printable"]

@@ -2,21 +2,20 @@
 
 from collections import deque
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from typing import Any, Self
 
 import orjson
-from kafka import TopicPartition
 from kafka.errors import OffsetOutOfRangeError
 
 from namedis.clustering.caches import LiveName
 from namedis.clustering.publishing import snapshot
 from namedis.clustering.state import NameState
 from stream.client.sequence import Change, Message, MissedUpdates, Sequence
-from stream.errors import Failure
-from stream.servers.kafka import connect_admin, connect_consumer, kafka_failures
+from stream.servers.clients import KafkaRecord
+from stream.servers.kafka import kafka_failures
+from stream.servers.reading import Tail, ranges_of
 from stream.servers.redis import redis_failures
-from stream.servers.topics import describe_topic, end_offsets
 from stream.settings import ServerSettings
 from stream.store.reader import Store
 
@@ -42,7 +41,7 @@ class Follower:
         self._topic = self._settings.topic("clusters")
         self._sequence = Sequence(versions or {})
         # The ends are noted first, so whatever the snapshot lacks is published after them.
-        ends = self._ends()
+        ends = {each.partition: each.end for each in ranges_of(self._settings, "clusters")}
         self._offsets = ends if offsets is None else {p: offsets.get(p, 0) for p in ends}
         self._names: deque[str] = deque()
         self._open = ExitStack()
@@ -51,13 +50,9 @@ class Follower:
             self._open.callback(self._store.client.close)
             with redis_failures(self._settings):
                 self._names.extend(self._store.directory.names())
-        self._records: deque[Any] = deque()
-        self._consumer = connect_consumer(self._settings, auto_offset_reset="none")
-        self._open.callback(self._consumer.close)
-        with kafka_failures(self._settings):
-            self._consumer.assign([TopicPartition(self._topic, p) for p in ends])
-            for partition, offset in self._offsets.items():
-                self._consumer.seek(TopicPartition(self._topic, partition), offset)
+        self._records: deque[KafkaRecord] = deque()
+        self._tail = Tail(self._settings, "clusters", self._offsets)
+        self._open.callback(self._tail.close)
 
     def __enter__(self) -> Self:
         return self
@@ -72,10 +67,10 @@ class Follower:
         """The changes not yet given: for ever, or without `wait` those published by now."""
         while change := self._next_name():
             yield change
-        ends = {} if wait else self._ends()
-        if any(self._offsets[partition] > end for partition, end in ends.items()):
+        ends = {} if wait else self._tail.ends()
+        if any(self._offsets.get(partition, 0) > end for partition, end in ends.items()):
             raise self._missed()
-        while wait or any(self._offsets[partition] < end for partition, end in ends.items()):
+        while wait or any(self._offsets.get(partition, 0) < end for partition, end in ends.items()):
             if not self._records:
                 self._fetch()
             elif change := self._next_record():
@@ -97,7 +92,7 @@ class Follower:
     def _next_record(self) -> Change | None:
         record = self._records[0]
         origin = (record.partition, record.offset)
-        messages = self._sequence.take(orjson.loads(record.value), origin)
+        messages = self._sequence.take(orjson.loads(record.value or b""), origin)
         self._records.popleft()
         self._offsets[record.partition] = record.offset + 1
         return _change(messages, self._sequence.resumable(self._offsets)) if messages else None
@@ -105,17 +100,9 @@ class Follower:
     def _fetch(self) -> None:
         with kafka_failures(self._settings):
             try:
-                batches = self._consumer.poll(timeout_ms=1000)
+                self._records.extend(self._tail.poll())
             except OffsetOutOfRangeError:
                 raise self._missed() from None
-        for records in batches.values():
-            self._records.extend(records)
-
-    def _ends(self) -> dict[int, int]:
-        with closing(connect_admin(self._settings)) as admin, kafka_failures(self._settings):
-            if topic := describe_topic(admin, self._topic):
-                return end_offsets(admin, topic)
-        raise Failure(f"There is no topic {self._topic}. The first `namedis worker` creates it.")
 
     def _missed(self) -> MissedUpdates:
         return MissedUpdates(

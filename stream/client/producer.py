@@ -1,22 +1,24 @@
 """Send documents and corrections to a deployment."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any, Self
 
 from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.names.normal import checked_name
+from stream.client.people import person_fields
 from stream.errors import Failure
-from stream.messages.incoming import parse
 from stream.messages.outgoing import encode
-from stream.messages.sending import open_sender
+from stream.messages.sending import encode_command, open_sender
 from stream.servers.kafka import kafka_failures
 from stream.settings import ServerSettings
 
 
 class Producer:
     """Keys each message by its name, so a name's messages take effect in the order sent.
+
+    A removal or a judgement also follows all that Kafka had accepted from any other producer.
 
     Sending is asynchronous: `flush` and `close` return once Kafka has everything. `Rejected` means
     that this one message was not sent. After a `Failure` no more is, lest it overtake a lost one.
@@ -36,28 +38,58 @@ class Producer:
         self.close()
 
     def send(self, document: Document) -> None:
-        """Add a document, or replace the one with its id."""
-        self._send(checked_name(document.name), document.id, encode(document))
+        """Add a document, or replace the one with its id. With no name it goes to watched names."""
+        key = checked_name(document.name) if document.name else document.id
+        message = encode(document)
+        with self._in_order():
+            self._sender.send(repr(document.id), key.encode(), message)
 
     def delete(self, name: str, id: str) -> None:
-        """Remove a document and all that it contributed."""
+        """Remove a document and all that it contributed. With no name, from all that it reached."""
         self._command(op="delete", name=name, id=id)
 
-    def forget(self, name: str) -> None:
-        """Remove a name."""
-        self._command(op="forget", name=name)
+    def forget(self, name: str, cluster: str | None = None, refuse: bool = False) -> None:
+        """Remove a name or, with Redis's help, one person. `refuse` rejects them from now on."""
+        person = (
+            {} if cluster is None else person_fields(self._settings, checked_name(name), cluster)
+        )
+        self._command(op="forget", name=name, refuse=refuse or None, **person)
 
-    def same(self, name: str, first: str, second: str, by: str = "") -> None:
-        """Say that two stored documents are about one person."""
-        self._command(op="same", name=name, ids=[first, second], by=by)
+    def allow(self, name: str) -> None:
+        """End all that a name refuses."""
+        self._command(op="allow", name=name)
 
-    def different(self, name: str, first: str, second: str, by: str = "") -> None:
-        """Say that two stored documents are about different people."""
-        self._command(op="different", name=name, ids=[first, second], by=by)
+    def same(self, name: str, first: str, second: str = "", by: str = "", watch: str = "") -> None:
+        """Say that two stored documents, or one and a watch, are about one person."""
+        self._judge("same", name, first, second, by, watch)
 
-    def unsure(self, name: str, first: str, second: str, by: str = "") -> None:
+    def different(
+        self, name: str, first: str, second: str = "", by: str = "", watch: str = ""
+    ) -> None:
+        """Say that two stored documents, or one and a watch, are about different people."""
+        self._judge("different", name, first, second, by, watch)
+
+    def unsure(
+        self, name: str, first: str, second: str = "", by: str = "", watch: str = ""
+    ) -> None:
         """Withdraw a judgement."""
-        self._command(op="unsure", name=name, ids=[first, second], by=by)
+        self._judge("unsure", name, first, second, by, watch)
+
+    def watch(
+        self,
+        id: str,
+        names: Sequence[str],
+        description: str = "",
+        born: str = "",
+        identifiers: Sequence[str] = (),
+    ) -> None:
+        """Look for a person under these names, in place of any watch with this id."""
+        about = {"description": description, "born": born, "identifiers": identifiers}
+        self._command(op="watch", id=id, names=names, **about)
+
+    def unwatch(self, id: str) -> None:
+        """Remove a watch."""
+        self._command(op="unwatch", id=id)
 
     def flush(self) -> None:
         """Wait until Kafka has all that was sent."""
@@ -69,14 +101,16 @@ class Producer:
         with self._open:
             self.flush()
 
-    def _command(self, **fields: Any) -> None:
-        message = encode(fields)
-        name, _ = parse(message, 0)
-        self._send(name, fields["op"], message)
+    def _judge(self, op: str, name: str, first: str, second: str, by: str, watch: str) -> None:
+        ids = [first, second] if second else [first]
+        self._command(op=op, name=name, ids=ids, by=by, watch=watch)
 
-    def _send(self, name: str, subject: str, message: bytes) -> None:
+    def _command(self, **fields: object) -> None:
+        key, message = encode_command(fields)
         with self._in_order():
-            self._sender.send(repr(subject), name.encode(), message)
+            # A watch takes documents that are stored later too, so it need not wait for any.
+            headers = () if fields["op"] in ("watch", "unwatch") else self._sender.barrier()
+            self._sender.send(repr(fields["op"]), key, message, headers)
 
     @contextmanager
     def _in_order(self) -> Iterator[None]:

@@ -3,14 +3,15 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from redis import Redis
 
 from namedis.features.extract import EXTRACTOR_VERSION
 from namedis.registry import DEFAULT_METHOD
 from namedis.settings import Settings
+from stream.deployment.agreement import require_agreement
 from stream.errors import Failure, WrongUsage
+from stream.servers.clients import Admin
 from stream.servers.topics import (
     DEFAULT_PARTITIONS,
     Topic,
@@ -21,8 +22,9 @@ from stream.servers.topics import (
 )
 from stream.settings import ServerSettings
 from stream.store.deployment import Deployment, create_deployment, read_deployment
-from stream.store.progress import RECOVERY, Progress, sound_progress
+from stream.store.progress import RECOVERY, Progress
 from stream.store.reader import Store
+from stream.store.recovery.losses import Losses
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +39,7 @@ class RequestedSettings:
 
 
 def join(
-    servers: ServerSettings, client: Redis, admin: Any, requested: RequestedSettings
+    servers: ServerSettings, client: Redis, admin: Admin, requested: RequestedSettings
 ) -> tuple[Store, dict[str, Topic]]:
     """The deployment's store and topics, once Redis and Kafka are seen to agree."""
     deployment = read_deployment(client, servers.prefix)
@@ -49,19 +51,17 @@ def join(
         deployment = _create(servers, client, admin, topics, requested)
         _check_requested(deployment, requested)
     store = Store(client, servers.prefix, deployment)
+    require_agreement(store, admin, servers)
     for kind, topic in topics.items():
-        _check_topic(deployment, kind, topic)
-    committed = committed_offsets(admin, servers, "work")
-    progress = {
-        p: sound_progress(client, store.keys, p, Progress(deployment.epoch, committed.get(p, 0)))
-        for p in range(deployment.partitions)
-    }
-    check_kafka_holds(admin, topics, progress)
+        if deployment.topic_ids.get(kind, topic.id) != topic.id:
+            log.warning(
+                f"The topic {topic.name} was recreated. Consumers may have missed messages."
+            )
     return store, topics
 
 
 def check_kafka_holds(
-    admin: Any, topics: Mapping[str, Topic], progress: Mapping[int, Progress]
+    admin: Admin, topics: Mapping[str, Topic], progress: Mapping[int, Progress]
 ) -> None:
     """Fail if Kafka has lost messages that were applied: new ones would be taken for replays."""
     ends = {kind: end_offsets(admin, topics[kind]) for kind in ("documents", "work")}
@@ -76,27 +76,32 @@ def check_kafka_holds(
                 )
 
 
-def unread_losses(servers: ServerSettings, admin: Any, documents: Topic) -> dict[int, int]:
+def unread_losses(servers: ServerSettings, admin: Admin, documents: Topic) -> dict[int, int]:
     """How many messages retention has removed before they were read, by partition."""
     first = first_offsets(admin, documents)
     committed = committed_offsets(admin, servers, "documents")
     return {p: first[p] - offset for p, offset in committed.items() if first.get(p, 0) > offset}
 
 
+def emptied(servers: ServerSettings) -> Failure:
+    """For a Redis with no deployment, beside a work topic that has been used."""
+    return Failure(
+        f"Redis has been emptied, or {servers.redis_address} is the wrong one: it holds no "
+        f"deployment, though the topic {servers.topic('work')} has been used. {RECOVERY}"
+    )
+
+
 def _create(
     servers: ServerSettings,
     client: Redis,
-    admin: Any,
+    admin: Admin,
     topics: dict[str, Topic],
     requested: RequestedSettings,
 ) -> Deployment:
     used = any(end_offsets(admin, topics["work"]).values())
     # Read again: another new worker may have begun since the first look.
     if used and read_deployment(client, servers.prefix) is None:
-        raise Failure(
-            f"Redis has been emptied, or {servers.redis_address} is the wrong one: it holds no "
-            f"deployment, though the topic {topics['work'].name} has been used. {RECOVERY}"
-        )
+        raise emptied(servers)
     wanted = Deployment(
         method=requested.method or DEFAULT_METHOD,
         settings=(requested.settings or Settings()).to_toml(),
@@ -104,6 +109,9 @@ def _create(
         partitions=topics["work"].partitions,
         topic_ids={kind: topic.id for kind, topic in topics.items()},
     )
+    if servers.documents_topic:
+        # What a crawler's own topic has lost before namedis came was never meant for it.
+        Losses(client, servers.prefix).accept(first_offsets(admin, topics["documents"]))
     return create_deployment(client, servers.prefix, wanted)
 
 
@@ -124,17 +132,4 @@ def _check_requested(deployment: Deployment, requested: RequestedSettings) -> No
         raise WrongUsage(
             f"This deployment has {deployment.partitions} work partitions, not "
             f"{requested.partitions}. {change}"
-        )
-
-
-def _check_topic(deployment: Deployment, kind: str, topic: Topic) -> None:
-    if deployment.topic_ids.get(kind, topic.id) != topic.id:
-        sentence = f"The topic {topic.name} has been deleted and recreated"
-        if kind in ("documents", "work"):
-            raise Failure(f"{sentence}, so the stored offsets mean nothing. {RECOVERY}")
-        log.warning(f"{sentence}. Its consumers may have missed messages.")
-    if kind == "work" and topic.partitions != deployment.partitions:
-        raise Failure(
-            f"The topic {topic.name} has {topic.partitions} partitions, and the deployment was "
-            f"created with {deployment.partitions}. Stop the workers and run `namedis rebuild`."
         )

@@ -1,18 +1,27 @@
 """A deployment's health: what stops it (problems), and what deserves a look (warnings)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 
+from stream.deployment.agreement import describe_losses, survey
+from stream.deployment.joining import emptied
 from stream.errors import Failure
-from stream.inspection.lag import Lag, measure_lag
+from stream.inspection.lag import Lag
 from stream.inspection.redis_status import RedisStatus, redis_status
 from stream.inspection.views import View
+from stream.servers.clients import Admin
+from stream.servers.kafka import connect_admin, kafka_failures
 from stream.servers.redis import redis_failures
+from stream.servers.topics import Topic, describe_topic, end_offsets
 from stream.settings import ServerSettings
 from stream.store.directory import Totals
 from stream.store.heartbeats import live_workers
 from stream.store.model import ModelStore
 from stream.store.reader import Store
+from stream.store.recovery.losses import Losses
+
+_PATIENCE_MS = 5_000
 
 
 @dataclass(frozen=True)
@@ -59,15 +68,52 @@ def status(settings: ServerSettings, open_store: Callable[[], Store]) -> Status:
     found = Status(False, (), (), settings.prefix)
     try:
         with redis_failures(settings):
-            store = open_store()
+            store = _opened(settings, open_store)
             totals = store.directory.totals()
             found = _stored(settings, store, totals)
-            lag = measure_lag(settings, store, totals.outbox)
+            with _admin(settings) as admin:
+                kafka = survey(store, admin, settings)
+            lost = Losses(store.client, settings.prefix).count(kafka.gaps)
+        if kafka.findings:
+            raise Failure(kafka.findings[0].detail)
     except Failure as failure:
         if failure.status != Failure.status:
             raise
         return replace(found, healthy=False, problems=(str(failure), *found.problems))
-    return replace(found, lag=lag)
+    warnings = [describe_losses(lost, settings)] if lost else []
+    warnings += _topic_warnings(kafka.topics, store.keys.partitions)
+    lag = Lag(kafka.unread, kafka.unapplied, totals.outbox)
+    return replace(found, lag=lag, warnings=(*found.warnings, *warnings))
+
+
+@contextmanager
+def _admin(settings: ServerSettings) -> Iterator[Admin]:
+    options = {"bootstrap_timeout_ms": _PATIENCE_MS, "request_timeout_ms": 2 * _PATIENCE_MS}
+    with closing(connect_admin(settings, **options)) as admin, kafka_failures(settings):
+        yield admin
+
+
+def _opened(settings: ServerSettings, open_store: Callable[[], Store]) -> Store:
+    """Where Redis has no deployment, tell a new one from one that has been emptied."""
+    try:
+        return open_store()
+    except Failure as failure:
+        if "no deployment" in str(failure):
+            with _admin(settings) as admin:
+                work = describe_topic(admin, settings.topic("work"))
+                if work and any(end_offsets(admin, work).values()):
+                    raise emptied(settings) from None
+        raise
+
+
+def _topic_warnings(topics: Mapping[str, Topic], partitions: int) -> Iterator[str]:
+    documents = topics["documents"]
+    if lone := [topic.name for topic in topics.values() if topic.replicas == 1]:
+        yield f"One replica, so the loss of a broker loses messages: {', '.join(lone)}."
+    if documents.expires:
+        yield f"Retention removes messages from {documents.name}, which rules out a full rebuild."
+    if documents.partitions == 1 < partitions:
+        yield f"{documents.name} has one partition, so one worker reads every page. Add more."
 
 
 def _stored(settings: ServerSettings, store: Store, totals: Totals) -> Status:
@@ -78,6 +124,9 @@ def _stored(settings: ServerSettings, store: Store, totals: Totals) -> Status:
     model = ModelStore(store.client, settings.prefix).status()
     redis = redis_status(store.client)
     problems = list(_problems(workers, store.keys.partitions))
+    if redis.nearly_full:
+        # A full Redis refuses heartbeats too, so silence then says nothing about the workers.
+        problems = [each for each in problems if not each.startswith("No worker")]
     if recovery := store.deployment.recovering:
         problems.insert(0, f"`namedis {recovery}` has not finished, and no worker can start.")
     if redis.nearly_full:

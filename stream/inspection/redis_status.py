@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any
 
-from redis import Redis, RedisCluster, exceptions
+from redis import Redis, exceptions
 
 from stream.inspection.views import View
+from stream.servers.redis import primaries, server_info
 
 _NEARLY_FULL = 0.9
 
@@ -24,9 +25,9 @@ class RedisStatus(View):
 
 
 def redis_status(client: Redis) -> RedisStatus:
-    nodes = _primaries(client)
-    infos: list[Any] = [node.info() for node in nodes]
-    sizes = [(info["used_memory"], info.get("maxmemory", 0)) for info in infos]
+    nodes = primaries(client)
+    infos = [server_info(node) for node in nodes]
+    sizes = [(info.get("used_memory", 0), info.get("maxmemory", 0)) for info in infos]
     unsafe = (text for node, info in zip(nodes, infos, strict=True) for text in _unsafe(node, info))
     return RedisStatus(
         memory=sum(used for used, _ in sizes),
@@ -36,14 +37,10 @@ def redis_status(client: Redis) -> RedisStatus:
     )
 
 
-def _primaries(client: object) -> list[Redis]:
-    if isinstance(client, RedisCluster):
-        cluster: Any = client
-        return [cluster.get_redis_connection(node) for node in cluster.get_primaries()]
-    return [cast(Redis, client)]
-
-
 def _unsafe(node: Redis, info: dict[str, Any]) -> Iterator[str]:
+    if not info:
+        yield "This user may not call INFO, so Redis's memory and settings are not checked."
+        return
     if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
         yield f"Redis has maxmemory-policy {policy}, so it may drop state. Set noeviction."
     if not info.get("aof_enabled"):

@@ -1,14 +1,18 @@
 """Send messages to the documents topic, and account for every one."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from typing import Any
 
 from kafka import errors
 
 from namedis.errors import Rejected
-from stream.errors import Failure
+from stream.errors import Failure, WrongUsage
+from stream.messages.decoding import Record
+from stream.messages.incoming import parse
+from stream.messages.outgoing import encode
+from stream.servers.barrier_header import barrier_header
+from stream.servers.clients import Admin, Delivery, Headers, Producer
 from stream.servers.kafka import (
     MAX_REQUEST_BYTES,
     close_producer,
@@ -16,7 +20,7 @@ from stream.servers.kafka import (
     connect_producer,
     kafka_failures,
 )
-from stream.servers.topics import Topic, ensure_topics
+from stream.servers.topics import Topic, ensure_topics, existing_topic
 from stream.settings import ServerSettings
 
 TIMEOUT_SECONDS = 120
@@ -32,29 +36,37 @@ Refused = Callable[[str, Rejected], None]
 class Sender:
     """Keeps a bounded amount in flight. `delivered` counts what the brokers have confirmed."""
 
-    def __init__(self, producer: Any, topic: Topic, refused: Refused, timeout: int) -> None:
-        self._producer, self._topic, self._refused, self._timeout = (
-            producer,
-            topic,
-            refused,
-            timeout,
-        )
-        self._pending: deque[tuple[str, int, Any]] = deque()
+    def __init__(
+        self,
+        producer: Producer,
+        topic: Topic,
+        barrier: Callable[[], Headers],
+        refused: Refused,
+        timeout: int,
+    ) -> None:
+        self._producer, self._topic, self._barrier = producer, topic, barrier
+        self._refused, self._timeout = refused, timeout
+        self._pending: deque[tuple[str, int, Delivery]] = deque()
         self._bytes = 0
         self.delivered = 0
 
-    def send(self, origin: str, key: bytes | None, value: bytes) -> None:
+    def send(self, origin: str, key: bytes | None, value: bytes, headers: Headers = ()) -> None:
         size = len(value) + len(key or b"") + _FRAMING_BYTES
         limit = min(self._topic.max_message_bytes, MAX_REQUEST_BYTES)
         if size > limit:
             detail = f"The topic {self._topic.name} takes {limit:,} bytes (max.message.bytes)."
             self._refused(origin, Rejected("too_large", detail))
             return
-        future = self._producer.send(self._topic.name, value, key)
-        self._pending.append((origin, size + _OVERHEAD_BYTES, future))
+        delivery = self._producer.send(self._topic.name, value, key, list(headers))
+        self._pending.append((origin, size + _OVERHEAD_BYTES, delivery))
         self._bytes += size + _OVERHEAD_BYTES
         while self._pending and (self._bytes > _PENDING_BYTES or self._pending[0][2].is_done):
             self._confirm()
+
+    def barrier(self) -> Headers:
+        """Headers with which a message takes effect after all sent so far, by any producer."""
+        self.finish()
+        return self._barrier()
 
     def finish(self) -> None:
         """Wait until the brokers have everything."""
@@ -62,10 +74,10 @@ class Sender:
             self._confirm()
 
     def _confirm(self) -> None:
-        origin, size, future = self._pending.popleft()
+        origin, size, delivery = self._pending.popleft()
         self._bytes -= size
         try:
-            future.get(self._timeout)
+            delivery.get(self._timeout)
         except errors.KafkaError as error:
             # Going on would deliver later messages ahead of this one.
             raise Failure(
@@ -80,17 +92,46 @@ def open_sender(
     settings: ServerSettings, refused: Refused, timeout: int = TIMEOUT_SECONDS
 ) -> Iterator[Sender]:
     """A sender whose messages are all confirmed when the block ends. Creates the topic."""
-    with kafka_failures(settings):
-        with closing(connect_admin(settings)) as admin:
-            topic = ensure_topics(admin, settings, ["documents"])["documents"]
+    with kafka_failures(settings), closing(connect_admin(settings)) as admin:
+        topic = ensure_topics(admin, settings, ["documents"])["documents"]
         batch = min(128 << 10, topic.max_message_bytes)
         patience = max(timeout, TIMEOUT_SECONDS)
         producer = connect_producer(
             settings, linger_ms=5, batch_size=batch, delivery_timeout_ms=patience * 1000
         )
         try:
-            sender = Sender(producer, topic, refused, timeout)
+            sender = Sender(producer, topic, lambda: _barrier(admin, settings), refused, timeout)
             yield sender
             sender.finish()
         finally:
             close_producer(producer)
+
+
+def encode_command(command: Record) -> tuple[bytes, bytes]:
+    """The key and the value of a command. Raises `Rejected`."""
+    message = encode(command)
+    name, _ = parse(message, 0, nameless=True)
+    return (name or str(command.get("id") or command["url"])).encode(), message
+
+
+def send_commands(
+    settings: ServerSettings, commands: Iterable[Record], timeout: int = TIMEOUT_SECONDS
+) -> None:
+    """Send commands that follow all that Kafka has accepted so far. None goes if one is bad."""
+    try:
+        messages = [(f"The {command['op']}", *encode_command(command)) for command in commands]
+    except Rejected as error:
+        raise WrongUsage(error.detail) from None
+    with open_sender(settings, _fail, timeout) as sender:
+        headers = sender.barrier()
+        for origin, key, value in messages:
+            sender.send(origin, key, value, headers)
+
+
+def _barrier(admin: Admin, settings: ServerSettings) -> Headers:
+    # The topic may have gained partitions since the sender was opened.
+    return barrier_header(admin, existing_topic(admin, settings, "documents"))
+
+
+def _fail(_: str, error: Rejected) -> None:
+    raise Failure(error.detail)

@@ -3,6 +3,7 @@
 import argparse
 import logging
 import os
+import socket
 import threading
 from collections.abc import Iterable
 from typing import Any
@@ -50,16 +51,30 @@ def start_monitoring(arguments: argparse.Namespace, health: Health) -> None:
     if arguments.log_level not in _LEVELS:
         raise WrongUsage(f"NAMEDIS_LOG_LEVEL must be one of {', '.join(_LEVELS)}.")
     start_logging(arguments.log_format, arguments.log_level)
-    if arguments.metrics_port is None:
-        return
+    if arguments.metrics_port is not None:
+        serve_metrics(arguments.metrics_host, arguments.metrics_port, health)
+
+
+def serve_metrics(host: str, port: int, health: Health) -> None:
+    """Serve the routes from a thread until the process ends."""
     metrics.READY.set_function(lambda: not health.problem)
-    host, port = arguments.metrics_host, arguments.metrics_port
+    kind = _Ipv6Server if ":" in host else ThreadingWSGIServer
     try:
-        server = make_server(host, port, _Routes(health), ThreadingWSGIServer, _QuietHandler)
+        server = make_server(host.strip("[]"), port, _Routes(health), kind, _QuietHandler)
     except (OSError, OverflowError) as error:
         raise Failure(f"Cannot serve metrics on {host}:{port}: {error}") from None
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    log.info(f"Serving /metrics, /healthz and /readyz on http://{host}:{server.server_port}")
+    shown = f"[{host.strip('[]')}]" if ":" in host else host
+    log.info(f"Serving /metrics, /healthz and /readyz on http://{shown}:{server.server_port}")
+
+
+class _Ipv6Server(ThreadingWSGIServer):
+    address_family = socket.AF_INET6
+
+    def server_bind(self) -> None:
+        # So that `::` takes IPv4 too.
+        self.socket.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 0)
+        super().server_bind()
 
 
 class _Routes:

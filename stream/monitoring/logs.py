@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import orjson
 
-from stream.cli.terminal import printable
+from stream.terminal import printable
 
 # The Kafka clients log every failed attempt of an outage, which the worker reports once.
 _LIBRARY_LEVELS = {

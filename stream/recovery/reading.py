@@ -4,29 +4,15 @@ import heapq
 import time
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from kafka import TopicPartition
 
 from stream.errors import Failure
-from stream.servers.topics import Topic, end_offsets, first_offsets
+from stream.servers.reading import OffsetRange as OffsetRange
+from stream.servers.reading import retained as retained
 
 _PATIENCE_SECONDS = 120
-
-
-class OffsetRange(NamedTuple):
-    """The offsets of one partition from `start`, up to but without `end`."""
-
-    topic: str
-    partition: int
-    start: int
-    end: int
-
-
-def retained(admin: Any, topic: Topic) -> list[OffsetRange]:
-    """All that a topic holds now, by partition."""
-    first, end = first_offsets(admin, topic), end_offsets(admin, topic)
-    return [OffsetRange(topic.name, number, first[number], end[number]) for number in sorted(end)]
 
 
 def read_stretch(consumer: Any, stretch: OffsetRange) -> Iterator[Any]:

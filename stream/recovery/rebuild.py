@@ -19,9 +19,9 @@ from stream.recovery.damage import DAMAGE
 from stream.recovery.epoch_change import EpochChange
 from stream.recovery.forgetting import forgets_in_documents, without_forgotten
 from stream.recovery.model import operator_choices, without_pins_of_forgotten
-from stream.recovery.reading import retained
 from stream.recovery.replay import Forward, replay
 from stream.recovery.writing import Writer
+from stream.servers.reading import retained
 from stream.servers.topics import DEFAULT_PARTITIONS, Topic, end_offsets
 from stream.store.deployment import Deployment
 from stream.store.keys import Keys
@@ -71,12 +71,13 @@ def rebuild(
     epoch_change: EpochChange, wanted: Deployment, mapping: FieldMapping | None, track: Tracker
 ) -> Rebuilt:
     """Empty Redis, and queue the work of every message that the topic holds."""
+    documents = epoch_change.topic("documents")
+    stretches = retained(epoch_change.admin, documents) if documents else []
+    forgets = forgets_in_documents(epoch_change.consumer, stretches, mapping)
     deployment, topics = _begin(epoch_change, wanted)
     keys, work = Keys(epoch_change.servers.prefix, deployment.partitions), topics["work"]
     starts = _skip_old_work(epoch_change, work, Writer(epoch_change.client, keys, deployment.epoch))
-    stretches = retained(epoch_change.admin, topics["documents"])
     converter = Converter(keys, work.max_message_bytes, mapping)
-    forgets = forgets_in_documents(epoch_change.consumer, stretches, mapping)
     forwards = without_forgotten(replay(epoch_change.consumer, stretches, converter), forgets)
     total = sum(stretch.end - stretch.start for stretch in stretches)
     messages, rejected = _forward(epoch_change.producer, work, track(forwards, total))

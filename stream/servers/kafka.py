@@ -4,12 +4,13 @@ import logging
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, errors
 
 from stream.errors import Failure, WrongUsage
 from stream.servers.bootstrap import bootstrap_causes
+from stream.servers.clients import Admin, Consumer, Producer
 from stream.settings import ServerSettings
 
 MAX_REQUEST_BYTES = 9 << 20
@@ -20,30 +21,31 @@ _LOGIN = "NAMEDIS_KAFKA_SASL, NAMEDIS_KAFKA_USERNAME and NAMEDIS_KAFKA_PASSWORD"
 logging.getLogger("kafka").setLevel(logging.CRITICAL)
 
 
-def connect_admin(settings: ServerSettings, **options: Any) -> Any:
+def connect_admin(settings: ServerSettings, **options: object) -> Admin:
     """A `KafkaAdminClient`. The caller closes it."""
     with kafka_failures(settings), bootstrap_causes():
-        return KafkaAdminClient(**_common(settings) | options)
+        return cast(Admin, KafkaAdminClient(**_common(settings) | options))
 
 
-def connect_producer(settings: ServerSettings, **options: Any) -> Any:
+def connect_producer(settings: ServerSettings, **options: object) -> Producer:
     """An idempotent `KafkaProducer` of bytes that waits for all replicas. The caller closes it."""
     defaults = {"max_request_size": MAX_REQUEST_BYTES, "allow_auto_create_topics": False}
     with kafka_failures(settings), bootstrap_causes():
-        return KafkaProducer(**_common(settings) | defaults | options)
+        return cast(Producer, KafkaProducer(**_common(settings) | defaults | options))
 
 
-def close_producer(producer: Any, timeout: float = 1) -> None:
+def close_producer(producer: Producer, timeout: float = 1) -> None:
     """Close a producer, and give up on what the brokers have not confirmed by the timeout."""
     try:
         producer.close(timeout=timeout)
     except errors.KafkaTimeoutError:
         # With messages unconfirmed, kafka-python raises before it closes, and again at exit.
-        producer._sender.force_close()
-        producer._closed = True
+        private: Any = producer
+        private._sender.force_close()
+        private._closed = True
 
 
-def connect_consumer(settings: ServerSettings, **options: Any) -> Any:
+def connect_consumer(settings: ServerSettings, **options: object) -> Consumer:
     """A `KafkaConsumer` of bytes in no group, to be given partitions. The caller closes it."""
     defaults = {
         "enable_auto_commit": False,
@@ -52,7 +54,7 @@ def connect_consumer(settings: ServerSettings, **options: Any) -> Any:
         "isolation_level": "read_committed",
     }
     with kafka_failures(settings), bootstrap_causes():
-        return KafkaConsumer(**_common(settings) | defaults | options)
+        return cast(Consumer, KafkaConsumer(**_common(settings) | defaults | options))
 
 
 @contextmanager

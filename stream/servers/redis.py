@@ -1,12 +1,16 @@
-"""A client for one Redis server or a Redis Cluster, whichever answers."""
+"""A client for one Redis server, a Redis Cluster, or the primary that Sentinels name."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, cast
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 from redis import Redis, RedisCluster, exceptions
 from redis.backoff import ConstantBackoff
+from redis.cluster import PRIMARY, ClusterNode
+from redis.connection import Connection, SSLConnection, parse_url
 from redis.retry import Retry
+from redis.sentinel import Sentinel
 
 from stream.errors import Failure, WrongUsage
 from stream.settings import ServerSettings
@@ -24,6 +28,7 @@ _PASSING = (
     exceptions.ClusterError,
     exceptions.RedisClusterException,
 )
+_PASSING_REPLIES = ("BUSY ", "MISCONF ", "NOREPLICAS ", "UNBLOCKED ", "WAIT cannot be used")
 
 
 def connect_redis(settings: ServerSettings, timeout: float = 30) -> Redis:
@@ -42,18 +47,21 @@ def connect_redis(settings: ServerSettings, timeout: float = 30) -> Redis:
         options["password"] = settings.redis_password
     if settings.redis_ca:
         options["ssl_ca_certs"] = settings.redis_ca
+    url, service = _without_service(settings.redis)
     with redis_failures(settings):
         try:
-            client = Redis.from_url(settings.redis, **options)
-            server = client.info()
+            client = _by_sentinels(url, service, options) if service else _direct(url, options)
+            server = _hello(client)
         except (TypeError, ValueError):
             raise WrongUsage("The Redis URL has an option that is not understood.") from None
-        if int(str(server["redis_version"]).split(".")[0]) < 7:
-            raise Failure(f"Redis 7 or later is needed, and this is {server['redis_version']}.")
-        if not server.get("cluster_enabled"):
+        if int((version := server[b"version"].decode()).split(".")[0]) < 7:
+            raise Failure(f"Redis 7 or later is needed, and this is {version}.")
+        if server[b"mode"] == b"sentinel":
+            raise WrongUsage("This is a Sentinel. Add ?sentinel=SERVICE to the Redis URL.")
+        if server[b"mode"] != b"cluster":
             return client
         client.close()
-        return cast(Redis, RedisCluster.from_url(settings.redis, **options))
+        return _cluster(url, options)
 
 
 @contextmanager
@@ -77,18 +85,103 @@ def redis_failures(settings: ServerSettings) -> Iterator[None]:
 
 def is_outage(error: BaseException) -> bool:
     """Whether trying again later can help: Redis is away, full, busy or moving a slot."""
-    if isinstance(error, exceptions.ResponseError) and str(error).startswith(
-        ("BUSY ", "MISCONF ", "NOREPLICAS ")
+    if isinstance(error, exceptions.ResponseError) and any(
+        reply in str(error) for reply in _PASSING_REPLIES
     ):
         return True
     return isinstance(error, _PASSING)
 
 
-def memory_ratio(client: Redis) -> float:
-    """The used share of `maxmemory` on the fullest node, or 0 where there is no limit."""
+def primaries(client: Redis) -> list[Redis]:
+    """A client for each server that takes writes."""
     cluster: Any = client
-    if isinstance(client, RedisCluster):
-        nodes = [cluster.info("memory", target_nodes=node) for node in cluster.get_primaries()]
-    else:
-        nodes = [cluster.info("memory")]
-    return max((n["used_memory"] / n["maxmemory"] for n in nodes if n["maxmemory"]), default=0.0)
+    if _is_cluster(client):
+        return [cluster.get_redis_connection(node) for node in cluster.get_primaries()]
+    return [client]
+
+
+def node_of(client: Redis, key: str) -> Redis:
+    """A client for the one server that holds a key."""
+    cluster: Any = client
+    if not _is_cluster(client):
+        return client
+    return cast(Redis, cluster.get_redis_connection(cluster.get_node_from_key(key)))
+
+
+def server_info(node: Redis, *sections: str) -> dict[str, Any]:
+    """One server's INFO, or nothing for a user who may not ask."""
+    try:
+        return node.info(*sections)
+    except exceptions.NoPermissionError:
+        return {}
+
+
+def memory_ratio(client: Redis) -> float:
+    """The used share of `maxmemory` on the fullest node, or 0 where no limit is known."""
+    infos = [server_info(node, "memory") for node in primaries(client)]
+    return max((i["used_memory"] / i["maxmemory"] for i in infos if i.get("maxmemory")), default=0)
+
+
+def _is_cluster(client: object) -> bool:
+    return isinstance(client, RedisCluster)
+
+
+def _hello(client: Redis) -> dict[bytes, Any]:
+    """Unlike INFO, HELLO is open to every user."""
+    reply = cast(Any, client).execute_command("HELLO", 2)
+    return dict(zip(reply[::2], reply[1::2], strict=True))
+
+
+def _without_service(url: str) -> tuple[str, str]:
+    address, _, query = url.partition("?")
+    options = parse_qs(query)
+    service = options.pop("sentinel", [""])[0]
+    return f"{address}?{urlencode(options, doseq=True)}", service
+
+
+def _direct(url: str, options: dict[str, Any]) -> Redis:
+    client = Redis.from_url(url, **options)
+    pool = client.connection_pool
+    pool.connection_class = type("Connection", (_LeavesReplicas, pool.connection_class), {})
+    return client
+
+
+def _by_sentinels(url: str, service: str, options: dict[str, Any]) -> Redis:
+    parts = urlsplit(url)
+    login, at, hosts = parts.netloc.rpartition("@")
+    urls = [parts._replace(netloc=login + at + host).geturl() for host in hosts.split(",")]
+    given: list[Any] = [cast(Any, parse_url)(each) for each in urls]
+    addresses = [(each.pop("host"), each.pop("port", 26379)) for each in given]
+    secure = given[0].pop("connection_class", None) is SSLConnection
+    options = options | given[0] | ({"ssl": True} if secure else {})
+    asking = {key: value for key, value in options.items() if key != "db"} | {"socket_timeout": 2}
+    sentinels: Any = cast(Any, Sentinel)(addresses, sentinel_kwargs=asking, **options)
+    return cast(Redis, sentinels.master_for(service))
+
+
+class _LeavesReplicas(Connection):
+    """Hangs up on a server that has become a replica: its address may lead to the new primary."""
+
+    def read_response(self, *arguments: Any, **options: Any) -> Any:
+        try:
+            return super().read_response(*arguments, **options)
+        except exceptions.ReadOnlyError as error:
+            cast(Any, self).disconnect()
+            raise exceptions.ConnectionError(f"The server is now a replica ({error})") from None
+
+
+def _cluster(url: str, options: dict[str, Any]) -> Redis:
+    # The configured address is kept, as it may lead to the nodes when all of theirs have changed.
+    cluster: Any = RedisCluster.from_url(url, dynamic_startup_nodes=False, **options)
+    nodes, known = cluster.nodes_manager, cluster.nodes_manager.get_node
+
+    def get_node(host: str | None = None, port: int | None = None, node_name: Any = None) -> Any:
+        """The client lists only nodes that own a slot, but ASK can name one that is to get one."""
+        node = known(host, port, node_name)
+        if node is None and host and port:
+            node = cast(Any, ClusterNode)(host, port, PRIMARY)
+            nodes.nodes_cache[node.name] = node
+        return node
+
+    nodes.get_node = get_node
+    return cast(Redis, cluster)

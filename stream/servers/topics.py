@@ -2,14 +2,15 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar
 
-from kafka import TopicPartition, errors
-from kafka.admin import ConfigResource, OffsetSpec
+from kafka import IsolationLevel, OffsetSpec, errors
+from kafka.admin import ConfigResource
 
 from stream.errors import Failure
+from stream.servers.clients import Admin, TopicPartition
 from stream.servers.kafka import MAX_REQUEST_BYTES
 from stream.settings import ServerSettings
 
@@ -17,24 +18,29 @@ KINDS = ("documents", "work", "clusters", "rejected")
 DEFAULT_PARTITIONS = 8
 
 _NEEDS = {"documents": (8 << 20, "8 MiB")}
-_BROKER_DEFAULT_LIMIT = 1_048_588
+_CONFIG = ["cleanup.policy", "max.message.bytes", "retention.ms", "retention.bytes"]
+_REFUSED_CONFIG = (errors.PolicyViolationError, errors.InvalidConfigurationError)
+_Answer = TypeVar("_Answer")
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
 class Topic:
-    """A topic as the brokers describe it."""
+    """A topic as the brokers describe it. The defaults stand in where its config is withheld."""
 
     name: str
     id: str
     """Changes when the topic is deleted and made again. Empty before Kafka 2.8."""
     partitions: int
-    compacted: bool
-    max_message_bytes: int
+    compacted: bool = False
+    max_message_bytes: int = MAX_REQUEST_BYTES
+    replicas: int = 1
+    expires: bool = False
+    """Whether retention removes messages."""
 
 
 def ensure_topics(
-    admin: Any,
+    admin: Admin,
     settings: ServerSettings,
     kinds: Iterable[str] = KINDS,
     partitions: int = DEFAULT_PARTITIONS,
@@ -58,7 +64,7 @@ def ensure_topics(
     return topics
 
 
-def describe_topic(admin: Any, name: str) -> Topic | None:
+def describe_topic(admin: Admin, name: str) -> Topic | None:
     """The topic, if it exists."""
     (found,) = admin.describe_topics([name])
     error = errors.for_code(found["error_code"])
@@ -66,65 +72,39 @@ def describe_topic(admin: Any, name: str) -> Topic | None:
         return None
     if error is not errors.NoError:
         raise error(name)
-    resource = ConfigResource("TOPIC", name, ["cleanup.policy", "max.message.bytes"])
-    described = admin.describe_configs([resource], config_filter="all")
-    config = {key: entry["value"] for key, entry in described["topic"].get(name, {}).items()}
+    # Without the DescribeConfigs ACL the answer is empty.
+    answer = admin.describe_configs([ConfigResource("TOPIC", name, _CONFIG)], config_filter="all")
+    config = {key: entry["value"] for key, entry in answer.get("topic", {}).get(name, {}).items()}
     return Topic(
         name=name,
         id=str(found.get("topic_id") or ""),
         partitions=len(found["partitions"]),
         compacted="compact" in config.get("cleanup.policy", ""),
-        max_message_bytes=int(config.get("max.message.bytes", _BROKER_DEFAULT_LIMIT)),
+        max_message_bytes=int(config.get("max.message.bytes", MAX_REQUEST_BYTES)),
+        replicas=min((len(each["replica_nodes"]) for each in found["partitions"]), default=1),
+        expires=any(int(config.get(f"retention.{unit}", -1)) >= 0 for unit in ("ms", "bytes")),
     )
 
 
-def end_offsets(admin: Any, topic: Topic) -> dict[int, int]:
-    """The offset that each partition's next message will get."""
-    return _offsets(admin, topic, OffsetSpec.LATEST)
+def existing_topic(admin: Admin, settings: ServerSettings, kind: str) -> Topic:
+    if topic := describe_topic(admin, settings.topic(kind)):
+        return topic
+    raise Failure(
+        f"There is no topic {settings.topic(kind)}. The first `namedis worker` creates it."
+    )
 
 
-def first_offsets(admin: Any, topic: Topic) -> dict[int, int]:
-    """The oldest offset that retention has left in each partition."""
-    return _offsets(admin, topic, OffsetSpec.EARLIEST)
-
-
-def committed_offsets(admin: Any, settings: ServerSettings, kind: str) -> dict[int, int]:
-    """Where the workers would resume. A partition with no commit is left out."""
-    found = _patiently(admin.list_group_offsets, settings.group).get(settings.group, {})
-    return {
-        place.partition: commit.offset
-        for place, commit in found.items()
-        if place.topic == settings.topic(kind) and commit.offset >= 0
+def create_topic(admin: Admin, name: str, partitions: int, config: Mapping[str, object]) -> Topic:
+    """Create a topic with up to three replicas, unless another process was quicker."""
+    wanted = {
+        "num_partitions": partitions,
+        "replication_factor": min(3, len(admin.describe_cluster()["brokers"])),
+        "configs": {"cleanup.policy": "delete"} | {k: str(value) for k, value in config.items()},
     }
-
-
-def _offsets(admin: Any, topic: Topic, which: Any) -> dict[int, int]:
-    places = {TopicPartition(topic.name, number): which for number in range(topic.partitions)}
-    found = _patiently(admin.list_partition_offsets, places)
-    return {place.partition: answer.offset for place, answer in found.items()}
-
-
-def _patiently(ask: Callable[[Any], Any], question: Any) -> Any:
-    """A broker that has just started, or just made a topic, answers "not yet" for a while."""
-    deadline = time.monotonic() + 30
-    while True:
-        try:
-            return ask(question)
-        except errors.BrokerResponseError as error:
-            if not error.retriable or time.monotonic() > deadline:
-                raise
-            time.sleep(0.2)
-
-
-def _create(admin: Any, name: str, kind: str, partitions: int) -> Topic:
-    config = {"cleanup.policy": "delete"}
-    if kind in ("documents", "work"):
-        config["max.message.bytes"] = str(MAX_REQUEST_BYTES)
-    wanted = {"num_partitions": 1 if kind == "rejected" else partitions, "configs": config}
     try:
         admin.create_topics({name: wanted})
     except errors.TopicAlreadyExistsError:
-        pass  # Another process was quicker.
+        pass
     except (errors.TopicAuthorizationFailedError, errors.ClusterAuthorizationFailedError):
         raise Failure(f"The topic {name} is missing, and this user may not create it.") from None
     admin.wait_for_topics([name], timeout_ms=30_000)
@@ -134,3 +114,52 @@ def _create(admin: Any, name: str, kind: str, partitions: int) -> Topic:
             return topic
         time.sleep(0.1)
     raise Failure(f"The topic {name} was created, but the brokers do not list it.")
+
+
+def end_offsets(admin: Admin, topic: Topic, readable: bool = False) -> dict[int, int]:
+    """The offset of each partition's next message or, if `readable`, of an open transaction."""
+    isolation = IsolationLevel.READ_COMMITTED if readable else IsolationLevel.READ_UNCOMMITTED
+    return _offsets(admin, topic, OffsetSpec.LATEST, isolation)
+
+
+def first_offsets(admin: Admin, topic: Topic) -> dict[int, int]:
+    """The oldest offset that retention has left in each partition."""
+    return _offsets(admin, topic, OffsetSpec.EARLIEST, IsolationLevel.READ_UNCOMMITTED)
+
+
+def committed_offsets(admin: Admin, settings: ServerSettings, kind: str) -> dict[int, int]:
+    """Where the workers would resume. A partition with no commit is left out."""
+    found = _patiently(lambda: admin.list_group_offsets(settings.group)).get(settings.group, {})
+    return {
+        partition: commit.offset
+        for (topic, partition), commit in found.items()
+        if topic == settings.topic(kind) and commit.offset >= 0
+    }
+
+
+def _offsets(admin: Admin, topic: Topic, which: object, isolation: object) -> dict[int, int]:
+    wanted = {TopicPartition(topic.name, number): which for number in range(topic.partitions)}
+    found = _patiently(lambda: admin.list_partition_offsets(wanted, isolation))
+    return {partition: answer.offset for (_, partition), answer in found.items()}
+
+
+def _patiently(ask: Callable[[], _Answer]) -> _Answer:
+    """A broker that has just started, or just made a topic, answers "not yet" for a while."""
+    deadline = time.monotonic() + 30
+    while True:
+        try:
+            return ask()
+        except errors.BrokerResponseError as error:
+            if not error.retriable or time.monotonic() > deadline:
+                raise
+            time.sleep(0.2)
+
+
+def _create(admin: Admin, name: str, kind: str, partitions: int) -> Topic:
+    if kind not in ("documents", "work"):
+        return create_topic(admin, name, 1 if kind == "rejected" else partitions, {})
+    try:
+        return create_topic(admin, name, partitions, {"max.message.bytes": MAX_REQUEST_BYTES})
+    except _REFUSED_CONFIG:
+        # The most that some hosted brokers allow.
+        return create_topic(admin, name, partitions, {"max.message.bytes": 8 << 20})

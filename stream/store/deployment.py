@@ -1,9 +1,9 @@
-"""What the first worker fixes for a deployment, and every later process must agree with."""
+"""The record of a deployment: what its first worker has fixed, and `configure` has changed."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
-import orjson
+import msgspec
 from redis import Redis
 
 from stream.errors import Failure
@@ -14,19 +14,24 @@ FORMAT = 1
 
 @dataclass(frozen=True, slots=True)
 class Deployment:
-    """The deployment record."""
+    """A stored format: a new field needs a default."""
 
     method: str
     settings: str
     """The methods' settings, as TOML."""
     extractor: int
+    """The version of the extractor when the record was made."""
     partitions: int
     topic_ids: dict[str, str] = field(default_factory=dict)
     """By kind of topic."""
     epoch: int = 1
     format: int = FORMAT
     recovering: str = ""
-    """`restore` or `rebuild` while one is under way. No worker starts then."""
+    """`restore`, `rebuild` or `upgrade` while one is under way. No worker starts then."""
+    refit_from: int = 0
+    """A refit under an earlier model than this used other settings, and is done again."""
+    keep: int = 0
+    """The seconds after which a document that has not been sent again expires. 0 for never."""
 
 
 def read_deployment(client: Redis, prefix: str) -> Deployment | None:
@@ -34,13 +39,13 @@ def read_deployment(client: Redis, prefix: str) -> Deployment | None:
     packed: Any = client.get(deployment_key(prefix))
     if packed is None:
         return None
-    record = orjson.loads(packed)
+    record = msgspec.json.decode(packed)
     if record["format"] > FORMAT:
         raise Failure(
             f"The state under the prefix {prefix} has format {record['format']}, and this version "
             f"reads up to format {FORMAT}. Nothing was changed. Upgrade namedis."
         )
-    return Deployment(**record)
+    return msgspec.convert(record, Deployment)
 
 
 def create_deployment(client: Redis, prefix: str, wanted: Deployment) -> Deployment:
@@ -49,8 +54,12 @@ def create_deployment(client: Redis, prefix: str, wanted: Deployment) -> Deploym
     # The record comes last: with it, a partition that has no progress has been lost.
     for partition in range(wanted.partitions):
         client.hsetnx(keys.of_partition(partition, "progress"), "epoch", str(wanted.epoch))
-    client.set(deployment_key(prefix), orjson.dumps(asdict(wanted)), nx=True)
+    client.set(deployment_key(prefix), msgspec.json.encode(wanted), nx=True)
     return read_deployment(client, prefix) or wanted
+
+
+def write_deployment(client: Redis, prefix: str, deployment: Deployment) -> None:
+    client.set(deployment_key(prefix), msgspec.json.encode(deployment))
 
 
 def replace_deployment(client: Redis, prefix: str, deployment: Deployment) -> None:
@@ -58,4 +67,4 @@ def replace_deployment(client: Redis, prefix: str, deployment: Deployment) -> No
     keys = Keys(prefix, deployment.partitions)
     for partition in range(deployment.partitions):
         client.hset(keys.of_partition(partition, "progress"), "epoch", str(deployment.epoch))
-    client.set(deployment_key(prefix), orjson.dumps(asdict(deployment)))
+    write_deployment(client, prefix, deployment)

@@ -2,8 +2,9 @@ import argparse
 
 import pytest
 
+from stream.cli.server_options import add_server_options, server_settings
 from stream.errors import WrongUsage
-from stream.settings import ServerSettings, add_server_options
+from stream.settings import ServerSettings
 
 
 def test_a_flag_wins_over_its_variable(monkeypatch):
@@ -11,7 +12,7 @@ def test_a_flag_wins_over_its_variable(monkeypatch):
     monkeypatch.setenv("NAMEDIS_KAFKA", "one:1, [::1]:2")
     parser = argparse.ArgumentParser()
     add_server_options(parser)
-    settings = ServerSettings.from_arguments(parser.parse_args(["--prefix", "from-flag"]))
+    settings = server_settings(parser.parse_args(["--prefix", "from-flag"]))
     assert (settings.topic("work"), settings.brokers) == ("from-flag.work", ["one:1", "[::1]:2"])
     assert ServerSettings.from_environment(settings.environment()) == settings
 

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
+from stream.deployment.agreement import Finding, describe_losses, survey
 from stream.recovery.checks import leftovers, model
-from stream.recovery.checks.findings import Finding, confirmed
+from stream.recovery.checks.findings import confirmed
 from stream.recovery.checks.names import NameCheck
-from stream.recovery.checks.offsets import check_offsets
+from stream.servers.clients import Admin
 from stream.settings import ServerSettings
 from stream.store.reader import Store
+from stream.store.recovery.losses import Losses
 
 
 @dataclass(slots=True)
@@ -23,7 +24,7 @@ class Report:
 
 def audit(
     store: Store,
-    admin: Any,
+    admin: Admin,
     servers: ServerSettings,
     track: Callable[[Iterable[str]], Iterable[str]] = iter,
 ) -> Report:
@@ -49,7 +50,7 @@ def audit(
         names.update(store.directory.names())
         return []
 
-    check("the offsets", partial(check_offsets, store, admin, servers))
+    check("the offsets", partial(_check_offsets, store, admin, servers))
     check("the list of names", list_names)
     for name in track(sorted(names)):
         check(name, partial(NameCheck, store, name))
@@ -63,3 +64,10 @@ def audit(
     report.names = len(names)
     report.problems = list(dict.fromkeys(report.problems))
     return report
+
+
+def _check_offsets(store: Store, admin: Admin, servers: ServerSettings) -> Iterable[Finding]:
+    found = survey(store, admin, servers)
+    yield from found.findings
+    if lost := Losses(store.client, servers.prefix).count(found.gaps):
+        yield Finding("retention", servers.topic("documents"), describe_losses(lost, servers))

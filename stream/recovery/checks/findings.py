@@ -1,20 +1,11 @@
-"""A broken invariant, and how one is told from a write that was under way."""
+"""Tell a broken invariant from a write that was under way."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
 from redis.exceptions import ResponseError
 
+from stream.deployment.agreement import Finding
 from stream.recovery.damage import DAMAGE
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    invariant: str
-    """A stable code, listed in the manual."""
-    subject: str
-    """A name, a partition, a topic or a key."""
-    detail: str
 
 
 def confirmed(subject: str, look: Callable[[], Iterable[Finding]]) -> list[Finding]:

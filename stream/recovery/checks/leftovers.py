@@ -6,7 +6,7 @@ from typing import Any
 
 from more_itertools import chunked
 
-from stream.recovery.checks.findings import Finding
+from stream.deployment.agreement import Finding
 from stream.store.keys import NAME_PARTS
 from stream.store.progress import read_progress
 from stream.store.reader import Store

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from more_itertools import chunked
 
 from namedis.background.model import Model
-from stream.recovery.checks.findings import Finding
+from stream.deployment.agreement import Finding
 from stream.recovery.model import operator_choices
 from stream.store.keys import name_hash
 from stream.store.model import ModelStore, model_key

@@ -7,7 +7,7 @@ from typing import Any
 from more_itertools import chunked
 
 from namedis.features.bags import Bag, total
-from stream.recovery.checks.findings import Finding
+from stream.deployment.agreement import Finding
 from stream.store import encoding
 from stream.store.keys import name_hash, url_hash
 from stream.store.loading import Snapshot

@@ -62,7 +62,9 @@ def unhealthy(namedis):
 def test_without_a_worker_it_is_unhealthy_and_shows_what_waits(unhealthy):
     found = unhealthy()
     assert found["problems"] == ["No worker is running. Start one with `namedis worker`."]
-    assert found["warnings"] == ["Names are due for a refit, and no `namedis refit` is running."]
+    due, replicas, retention = found["warnings"]
+    assert due == "Names are due for a refit, and no `namedis refit` is running."
+    assert "One replica" in replicas and "rules out a full rebuild" in retention
     assert found["lag"] == {"read": 6, "assign": 0, "publish": 0}
 
 
@@ -78,7 +80,8 @@ def test_an_unsafe_setting_is_named(unhealthy, configure, setting, value):
 
 def test_a_full_redis_is_a_problem_and_can_still_be_read(unhealthy, configure, namedis):
     configure("maxmemory", 1000)
-    assert "maxmemory" in unhealthy()["problems"][-1]
+    (problem,) = unhealthy()["problems"]
+    assert "maxmemory" in problem
     assert namedis("show", "maria novak")[0] == 0
 
 
@@ -91,12 +94,17 @@ def test_a_redis_that_lost_writes_is_named(unhealthy, stopped):
 
 
 def test_without_kafka_it_still_shows_what_redis_holds(unhealthy, monkeypatch):
-    monkeypatch.setattr("stream.inspection.lag._PATIENCE_MS", 300)
+    monkeypatch.setattr("stream.inspection.health._PATIENCE_MS", 300)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         found = unhealthy("--kafka", f"127.0.0.1:{deaf.getsockname()[1]}")
     assert "Kafka at 127.0.0.1" in found["problems"][0]
     assert (found["lag"], found["totals"]["documents"]) == (None, 6)
+
+
+def test_an_emptied_redis_is_told_to_be_restored(unhealthy, stopped):
+    (problem,) = unhealthy("--redis", stopped.settings.redis.replace("/0", "/1"))["problems"]
+    assert "has been emptied" in problem and "namedis restore" in problem
 
 
 def test_an_unknown_prefix_is_named(unhealthy):

@@ -1,0 +1,32 @@
+"""The flags that say where the servers are."""
+
+import argparse
+
+from stream.settings import MECHANISMS, ServerSettings
+
+# Passwords have no flag, because any user of a host can read a command line.
+_OPTIONS = {
+    "kafka": ("HOSTS", "bootstrap servers, separated by commas; default localhost:9092"),
+    "redis": ("URL", "rediss:// for TLS; any node of a cluster; default redis://localhost:6379/0"),
+    "prefix": ("PREFIX", "prefix of every topic, group and key; default namedis"),
+    "documents_topic": ("TOPIC", "a crawler's own topic, in place of PREFIX.documents"),
+    "kafka_sasl": ("MECHANISM", f"log in to Kafka by {', '.join(MECHANISMS)}"),
+    "kafka_username": ("USER", "the SASL user, whose password is in NAMEDIS_KAFKA_PASSWORD"),
+    "kafka_ca": ("FILE", "authorities to trust for Kafka; turns TLS on"),
+    "kafka_cert": ("FILE", "client certificate and key for Kafka; turns TLS on"),
+    "redis_ca": ("FILE", "authorities to trust for a rediss:// URL"),
+}
+
+
+def add_server_options(parser: argparse.ArgumentParser) -> None:
+    """Add the flags that `server_settings` reads."""
+    group = parser.add_argument_group("servers", "Each is also a variable: --kafka, NAMEDIS_KAFKA.")
+    for name, (metavar, meaning) in _OPTIONS.items():
+        group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=meaning)
+    group.add_argument("--kafka-tls", action="store_true", default=None, help="use TLS for Kafka")
+
+
+def server_settings(arguments: argparse.Namespace) -> ServerSettings:
+    """The flags, and the variables for the rest."""
+    given = {name: getattr(arguments, name) for name in (*_OPTIONS, "kafka_tls")}
+    return ServerSettings.from_environment(**{k: v for k, v in given.items() if v is not None})

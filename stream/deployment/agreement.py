@@ -1,0 +1,156 @@
+"""The one check that Kafka and Redis agree on the stream. Workers, `status` and `check` run it.
+
+Offsets only rise, so whichever of two must be the lower is read first.
+"""
+
+import logging
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from stream.errors import Failure
+from stream.servers.clients import Admin
+from stream.servers.topics import (
+    KINDS,
+    Topic,
+    committed_offsets,
+    describe_topic,
+    end_offsets,
+    first_offsets,
+)
+from stream.settings import ServerSettings
+from stream.store.progress import RECOVERY, Progress, read_progress
+from stream.store.reader import Store
+from stream.store.recovery.losses import Gap, Losses
+
+_SECOND_LOOK_SECONDS = 1
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A broken invariant."""
+
+    invariant: str
+    """A stable code, listed in the manual."""
+    subject: str
+    """A name, a partition, a topic or a key."""
+    detail: str
+
+
+@dataclass(slots=True)
+class Survey:
+    """One look at both servers. The counts are complete only if there are no findings."""
+
+    topics: dict[str, Topic] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+    unread: int = 0
+    unapplied: int = 0
+    gaps: list[Gap] = field(default_factory=list)
+    """What retention has removed from the documents topic ahead of the workers."""
+
+
+def survey(store: Store, admin: Admin, servers: ServerSettings) -> Survey:
+    found = Survey()
+    for kind in KINDS:
+        if topic := describe_topic(admin, name := servers.topic(kind)):
+            found.topics[kind] = topic
+        details = _topic_faults(store, kind, servers.topic(kind), topic)
+        found.findings += (Finding("topic", name, detail) for detail in details)
+    if not found.findings:
+        _compare_offsets(found, store, admin, servers)
+    return found
+
+
+def require_agreement(store: Store, admin: Admin, servers: ServerSettings) -> None:
+    """Raise `Failure` if a worker must not go on, and put unread losses on record."""
+    found = survey(store, admin, servers)
+    if found.findings:
+        # A broker that has just started, or just become a leader, can give a stale answer.
+        time.sleep(_SECOND_LOOK_SECONDS)
+        found = survey(store, admin, servers)
+    if found.findings:
+        raise Failure(found.findings[0].detail)
+    losses = Losses(store.client, servers.prefix)
+    if found.gaps and (lost := losses.count(found.gaps)) != losses.count():
+        losses.record(found.gaps)
+        log.warning(describe_losses(lost, servers))
+
+
+def describe_losses(lost: Mapping[int, int], servers: ServerSettings) -> str:
+    return (
+        f"Retention has removed up to {sum(lost.values()):,} unread messages from "
+        f"{servers.topic('documents')} (partitions {', '.join(map(str, lost))}). Have them sent "
+        "again, then run `namedis check --accept-loss`."
+    )
+
+
+def _topic_faults(store: Store, kind: str, name: str, topic: Topic | None) -> Iterator[str]:
+    deployment = store.deployment
+    if kind not in ("documents", "work"):
+        if topic is None:
+            yield f"The topic {name} is missing. A worker creates it as it starts."
+    elif topic is None or deployment.topic_ids.get(kind, topic.id) != topic.id:
+        yield f"The topic {name} has been deleted or recreated. {RECOVERY}"
+    elif topic.compacted:
+        yield f"The topic {name} is compacted. Set its cleanup.policy to delete."
+    elif kind == "work" and topic.partitions != deployment.partitions:
+        yield (
+            f"The topic {name} now has {topic.partitions} partitions, not "
+            f"{deployment.partitions}. Stop the workers and run `namedis rebuild`."
+        )
+
+
+def _compare_offsets(found: Survey, store: Store, admin: Admin, servers: ServerSettings) -> None:
+    documents, work = found.topics["documents"], found.topics["work"]
+    oldest, first = first_offsets(admin, documents), first_offsets(admin, work)
+    acknowledged = committed_offsets(admin, servers, "work")
+    progresses = [read_progress(store.client, store.keys, p) for p in range(work.partitions)]
+    forwarded = committed_offsets(admin, servers, "documents")
+    ends = {topic.name: end_offsets(admin, topic) for topic in (documents, work)}
+    for number, progress in enumerate(progresses):
+        faults = list(_redis_faults(store, number, progress, acknowledged.get(number, 0), first))
+        if progress:
+            reached = [(documents.name, p, offset + 1) for p, offset in progress.marks.items()]
+            faults += _kafka_faults([(work.name, number, progress.reached), *reached], ends)
+            found.unapplied += max(0, ends[work.name][number] - progress.offset)
+            # Offsets are committed only now and then, and what has been applied was surely read.
+            forwarded |= {p: max(offset, forwarded.get(p, 0)) for _, p, offset in reached}
+        subject = f"work partition {number}"
+        found.findings += (Finding(code, subject, f"{text} {RECOVERY}") for code, text in faults)
+    for number, end in ends[documents.name].items():
+        resume = forwarded.get(number, 0)
+        found.unread += max(0, end - max(resume, oldest[number]))
+        if oldest[number] > resume:
+            found.gaps.append((number, resume, oldest[number]))
+
+
+def _redis_faults(
+    store: Store, number: int, progress: Progress | None, acked: int, first: Mapping[int, int]
+) -> Iterator[tuple[str, str]]:
+    if progress is None:
+        yield "progress", f"Redis has been emptied: it has no record of work partition {number}."
+    elif progress.epoch != store.deployment.epoch:
+        yield "progress", f"Work partition {number} is in another epoch, {progress.epoch}."
+    elif progress.offset < first[number]:
+        yield "retention", f"Retention has removed unapplied work from partition {number}."
+    elif progress.offset < acked:
+        detail = (
+            f"Redis has lost writes of work partition {number}. Redis has fallen behind Kafka: "
+            f"it has applied up to offset {progress.offset}, and Kafka is at {acked}."
+        )
+        yield "redis_behind", detail
+
+
+def _kafka_faults(
+    applied: list[tuple[str, int, int]], ends: Mapping[str, Mapping[int, int]]
+) -> Iterator[tuple[str, str]]:
+    """New messages at offsets that have been applied would be taken for repeats."""
+    for topic, partition, reached in applied:
+        # A partition that was added during this look is not listed.
+        if (end := ends[topic].get(partition, reached)) < reached:
+            detail = (
+                f"Kafka has fallen behind Redis: partition {partition} of {topic} ends at offset "
+                f"{end}, and was applied up to {reached}."
+            )
+            yield "kafka_behind", detail

@@ -1,0 +1,97 @@
+"""Keep a command from overtaking documents that wait in other partitions of the documents topic.
+
+Its sender notes the end offset of every partition in a header, and the read stage holds the
+command back until all before those offsets has been forwarded. No clock is involved. Commands
+cannot wait for each other in a circle, because each waits only for what was there before it.
+"""
+
+import logging
+import time
+from collections.abc import Callable, Mapping
+from functools import cached_property
+
+from stream.deployment.relays import PendingRelays
+from stream.servers.barrier_header import barrier_of
+from stream.servers.clients import Admin, Headers, KafkaRecord
+from stream.servers.topics import (
+    Topic,
+    committed_offsets,
+    existing_topic,
+    first_offsets,
+)
+from stream.settings import ServerSettings
+from stream.store.reader import Store
+
+_ASK_SECONDS = 0.1
+_STANDSTILL_SECONDS = 960
+"""Longer than Kafka lets a transaction stay open. Only a false header is waited for so long."""
+log = logging.getLogger(__name__)
+
+
+class Barriers:
+    """Tells the read stage when a message may be forwarded."""
+
+    def __init__(
+        self,
+        admin: Admin,
+        servers: ServerSettings,
+        topic: Topic,
+        store: Store,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._admin, self._servers, self._topic, self._clock = admin, servers, topic, clock
+        self._store = store
+        self._relays: dict[tuple[int, int], PendingRelays | None] = {}
+        self._relayed: dict[int, Headers] = {}
+        self._forwarded: dict[int, int] = {}
+        self._asked = -_ASK_SECONDS
+        self._waits: dict[int, tuple[object, float]] = {}
+
+    def passed(self, record: KafkaRecord, forwarded: Mapping[int, int]) -> bool:
+        """`forwarded` has the next offset of each partition that the caller itself reads."""
+        if (barrier := barrier_of(record, self._topic)) is None:
+            return True
+        if self._missing(barrier, forwarded) and self._clock() >= self._asked + _ASK_SECONDS:
+            self._ask()
+        if missing := self._missing(barrier, forwarded):
+            return self._stands_still(record, missing)
+        return self._relays_are_sent(record)
+
+    def _relays_are_sent(self, record: KafkaRecord) -> bool:
+        position = (record.partition, record.offset)
+        if self._relayed.get(record.partition) == record.headers:
+            return True
+        if position not in self._relays:
+            # Held once, so that the records before it are in the work topic at the next call.
+            self._relays[position] = None
+            return False
+        work = self._work
+        relays = self._relays[position] or PendingRelays(self._admin, work, self._store)
+        self._relays[position] = relays
+        if done := relays.done():
+            del self._relays[position]
+            self._relayed[record.partition] = record.headers
+        return done
+
+    @cached_property
+    def _work(self) -> Topic:
+        return existing_topic(self._admin, self._servers, "work")
+
+    def _missing(self, barrier: Mapping[int, int], own: Mapping[int, int]) -> dict[int, int]:
+        reached = {p: max(own.get(p, 0), self._forwarded.get(p, 0)) for p in barrier}
+        return {p: reached[p] for p, end in barrier.items() if reached[p] < end}
+
+    def _ask(self) -> None:
+        first = first_offsets(self._admin, self._topic)
+        committed = committed_offsets(self._admin, self._servers, "documents")
+        self._forwarded = first | {p: max(at, first.get(p, 0)) for p, at in committed.items()}
+        self._asked = self._clock()
+
+    def _stands_still(self, record: KafkaRecord, missing: Mapping[int, int]) -> bool:
+        wait = (record.offset, missing)
+        if self._waits.get(record.partition, (None, 0))[0] != wait:
+            self._waits[record.partition] = (wait, self._clock())
+        if self._clock() < self._waits[record.partition][1] + _STANDSTILL_SECONDS:
+            return False
+        log.warning(f"The message {record.partition}:{record.offset} has waited in vain.")
+        return True

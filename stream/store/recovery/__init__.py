@@ -1,0 +1,1 @@
+"""The Redis commands and scripts of backup, restore, rebuild, upgrade, check and failover."""
