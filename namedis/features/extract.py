@@ -9,10 +9,11 @@ import xxhash
 
 from namedis.documents import Document
 from namedis.errors import Rejected
+from namedis.facts.extract import pack_facts
 from namedis.features.counting import WordCounts
 from namedis.features.cues import pack_cues
 from namedis.features.evidence import weigh
-from namedis.features.passages import count_entries, excerpt
+from namedis.features.passages import count_entries, excerpt, shortened
 from namedis.features.phrases import capitalised_pairs, pack_people
 from namedis.features.record import Features
 from namedis.features.spelling import keywords_and_phrases, spellings
@@ -29,6 +30,7 @@ from namedis.text.surrogates import well_formed
 EXTRACTOR_VERSION = 2
 
 _BLEND = Blend()
+_TITLE = 120
 _MAX_RANK = 2**62
 _ADDRESS = re.compile(
     r"(?:[a-z][a-z0-9+.-]*:)?//(?:[^/?#@]*@)?(?:www\d*\.)?([^/?#:\s]{1,253})(.{0,200})"
@@ -61,6 +63,7 @@ def describe(document: Document, page: Page, blend: Blend = _BLEND) -> Features:
     else:
         counts, pairs = WordCounts.of(layout, mentions), capitalised_pairs(layout)
     spelt, (keywords, phrases) = spellings(evidence, counts), keywords_and_phrases(evidence)
+    facts = pack_facts(page, layout, mentions, name, url)
     published = document.published or page.published
     meta = orjson.dumps(document.meta, option=orjson.OPT_SORT_KEYS) if document.meta else b""
     return Features(
@@ -68,9 +71,9 @@ def describe(document: Document, page: Page, blend: Blend = _BLEND) -> Features:
         url=url,
         site=site,
         rank=None if document.rank is None else max(min(document.rank, _MAX_RANK), -_MAX_RANK),
-        title=well_formed(" ".join(page.title.split())[:120]),
+        title=well_formed(shortened(page.title, _TITLE)),
         excerpt=well_formed(excerpt(layout, mentions)),
-        digest=_digest(f"{url}\n{published}\n{layout.tokens.text}", meta),
+        digest=_digest(f"{url}\n{published}\n{layout.tokens.text}", meta, facts),
         middle=mentions.middle,
         entries=count_entries(layout, mentions),
         packed_bags=counts.packed_bags(),
@@ -84,6 +87,7 @@ def describe(document: Document, page: Page, blend: Blend = _BLEND) -> Features:
         published=published,
         meta=meta,
         language=layout.language,
+        packed_facts=facts,
     )
 
 

@@ -26,10 +26,15 @@ def excerpt(layout: Layout, mentions: Mentions) -> str:
     # A heading or a table's cell says little without the blocks that follow it.
     following = 0 if layout.prose[word] else layout.blocks[layout.words - 1] - layout.blocks[word]
     blocks = (before + after).split(BLOCK)[: following + 1]
-    line = " ".join(" · ".join(filter(str.strip, blocks)).split())
-    if len(line) <= _EXCERPT:
+    return shortened(" · ".join(filter(str.strip, blocks)), _EXCERPT)
+
+
+def shortened(text: str, length: int) -> str:
+    """A text on one line of at most this length. A longer one ends at a word, with an ellipsis."""
+    line = " ".join(text.split())
+    if len(line) <= length:
         return line
-    return line[: max(line.rfind(" ", 0, _EXCERPT), _EXCERPT - 30)] + "…"
+    return line[: max(line.rfind(" ", 0, length), length - 30)] + "…"
 
 
 def _quoted_word(layout: Layout, mentions: Mentions) -> int:
