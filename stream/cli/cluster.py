@@ -1,7 +1,6 @@
 """`namedis cluster`: the whole job in one process, with no servers."""
 
 import argparse
-import os
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,16 +8,17 @@ from pathlib import Path
 from namedis.clustering.in_memory import InMemoryClusterer
 from namedis.clustering.state import NameState
 from namedis.errors import Rejected
+from stream.cli.input_options import add_inputs, positive, read_options
 from stream.cli.listing import columns, counted, json_line
 from stream.cli.method_options import add_method_options, chosen_method
 from stream.cli.problems import Problems
 from stream.cli.progress import track
-from stream.cli.terminal import printable
 from stream.errors import Failure, WrongUsage
+from stream.processes import cores
 from stream.readers.entries import Problem
 from stream.readers.extraction import Ready, extract_entries
-from stream.readers.options import ReadOptions, add_inputs, positive
 from stream.readers.sources import check_inputs, read_entries
+from stream.terminal import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,14 +35,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--jobs",
         metavar="N",
         type=positive,
-        default=_cores(),
+        default=cores(),
         help="processes that read pages; the result is the same; default: one for each core",
     )
 
 
 def run(arguments: argparse.Namespace) -> int:
     memory = InMemoryClusterer(chosen_method(arguments))
-    options = ReadOptions.from_arguments(arguments)
+    options = read_options(arguments)
     check_inputs(arguments.inputs)
     if arguments.report and (arguments.report.is_dir() or not arguments.report.parent.is_dir()):
         raise WrongUsage(f"--report needs a file in a folder that exists, not {arguments.report}.")
@@ -62,11 +62,6 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.report:
         _write_report(memory, arguments.report)
     return problems.status()
-
-
-def _cores() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
 def _assign(

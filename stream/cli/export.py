@@ -10,9 +10,9 @@ from namedis.clustering.state import NameState
 from namedis.errors import Rejected
 from namedis.names.normal import checked_name
 from stream.cli.listing import json_line
+from stream.cli.server_options import add_server_options, server_settings
 from stream.errors import Failure, WrongUsage
 from stream.servers.redis import redis_failures
-from stream.settings import ServerSettings, add_server_options
 from stream.store.reader import Store
 
 
@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    servers = ServerSettings.from_arguments(arguments)
+    servers = server_settings(arguments)
     try:
         only = None if arguments.name is None else checked_name(arguments.name)
     except Rejected as rejected:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import orjson
 from rich.cells import cell_len
 
-from stream.cli.terminal import printable
+from stream.terminal import printable
 
 _NUMBER = re.compile(r"[\d,.]*")
 # JSON allows these unescaped, but a terminal acts on them.

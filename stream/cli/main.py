@@ -10,8 +10,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from stream.cli.terminal import printable
 from stream.errors import Failure
+from stream.terminal import printable
 
 COMMANDS = {
     "cluster": "cluster files in one process, with no servers",
@@ -31,7 +31,8 @@ COMMANDS = {
     "different": "say that two documents are about different people",
     "unsure": "withdraw a judgement",
     "delete": "remove a document",
-    "forget": "remove a name",
+    "forget": "remove a name, or one person",
+    "allow": "end what a name refuses",
     "rejected": "list rejected messages, or send them again",
     "perplexity": "show or pin how common a name is, import names, fit the classes",
     "sample": "draw a stratified sample of names for evaluation",

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import orjson
 import pytest
+import zstandard
 
 from stream.cli.main import main
 
@@ -20,10 +21,10 @@ CASES = list(csv.DictReader((FOLDER / "cases.tsv").read_text("utf-8").splitlines
 
 
 def ids_in(path):
-    """Those that the file lists, where it can be read as text."""
-    lines = path.read_bytes().splitlines() if path.suffix == ".jsonl" else []
-    ids = {orjson.loads(line)["id"] for line in lines}
-    return {id for id in ids if not id.startswith("x")}
+    data = zstandard.open(path).read() if path.suffix == ".zst" else path.read_bytes()
+    ids = re.findall(rb'(?:"id": "|WARC-Target-URI: \S*?)([a-w]-\d+)["\r>]', data)
+    assert ids
+    return set(map(bytes.decode, ids))
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
@@ -35,6 +36,5 @@ def test_each_person_has_one_cluster(case, capsys):
         id = re.search(r"[a-z]-\d+$", line["id"])[0]
         clusters[line["cluster"]].add(id)
         people[id[0]].add(id)
-    assert people and "x" not in people
-    assert set().union(*people.values()) >= ids_in(path)
+    assert set().union(*people.values()) == ids_in(path)
     assert sorted(map(sorted, clusters.values())) == sorted(map(sorted, people.values()))
