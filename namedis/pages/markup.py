@@ -1,82 +1,109 @@
-"""From HTML to text, with the boundaries of block-level elements kept.
-
-An HTML parser takes quadratic time over deep nesting, unclosed formatting, and many distinct
-names of tags or attributes. Only the text is wanted, so each tag is first turned into a comment,
-in a few array operations. The parser is left with entities, comments, scripts and styles.
-"""
+"""The text between a page's tags, in blocks."""
 
 import re
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from selectolax.lexbor import LexborHTMLParser
 
-MAX_TAGS = 250_000
+from namedis.pages.decoding import unescape
+from namedis.pages.page import BLOCK
+from namedis.pages.tags import Flags, Places, Tags, find_tags, name_hash, name_table
 
-_BLOCKS = """address article aside blockquote body caption center dd div dl dt figure footer form
-    h1 h2 h3 h4 h5 h6 header hr li nav ol option p pre section table td th tr ul"""
-_RAW = ["script", "style", "title"]
-"""Elements whose content is not the page's text. They stay elements."""
-_RAW_TAG = re.compile(rb"</?(?:script|style|title)(?=[\s>])([^<>]*+>?)", re.IGNORECASE)
-_VALUE_WITH_BRACKET = re.compile(rb"""=(?:"[^"<>]*+>[^"<]{0,5000}+"|'[^'<>]*+>[^'<]{0,5000}+')""")
-"""A quoted ">" does not end a tag, but it would end the comment that the tag becomes."""
-_INLINE_MARK, _BLOCK_MARK = b"\xfe", b"\xff"
-"""Bytes that UTF-8 never uses."""
-_ALPHABET = b"abcdefghijklmnopqrstuvwxyz0123456789"
-_LETTERS = np.array([_ALPHABET.find(bytes([byte]).lower()) + 1 for byte in range(256)])
-_FIRST_THREE = np.arange(3)[:, None]
+LINK_RUN = "\v"
+"""Stands in place of `BLOCK` between two blocks that are both all links."""
 
+BLOCK_TAGS = name_table(
+    """address article aside blockquote body caption center dd details dialog div dl dt fieldset
+    figcaption figure footer form h header hr legend li main menu nav noscript ol option p pre
+    section summary table td th tr ul"""
+)
+_IN_WORD_TAGS = name_table(
+    "! a abbr acronym b bdi big em font i ins mark s small span strong u wbr"
+)
+_ANCHOR = name_hash("a")
 
-def html_text(html: str) -> tuple[str, str]:
-    """A page's title, and its visible text with `BLOCK` between blocks.
-
-    >>> title, text = html_text("<title>Staff</title><p>Maria <b>Novak</b><script>x</script>")
-    >>> title, text.split()
-    ('Staff', ['Maria', 'Novak'])
-    """
-    flat = _flattened(html.encode(errors="replace"))
-    tree = LexborHTMLParser(flat)
-    titles = tree.tags("title")
-    title = titles[0].text() if titles else ""
-    if "<?" in title:
-        # A title that is never closed swallows the page. It is taken to end at the next tag.
-        title = title.partition("<?")[0]
-        tree = LexborHTMLParser(re.sub(rb"(?i)<title", b"<?", flat))
-    tree.strip_tags(_RAW)
-    return " ".join(title[:1000].split()), tree.text(separator=" ")
+# What lies between two pieces of text is described by these bits, in a byte that is below any text.
+_OPEN, _CLOSE, _SPACE, _LINE, _BLOCK = 1, 2, 4, 8, 16
+_SEAM = "\x01"
+"""Tags with no space around them, which may or may not be inside a word."""
+_TO_BITS = bytes(_SPACE if byte <= 32 else byte for byte in range(256))
+_FROM_BITS = np.frombuffer(f" {_SEAM * 3}    {chr(10) * 8}{BLOCK * 16}".encode(), np.uint8)
+_TAG_BITS = np.where(BLOCK_TAGS, _BLOCK, np.where(_IN_WORD_TAGS, _OPEN, _SPACE)).astype(np.uint8)
+_TAG_BITS[name_hash("br")] = _LINE
+_TWO_WORDS = re.compile(
+    rf"{_SEAM}(?:(?<=[a-zß-öø-ÿа-џ.,:;!?)].)(?=[A-ZÀ-ÖØ-ÞЀ-Я])|(?<=\w.)(?=\d)|(?<=\d.)(?=\w))"
+)
 
 
-def _flattened(html: bytes) -> bytes:
-    edited = bytearray(html)
-    source = np.frombuffer(edited, np.uint8)
-    tags = (source == ord("<")).nonzero()[0]
-    if len(tags) > MAX_TAGS:
-        return _flattened(html[: tags[MAX_TAGS]])
-    keys = _keys(source, tags + 1 + (source.take(tags + 1, mode="clip") == ord("/")))
-    source[tags] = _MARKS[keys]
-    for place in tags[_MAY_BE_RAW[keys]].tolist():
-        if (tag := _RAW_TAG.match(html, place)) and not tag[1].endswith(b"/>"):
-            edited[place] = ord("<")
-            edited[tag.start(1) : tag.end(1)] = b">".rjust(len(tag[1]))
-    marked = _VALUE_WITH_BRACKET.sub(b"", edited)
-    return marked.replace(_INLINE_MARK, b"<?").replace(_BLOCK_MARK, b"\f<?")
+@dataclass(frozen=True, slots=True, eq=False)
+class Pieces:
+    """The text after each tag. Arrays other than `text` have an entry for each tag."""
+
+    text: NDArray[np.uint8]
+    """All the pieces, each led by a byte that stands for its tag."""
+    lengths: Places
+    sizes: Places
+    """Bytes that are not white space."""
+    blocks: Places
+    """The number of the block that each piece is in."""
+    in_links: Flags
+    """The piece's block is nearly all links."""
 
 
-def _keys(source: NDArray[np.uint8], names: NDArray[np.intp]) -> NDArray[np.intp]:
-    """The first three characters of each tag's name, as one number."""
-    first, second, third = _LETTERS.take(source.take(names + _FIRST_THREE, mode="clip"))
-    keys: NDArray[np.intp] = first << 12 | second << 6 | third * (second > 0)
-    return keys
+def cut_pieces(tags: Tags) -> Pieces:
+    """Gather the text between the tags."""
+    firsts = tags.ends - 1
+    lengths = np.append(tags.starts[1:] - firsts[:-1], 1)
+    offsets = lengths.cumsum() - lengths
+    places = (firsts - offsets).repeat(lengths) + np.arange(offsets[-1] + 1)
+    gathered = np.frombuffer(tags.html, np.uint8).take(places).tobytes()
+    text = np.frombuffer(
+        bytearray(gathered.replace(b"&nbsp;", b"      ").translate(_TO_BITS)), np.uint8
+    )
+    bits = _TAG_BITS.take(tags.names)
+    anchors = tags.names == _ANCHOR
+    bits[(bits == _OPEN) & tags.closing] = _CLOSE
+    # A link that follows the end of another element is another word.
+    bits[1:][anchors[1:] & (bits[1:] == _OPEN) & (bits[:-1] == _CLOSE) & (lengths[:-1] == 1)] = (
+        _SPACE
+    )
+    text[offsets] = bits
+    sizes = np.add.reduceat(text > 32, offsets, dtype=np.intp)
+    blocks = (bits == _BLOCK).cumsum()
+    linked = tags.inside((anchors & ~tags.closing).nonzero()[0])
+    in_links = np.bincount(blocks, sizes * np.where(linked, 1, -4)) > 0
+    return Pieces(text, lengths, sizes, blocks, in_links[blocks])
 
 
-def _keys_of(names: list[str]) -> NDArray[np.intp]:
-    source = np.frombuffer("".join(f"{name:3.3}" for name in names).encode(), np.uint8)
-    return _keys(source, np.arange(0, len(source), 3))
+def join_pieces(pieces: Pieces, dropped: Flags) -> str:
+    """The text that is not dropped, with `BLOCK` between blocks and a line feed for a `<br>`."""
+    text = pieces.text
+    if dropped.any():
+        text = np.where(
+            dropped.repeat(pieces.lengths), np.minimum(text, _SPACE) | text * (text < 32), text
+        )
+    blank = text < 32
+    first = blank.copy()
+    first[1:] &= ~blank[:-1]
+    runs = first.nonzero()[0]
+    separators = _FROM_BITS.take(np.bitwise_or.reduceat(text * blank, runs))
+    _mark_link_runs(separators, pieces, dropped)
+    text = text.copy()
+    text[runs] = separators
+    joined = unescape(text[first | ~blank].tobytes().decode(errors="replace"))
+    return _TWO_WORDS.sub(" ", joined).replace(_SEAM, "").strip()
 
 
-# What each "<" becomes. Only before a letter does it open a tag.
-_MARKS = np.full(1 << 18, ord("<"), np.uint8)
-_MARKS[1 << 12 : 27 << 12] = ord(_INLINE_MARK)
-_MARKS[_keys_of(_BLOCKS.split())] = ord(_BLOCK_MARK)
-_MAY_BE_RAW = np.zeros(1 << 18, bool)
-_MAY_BE_RAW[_keys_of(_RAW)] = True
+def _mark_link_runs(separators: NDArray[np.uint8], pieces: Pieces, dropped: Flags) -> None:
+    kept = ((pieces.sizes > 0) & ~dropped).nonzero()[0]
+    blocks, in_links = pieces.blocks[kept], pieces.in_links[kept]
+    between = (in_links[1:] & in_links[:-1])[blocks[1:] != blocks[:-1]]
+    inner = separators[1:-1]
+    inner[(inner == ord(BLOCK)).nonzero()[0][between]] = ord(LINK_RUN)
+
+
+def html_text(html: str) -> tuple[str]:
+    """All of a page's visible text."""
+    pieces = cut_pieces(find_tags(html.encode(errors="replace")))
+    return (join_pieces(pieces, np.zeros_like(pieces.in_links)),)

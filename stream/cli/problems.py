@@ -3,8 +3,8 @@
 import sys
 
 from namedis.errors import Rejected
-from stream.cli.terminal import printable
 from stream.readers.entries import Problem
+from stream.terminal import printable
 
 
 class Problems:

@@ -7,11 +7,11 @@ from namedis.errors import Rejected
 from stream.cli.input_options import add_inputs, positive, read_options
 from stream.cli.problems import Problems
 from stream.cli.progress import track
+from stream.cli.server_options import add_server_options, server_settings
 from stream.messages.sending import TIMEOUT_SECONDS, open_sender
 from stream.readers.entries import Problem
 from stream.readers.messages import read_messages
 from stream.readers.sources import check_inputs
-from stream.settings import ServerSettings, add_server_options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    settings = ServerSettings.from_arguments(arguments)
+    settings = server_settings(arguments)
     options = read_options(arguments)
     check_inputs(arguments.inputs)
     problems = Problems()

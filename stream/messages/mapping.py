@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from namedis.errors import Rejected
+from namedis.fields import shown
 from stream.messages.decoding import Record
-from stream.messages.fields import DOCUMENT_FIELDS, shown
+from stream.messages.fields import DOCUMENT_FIELDS
 
 TARGETS = (*DOCUMENT_FIELDS, "body", "status", "person")
 """`body` is HTML that may be in base64, `status` an HTTP status, `person` a label for `eval`."""

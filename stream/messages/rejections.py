@@ -29,6 +29,9 @@ REASONS = {
     "refused": "The name, or this person's document, was forgotten with `--refuse`.",
     "failed_fetch": "The field mapped to `status` is not a 2xx HTTP status.",
     "unknown_document": "A judgement names a document that is not stored.",
+    "unknown_cluster": "A `forget` names a cluster that the name does not have.",
+    "unknown_watch": "A judgement names a watch that the name does not have.",
+    "too_many_names": "A document with no name mentions over 500 watched names.",
     "contradiction": "A judgement contradicts a chain of others, which `detail` lists.",
     "internal_error": "The service failed on this message. Its log has the traceback.",
 }

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
+from namedis import fields
 from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.evaluation.corpus import Corpus, CorpusError, LabelledName
 from namedis.evaluation.weps import is_weps, read_weps
 from stream.errors import Failure, WrongUsage
-from stream.messages import fields
 from stream.readers.entries import Problem
 from stream.readers.messages import Message, read_messages
 from stream.readers.options import ReadOptions

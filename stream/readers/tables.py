@@ -6,8 +6,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from namedis.fields import NO_VALUE
 from stream.messages.decoding import MAX_MESSAGE_BYTES, too_large
-from stream.messages.fields import DOCUMENT_FIELDS, FIELDS, NO_VALUE
+from stream.messages.fields import DOCUMENT_FIELDS, FIELDS
 from stream.messages.mapping import FieldMapping
 from stream.readers.entries import Entry, Problem, Unreadable
 from stream.readers.lines import Lines

@@ -4,13 +4,12 @@ import pytest
 
 from namedis import Document
 from namedis.names.clipping import MAX_BODY, clip
-from namedis.pages.markup import html_text
 from namedis.pages.page import BLOCK
 from namedis.pages.reading import read_page
 
 
 def blocks(html):
-    return [" ".join(block.split()) for block in html_text(html)[1].split(BLOCK) if block.strip()]
+    return body(html=html).body.split(BLOCK)
 
 
 def body(**fields):
@@ -19,7 +18,7 @@ def body(**fields):
 
 def test_block_tags_part_the_text_and_inline_tags_do_not():
     html = "<UL><li>one <a href=x>two</a><li>three<br>four</UL><td>five</td>1 < 2 &amp; 3"
-    assert blocks(html) == ["one two", "three four", "five", "1 < 2 & 3"]
+    assert blocks(html) == ["one two", "three\nfour", "five", "1 < 2 & 3"]
 
 
 @pytest.mark.parametrize(
@@ -42,9 +41,8 @@ def test_markup_never_shows_and_never_hides_what_follows(markup):
 
 
 def test_a_title_that_is_never_closed_does_not_swallow_the_page():
-    title, text = html_text("<title>Staff<body><p>Maria Novak")
-    assert title == "Staff"
-    assert text.split()[-2:] == ["Maria", "Novak"]
+    page = body(html="<title>Staff<body><p>Maria Novak")
+    assert (page.title, page.body) == ("Staff", "Maria Novak")
 
 
 @pytest.mark.parametrize(
@@ -72,9 +70,9 @@ def test_legacy_encodings_give_the_same_text(text, encoding):
 def test_a_binary_body_is_named_however_it_was_decoded(start, named):
     raw = start + random.Random(0).randbytes(2000)
     for page in (
-        body(html=raw),
-        body(html=raw.decode("latin-1")),
-        body(text=raw.decode(errors="replace")),
+        body(title="CV", html=raw),
+        body(title="CV", html=raw.decode("latin-1")),
+        body(title="CV", text=raw.decode(errors="replace")),
     ):
         assert (page.body, page.unreadable) == ("", named)
 
