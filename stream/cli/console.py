@@ -7,8 +7,8 @@ import signal
 import socket
 import sys
 
+from stream.cli.server_options import add_server_options, server_settings
 from stream.errors import Failure, WrongUsage
-from stream.settings import ServerSettings, add_server_options
 
 _TOKEN = re.compile(r"[!-~]{16,}")
 
@@ -44,7 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise WrongUsage(f"To listen on {host!r}, set NAMEDIS_CONSOLE_TOKEN to a long secret.")
     if token and not _TOKEN.fullmatch(token):
         raise WrongUsage("NAMEDIS_CONSOLE_TOKEN needs 16 or more ASCII characters, and no spaces.")
-    app = create_app(Backend(ServerSettings.from_arguments(arguments)), token)
+    app = create_app(Backend(server_settings(arguments)), token)
     # No access log: it would keep the names that operators looked at, past any `forget`.
     config = uvicorn.Config(
         app, log_level="warning", access_log=False, server_header=False, timeout_graceful_shutdown=5

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Iterable
 
 from stream.cli.listing import columns
+from stream.cli.server_options import server_settings
 from stream.cli.view_output import add_view_options, ago, print_view, whole_number
 from stream.inspection.catalog import Catalog
-from stream.settings import ServerSettings
 from stream.store.directory import Listing
 
 
@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    catalog = Catalog(ServerSettings.from_arguments(arguments))
+    catalog = Catalog(server_settings(arguments))
     limit, text = arguments.limit, arguments.text or ""
     found = catalog.names("latest" if arguments.latest else "largest", limit + 1, text)
     print_view(found[:limit], _lines, arguments.json)

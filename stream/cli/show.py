@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Iterator
 
 from stream.cli.listing import counted
+from stream.cli.server_options import server_settings
 from stream.cli.view_output import (
     add_view_options,
     ago,
@@ -15,7 +16,6 @@ from stream.cli.view_output import (
 )
 from stream.inspection import views
 from stream.inspection.catalog import Catalog
-from stream.settings import ServerSettings
 
 _DOCUMENTS, _TERMS = 5, 10
 
@@ -40,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    catalog = Catalog(ServerSettings.from_arguments(arguments))
+    catalog = Catalog(server_settings(arguments))
     name, page = arguments.name, (arguments.limit, arguments.offset)
     if arguments.cluster:
         print_view(catalog.cluster(name, arguments.cluster, *page, _TERMS), _one, arguments.json)
@@ -81,6 +81,8 @@ def _one(cluster: views.Cluster) -> Iterator[str]:
     if cluster.history:
         header = ("Version", "When", "Cause", "Event", "Added", "Removed", "Size", "With")
         yield from ("", "History", *table(header, list(map(_event, cluster.history))))
+    if not cluster.history_complete:
+        yield from ("", "Some older steps of its history are no longer kept.")
 
 
 def _person(person: views.Person) -> Iterator[str]:

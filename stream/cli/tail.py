@@ -9,10 +9,10 @@ from itertools import islice
 from typing import Any
 
 from stream.cli.listing import counted
+from stream.cli.server_options import server_settings
 from stream.cli.view_output import add_view_options, print_view, whole_number
 from stream.inspection.catalog import normal_name
 from stream.inspection.updates import follow
-from stream.settings import ServerSettings
 
 _MOST_CLUSTERS = 20
 
@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    settings = ServerSettings.from_arguments(arguments)
+    settings = server_settings(arguments)
     only = None if arguments.name is None else normal_name(arguments.name)
     note = f"Following {settings.topic('clusters')}. Ctrl-C stops."
     updates = follow(settings, arguments.from_start, lambda: print(note, file=sys.stderr))

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from stream.cli.listing import columns, counted, json_line
-from stream.cli.terminal import printable
-from stream.settings import add_server_options
+from stream.cli.server_options import add_server_options
+from stream.terminal import printable
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1))
 

@@ -1,12 +1,15 @@
 """`namedis why`: the decisions that put a document where it is, or keep two together or apart."""
 
 import argparse
+import math
 from collections.abc import Iterator
 
+from namedis.clustering.explain import Reason
+from namedis.methods.interface import Comparison
+from stream.cli.server_options import server_settings
 from stream.cli.view_output import add_view_options, ago, clipped, facts, print_view, table
 from stream.inspection import views
 from stream.inspection.catalog import Catalog
-from stream.settings import ServerSettings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    catalog = Catalog(ServerSettings.from_arguments(arguments))
+    catalog = Catalog(server_settings(arguments))
     print_view(catalog.why(arguments.name, arguments.id, arguments.other), _lines, arguments.json)
     return 0
 
@@ -46,9 +49,9 @@ def _lines(why: views.Why) -> Iterator[str]:
         yield from ("", "Shared evidence was weighed on a sample of this large name.")
 
 
-def _against(decided: views.Link | views.Comparison) -> str:
+def _against(decided: Reason | Comparison) -> str:
     score, threshold = (
-        "unbounded" if number is None else f"{number:.3g}"
+        f"{number:.3g}" if math.isfinite(number) else "unbounded"
         for number in (decided.score, decided.threshold)
     )
     return f"score {score}, threshold {threshold}"

@@ -2,6 +2,7 @@
 
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import orjson
 from fastapi import FastAPI, Request, Response
@@ -11,18 +12,33 @@ from fastapi.staticfiles import StaticFiles
 
 from namedis.errors import Rejected
 from namedis.text.surrogates import well_formed
-from stream.console.api import Problem, router
+from stream.console import api, correcting
 from stream.console.backend import Backend
 from stream.console.guard import Guard
+from stream.console.routing import Problem
 from stream.errors import Failure, WrongUsage
 from stream.inspection.catalog import NotFound
 
 _STATIC = Path(__file__).with_name("static")
 
 
+class _Application(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """The core's `Reason` is called `Link` here, and JSON has null for an infinite number."""
+        described = orjson.dumps(super().openapi()).replace(b'/Reason"', b'/Link"')
+        schema: dict[str, Any] = orjson.loads(described)
+        shapes = schema["components"]["schemas"]
+        shapes["Link"] = shapes.pop("Reason") | {"title": "Link"}
+        for shape in (shapes["Link"], shapes["Comparison"]):
+            shape["required"] = list(shape["properties"])
+            for field in map(shape["properties"].get, ("score", "threshold")):
+                field["anyOf"] = [{"type": field.pop("type")}, {"type": "null"}]
+        return schema
+
+
 def create_app(backend: Backend, token: str) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from a CDN.
-    app = FastAPI(
+    app = _Application(
         title="namedis console",
         version=version("namedis"),
         description="Times are milliseconds since 1970.",
@@ -33,7 +49,8 @@ def create_app(backend: Backend, token: str) -> FastAPI:
     )
     app.state.backend = backend
     app.middleware("http")(Guard(token))
-    app.include_router(router)
+    for routes in (api, correcting):
+        app.include_router(routes.router)
     app.mount("/static", StaticFiles(directory=_STATIC))
     for kind in (Failure, Rejected, RequestValidationError):
         app.add_exception_handler(kind, _explain)

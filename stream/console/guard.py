@@ -8,7 +8,9 @@ from urllib.parse import urlsplit
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse
 
-MAX_BODY_BYTES = 64 << 10
+_BODY_KIB = 64
+# These take hundreds of document ids, each of which may be a long URL.
+_LARGE_BODY_KIB = dict.fromkeys(("/api/preview", "/api/corrections", "/api/removals"), 4096)
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -98,8 +100,6 @@ def _body_refusal(request: Request) -> tuple[int, str] | None:
         return 415, "Send JSON, as application/json."
     if "content-length" not in headers or "transfer-encoding" in headers:
         return 411, "Send a Content-Length."
-    return (
-        (413, "The body is over 64 KiB.")
-        if int(headers["content-length"]) > MAX_BODY_BYTES
-        else None
-    )
+    limit = _LARGE_BODY_KIB.get(request.scope["path"], _BODY_KIB)
+    too_large = int(headers["content-length"]) > limit << 10
+    return (413, f"The body is over {limit:,} KiB.") if too_large else None

@@ -20,6 +20,7 @@ _MOST_LISTED = 5_000
 _MOST_CLUSTERS = 500
 _EACH_IN_A_HUGE_NAME = 50
 _CALLS = 10
+_JUDGEMENTS = 200
 _TERMS = 20
 
 _STATIC = files("stream.console") / "static"
@@ -55,7 +56,7 @@ def _answers(memory: InMemoryClusterer) -> dict[str, Any]:
     for state in states:
         if room <= 0:
             break
-        shown.append(_name(Outline.of(state), memory))
+        shown.append(_name(Outline.of(memory.names[state.name], memory.method, memory.model)))
         room -= len(state.documents)
     return {
         "totals": {
@@ -71,19 +72,19 @@ def _answers(memory: InMemoryClusterer) -> dict[str, Any]:
     }
 
 
-def _name(outline: Outline, memory: InMemoryClusterer) -> dict[str, Any]:
-    method, model = memory.method, memory.model
-    each = MOST_DOCUMENTS if len(outline.clusters) <= MOST_DOCUMENTS else _EACH_IN_A_HUGE_NAME
+def _name(outline: Outline) -> dict[str, Any]:
+    each = MOST_DOCUMENTS if len(outline.state.ids) <= MOST_DOCUMENTS else _EACH_IN_A_HUGE_NAME
     graph = links.graph(outline)
-    # The page finds the documents of an explanation among those that it already has.
-    explained = [links.why(outline, method, model, page.id) for page in graph.documents]
-    mentioned = {page.id: page for why in explained for page in why.documents}
+    # The page finds the documents and people of an explanation among those that it already has.
+    explained = [links.why(outline, page.id) for page in graph.documents]
     return {
-        "name": people.name_view(outline, model, _MOST_CLUSTERS, documents=each, terms=_TERMS),
+        "name": people.name_view(outline, _MOST_CLUSTERS, documents=each, terms=_TERMS),
         "links": replace(graph, documents=()),
-        "why": [replace(why, documents=()) for why in explained],
-        "documents": list(mentioned.values()),
-        "review": list(links.calls(outline, method, model, _CALLS)),
+        "why": [replace(why, documents=(), people=()) for why in explained],
+        "documents": list({page.id: page for why in explained for page in why.documents}.values()),
+        "people": list({person.id: person for why in explained for person in why.people}.values()),
+        "review": list(links.calls(outline, _CALLS)),
+        "judgements": people.judged(outline, _JUDGEMENTS),
     }
 
 

@@ -1,4 +1,4 @@
-"""Outlines of a live deployment's names, kept for as long as they are true."""
+"""Outlines of a live deployment's names, each kept until its name is written to."""
 
 import threading
 import time
@@ -10,8 +10,9 @@ from functools import partial
 from typing import TypeVar
 
 from namedis.features.bags import Bag
-from stream.inspection.outline import Changed, Outline
+from stream.inspection.outline import Changed, Outline, lazy_name
 from stream.store.loading import Snapshot
+from stream.store.model import ModelStore
 from stream.store.reader import Store
 
 _MOST_NAMES, _MOST_DOCUMENTS = 32, 200_000
@@ -27,6 +28,7 @@ Answer = TypeVar("Answer")
 @dataclass
 class _Entry:
     outline: Outline | None = None
+    stamp: object = None
     rests_until: float = 0
     lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -36,6 +38,8 @@ class Outlines:
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._method = store.method()
+        self._models = ModelStore(store.client, store.keys.prefix)
         self._entries: OrderedDict[str, _Entry] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -59,20 +63,23 @@ class Outlines:
 
     def _overfull(self) -> bool:
         outlines = filter(None, [entry.outline for entry in self._entries.values()])
-        held = sum(len(outline.clusters) for outline in outlines)
+        held = sum(len(outline.state.clusters) for outline in outlines)
         return len(self._entries) > _MOST_NAMES or held > _MOST_DOCUMENTS
 
     def _outline(self, name: str, entry: _Entry, exact: bool) -> Outline:
-        head, old = self._store.head(name), entry.outline
-        if old and (old.head.epoch, old.head.born) == (head.epoch, head.born):
+        head, model, old = self._store.head(name), self._models.load(), entry.outline
+        # A judgement that moves nothing leaves the head as it is.
+        stamp = (head, self._store.directory.listings([name]))
+        if old and (old.state.head.epoch, old.state.head.born) == (head.epoch, head.born):
             resting = not exact and time.monotonic() < entry.rests_until
-            if resting or old.head == head:
+            if resting or entry.stamp == stamp:
+                old.model = model
                 return old
-        entry.outline, started = None, time.monotonic()
+        entry.outline, entry.stamp, started = None, stamp, time.monotonic()
         light = self._store.load_light(name)
-        fetch = partial(self._store.loader.features, name)
+        live = lazy_name(name, light.stored, light.ids, partial(self._store.loader.features, name))
         sum_model = partial(self._sum_model, name, light)
-        entry.outline = Outline(name, light.stored, light.ids, fetch, sum_model)
+        entry.outline = Outline(live, self._method, model, sum_model)
         rest = _REST * (time.monotonic() - started) if len(light.ids) > _LARGE else 0
         entry.rests_until = started + rest
         return entry.outline

@@ -1,12 +1,10 @@
 """A live deployment's names, read from Redis as views. It writes nothing."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Literal
 
-from namedis.background.model import Model
-from namedis.clustering.inputs import Judgement
 from namedis.errors import Rejected
 from namedis.names.normal import MAX_NAME_CHARACTERS, checked_name, normalise_name
 from namedis.text.surrogates import well_formed
@@ -15,13 +13,15 @@ from stream.inspection import links, people, views
 from stream.inspection.cache import Answer, Outlines
 from stream.inspection.outline import Outline
 from stream.inspection.search import search
+from stream.inspection.urls import spellings
 from stream.servers.redis import redis_failures
 from stream.settings import ServerSettings
 from stream.store.directory import Holder, Listing
-from stream.store.model import ModelStore
 from stream.store.reader import Store
 
-_REVIEWED_NAMES, _REVIEWED_DOCUMENTS = 20, 20_000
+# How many names, and how many documents in all, a list across names may read.
+_MOST_NAMES, _MOST_DOCUMENTS = 20, 20_000
+_MOST_HOLDERS = 100
 
 
 class NotFound(Failure):
@@ -39,8 +39,6 @@ class Catalog:
     def __init__(self, settings: ServerSettings, store: Store | None = None) -> None:
         self.store = store or Store.open(settings)
         self._settings = settings
-        self._method = self.store.method()
-        self._models = ModelStore(self.store.client, settings.prefix)
         self._outlines = Outlines(self.store)
 
     def names(self, order: Literal["largest", "latest"], limit: int, text: str) -> list[Listing]:
@@ -52,78 +50,100 @@ class Catalog:
             directory = self.store.directory
             return directory.largest(limit) if order == "largest" else directory.latest(limit)
 
-    def holders(self, url: str) -> list[Holder]:
+    def names_after(self, after: str, limit: int) -> list[Listing]:
+        """The names that follow this one in alphabetical order."""
         with redis_failures(self._settings):
-            return self.store.directory.holders(url)
+            near = self.store.directory.around(after, limit + 1)
+            return self.store.directory.listings([name for name in near if name > after][:limit])
+
+    def holders(self, url: str) -> list[Holder]:
+        """The documents that have this URL, however it is spelt."""
+        with redis_failures(self._settings):
+            found = [each for one in spellings(url) for each in self.store.directory.holders(one)]
+        return found[:_MOST_HOLDERS]
 
     def name(self, name: str, limit: int, offset: int, documents: int, terms: int) -> views.Name:
-        page = partial(people.name_view, limit=limit, offset=offset, documents=documents)
-        return self._read(name, lambda outline, model: page(outline, model, terms=terms))
+        return self.read(name, lambda it: people.name_view(it, limit, offset, documents, terms))
 
-    def cluster(self, name: str, id: str, limit: int, offset: int, terms: int) -> views.Cluster:
-        def view(outline: Outline, _: Model) -> views.Cluster:
-            heir = self._heir(outline, id)
-            history = tuple(people.events(self.store.history(outline.name), heir))
-            person = people.person(outline, heir, limit, offset, terms)
-            return views.Cluster(outline.name, id, offset, person, history)
+    def cluster(
+        self, name: str, id: str, limit: int, offset: int, terms: int, document: str = ""
+    ) -> views.Cluster:
+        """Given one of the cluster's documents, the offset is that of the page which lists it."""
 
-        return self._read(name, view)
+        def view(outline: Outline) -> views.Cluster:
+            heir = self.heir(outline, id)
+            members, number = outline.state.members[heir], outline.state.numbers.get(document, 0)
+            start = offset
+            if limit and number in members:
+                start = sum(other < number for other in members) // limit * limit
+            person = people.person(outline, heir, limit, start, terms)
+            history = self.store.history(outline.name)
+            return people.cluster_view(id, outline.name, person, start, history)
+
+        return self.read(name, view)
 
     def graph(self, name: str, cluster: str) -> views.Graph:
-        return self._read(name, lambda it, _: links.graph(it, cluster and self._heir(it, cluster)))
+        return self.read(name, lambda it: links.graph(it, cluster and self.heir(it, cluster)))
 
     def why(self, name: str, id: str, other: str | None) -> views.Why:
-        def view(outline: Outline, model: Model) -> views.Why:
-            _require(outline, [id, other or id])
-            return links.why(outline, self._method, model, id, other or None)
+        def view(outline: Outline) -> views.Why:
+            require(outline, [id, other or id])
+            return links.why(outline, id, other or None)
 
-        return self._read(name, view)
+        return self.read(name, view)
 
     def review(self, name: str, limit: int) -> list[views.Call]:
         """The closest calls of one name or, given none, of those that changed last."""
 
-        def calls(outline: Outline, model: Model) -> list[views.Call]:
-            return list(links.calls(outline, self._method, model, limit))
+        def calls(outline: Outline) -> list[views.Call]:
+            return list(links.calls(outline, limit))
 
         if name:
-            return self._read(name, calls)
-        found, room = [], _REVIEWED_DOCUMENTS
-        for listing in self.names("latest", _REVIEWED_NAMES, ""):
-            if room > 0:
-                room -= listing.documents
-                with suppress(NotFound):
-                    found += self._read(listing.name, calls)
+            return self.read(name, calls)
+        found = self._read_several(self.names("latest", _MOST_NAMES, ""), calls)
         return sorted(found, key=links.margin)[:limit]
 
-    def check(self, name: str, judgement: Judgement) -> None:
-        """Raise what a worker would reject the judgement for, as things stand."""
+    def judgements(self, name: str, limit: int) -> list[views.Judged]:
+        """The latest judgements of one name or, given none, of the names that were judged last."""
+        judged = partial(people.judged, limit=limit)
+        if name:
+            return self.read(name, judged)
+        found = self._read_several(self.names("latest", _MOST_NAMES, ""), judged)
+        return sorted(found, key=lambda each: -each.judgement.at)[:limit]
 
-        def check(outline: Outline, _: Model) -> None:
-            _require(outline, judgement.ids)
-            outline.judgements.check(judgement)
+    def read(self, name: str, view: Callable[[Outline], Answer], exact: bool = False) -> Answer:
+        """Make a view of a name. Unless `exact`, a large name may be some seconds old."""
 
-        self._read(name, check, exact=True)
-
-    def _read(
-        self, name: str, view: Callable[[Outline, Model], Answer], exact: bool = False
-    ) -> Answer:
         def of_known(outline: Outline) -> Answer:
-            if not outline.clusters:
+            if not outline.state.clusters:
                 found = search(self.store, outline.name, 3)
                 near = [each.name for each in found if each.documents]
                 raise NotFound(f"There are no documents for the name {outline.name!r}.", near)
-            return view(outline, self._models.load())
+            return view(outline)
 
         with redis_failures(self._settings):
             return self._outlines.read(normal_name(name), of_known, exact)
 
-    def _heir(self, outline: Outline, cluster: str) -> str:
-        heir = cluster
-        if heir not in outline.members:
+    def heir(self, outline: Outline, cluster: str) -> str:
+        """A cluster's id, or that of the cluster that it was merged into."""
+        heir, members = cluster, outline.state.members
+        if heir not in members:
             heir = self.store.became(outline.name, well_formed(cluster))
-        if heir not in outline.members:
+        if heir not in members:
             raise NotFound(f"{outline.name!r} has no cluster {cluster!r}, nor one that it became.")
         return heir
+
+    def _read_several(
+        self, names: Iterable[Listing], view: Callable[[Outline], Sequence[Answer]]
+    ) -> list[Answer]:
+        found: list[Answer] = []
+        room = _MOST_DOCUMENTS
+        for listing in names:
+            if room > 0:
+                room -= listing.documents
+                with suppress(NotFound):
+                    found += self.read(listing.name, view)
+        return found
 
 
 def normal_name(name: str) -> str:
@@ -134,7 +154,8 @@ def normal_name(name: str) -> str:
         raise WrongUsage(error.detail) from None
 
 
-def _require(outline: Outline, ids: Iterable[str]) -> None:
+def require(outline: Outline, ids: Iterable[str]) -> None:
+    """Raise `NotFound` unless the name has all these documents."""
     for id in ids:
-        if id not in outline.numbers:
+        if id not in outline.state.numbers:
             raise NotFound(f"{outline.name!r} has no document with the id {id!r}.")

@@ -1,13 +1,18 @@
 """A name's clusters as people: their profiles, documents, language models and history."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import orjson
 
-from namedis.background.model import Model
+from namedis.clustering.inputs import Judgement
 from namedis.clustering.refit import is_due
+from namedis.facts.votes import page_facts
+from namedis.features.record import Features
+from namedis.names.normal import normalise_name
 from stream.inspection import views
 from stream.inspection.outline import Outline
 
@@ -17,60 +22,86 @@ _SPELLERS = 60
 
 def pages(outline: Outline, numbers: Iterable[int]) -> tuple[views.Page, ...]:
     """The documents with these arrival numbers."""
-    return tuple(
-        views.Page(
-            id=features.id,
-            url=features.url,
-            site=features.site,
-            rank=features.rank,
-            title=features.title,
-            excerpt=features.excerpt,
-            cluster=outline.clusters[number],
-            also=outline.also(number),
-        )
-        for number, features in outline.features(numbers).items()
-    )
+    return tuple(_page(outline, *each) for each in outline.features(numbers).items())
 
 
 def person(
     outline: Outline, cluster: str, documents: int = 0, offset: int = 0, terms: int = 0
 ) -> views.Person:
     """A cluster with so many of its documents and of its language model's terms."""
+    members = outline.state.members[cluster]
     return views.Person(
         id=cluster,
-        size=len(outline.members[cluster]),
-        profile=outline.profile(cluster),
+        size=len(members),
+        profile=outline.live.profiles.of(cluster),
         terms=_top_terms(outline, cluster, terms) if terms else (),
         documents=pages(outline, outline.earliest(cluster, offset + documents)[offset:]),
+        last_arrival=max(members),
     )
 
 
 def name_view(
-    outline: Outline, model: Model, limit: int, offset: int = 0, documents: int = 5, terms: int = 0
+    outline: Outline, limit: int, offset: int = 0, documents: int = 5, terms: int = 0
 ) -> views.Name:
     """A name with `limit` of its clusters."""
-    estimate = model.census.estimate(outline.name)
+    state, estimate = outline.state, outline.model.census.estimate(outline.name)
     shown = outline.ranked[offset : offset + limit]
-    topics = outline.topics.summary() if outline.topics else ()
-    latest = heapq.nlargest(_JUDGEMENTS, outline.judgements.values(), key=lambda each: each.at)
+    outline.live.profiles.draw(shown)
     return views.Name(
         name=outline.name,
-        epoch=outline.head.epoch,
-        version=outline.head.version,
-        document_count=len(outline.clusters),
-        cluster_count=len(outline.members),
-        judgement_count=len(outline.judgements),
-        refit_due=is_due(outline.name, outline.head, model),
+        epoch=state.head.epoch,
+        version=state.head.version,
+        document_count=len(state.clusters),
+        cluster_count=len(state.members),
+        judgement_count=len(state.judgements),
+        refit_due=is_due(outline.name, state.head, outline.model),
         perplexity=views.Perplexity(estimate.label, estimate.reason),
         offset=offset,
         clusters=tuple(person(outline, cluster, documents, terms=terms) for cluster in shown),
-        topics=tuple(views.Topic(float(weight), words) for weight, words in topics),
-        judgements=tuple(latest),
+        topics=tuple(_topics(outline)),
+        judgements=tuple(_latest_judgements(outline, _JUDGEMENTS)),
+        last_arrival=state.head.arrivals,
     )
 
 
-def events(history: Iterable[Mapping[str, Any]], cluster: str) -> Iterator[views.Event]:
-    """A cluster's part in the entries of a name's history."""
+def judged(outline: Outline, limit: int) -> list[views.Judged]:
+    """A name's latest judgements, newest first."""
+    latest, numbers = _latest_judgements(outline, limit), outline.state.numbers
+    found = pages(outline, (numbers[id] for each in latest for id in each.ids))
+    by_id = {page.id: page for page in found}
+    return [views.Judged(outline.name, j, tuple(by_id[id] for id in j.ids)) for j in latest]
+
+
+def cluster_view(
+    asked: str, name: str, shown: views.Person, offset: int, history: Sequence[Mapping[str, Any]]
+) -> views.Cluster:
+    """A cluster with its part in these entries of its name's history."""
+    steps = tuple(_events(history, shown.id))
+    begun = bool(steps) and steps[-1].event in ("created", "split")
+    complete = begun and sum(step.added - step.removed for step in steps) == shown.size
+    return views.Cluster(name, asked, offset, shown, steps, complete)
+
+
+def _page(outline: Outline, number: int, features: Features) -> views.Page:
+    state = outline.state
+    return views.Page(
+        id=features.id,
+        url=features.url,
+        site=features.site,
+        rank=features.rank,
+        title=features.title,
+        excerpt=features.excerpt,
+        cluster=state.clusters[number],
+        also=state.also(number),
+        arrival=number,
+        copy_of=state.ids.get(state.original(number) or 0),
+        published=features.published or None,
+        meta=orjson.loads(features.meta or b"null"),
+        facts=page_facts(features.packed_facts),
+    )
+
+
+def _events(history: Iterable[Mapping[str, Any]], cluster: str) -> Iterator[views.Event]:
     for update in history:
         changes = update["clusters"]
         related = [
@@ -83,6 +114,18 @@ def events(history: Iterable[Mapping[str, Any]], cluster: str) -> Iterator[views
                     **{key: change[key] for key in ("event", "added", "removed", "size")},
                     related=tuple(filter(None, [change.get("into"), change.get("from"), *related])),
                 )
+
+
+def _latest_judgements(outline: Outline, limit: int) -> list[Judgement]:
+    return heapq.nlargest(limit, outline.state.judgements.values(), key=lambda each: each.at)
+
+
+def _topics(outline: Outline) -> Iterator[views.Topic]:
+    """Numbers and the name's own words tell nothing about a topic."""
+    own, topics = re.findall(r"\w+", outline.name), outline.state.topics
+    for weight, words in topics.summary() if topics else ():
+        telling = (w for w in words if any(map(str.isalpha, w)) and normalise_name(w) not in own)
+        yield views.Topic(float(weight), tuple(telling))
 
 
 def _top_terms(outline: Outline, cluster: str, count: int) -> tuple[views.Term, ...]:

@@ -3,14 +3,13 @@
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from itertools import chain
 from typing import Any
 
 import orjson
-from kafka import TopicPartition
 
-from stream.errors import Failure
-from stream.servers.kafka import connect_admin, connect_consumer, kafka_failures
-from stream.servers.topics import describe_topic, end_offsets, first_offsets
+from stream.servers.kafka import kafka_failures
+from stream.servers.reading import Tail, ranges_of
 from stream.settings import ServerSettings
 
 # A repeat follows its original closely, so a watcher need not remember every name.
@@ -21,21 +20,14 @@ def follow(
     settings: ServerSettings, from_start: bool, ready: Callable[[], None]
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each update once, with its time. Nothing is missed that is published after `ready()`."""
-    name = settings.topic("clusters")
-    with closing(connect_admin(settings)) as admin, kafka_failures(settings):
-        topic = describe_topic(admin, name)
-        if topic is None:
-            raise Failure(f"There is no topic {name}. The first `namedis worker` creates it.")
-        starts = (first_offsets if from_start else end_offsets)(admin, topic)
+    ranges = ranges_of(settings, "clusters")
+    starts = {each.partition: each.start if from_start else each.end for each in ranges}
     seen: OrderedDict[str, tuple[int, int]] = OrderedDict()
-    with closing(connect_consumer(settings)) as consumer, kafka_failures(settings):
-        consumer.assign([TopicPartition(name, partition) for partition in starts])
-        for partition, offset in starts.items():
-            consumer.seek(TopicPartition(name, partition), offset)
+    with closing(Tail(settings, "clusters", starts)) as tail, kafka_failures(settings):
         ready()
-        for record in consumer:
+        for record in chain.from_iterable(iter(tail.poll, None)):
             try:
-                update = orjson.loads(record.value)
+                update = orjson.loads(record.value or b"")
                 key, place = update["name"], (update["epoch"], update["version"])
             except (orjson.JSONDecodeError, KeyError, TypeError):
                 continue  # Somebody else has written to the topic.

@@ -4,10 +4,12 @@ Times are milliseconds since 1970. A score or threshold that is not finite is nu
 """
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from namedis.clustering.explain import Reason
 from namedis.clustering.inputs import Judgement
 from namedis.clustering.updates import Profile
+from namedis.methods.interface import Comparison
 
 
 class View:
@@ -29,6 +31,16 @@ class Page(View):
     cluster: str
     also: tuple[str, ...]
     """The other clusters that a page about several namesakes speaks of."""
+    arrival: int
+    """Its place in the order in which the name's documents came."""
+    copy_of: str | None
+    """The id of the document that this one repeats."""
+    published: str | None
+    """In ISO 8601."""
+    meta: dict[str, Any] | None
+    """As the sender gave it."""
+    facts: dict[str, tuple[str, ...]]
+    """What this page says of the person, by kind."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +61,8 @@ class Person(View):
     terms: tuple[Term, ...]
     """The most frequent words of its stored language model, where they were asked for."""
     documents: tuple[Page, ...]
+    last_arrival: int
+    """The `arrival` of its newest document."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +99,8 @@ class Name(View):
     topics: tuple[Topic, ...]
     judgements: tuple[Judgement, ...]
     """The latest 200, newest first."""
+    last_arrival: int
+    """The `arrival` of the newest document that it has had."""
 
 
 @dataclass(frozen=True)
@@ -114,21 +130,8 @@ class Cluster(View):
     person: Person
     history: tuple[Event, ...]
     """Its part in the name's latest updates, newest first."""
-
-
-@dataclass(frozen=True)
-class Link(View):
-    """A comparison of two documents, as it was decided."""
-
-    ids: tuple[str, str]
-    verdict: str
-    """`linked`, `weak`, `also`, `overruled` by a judgement, or the method's name for a veto."""
-    score: float | None
-    threshold: float | None
-    stage: str
-    """`online` or `refit`."""
-    evidence: tuple[str, ...]
-    """What the two share, weightiest first."""
+    history_complete: bool
+    """False if older steps are no longer kept."""
 
 
 @dataclass(frozen=True)
@@ -139,18 +142,8 @@ class Graph(View):
     document_count: int
     """How many there are, drawn or not."""
     documents: tuple[Page, ...]
-    links: tuple[Link, ...]
+    links: tuple[Reason, ...]
     judgements: tuple[Judgement, ...]
-
-
-@dataclass(frozen=True)
-class Comparison(View):
-    """Two documents side by side, under the present model."""
-
-    score: float | None
-    threshold: float | None
-    evidence: tuple[str, ...]
-    veto: str
 
 
 @dataclass(frozen=True)
@@ -161,7 +154,7 @@ class Why(View):
     ids: tuple[str, ...]
     clusters: tuple[str, ...]
     summary: str
-    links: tuple[Link, ...]
+    links: tuple[Reason, ...]
     """For two documents in one cluster, the chain from the first to the second."""
     judgements: tuple[Judgement, ...]
     comparison: Comparison | None
@@ -169,6 +162,8 @@ class Why(View):
     """The name is so large that evidence and comparison were weighed on a sample of it."""
     documents: tuple[Page, ...]
     """Every document that is mentioned above."""
+    people: tuple[Person, ...]
+    """The clusters of those documents."""
 
 
 @dataclass(frozen=True)
@@ -176,7 +171,16 @@ class Call(View):
     """A decision near its threshold, which nobody has judged."""
 
     name: str
-    link: Link
+    link: Reason
     documents: tuple[Page, ...]
     people: tuple[Person, ...]
     """The cluster of each of the two documents."""
+
+
+@dataclass(frozen=True)
+class Judged(View):
+    """A judgement in force, with its two documents."""
+
+    name: str
+    judgement: Judgement
+    documents: tuple[Page, ...]

@@ -1,8 +1,12 @@
-// One person: the profile, the language model, every document, and the cluster's history.
+// One person: the profile, every document, the most frequent words, and the history.
 
+import { documentRow, noteArrivals } from "./documents.js";
 import { h } from "./dom.js";
+import { personFacts } from "./facts.js";
 import { picture } from "./graph.js";
-import { address, bar, chips, clusterLink, documentRow, excerpt, hue, nameLink, pager, panel, time } from "./parts.js";
+import { selectionBar } from "./moves.js";
+import { action, address, bar, chips, clusterLink, excerpt, hue, label, nameLink, pager, panel, time } from "./parts.js";
+import { offsetOf } from "./routes.js";
 import { ask, live } from "./source.js";
 import { loadWhy, reasons } from "./why.js";
 import { count, number, sentence } from "./words.js";
@@ -10,47 +14,56 @@ import { count, number, sentence } from "./words.js";
 const ROWS = 25;
 
 export const cluster = {
-  title: (route) => route.name,
+  needs: ["name", "cluster"],
+  title: (route, data) => (data ? `${label(data.view.person)} · ${data.view.name}` : route.name),
 
   async load(route, before) {
-    const view = await ask("cluster", { name: route.name, id: route.cluster, offset: Number(route.offset) || 0, limit: ROWS });
+    const view = await ask("cluster", { name: route.name, id: route.cluster, offset: offsetOf(route), limit: ROWS, document: !route.offset && route.id });
+    const name = await ask("name", { name: view.name, limit: 0 });
+    noteArrivals(name);
     // A judgement or a refit can change the links and leave the cluster as it is.
-    const mark = JSON.stringify([view, await ask("name", { name: view.name, limit: 0 })]);
+    const mark = JSON.stringify([view, name]);
     if (before?.mark === mark) return before;
     const [graph, why] = await Promise.all([ask("links", { name: view.name, cluster: view.person.id }), loadWhy(route)]);
     return { mark, view, graph, why };
   },
 
-  draw({ view, graph, why }, route) {
-    const { id, size, profile, terms, documents } = view.person;
-    const details = (page) => h("div.details", excerpt(page.excerpt, view.name), address(page));
-    return h(`div.person.${hue(view.name, id)}`,
-      h("p.crumb", "One of the people called ", nameLink(view.name)),
-      h("h1", h("bdi", profile.label || id)),
+  draw({ view, graph, why }, asked) {
+    const { name, person } = view;
+    const { id, size, profile, terms, documents } = person;
+    const route = { ...asked, offset: view.offset || "" };
+    const details = (page) => h("div.details", excerpt(page.excerpt, name), address(page));
+    const given = { name, cluster: id, who: label(person), size };
+    return h(`div.person.${hue(name, id)}`,
+      h("p.crumb", "One of the people called ", nameLink(name)),
+      h("div.heading", h("h1", h("bdi", label(person))), live && h("div.choices", action("merge", given, "Merge with…"), action("removePerson", given, "Remove person…"))),
       h("p.facts", h("span", h("b", count(size, "document"))), h("span", h("code", id)), profile.sites.map((site) => h("span", h("bdi", site)))),
       h("ul.notices", view.asked !== id && h("li.warn", h("code", view.asked), " was merged into this cluster.")),
       h("div.split",
+        h("aside", picture(graph, route, new Map()), reasons(why, route)),
         h("div.content",
-          panel("Profile", null, chips(profile.phrases, "strong"), chips(profile.terms)),
-          panel("Documents", null, h("ul.documents.full", documents.map((page) => documentRow(route, page, details(page))))),
+          panel("Profile", null, personFacts(name, person), chips(profile.phrases, "strong"), chips(profile.terms)),
+          panel("Documents", null, h("ul.documents.full", documents.map((page) => documentRow(name, route, page, details(page))))),
           pager(route, view.offset, ROWS, documents.length, size),
-          languageModel(terms)),
-        h("aside", picture(graph, route, new Map()), reasons(why, route) ?? (live && history(view)))));
+          frequentWords(terms),
+          live && history(view),
+          selectionBar(name))));
   },
 };
 
-function languageModel(terms) {
-  return panel("Language model", h("span.muted", "most frequent words"),
+function frequentWords(terms) {
+  return panel("Most frequent words", null,
     h("ol.terms", terms.map(({ word, count }) => h("li", h("bdi", word), bar(count / terms[0].count), h("span.muted", number(count))))));
 }
 
 const CAUSES = { documents: "Arrival", correction: "Judgement", delete: "Deletion" };
 
-function history({ name, history }) {
+function history({ name, history, history_complete }) {
   const step = (event) => h("li", { "data-key": `${event.epoch} ${event.version}` },
     h("p", h("b", deed(event)), event.related.map((id) => [" ", clusterLink(name, id)])),
-    h("p.muted", `${CAUSES[event.cause] ?? sentence(event.cause)} · `, time(event.at), ` · version ${event.version} · size ${number(event.size)}`));
-  return panel("History", null, history.length ? h("ol.history", { tabindex: 0, "aria-label": "History" }, history.map(step)) : h("p.muted", "It has no part in the name's latest updates."));
+    h("p.muted", `${CAUSES[event.cause] ?? sentence(event.cause)} · `, time(event.at), ` · size ${number(event.size)}`));
+  return panel("History", null, h("ol.history", history.map(step)),
+    !history_complete && h("p.muted.cut", "Some older steps are no longer kept."));
 }
 
 function deed({ event, added, removed, related }) {

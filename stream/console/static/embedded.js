@@ -2,10 +2,19 @@
 
 import { plain } from "./words.js";
 
+/** A URL without what differs between its spellings. */
+function bare(url) {
+  const full = `http://${url.replace(/^(https?:\/\/)?(www\.)?/i, "")}`;
+  if (!URL.canParse(full)) return url;
+  const { host, pathname, search } = new URL(full);
+  return host + pathname.replace(/\/+$/, "") + search;
+}
+
 export function embedded({ totals, names, shown }) {
   const held = new Map(shown.map((entry) => [entry.name.name, entry]));
   const missing = (message) => ({ status: 404, message });
   const margin = ({ link }) => Math.abs(link.score - link.threshold);
+  const ofName = (name) => (name ? [entry(name)] : shown);
 
   function entry(name) {
     if (held.has(name)) return held.get(name);
@@ -27,29 +36,36 @@ export function embedded({ totals, names, shown }) {
 
   function why(name, id) {
     const found = entry(name).why.find(({ ids }) => ids[0] === id);
-    if (found) return { ...found, documents: entry(name).documents };
+    if (found) return { ...found, documents: entry(name).documents, people: entry(name).people };
     throw missing("A report explains only the documents in its picture.");
   }
 
   const questions = {
     status: () => totals,
-    names: ({ search = "", limit }) => names.filter(({ name }) => plain(name).includes(plain(search))).slice(0, limit),
+    names: ({ search = "", order, after = "", limit }) => {
+      const words = plain(search).split(/[\s,"]+/);
+      const found = names.filter(({ name }) => name > after && words.every((word) => plain(name).includes(word)));
+      return (order === "alphabetical" ? found.sort((a, b) => (a.name < b.name ? -1 : 1)) : found).slice(0, limit);
+    },
     name: ({ name, offset = 0, limit }) => {
       const view = entry(name).name;
       return { ...view, offset, clusters: view.clusters.slice(offset, offset + limit) };
     },
-    cluster: ({ name, id, offset = 0, limit }) => {
+    cluster: ({ name, id, offset, limit, document }) => {
       const found = person(name, id);
+      const place = found.documents.findIndex((page) => page.id === document);
+      if (place >= 0) offset = place - (place % limit);
       const documents = found.documents.slice(offset, offset + limit);
       return { name, asked: id, offset, person: { ...found, documents }, history: [] };
     },
     links: ({ name, cluster }) => links(name, cluster),
     why: ({ name, id }) => why(name, id),
     review: ({ name }) =>
-      (name ? [entry(name)] : shown).flatMap(({ review }) => review).sort((a, b) => margin(a) - margin(b)).slice(0, 20),
+      ofName(name).flatMap(({ review }) => review).sort((a, b) => margin(a) - margin(b)).slice(0, 20),
+    judgements: ({ name }) => ofName(name).flatMap(({ judgements }) => judgements),
     holders: ({ url }) =>
       shown.flatMap(({ name: { name, clusters } }) =>
-        clusters.flatMap(({ documents }) => documents).filter((page) => page.url === url).map((page) => ({ ...page, name }))),
+        clusters.flatMap(({ documents }) => documents).filter((page) => bare(page.url) === bare(url)).map((page) => ({ ...page, name }))),
   };
   return async (path, parameters = {}) => questions[path](parameters);
 }

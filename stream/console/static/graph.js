@@ -1,21 +1,26 @@
 // The picture of the links between a name's documents.
 
+import { isNew } from "./documents.js";
 import { h, svg } from "./dom.js";
 import { layout } from "./layout.js";
-import { hue, panel, title } from "./parts.js";
+import { hue, isAccepted, panel, title } from "./parts.js";
 import { choosing } from "./routes.js";
 import { count, number } from "./words.js";
 
 const KINDS = { linked: "Link", weak: "Near miss", also: "Also about", barred: "Kept apart", same: "Judged same" };
 const SMALLEST_WIDTH = 280;
 const MOST_MISSES = 12;
-const layouts = new WeakMap();
+let last = {};
 
 /** `places` gives the number on each cluster's card. */
 export function picture(graph, route, places) {
   const ties = tiesOf(graph);
-  if (!layouts.has(graph)) layouts.set(graph, layout(graph.documents, ties.filter(joins).map(({ ids }) => ids)));
-  const { discs, points } = layouts.get(graph);
+  const subject = JSON.stringify([graph.name, route.cluster]);
+  if (last.graph !== graph) {
+    const earlier = last.subject === subject ? last.layout : undefined;
+    last = { graph, subject, layout: layout(graph.documents, ties.filter(joins).map(({ ids }) => ids), earlier) };
+  }
+  const { discs, points } = last.layout;
   const chosen = [route.id, route.other].filter((id) => points.has(id));
   const box = frame(discs);
   // The numbers of the larger discs keep their size, however far the picture is shrunk.
@@ -38,10 +43,12 @@ const joins = ({ kind }) => kind === "linked" || kind === "same";
 
 const missed = ({ kind, score }) => kind === "weak" || (kind === "barred" && score !== undefined);
 
+const kindOf = (tie) => (Object.hasOwn(KINDS, tie.verdict) ? tie.verdict : isAccepted(tie) ? "linked" : "barred");
+
 function tiesOf({ documents, links, judgements }) {
   const clusters = new Map(documents.map(({ id, cluster }) => [id, cluster]));
   return [...links, ...judgements]
-    .map(({ ids, verdict, score }) => ({ ids, score, kind: Object.hasOwn(KINDS, verdict) ? verdict : "barred", sides: ids.map((id) => clusters.get(id)) }))
+    .map((tie) => ({ ids: tie.ids, score: tie.score, kind: kindOf(tie), sides: tie.ids.map((id) => clusters.get(id)) }))
     // A miss within a cluster changed nothing, and would only clutter it.
     .filter((tie) => tie.sides.every(Boolean) && (joins(tie) || tie.sides[0] !== tie.sides[1]));
 }
@@ -90,7 +97,7 @@ function line({ name }, { ids, kind, sides }, points, chosen) {
 
 function node(name, page, { x, y }, route, entry) {
   const current = (route.id === page.id || route.other === page.id) && "true";
-  return svg(`a.node.${hue(name, page.cluster)}`,
+  return svg(`a.node.${hue(name, page.cluster)}.${isNew(name, page.arrival) ? "new" : ""}`,
     { href: choosing(route, page.id), tabindex: entry ? 0 : -1, "aria-current": current, "data-key": page.id },
     svg("title", title(page)),
     svg("circle.target", { cx: at(x), cy: at(y), r: 12 }),

@@ -1,49 +1,29 @@
-// Same, Different and Unsure. The server sends them through Kafka; the page shows what comes back.
+// Judge one pair of documents, or withdraw the judgement on it.
 
-import { h, update } from "./dom.js";
-import { live, send } from "./source.js";
+import { correct, isUnderWay, pairKey } from "./correct.js";
+import { h } from "./dom.js";
+import { action } from "./parts.js";
+import { live } from "./source.js";
 
 const CHOICES = {
-  same: ["Same", "One person", "the same person"],
-  different: ["Different", "Two people", "different people"],
-  unsure: ["Unsure", "Withdraws any judgement on the pair", "unsure, so no judgement holds"],
+  same: ["Same", "Judge them the same person"],
+  different: ["Different", "Judge them different people"],
+  unsure: ["Withdraw", "Withdraw the judgement"],
 };
-const sent = new Map();
-let fading;
+const withdrawn = new Set();
 
-const key = (name, ids) => JSON.stringify([name, ...[...ids].sort()]);
+export const wasWithdrawn = (name, ids) => withdrawn.has(pairKey(name, ids));
 
-/** What was last sent from this page on a pair, if anything. */
-export const sentOn = (name, ids) => sent.get(key(name, ids));
-
-export const sentCount = () => sent.size;
-
-export function judgeButtons(name, ids, current, shortcuts = false) {
-  if (!live) return null;
-  return h("div.choices", { role: "group", "aria-label": "Judge this pair", "data-pair": key(name, ids) },
-    Object.entries(CHOICES).map(([verdict, [label, meaning]]) =>
-      h(`button.button.${verdict}`, { "data-verdict": verdict, title: meaning, "aria-pressed": String(verdict === current) },
-        label, shortcuts && h("kbd", { "aria-hidden": true }, label[0]))));
+/** `current` is the verdict that the operator sees. If a colleague has changed it, the server refuses. */
+export function judgeButtons(name, ids, current = "unsure", ...more) {
+  const button = (verdict) =>
+    action("judge", { name, ids, verdict, replaces: current }, CHOICES[verdict][0], { "data-verdict": verdict, "aria-pressed": verdict !== "unsure" && String(verdict === current) });
+  return live && h("div.choices", { role: "group", "aria-label": "Judge this pair" },
+    current !== "unsure" && button("unsure"), button("same"), button("different"), more);
 }
 
-/** Send the judgement of a button. Resolves to whether Kafka took it. */
-export async function judge(button) {
-  const [name, ...ids] = JSON.parse(button.parentNode.dataset.pair);
-  const { verdict } = button.dataset;
-  try {
-    await send("judgements", { name, ids, verdict, by: localStorage.getItem("by") || "console" });
-  } catch (error) {
-    tell("bad", `Not sent. ${error.message}`, 20_000);
-    return false;
-  }
-  sent.set(key(name, ids), verdict);
-  tell("good", `Sent: ${CHOICES[verdict][2]}.`, 4000);
-  return true;
-}
-
-function tell(tone, text, milliseconds) {
-  const toast = document.getElementById("toast");
-  update(toast, [h(`p.${tone}`, text)]);
-  clearTimeout(fading);
-  fading = setTimeout(() => update(toast, []), milliseconds);
+export async function judge({ name, ids, verdict, replaces }) {
+  if (verdict === replaces || isUnderWay(name, ids)) return;
+  if (verdict === "unsure") withdrawn.add(pairKey(name, ids));
+  await correct(CHOICES[verdict][1], { name, steps: [{ ids, verdict, replaces }] });
 }

@@ -5,20 +5,51 @@ const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const ROUNDS = 120;
 const GAP = 16;
 const WIDENING = 1.5;
+const SPOTS = 200;
+const CLEARANCE = 11;
 
-/** Returns the discs `{cluster, x, y, radius}`, and the point `{x, y}` of each document id. */
-export function layout(documents, ties) {
+/**
+ * Returns the discs `{cluster, x, y, radius}`, and the point `{x, y, cluster}` of each document id.
+ * What an earlier layout placed stays where it is, unless its disc has no room for a newcomer.
+ */
+export function layout(documents, ties, earlier = { discs: [], points: new Map() }) {
   const groups = new Map();
   for (const { id, cluster } of documents) groups.set(cluster, [...(groups.get(cluster) ?? []), id]);
   const discs = [];
   const points = new Map();
+  for (const disc of earlier.discs.filter(({ cluster }) => groups.has(cluster))) {
+    const kept = refill(disc, groups.get(disc.cluster), earlier.points);
+    if (!kept) continue;
+    discs.push(disc);
+    kept.forEach((point, id) => points.set(id, point));
+    groups.delete(disc.cluster);
+  }
   for (const [cluster, ids] of [...groups].sort((a, b) => b[1].length - a[1].length)) {
     const inner = ids.length > 1 ? 17 * Math.sqrt(ids.length) - 6 : 0;
     const disc = { cluster, ...place(discs, inner + 18) };
     discs.push(disc);
-    spread(ids, ties).forEach(({ x, y }, n) => points.set(ids[n], { x: disc.x + x * inner, y: disc.y + y * inner }));
+    spread(ids, ties).forEach(({ x, y }, n) => points.set(ids[n], { cluster, x: disc.x + x * inner, y: disc.y + y * inner }));
   }
   return { discs, points };
+}
+
+/** A disc's points as they were, with each newcomer in the widest gap. Null if no gap is wide enough. */
+function refill({ cluster, x, y, radius }, ids, earlier) {
+  const points = new Map(ids.filter((id) => earlier.get(id)?.cluster === cluster).map((id) => [id, earlier.get(id)]));
+  const scale = (radius - CLEARANCE / 2) / Math.sqrt(SPOTS);
+  const spots = sunflower(SPOTS).map((spot) => ({ cluster, x: x + scale * spot.x, y: y + scale * spot.y }));
+  for (const id of ids.filter((each) => !points.has(each))) {
+    const gaps = spots.map((spot) => Math.min(...[...points.values()].map((point) => Math.hypot(point.x - spot.x, point.y - spot.y))));
+    const widest = Math.max(...gaps);
+    if (widest < CLEARANCE) return null;
+    points.set(id, spots[gaps.indexOf(widest)]);
+  }
+  return points;
+}
+
+/** Evenly spread points, within a radius of the square root of their number. */
+function sunflower(length) {
+  return Array.from({ length }, (_, n) => ({ x: Math.sqrt(n + 0.5) * Math.cos(n * GOLDEN_ANGLE), y: Math.sqrt(n + 0.5) * Math.sin(n * GOLDEN_ANGLE) }));
 }
 
 /** The first free spot on a wide spiral. */
@@ -32,7 +63,7 @@ function place(discs, radius) {
 
 /** Points within the unit circle. */
 function spread(ids, ties) {
-  const points = ids.map((_, n) => ({ x: Math.sqrt(n + 0.5) * Math.cos(n * GOLDEN_ANGLE), y: Math.sqrt(n + 0.5) * Math.sin(n * GOLDEN_ANGLE) }));
+  const points = sunflower(ids.length);
   const byId = new Map(ids.map((id, n) => [id, points[n]]));
   const springs = ties.map((pair) => pair.map((id) => byId.get(id))).filter(([a, b]) => a && b);
   for (let round = ROUNDS; round > 0; round--) relax(points, springs, (0.1 + Math.sqrt(ids.length) / 6) * (round / ROUNDS));

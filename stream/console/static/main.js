@@ -1,10 +1,11 @@
-// Start the page, and route its events. Elements have no listeners of their own, so any can be reused.
+// Start the page, and route its events. A screen's elements have no listeners of their own, so any can be reused.
 
+import { act } from "./actions.js";
 import { graphKeys } from "./graph.js";
-import { judge } from "./judge.js";
 import { reviewKeys } from "./review.js";
 import { currentRoute, href } from "./routes.js";
-import { refresh } from "./screen.js";
+import { isCurrent, refresh } from "./screen.js";
+import { saveScroll, saveScrollSoon } from "./scrolling.js";
 import { live } from "./source.js";
 
 const root = document.documentElement;
@@ -29,20 +30,18 @@ addEventListener("hashchange", () => {
   refresh();
 });
 
-addEventListener("click", async ({ target }) => {
+addEventListener("corrected", () => refresh());
+
+addEventListener("scroll", () => saveScrollSoon(isCurrent));
+
+addEventListener("click", ({ target }) => {
+  if (target.closest("a") && isCurrent()) saveScroll();
   if (target.closest("#theme")) switchTheme();
   if (target.closest("#skip")) document.getElementById("main").focus();
-  const button = target.closest("[data-verdict]");
-  if (button && (await judge(button))) {
-    const next = button.closest(".call")?.nextElementSibling;
-    // Scrolling would move another pair under the mouse.
-    next?.focus({ preventScroll: button.matches(":hover") });
-    refresh();
-  }
+  if (target.closest("[data-action]")) act(target.closest("[data-action]"));
 });
 
 addEventListener("input", ({ target }) => {
-  if (target.id === "by") localStorage.setItem("by", target.value);
   if (target === box) {
     clearTimeout(typing);
     typing = setTimeout(find, 150);
@@ -50,6 +49,7 @@ addEventListener("input", ({ target }) => {
 });
 
 addEventListener("submit", (event) => {
+  if (event.defaultPrevented) return;
   event.preventDefault();
   if (event.target.id === "sign-in") sessionStorage.setItem("token", event.target.token.value.trim());
   else find();
@@ -57,7 +57,7 @@ addEventListener("submit", (event) => {
 });
 
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, textarea, dialog")) return;
   if (event.key === "/") {
     event.preventDefault();
     box.select();

@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { bar, empty, nameLink, panel, prose, time } from "./parts.js";
+import { href } from "./routes.js";
 import { ask, live } from "./source.js";
 import { bytes, count, number } from "./words.js";
 
@@ -15,20 +16,25 @@ export const overview = {
     return { status, largest, latest };
   },
 
-  draw({ status, largest, latest }) {
+  draw({ status, largest, latest }, route, outdated) {
     if (!live) return [h("h1", "Who was found"), h("dl.tiles", totals(status)), panel("Names", null, nameTable(largest))];
     return [
-      h("div.heading", h("h1", "Overview"), h(`span.tag.big.${status.healthy ? "good" : "bad"}`, status.healthy ? "Healthy" : "Unhealthy")),
+      h("div.heading", h("h1", "Overview"), health(status, outdated)),
       h("p.facts", h("span", "Prefix ", h("code", status.prefix)), status.method && h("span", "Method ", h("code", status.method))),
       h("ul.notices", status.problems.map((text) => h("li.bad", prose(text))), status.warnings.map((text) => h("li.warn", prose(text)))),
       status.totals && h("dl.tiles", totals(status.totals), status.lag && tile("Messages waiting", status.lag.read + status.lag.assign + status.lag.publish)),
       largest.length > 0
-        ? h("div.columns.names", panel("Largest names", null, nameTable(largest)), panel("Latest names", null, nameTable(latest, true)))
+        ? h("div.columns.names", panel("Largest names", h("a", { href: href("names") }, "All names"), nameTable(largest)), panel("Latest names", null, nameTable(latest, true)))
         : status.totals && empty("No names yet", "Send some documents with ", h("code", "namedis produce FILE"), ". They appear here as they arrive."),
       status.totals && h("div.columns.three", flow(status), workers(status), storage(status)),
     ];
   },
 };
+
+function health({ healthy }, outdated) {
+  const [tone, word] = outdated ? ["warn", "Unknown"] : healthy ? ["good", "Healthy"] : ["bad", "Unhealthy"];
+  return h(`span.tag.big.${tone}`, word);
+}
 
 export function nameTable(names, timed = false) {
   const most = Math.max(...names.map(({ documents }) => documents));
@@ -58,7 +64,7 @@ function flow({ lag, totals: { due, rejections } }) {
     lag && ["Waiting to be assigned", number(lag.assign)],
     lag && ["Waiting to be published", number(lag.publish)],
     ["Names due for a refit", number(due)],
-    ["Rejected", number(rejected.reduce((sum, [, n]) => sum + n, 0))],
+    [h("a", { href: href("rejected") }, "Rejected"), number(rejected.reduce((sum, [, n]) => sum + n, 0))],
     ...rejected.map(([reason, n]) => [h("code", reason), number(n)])));
 }
 
@@ -70,7 +76,7 @@ function workers({ workers }) {
 function storage({ model, last_refit, redis }) {
   const limit = redis?.memory_limit ? ` of ${bytes(redis.memory_limit)}` : "";
   return panel("Model and store", null, rows(
-    ["Model", model?.published ? [`version ${model.version}, `, time(model.published)] : "cold start"],
+    ["Words last counted", model?.published ? time(model.published) : "not yet"],
     ["Last refit", last_refit ? time(last_refit) : "never"],
     redis && ["Redis memory", bytes(redis.memory) + limit]));
 }

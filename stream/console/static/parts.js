@@ -1,7 +1,7 @@
 // Small pieces that several screens show.
 
 import { h, svg } from "./dom.js";
-import { changed, choosing, href } from "./routes.js";
+import { changed, href } from "./routes.js";
 import { ago, number, plain, score, sentence } from "./words.js";
 
 const HUES = 8;
@@ -18,6 +18,10 @@ export function hue(name, cluster) {
 export const title = (page) => page.title || page.excerpt || page.id;
 
 export const nameLink = (name) => h("a.name", { href: href("name", { name }) }, h("bdi", name));
+
+export const label = (person) => person.profile.label || person.id;
+
+export const personLink = (name, person) => h("a", { href: href("cluster", { name, cluster: person.id }) }, h("bdi", label(person)));
 
 export const clusterLink = (name, id) => h("a", { href: href("cluster", { name, cluster: id }) }, h("code", id));
 
@@ -58,6 +62,8 @@ export function gauge({ score: value, threshold }, accepted) {
 
 const VERDICTS = new Map(Object.entries({
   linked: ["Linked", "good", "The link was accepted."],
+  copy: ["Copy", "good", "One page repeats the other."],
+  identifier: ["Same identifier", "good", "Both pages give one personal identifier."],
   weak: ["Too weak", "", "The score is under the threshold."],
   unsupported: ["Unsupported", "warn", "Too few other links join the two clusters."],
   "middle name": ["Middle name", "warn", "The pages give the name different middle initials."],
@@ -69,18 +75,19 @@ const VERDICTS = new Map(Object.entries({
 }));
 
 export function verdict(word) {
-  const [label, tone, meaning] = VERDICTS.get(word) ?? [sentence(word), "warn"];
-  return h(`span.tag.${tone}`, { title: meaning }, label);
+  const [text, tone] = VERDICTS.get(word) ?? [sentence(word), "warn"];
+  return h(`span.tag.${tone}`, text);
 }
 
-export function documentRow(route, page, ...details) {
-  const chosen = route.id === page.id || route.other === page.id;
-  return h("li", { "data-key": page.id },
-    h("a.document", { href: choosing(route, page.id), "aria-current": chosen && "true" },
-      h("bdi.title", title(page)),
-      page.also.length > 0 && h("span.tag.warn", { title: "This page is about several namesakes." }, "several"),
-      h("bdi.site", page.site)),
-    details);
+export const meaning = (link) => VERDICTS.get(link.verdict)?.[2];
+
+export const isAccepted = (link) => VERDICTS.get(link.verdict)?.[1] === "good";
+
+export const byWhom = ({ by, at }) => h("span.muted", by && [" by ", h("bdi", by)], at > 0 && [", ", time(at)]);
+
+/** A button that runs one of the functions in actions.js with an argument. */
+export function action(name, given, text, attributes = {}) {
+  return h("button.button", { "data-action": name, "data-given": JSON.stringify(given), "data-key": text, ...attributes }, text);
 }
 
 export function panel(heading, aside, ...content) {

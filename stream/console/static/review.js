@@ -1,49 +1,56 @@
-// The queue of the closest calls.
+// The queue of the calls that most deserve a judgement.
 
+import { isUnderWay, pairKey } from "./correct.js";
 import { h } from "./dom.js";
-import { judgeButtons, sentCount, sentOn } from "./judge.js";
-import { address, chips, empty, excerpt, gauge, hue, nameLink, title, verdict } from "./parts.js";
+import { pageFacts } from "./facts.js";
+import { judgeButtons } from "./judge.js";
+import { judgementKey } from "./judgements.js";
+import { action, address, byWhom, chips, empty, excerpt, gauge, hue, isAccepted, nameLink, personLink, title, verdict } from "./parts.js";
 import { changed, href } from "./routes.js";
 import { ask, live } from "./source.js";
 import { count } from "./words.js";
 
 const SHOWN = 10;
+const skipped = new Set();
 
 export const review = {
   title: () => "Review",
   load: (route, before) => loadCalls("", before),
-  draw: (calls, route) => h("div.narrow", h("h1", "Review"), queue(calls, route)),
+  draw: (data, route) => h("div.narrow", h("h1", "Review"), queue(data, route)),
 };
 
-const open = ({ name, link }) => !sentOn(name, link.ids);
+/** Passing over a call sends nothing. It stays out of this page's queue until a reload. */
+export const skip = ({ name, ids }) => skipped.add(pairKey(name, ids));
 
-/** The queue holds still, so that a click never lands on a pair that has just moved in. */
+const isSkipped = ({ name, link }) => skipped.has(pairKey(name, link.ids));
+
+/** The calls hold still, so that a click never lands on a pair that has just moved in. Their judgements are live. */
 export async function loadCalls(name, before) {
-  if (before?.length) return before;
-  const calls = await ask("review", { name, limit: Math.min(200, SHOWN + sentCount()) });
-  return calls.filter(open).slice(0, SHOWN);
+  const fresh = async () => (await ask("review", { name, limit: Math.min(200, SHOWN + skipped.size) })).filter((each) => !isSkipped(each)).slice(0, SHOWN);
+  const [calls, latest] = await Promise.all([before?.calls.length ? before.calls : fresh(), ask("judgements", { name, limit: 50 })]);
+  return { calls, judged: new Map(latest.map((row) => [judgementKey(row), row.judgement])) };
 }
 
-export function queue(calls, route) {
-  if (!calls.length) return empty("Nothing to review", "Decisions that fall near their threshold are listed here.");
-  const kbd = (letter) => h("kbd", letter);
+export function queue({ calls, judged }, route) {
+  if (!calls.length) return empty("Nothing to review", "Doubtful decisions are listed here.");
+  const keys = (...letters) => letters.map((letter) => [" ", h("kbd", letter)]);
   return h("div.queue",
-    h("div.intro",
-      h("p.muted", "The decisions nearest their threshold, closest first. ",
-        live && h("span.keys", kbd("J"), " ", kbd("K"), " move; ", kbd("S"), " ", kbd("D"), " ", kbd("U"), " judge.")),
-      live && h("label", "Judging as ", h("input", { id: "by", maxlength: 200, placeholder: "console", value: localStorage.getItem("by") }))),
-    calls.map((each) => call(each, !route.name)),
+    h("p.muted", "Doubtful decisions, first those where a judgement would change most.",
+      live && h("span.keys", keys("J", "K"), " move;", keys("S"), " same;", keys("D"), " different;", keys("U"), " skip.")),
+    calls.map((each) => call(each, judged.get(pairKey(each.name, each.link.ids)), !route.name)),
     live && h("a.button.next", { href: changed(route, { batch: (Number(route.batch) || 0) + 1 }) }, "Load the next calls"));
 }
 
-function call({ name, link, documents, people }, named) {
+function call(each, judgement, named) {
+  const { name, link, documents, people } = each;
   const together = documents[0].cluster === documents[1].cluster;
-  const done = sentOn(name, link.ids);
   const why = href("name", { name, id: link.ids[0], other: live && link.ids[1] });
-  return h(`article.call.${done ? "done" : ""}`, { "data-key": JSON.stringify([name, link.ids]), tabindex: -1 },
-    h("header", h("h2", named && [nameLink(name), ": "], together ? "now one person" : "now two people"), verdict(link.verdict), h("a", { href: why }, "Why")),
+  const state = isUnderWay(name, link.ids) ? "Sending…" : judgement ? [verdict(judgement.verdict), byWhom(judgement)] : isSkipped(each) && "Skipped";
+  return h(`article.call.${state ? "done" : ""}`, { "data-key": pairKey(name, link.ids), tabindex: -1 },
+    h("header", h("h2", named && [nameLink(name), ": "], together ? "taken for one person" : "taken for two people"), h("span.state", state), h("a", { href: why }, "Why")),
     h("div.sides", documents.map((page, n) => side(name, page, people[n]))),
-    h("footer", h("div", gauge(link, link.verdict === "linked"), chips(link.evidence.slice(0, 8))), judgeButtons(name, link.ids, done, true)));
+    h("footer", h("div", gauge(link, isAccepted(link)), chips(link.evidence.slice(0, 8))),
+      judgeButtons(name, link.ids, judgement?.verdict, action("skip", { name, ids: link.ids }, "Skip", { "data-verdict": "skip" }))));
 }
 
 function side(name, page, person) {
@@ -51,10 +58,11 @@ function side(name, page, person) {
     h("h3", h("bdi", title(page))),
     address(page),
     excerpt(page.excerpt, name),
-    h("p.muted", h("a", { href: href("cluster", { name, cluster: person.id }) }, h("bdi", person.profile.label || person.id)), ` · ${count(person.size, "document")}`));
+    pageFacts(name, page),
+    h("p.muted", "Filed under ", personLink(name, person), ` · ${count(person.size, "document")}`));
 }
 
-/** Letters act on the call that has the focus, and on no other. */
+/** Letters act on the call that has the focus, and only J and K move the focus. */
 export function reviewKeys(event) {
   const calls = [...document.querySelectorAll(".call")];
   const here = event.target.closest(".call");
@@ -62,7 +70,7 @@ export function reviewKeys(event) {
   if (letter === "j" || letter === "k") {
     calls[here ? calls.indexOf(here) + (letter === "j" ? 1 : -1) : 0]?.focus();
   } else if (here && !event.repeat) {
-    const choice = { s: "same", d: "different", u: "unsure" }[letter];
+    const choice = { s: "same", d: "different", u: "skip" }[letter];
     here.querySelector(`[data-verdict=${choice}]`)?.click();
   }
 }

@@ -14,6 +14,8 @@ export function currentRoute() {
   return { ...Object.fromEntries(new URLSearchParams(parameters)), screen };
 }
 
+export const offsetOf = (route) => Math.max(0, parseInt(route.offset) || 0);
+
 /** The same view with some parameters changed. */
 export function changed({ screen, ...parameters }, changes) {
   return href(screen, { ...parameters, ...changes });

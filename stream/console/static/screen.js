@@ -2,43 +2,64 @@
 
 import { cluster } from "./cluster.js";
 import { h, update } from "./dom.js";
+import { judgements } from "./judgements.js";
 import { name } from "./name.js";
+import { names } from "./names.js";
 import { overview } from "./overview.js";
+import { rejected } from "./rejected.js";
 import { review } from "./review.js";
 import { currentRoute } from "./routes.js";
+import { restoreScroll } from "./scrolling.js";
 import { search } from "./search.js";
-import { live } from "./source.js";
-import { trouble } from "./trouble.js";
+import { ask, live } from "./source.js";
+import { showPulse, trouble } from "./trouble.js";
 
-const SCREENS = new Map(Object.entries({ name, cluster, review, search }));
+const SCREENS = new Map(Object.entries({ name, names, cluster, review, judgements, search, ...(live && { rejected }) }));
 const PAUSE = 1000;
+const STALLED = { status: 504, message: "There has been no answer for some seconds. Redis or Kafka may be hanging." };
+const STALL = 4000;
 const main = document.getElementById("main");
-const pulse = document.getElementById("pulse");
 
 let shown = {};
 let turn = 0;
 let timer;
 let wanted;
 
+export const isCurrent = () => shown.hash === location.hash;
+
+function screenOf(route) {
+  const screen = SCREENS.get(route.screen) ?? overview;
+  return screen.needs?.some((key) => !route[key]) ? names : screen;
+}
+
 /** Load and draw, then focus what a selector names. Of several calls that overlap, the last one wins. */
 export async function refresh(selector) {
   wanted = selector ?? wanted;
   const [mine, hash, route] = [++turn, location.hash, currentRoute()];
-  const screen = SCREENS.get(route.screen) ?? overview;
-  const before = shown.hash === hash ? shown.data : undefined;
+  const screen = screenOf(route);
+  const before = isCurrent() ? shown.data : undefined;
   clearTimeout(timer);
-  if (shown.hash !== hash) main.ariaBusy = "true";
-  const { data = before, error } = await screen.load(route, before).then((data) => ({ data }), (error) => ({ error }));
+  if (!isCurrent()) main.ariaBusy = "true";
+  timer = setTimeout(stall, STALL);
+  const { data = before, error } = await load(screen, route, before).then((data) => ({ data }), (error) => ({ error }));
   if (mine !== turn) return;
+  clearTimeout(timer);
   // Through an outage the last answer stays, marked as old.
   const lost = error && !(error.status >= 500 && before);
-  paint(lost ? trouble(error) : screen.draw(data, route), route);
-  shown = { hash, route, data: lost ? undefined : data };
+  const earlier = shown;
+  shown = { hash, route, screen, error, data: lost ? undefined : data };
+  redraw();
+  if (earlier.hash !== hash) arrive(earlier.route ?? {}, route);
   if (wanted) main.querySelector(wanted)?.focus();
   wanted = null;
-  document.title = `${screen.title(route)} · namedis`;
-  beat(error);
-  if (live && !screen.still && error?.status !== 401) timer = setTimeout(poll, PAUSE);
+  if (live && error?.status !== 401) timer = setTimeout(poll, PAUSE);
+}
+
+/** A screen that is costly to load is loaded once, and after that only checks that the console answers. */
+async function load(screen, route, before) {
+  if (!screen.still || !before || shown.error) return screen.load(route, before);
+  await ask("names", { limit: 0 });
+  return before;
 }
 
 function poll() {
@@ -46,29 +67,37 @@ function poll() {
   else refresh();
 }
 
-function beat(error) {
-  const stale = error?.status >= 500;
-  const word = !live ? "Report" : stale ? "Offline" : error?.status === 401 ? "Locked" : "Live";
-  if (pulse.textContent !== word) pulse.textContent = word;
-  pulse.className = `pulse ${word.toLowerCase()}`;
-  pulse.title = stale ? error.message : "";
+function stall() {
+  if (!isCurrent()) return showPulse(STALLED);
+  shown.error ??= STALLED;
+  redraw();
 }
 
-function paint(content, route) {
-  const differs = (...keys) => keys.some((key) => shown.route?.[key] !== route[key]);
+/** Draw the last answer again. */
+export function redraw() {
+  const { route, screen, data, error } = shown;
   const focused = document.activeElement;
   const key = JSON.stringify([route.screen, route.name, route.cluster]);
-  update(main, [h("div", { "data-key": key }, content)]);
+  update(main, [h("div", { "data-key": key }, data ? screen.draw(data, route, Boolean(error)) : trouble(error))]);
   main.ariaBusy = null;
+  document.title = `${screen.title(route, data)} · namedis`;
+  showPulse(error, Boolean(data));
   for (const link of document.querySelectorAll("[data-screen]")) link.ariaCurrent = link.dataset.screen === route.screen ? "page" : null;
-  if (differs("screen", "name", "cluster", "offset", "batch")) scrollTo(0, 0);
-  if (differs("id", "other")) reveal(shown.route?.id, route);
   if (document.activeElement === document.body && focused !== document.body) (focused.isConnected ? focused : main).focus({ preventScroll: true });
+}
+
+function arrive(earlier, route) {
+  const differs = (...keys) => keys.some((key) => earlier[key] !== route[key]);
+  if (!restoreScroll() && differs("screen", "name", "cluster", "offset", "after", "batch")) {
+    scrollTo(0, 0);
+    main.querySelector(".full [aria-current]")?.scrollIntoView({ block: "center" });
+  }
+  if (differs("id", "other")) reveal(earlier.id, route);
 }
 
 /** The focus follows the reasons when they open, and returns to their document when they close. */
 function reveal(earlier, route) {
   const rows = [...main.querySelectorAll(".documents > li")];
-  const target = route.id ? main.querySelector(".why") : rows.find((row) => row.dataset.key === earlier)?.firstChild;
+  const target = route.id ? main.querySelector(".why") : rows.find((row) => row.dataset.key === earlier)?.querySelector("a");
   if (!document.activeElement.closest(".node")) target?.focus({ preventScroll: true });
 }

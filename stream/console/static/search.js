@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { nameTable } from "./overview.js";
-import { empty, nameLink, panel } from "./parts.js";
+import { empty, panel } from "./parts.js";
 import { href } from "./routes.js";
 import { ask } from "./source.js";
 
@@ -26,12 +26,12 @@ export const search = {
       h("h1", "Search"),
       holders.length > 0 && panel("This URL is held under", null, h("table", h("tbody", holders.map(holder)))),
       names.length > 0 && panel("Names", null, nameTable(names)),
-      !holders.length && !names.length && empty("Nothing found", "No name is like ", h("q", h("bdi", text)), ", and no document has exactly that URL."),
+      !holders.length && !names.length && empty("Nothing found", "No name is like ", h("q", h("bdi", text)), ", and no document has that URL."),
     ];
   },
 };
 
 function holder({ name, id, cluster }) {
   const place = href("cluster", { name, cluster, id });
-  return h("tr", h("td", nameLink(name)), h("td.figure", h("a", { href: place }, h("code", cluster))));
+  return h("tr", h("td", h("a.name", { href: place }, h("bdi", name))), h("td.figure", h("a.holder", { href: place }, "Open the person, at this document")));
 }

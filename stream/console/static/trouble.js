@@ -1,7 +1,19 @@
-// What stands in for a screen that cannot be shown.
+// What stands in for a screen that cannot be shown, and the sign that says whether one is live.
 
-import { h } from "./dom.js";
+import { h, update } from "./dom.js";
 import { empty, nameLink, prose } from "./parts.js";
+import { live } from "./source.js";
+
+const pulse = document.getElementById("pulse");
+const outage = document.getElementById("outage");
+
+/** `outdated` says that an old answer is on the screen in spite of the error. */
+export function showPulse(error, outdated) {
+  const word = !live ? "Report" : error?.status >= 500 ? "Offline" : error?.status === 401 ? "Locked" : "Live";
+  if (pulse.textContent !== word) pulse.textContent = word;
+  pulse.className = `pulse ${word.toLowerCase()}`;
+  update(outage, error && outdated ? [h("p.bad", h("b", "This may be out of date. "), prose(error.message))] : []);
+}
 
 export function trouble({ status, message, suggestions = [] }) {
   if (status === 401) return signIn();

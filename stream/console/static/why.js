@@ -2,10 +2,10 @@
 
 import { h } from "./dom.js";
 import { judgeButtons } from "./judge.js";
-import { address, chips, gauge, hue, time, title, verdict } from "./parts.js";
+import { address, byWhom, chips, gauge, hue, isAccepted, meaning, personLink, title, verdict } from "./parts.js";
 import { changed } from "./routes.js";
 import { ask, live } from "./source.js";
-import { sentence } from "./words.js";
+import { count, sentence } from "./words.js";
 
 export async function loadWhy({ name, id, other }) {
   if (!id) return null;
@@ -26,7 +26,7 @@ export function reasons(why, route) {
 
 function account(why, route) {
   const pages = new Map(why.documents.map((page) => [page.id, page]));
-  const subjects = why.ids.map((id) => subject(why.name, pages.get(id)));
+  const subjects = why.ids.map((id) => subject(why, pages.get(id)));
   if (route.pick) {
     return [subjects, h("p.prompt", "Now choose the other document, on a card or in the picture. ", h("a", { href: changed(route, { pick: "" }) }, "Cancel"))];
   }
@@ -40,15 +40,25 @@ function account(why, route) {
     h("ul.reasons",
       why.comparison && comparison(why.comparison),
       why.judgements.map((each) => h("li", h("p.ends", verdict(each.verdict), ends(each.ids)),
-        h("p.muted", "Judged", each.by && [" by ", h("bdi", each.by)], each.at > 0 && [", ", time(each.at)]))),
+        h("p.muted", "Judged", byWhom(each)))),
       why.links.map((link) => h("li", h("p.ends", { title: link.stage === "refit" ? "Decided in a refit" : "Decided on arrival" }, verdict(link.verdict), ends(link.ids)),
-        gauge(link, link.verdict === "linked"), chips(link.evidence.slice(0, 6))))),
+        !isAccepted(link) && refusal(why, link, pages), gauge(link, isAccepted(link)), chips(link.evidence.slice(0, 6))))),
     why.sampled && h("p.muted", "The scores of links are the recorded ones. Shared evidence was weighed on a sample of this large name."),
   ];
 }
 
-function subject(name, page) {
-  return h(`div.subject.${hue(name, page.cluster)}`, h("h3", h("bdi", title(page))), address(page));
+const personOf = ({ people }, page) => people.find(({ id }) => id === page.cluster);
+
+function subject(why, page) {
+  const person = personOf(why, page);
+  return h(`div.subject.${hue(why.name, page.cluster)}`, h("h3", h("bdi", title(page))), address(page),
+    h("p.muted", "Filed under ", personLink(why.name, person), ` · ${count(person.size, "document")}`));
+}
+
+/** Why a link did not count, and to whom it would have led. */
+function refusal(why, link, pages) {
+  const far = link.ids.map((id) => pages.get(id)).find((page) => !why.clusters.includes(page.cluster));
+  return h("p.muted.meaning", meaning(link), far && [" That document is about ", personLink(why.name, personOf(why, far)), "."]);
 }
 
 /** Beside one document, a link needs only its far end. It leads to the pair, where there is a server. */

@@ -1,33 +1,35 @@
 """Chromium, and a live deployment with its console."""
 
 import shutil
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.stream.console.serving import serve
-from tests.stream.inspection.pages import populated
+from tests.stream.deployment import wait_until
+from tests.stream.inspection.pages import namesakes, populated
 
 _OFFLINE = [
     "--disable-background-networking",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
-_PATIENCE_MS = 60_000
+_PATIENCE_MS = 12_000
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def live(servers, tmp_path_factory):
     with populated(servers, tmp_path_factory.mktemp("logs")) as deployment:
         yield deployment
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def address(live):
     return serve(live)[1]
 
 
 # Not for the session: while Playwright runs, no other test could start an event loop.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     program = next(found, None) or pytest.fail("The console's tests need chromium on the PATH.")
@@ -48,3 +50,17 @@ def page(browser):
         page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
         yield page
     assert not faults
+
+
+@pytest.fixture
+def visit(page, address):
+    return lambda screen, **parameters: page.goto(f"{address}#/{screen}?{urlencode(parameters)}")
+
+
+@pytest.fixture
+def name(live, request):
+    """A name of this test's own, with three people of three, two and one documents."""
+    own = f"ada {''.join(request.node.name.split('_')[1:8])}"
+    live.send(namesakes(own))
+    wait_until(lambda: len(live.store.load_light(own).ids) == 6)
+    return own

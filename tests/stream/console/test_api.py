@@ -16,6 +16,7 @@ from tests.stream.deployment import Deployment
 from tests.stream.inspection.pages import AWKWARD_NAME, MARKUP, judgement, message, namesakes
 
 SAME = {"name": NAME, "verdict": "same", "ids": ["glacier0", "pastry0"]}
+POSTED = ("preview", "corrections", "removals")
 
 
 def client(address):
@@ -40,6 +41,7 @@ def ask(http):
 
 def test_every_route_answers_as_its_description_says_and_is_in_the_manual(http, ask, live):
     live.send([message("near", "glacier", "cello", name=AWKWARD_NAME)])
+    live.send([judgement("same", "two", "web", name=AWKWARD_NAME), b"not json"])
     live.settle()
     cluster = ask("name", name=AWKWARD_NAME)["clusters"][0]["id"]
     name = {"name": AWKWARD_NAME}
@@ -52,9 +54,11 @@ def test_every_route_answers_as_its_description_says_and_is_in_the_manual(http, 
         "links": name,
         "why": {**name, "id": f"one/{MARKUP}", "other": "two"},
         "review": {},
+        "judgements": {},
+        "rejected": {},
     }
     described = http.get("/openapi.json").json()
-    routes = {"/healthz", "/api/judgements", *(f"/api/{path}" for path in questions)}
+    routes = {"/healthz", *(f"/api/{path}" for path in (*questions, *POSTED))}
     assert set(described["paths"]) == routes
     manual = Path(__file__).parents[3].joinpath("docs/console.md").read_text()
     assert set(re.findall(r"`(?:GET|POST) (/\w+(?:/\w+)?)`", manual)) == routes

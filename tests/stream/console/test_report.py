@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from stream.cli.main import main
 from tests.namedis.clustering.world import NAME
+from tests.stream.console.steps import THREE_PEOPLE, sizes
 from tests.stream.inspection.pages import AWKWARD_NAME, awkward, judgement, namesakes
 
 
@@ -15,7 +16,7 @@ def report(tmp_path):
         messages = [*namesakes(), *awkward(), judgement("different", "glacier0", "cello0")]
         given, path = tmp_path / "pages.jsonl", tmp_path / "report.html"
         given.write_bytes(b"\n".join(map(orjson.dumps, messages)))
-        options = ["--method", "spc-cos", "--jobs", "1", "--report", str(path)]
+        options = ["--jobs", "1", "--report", str(path)]
         assert main(["cluster", str(given), *options]) == 0
         return path.as_uri()
 
@@ -26,17 +27,15 @@ def test_the_report_is_the_console_in_one_file(page, report):
     requested, file = [], report()
     page.on("request", lambda request: requested.append(request.url))
     page.goto(file)
-    page.get_by_role("link", name=NAME).click()
-    expect(page.locator(".card header p")).to_have_text(
-        ["3 documents", "2 documents", "1 document"]
-    )
+    page.get_by_role("link", name=NAME, exact=True).click()
+    expect(sizes(page)).to_have_text(THREE_PEOPLE)
     page.locator(".node[data-key=glacier1]").click()
-    expect(page.locator(".why")).to_contain_text("cluster of 3")
+    expect(page.locator(".why")).to_contain_text("3 documents")
     page.locator(".card h2 a").first.click()
     expect(page.locator(".terms")).to_contain_text("moraine")
     expect(page.locator(".node")).to_have_count(3)
-    page.get_by_role("link", name=NAME).click()
-    page.get_by_role("link", name="Judgements").click()
+    page.get_by_role("link", name=NAME, exact=True).click()
+    page.locator(".tabs").get_by_role("link", name="Judgements").click()
     expect(page.locator(".judgements")).to_contain_text("Different people by ana")
     page.locator(".bar").get_by_role("link", name="Review").click()
     expect(page.locator(".call").first).to_be_visible()
@@ -47,9 +46,17 @@ def test_the_report_is_the_console_in_one_file(page, report):
 def test_page_text_stays_text_in_the_report(page, report):
     page.goto(report())
     page.get_by_role("searchbox").fill("javascript:alert(1)")
-    page.get_by_role("row", name=AWKWARD_NAME).locator("code").click()
+    page.get_by_role("link", name="Open the person").click()
     expect(page.locator(".why h3")).to_contain_text("<script>alert(1)</script><img src=x")
     assert page.locator("img, a[href^=javascript]").count() == 0
+
+
+def test_the_reports_search_takes_names_and_urls_as_people_write_them(page, report):
+    page.goto(report())
+    for text, heading in (("Novák, Maria", "Names"), ("http://cello1.example/about/#a", "URL")):
+        page.get_by_role("searchbox").fill(text)
+        expect(page.get_by_role("heading", name="Search")).to_be_visible()
+        expect(page.locator(".panel", has_text=heading)).to_contain_text(NAME)
 
 
 def test_names_past_the_limit_are_listed_and_say_why_they_are_not_shown(page, report, monkeypatch):

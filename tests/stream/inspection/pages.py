@@ -41,6 +41,6 @@ def populated(servers, folder):
     """A deployment with a worker, which has applied the messages above."""
     with Deployment(servers, folder) as deployment:
         deployment.send([*namesakes(), *awkward()])
-        deployment.worker("--method", "spc-cos", "--partitions", 2)
+        deployment.worker("--partitions", 2)
         deployment.settle()
         yield deployment

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 
 import orjson
@@ -15,11 +16,11 @@ from namedis.features.extract import extract
 from namedis.methods.interface import Decision, Link
 from namedis.registry import METHODS, make_method
 from stream.inspection import links, people
-from stream.inspection.outline import Changed, Outline
+from stream.inspection.outline import Changed, Outline, lazy_name
 from tests.namedis.clustering.world import NAME, VOCABULARY, page
 
 
-def clustered(method="spc-cos", **sizes):
+def clustered(method="linked", **sizes):
     memory = InMemoryClusterer(make_method(method))
     for topic, size in sizes.items():
         for n in range(size):
@@ -27,15 +28,20 @@ def clustered(method="spc-cos", **sizes):
     return memory, memory.states[NAME]
 
 
-def watched(state, read):
+def outline_of(memory):
+    return Outline.of(memory.names[NAME], memory.method, memory.model)
+
+
+def watched(memory, read):
     """An outline that notes which documents it reads."""
+    state = memory.states[NAME]
 
     def fetch(numbers):
         read.update(numbers)
         return [(n, state.documents[n]) for n in numbers if n in state.documents]
 
-    ids = {n: features.id for n, features in state.documents.items()}
-    return Outline(NAME, state.stored(), ids, fetch, lambda *_: total([]))
+    live = lazy_name(NAME, replace(state.stored(), documents={}), dict(state.ids), fetch)
+    return Outline(live, memory.method, memory.model, lambda *_: total([]))
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -44,7 +50,7 @@ def test_why_gives_the_librarys_explanation(method):
     memory.refit()
     for ids in (["glacier1"], ["glacier0", "glacier2"], ["glacier0", "cello1"]):
         real = explain(state, memory.names[NAME].index(memory.method, memory.model), *ids)
-        shown = links.why(Outline.of(state), memory.method, memory.model, *ids)
+        shown = links.why(outline_of(memory), *ids)
         assert shown.summary == real.summary
         assert [(link.ids, link.score, link.evidence) for link in shown.links] == [
             (reason.ids, reason.score, reason.evidence) for reason in real.reasons
@@ -54,8 +60,8 @@ def test_why_gives_the_librarys_explanation(method):
 
 
 def test_clusters_are_paged_largest_first_with_their_published_profiles():
-    memory, state = clustered(pastry=1, glacier=3, cello=2)
-    view = partial(people.name_view, Outline.of(state), memory.model, limit=2, terms=20)
+    memory, _ = clustered(pastry=1, glacier=3, cello=2)
+    view = partial(people.name_view, outline_of(memory), limit=2, terms=20)
     first, second = view(), view(offset=2)
     assert [[each.size for each in part.clusters] for part in (first, second)] == [[3, 2], [1]]
     assert (first.document_count, first.cluster_count) == (6, 3)
@@ -65,11 +71,11 @@ def test_clusters_are_paged_largest_first_with_their_published_profiles():
 
 
 def test_a_large_name_is_explained_from_a_sample_with_its_true_size(monkeypatch):
-    monkeypatch.setattr("stream.inspection.outline.SAMPLE", 20)
+    monkeypatch.setattr("stream.inspection.sample_index.SAMPLE", 20)
     monkeypatch.setattr("stream.inspection.links.SAMPLE", 20)
-    memory, state = clustered(glacier=200, cello=100)
+    memory, _ = clustered(glacier=200, cello=100)
     read = set()
-    why = links.why(watched(state, read), memory.method, memory.model, "glacier199")
+    why = links.why(watched(memory, read), "glacier199")
     assert why.sampled
     assert "cluster of 200" in why.summary
     assert why.links[0].evidence
@@ -77,9 +83,9 @@ def test_a_large_name_is_explained_from_a_sample_with_its_true_size(monkeypatch)
 
 
 def test_the_picture_of_a_large_name_is_capped_and_keeps_its_small_clusters():
-    _, state = clustered(glacier=500, cello=100, pastry=2)
+    memory, _ = clustered(glacier=500, cello=100, pastry=2)
     read = set()
-    graph = links.graph(watched(state, read))
+    graph = links.graph(watched(memory, read))
     drawn = Counter(page.id.rstrip("0123456789") for page in graph.documents)
     assert graph.document_count == 602
     assert len(read) == drawn.total() <= links.GRAPH_DOCUMENTS
@@ -88,14 +94,15 @@ def test_the_picture_of_a_large_name_is_capped_and_keeps_its_small_clusters():
 
 
 def test_a_document_that_goes_while_it_is_read_is_noticed():
-    _, state = clustered(glacier=2)
-    outline = watched(state, set())
+    memory, state = clustered(glacier=2)
+    outline = watched(memory, set())
     state.documents.remove(1)
     with pytest.raises(Changed):
         links.graph(outline)
 
 
 def test_an_infinite_score_is_null():
-    _, state = clustered(glacier=2)
+    memory, state = clustered(glacier=2)
     state.decisions.packed[2] = pack_decision(Decision(0.1, (Link(1, math.inf),)))
-    assert [link.score for link in links.graph(Outline.of(state)).links] == [None]
+    (link,) = orjson.loads(orjson.dumps(links.graph(outline_of(memory))))["links"]
+    assert link["score"] is None

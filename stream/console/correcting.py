@@ -1,0 +1,161 @@
+"""The routes that correct a name. They send commands through Kafka, which a worker applies."""
+
+import time
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated
+
+from pydantic import Field
+
+from namedis.clustering import inputs
+from namedis.clustering.inputs import Judgement
+from stream.console.routing import Names, Servers, api_router, problems
+from stream.errors import WrongUsage
+from stream.inspection import plans, views
+from stream.inspection.catalog import Catalog, require
+from stream.inspection.moves import MOST_JUDGEMENTS, plan_merge, plan_move
+from stream.inspection.outline import Outline
+from stream.inspection.people import person
+
+_WAIT_SECONDS, _POLL_SECONDS = 10, 0.05
+
+Ids = Annotated[tuple[str, ...], Field(max_length=200)]
+Steps = Annotated[tuple[plans.Step, ...], Field(max_length=MOST_JUDGEMENTS)]
+
+
+@dataclass(frozen=True)
+class Verdict(views.View):
+    """A judgement on two documents of a name."""
+
+    name: str
+    verdict: inputs.Verdict
+    ids: tuple[str, str]
+    by: str = "console"
+
+
+@dataclass(frozen=True)
+class Intent(views.View):
+    """What an operator means to do. Give one of `steps`, `ids` and `cluster`."""
+
+    name: str
+    steps: Steps = ()
+    ids: Ids = ()
+    """Move these documents."""
+    cluster: str = ""
+    """Merge this cluster."""
+    into: str = ""
+    """The cluster to move or merge into. Without it, the documents become a new person."""
+
+
+@dataclass(frozen=True)
+class Correction(views.View):
+    """Judgements to send in order, as a preview gave them."""
+
+    name: str
+    steps: Steps
+    by: str = "console"
+
+
+@dataclass(frozen=True)
+class Outcome(views.View):
+    """What a correction did."""
+
+    applied: bool
+    """False if Kafka has it, but no worker applied it within ten seconds."""
+    people: tuple[views.Person, ...]
+    """The clusters that now hold the judged documents."""
+
+
+@dataclass(frozen=True)
+class Removal(views.View):
+    """Documents, or a whole cluster, to delete for good."""
+
+    name: str
+    ids: Ids = ()
+    cluster: str = ""
+
+
+router = api_router()
+_CONTRADICTION = problems(_409="It contradicts other judgements.")
+
+
+@router.post("/judgements", status_code=202, responses=_CONTRADICTION)
+def judge(servers: Servers, given: Verdict) -> Verdict:
+    """Send `same`, `different` or `unsure` to the documents topic. A worker then applies it."""
+    _send(servers, Correction(given.name, (plans.Step(given.verdict, given.ids),), given.by))
+    return given
+
+
+@router.post("/preview", responses=_CONTRADICTION)
+def preview(catalog: Names, intent: Intent) -> plans.Plan:
+    """The judgements that a correction takes, and what they would move. It sends nothing."""
+    if sum(map(bool, (intent.steps, intent.ids, intent.cluster))) != 1:
+        raise WrongUsage("Give one of steps, ids and cluster.")
+    if intent.cluster and not intent.into:
+        raise WrongUsage("To merge a cluster, give into as well.")
+    return catalog.read(intent.name, partial(_plan, catalog, intent), exact=True)
+
+
+@router.post("/corrections", responses=_CONTRADICTION)
+def correct(servers: Servers, given: Correction) -> Outcome:
+    """Send judgements, and wait for a worker to apply them."""
+    _send(servers, given)
+    deadline = time.monotonic() + _WAIT_SECONDS
+    while True:
+        late = time.monotonic() > deadline
+        found = servers.catalog().read(given.name, partial(_outcome, given, late), exact=True)
+        if found.applied or late:
+            return found
+        time.sleep(_POLL_SECONDS)
+
+
+@router.post("/removals", status_code=202)
+def remove(servers: Servers, catalog: Names, given: Removal) -> Removal:
+    """Send `delete` for each document, and `forget` for the cluster."""
+
+    def check(outline: Outline) -> None:
+        require(outline, given.ids)
+        # A merged id would now take another person's documents with it.
+        if given.cluster and catalog.heir(outline, given.cluster) != given.cluster:
+            raise WrongUsage("That cluster has been merged into another. Look at it again.")
+
+    catalog.read(given.name, check, exact=True)
+    commands = [{"op": "delete", "id": id} for id in given.ids]
+    if given.cluster:
+        commands.append({"op": "forget", "cluster": given.cluster})
+    servers.send([{"name": given.name, **command} for command in commands])
+    return given
+
+
+def _plan(catalog: Catalog, intent: Intent, outline: Outline) -> plans.Plan:
+    require(outline, [*intent.ids, *(id for step in intent.steps for id in step.ids)])
+    into, found = intent.into and catalog.heir(outline, intent.into), list[Judgement]()
+    if intent.ids:
+        found = plan_move(outline, intent.ids, into)
+    elif intent.cluster:
+        found = plan_merge(outline, catalog.heir(outline, intent.cluster), into)
+    return plans.plan(outline, intent.steps or [plans.Step(j.verdict, j.ids) for j in found])
+
+
+def _send(servers: Servers, given: Correction) -> None:
+    if any(step.ids[0] == step.ids[1] for step in given.steps):
+        raise WrongUsage("The ids must name two different documents.")
+    catalog, name = servers.catalog(), given.name
+    catalog.read(name, partial(_plan, catalog, Intent(name, given.steps)), exact=True)
+    servers.send(
+        [{"op": s.verdict, "name": name, "ids": list(s.ids), "by": given.by} for s in given.steps]
+    )
+
+
+def _outcome(given: Correction, late: bool, outline: Outline) -> Outcome:
+    wanted = plans.final_verdicts(given.steps)
+    missing = [
+        Judgement(verdict, pair)
+        for pair, verdict in wanted.items()
+        if plans.verdict_on(outline, pair) != verdict
+    ]
+    if missing and late:
+        # Raises the worker's reason, if something that came between has made it refuse one.
+        outline.preview(sorted(missing, key=lambda each: each.verdict != "unsure"))
+    clusters = filter(None, (outline.state.cluster_of(id) for pair in wanted for id in pair))
+    return Outcome(not missing, tuple(person(outline, each) for each in dict.fromkeys(clusters)))

@@ -1,0 +1,81 @@
+// Every correction goes one way: show what it would move, ask, send it, and say what it did.
+
+import { signed, tell } from "./dialog.js";
+import { h } from "./dom.js";
+import { action, byWhom, hue, label, panel, time, title, verdict } from "./parts.js";
+import { send } from "./source.js";
+import { count, number } from "./words.js";
+
+const REMEMBERED = 20;
+const underWay = new Set();
+
+export const pairKey = (name, ids) => JSON.stringify([name, ...[...ids].sort()]);
+
+export const isUnderWay = (name, ids) => underWay.has(pairKey(name, ids));
+
+/** Resolves, to whether the operator agreed, as soon as they have answered. `done` runs once Kafka has it. */
+export async function correct(heading, intent, done = () => {}) {
+  const plan = await send("preview", intent);
+  const by = await signed(heading, effects(plan), "Confirm");
+  if (by) deliver(heading, plan, by, done);
+  return Boolean(by);
+}
+
+async function deliver(heading, { name, steps }, by, done) {
+  const pairs = steps.map(({ ids }) => pairKey(name, ids));
+  pairs.forEach((pair) => underWay.add(pair));
+  tell("warn", "Sending…");
+  try {
+    const { applied, people } = await send("corrections", { name, steps, by });
+    const entry = { heading, name, steps, at: Date.now() };
+    done();
+    remember([entry, ...recent()]);
+    const now = people.map((person) => `${label(person)} (${count(person.size, "document")})`).join("; ");
+    if (applied) tell("good", now ? `Done. Now: ${now}.` : "Done.", undoButton(entry));
+    else tell("warn", "Sent, but no worker has applied it yet. The overview shows whether one is running.");
+  } catch ({ status, message }) {
+    tell("bad", `${status < 500 ? "Refused" : "Not confirmed"}. ${message}`);
+  }
+  pairs.forEach((pair) => underWay.delete(pair));
+  dispatchEvent(new Event("corrected"));
+}
+
+function effects({ name, overridden, results }) {
+  const result = (shares) => h("li",
+    h("p", h("b", `One person with ${count(shares.reduce((sum, share) => sum + share.count, 0), "document")}`)),
+    shares.map((share) => part(name, share)));
+  return [
+    results.length ? [h("p.muted", "Afterwards there will be:"), h("ul.results", results.map(result))] : h("p", "No document moves. Later refits will keep to this."),
+    overridden.length > 0 && [
+      h("p.muted", `It ends ${count(overridden.length, "earlier judgement")}:`),
+      h("ul.overridden", overridden.map((each) => h("li", verdict(each.verdict), byWhom(each)))),
+    ],
+  ];
+}
+
+function part(name, { source, count: taken, documents }) {
+  const whole = taken === source.size;
+  return h(`div.subject.${hue(name, source.id)}`,
+    h("p", whole ? `All ${number(taken)} of ` : `${number(taken)} of the ${number(source.size)} of `, h("bdi", label(source))),
+    !whole && h("ul.muted.titles", documents.map((page) => h("li", h("bdi", title(page)))), taken > documents.length && h("li", `and ${number(taken - documents.length)} more`)));
+}
+
+const recent = () => JSON.parse(sessionStorage.getItem("corrections") ?? "[]");
+
+const remember = (entries) => sessionStorage.setItem("corrections", JSON.stringify(entries.slice(0, REMEMBERED)));
+
+const undoButton = ({ at }) => action("undo", { at }, "Undo");
+
+export function undo({ at }) {
+  const entry = recent().find((each) => each.at === at);
+  if (!entry) return tell("warn", "That has been undone already.");
+  const steps = entry.steps.map(({ ids, verdict, replaces }) => ({ ids, verdict: replaces, replaces: verdict })).reverse();
+  return correct(`Undo: ${entry.heading}`, { name: entry.name, steps }, () => remember(recent().filter((each) => each.at !== at)));
+}
+
+/** What this tab has sent, of one name or all, so that any of it can be undone. */
+export function recentCorrections(name) {
+  const entries = recent().filter((each) => !name || each.name === name);
+  const row = (entry) => h("li", { "data-key": entry.at }, h("p", h("bdi", entry.heading), h("span.muted", " · ", h("bdi.name", entry.name), " · ", time(entry.at))), undoButton(entry));
+  return entries.length > 0 && panel("Your latest corrections", null, h("ul.entries", entries.map(row)));
+}

@@ -1,0 +1,80 @@
+"""What the page says when a server hangs or the console goes, and how it recovers."""
+
+import threading
+from contextlib import closing
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.faults.proxy import HOST, Proxy
+from tests.namedis.clustering.world import NAME
+from tests.stream.console.serving import TOKEN, serve
+from tests.stream.console.steps import sizes
+
+
+@pytest.fixture(scope="module")
+def guarded(live, servers):
+    """A console with a token, and for each server an event that lets its requests through."""
+    flowing = {"redis": threading.Event(), "kafka": threading.Event()}
+    redis = Proxy(urlsplit(servers.redis).port)
+    kafka = Proxy(urlsplit(f"//{servers.kafka}").port)
+    for proxy, event in zip((redis, kafka), flowing.values(), strict=True):
+        event.set()
+        proxy.cut(lambda _, event=event: not event.wait())
+    options = ("--redis", f"redis://{HOST}:{redis.port}", "--kafka", f"{HOST}:{kafka.port}")
+    with closing(redis), closing(kafka):
+        process, address = serve(live, TOKEN, *options)
+        yield address, flowing
+        process.kill()
+
+
+def sign_in(page, token=TOKEN):
+    page.get_by_label("token").fill(token)
+    page.keyboard.press("Enter")
+
+
+@pytest.mark.parametrize("server", ["redis", "kafka"])
+def test_a_hanging_server_is_not_called_healthy(page, guarded, server):
+    address, flowing = guarded
+    page.clock.install()
+    page.goto(address)
+    sign_in(page)
+    expect(page.locator(".tag.big")).to_have_text("Healthy")
+    flowing[server].clear()
+    try:
+        # Only the page's own watch on the time can notice so soon.
+        while page.locator(".tag.big").text_content() == "Healthy":
+            page.clock.run_for(500)
+        expect(page.locator("#pulse")).to_have_text("Offline")
+        expect(page.locator("#outage")).to_contain_text("may be hanging")
+    finally:
+        flowing[server].set()
+    expect(page.locator(".tag.big")).to_have_text("Healthy")
+    expect(page.locator("#pulse")).to_have_text("Live")
+
+
+@pytest.mark.parametrize(("screen", "sign"), [("review", ".call"), ("search?text=nov", "td a")])
+def test_a_screen_that_holds_still_notices_an_outage_and_recovers(page, address, screen, sign):
+    page.goto(f"{address}#/{screen}")
+    expect(page.locator(sign).first).to_be_visible()
+    page.context.set_offline(True)
+    expect(page.locator("#pulse")).to_have_text("Offline")
+    expect(page.locator(sign).first).to_be_visible()
+    page.evaluate("location.hash += location.hash.includes('?') ? 'ak' : '?batch=1'")
+    expect(page.get_by_text("The console does not answer")).to_be_visible()
+    page.context.set_offline(False)
+    expect(page.locator("#pulse")).to_have_text("Live")
+    expect(page.locator(sign).first).to_be_visible()
+
+
+def test_it_asks_for_the_token_and_again_when_that_has_changed(page, guarded):
+    page.goto(f"{guarded[0]}#/name?name={NAME}")
+    for token, outcome in (("wrong", page.get_by_role("alert")), (TOKEN, sizes(page).first)):
+        sign_in(page, token)
+        expect(outcome).to_be_visible()
+    page.get_by_role("link", name="Review").first.click()
+    expect(page.locator(".call").first).to_be_visible()
+    page.evaluate("sessionStorage.setItem('token', 'the-token-of-yesterday')")
+    sign_in(page)
+    expect(page.locator(".call").first).to_be_visible()
