@@ -75,7 +75,10 @@ def test_a_large_name_is_explained_from_a_sample_with_its_true_size(monkeypatch)
     monkeypatch.setattr("stream.inspection.links.SAMPLE", 20)
     memory, _ = clustered(glacier=200, cello=100)
     read = set()
-    why = links.why(watched(memory, read), "glacier199")
+    outline = watched(memory, read)
+    outline.live.profiles.draw(outline.ranked)
+    read.clear()
+    why = links.why(outline, "glacier199")
     assert why.sampled
     assert "cluster of 200" in why.summary
     assert why.links[0].evidence
