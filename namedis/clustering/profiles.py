@@ -6,10 +6,14 @@ drawn from a sample of its best-ranked members.
 
 import heapq
 import math
+from array import array
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, Self
+
+import numpy as np
 
 from namedis.clustering.labels import label
 from namedis.clustering.state import NameState
@@ -23,8 +27,50 @@ _TERMS, _PHRASES, _SITES = 10, 5, 5
 # A word's weight by its place in a document's list. It falls slowly, so that a word which two
 # members have beats any word that only one has.
 _WEIGHTS = [1 / (place + 16) for place in range(16)]
+_CUE, _CLOSE = 128, 240
+"""Of 255: the least strength of a page's cue, and that of a word close to the name."""
 _RECOUNTED = 2
 """The votes of a cluster this small are not kept, since most clusters are and counting is quick."""
+
+
+class Wording(NamedTuple):
+    """The terms of a cluster's sample in rising order, and how closely each goes with the name."""
+
+    terms: Sequence[int]
+    strengths: bytes
+    language: str
+
+    @classmethod
+    def of(cls, sample: Sequence[Features]) -> Self:
+        """A term is as strong as on the page where it is strongest."""
+        keys = []
+        for features in sample:
+            cues = features.cues
+            keys.append(cues["term"].astype(np.int64) << 8 | _CUE + cues["weight"] // 2)
+            if features.packed_bags[0]:
+                keys.append(features.context(0).terms.astype(np.int64) << 8 | _CLOSE)
+        ordered = np.sort(np.concatenate(keys))
+        strongest = ordered[np.diff(ordered >> 8, append=-1) != 0]
+        terms = array("I", (strongest >> 8).astype(np.uint32).tobytes())
+        language = Counter(features.language for features in sample).most_common(1)[0][0]
+        return cls(terms, strongest.astype(np.uint8).tobytes(), language)
+
+    def strength(self, term: int) -> float:
+        """From 0, for a term that the sample lacks, to 1."""
+        place = bisect_left(self.terms, term)
+        found = place < len(self.terms) and self.terms[place] == term
+        return self.strengths[place] / 255 if found else 0.0
+
+    @property
+    def nbytes(self) -> int:
+        return 300 + 5 * len(self.terms)
+
+
+class SearchIndex(Protocol):
+    """What `matching` keeps with a name. It is told which clusters have changed."""
+
+    changed: set[str]
+    nbytes: int
 
 
 class _Sketch(NamedTuple):
@@ -47,11 +93,13 @@ class Profiles:
         self._sketches: dict[str, _Sketch] = {}
         self._profiles: dict[str, Profile] = {}
         self._votes: dict[str, Votes] = {}
+        self._wordings: dict[str, Wording] = {}
         self._votes_bytes = self._profiles_bytes = 0
+        self.search_index: SearchIndex | None = None
 
     @property
     def nbytes(self) -> int:
-        return self.evictable_bytes + self._votes_bytes
+        return self.evictable_bytes + self._votes_bytes + getattr(self.search_index, "nbytes", 0)
 
     @property
     def evictable_bytes(self) -> int:
@@ -85,6 +133,19 @@ class Profiles:
         for cluster, sample in self.samples(lacking):
             self._sketches[cluster] = _sketch(sample)
 
+    def wording(self, cluster: str) -> Wording:
+        """The words by which a description may know a cluster."""
+        if cluster not in self._wordings:
+            self.draw_wordings([cluster])
+        return self._wordings[cluster]
+
+    def draw_wordings(self, clusters: Iterable[str]) -> None:
+        """As `draw`, for `wording`."""
+        lacking = [cluster for cluster in clusters if cluster not in self._wordings]
+        for cluster, sample in self.samples(lacking):
+            wording = self._wordings[cluster] = Wording.of(sample)
+            self._profiles_bytes += wording.nbytes
+
     def samples(self, clusters: Sequence[str]) -> Iterable[tuple[str, list[Features]]]:
         """Each cluster with the features of its best-ranked members."""
         unsampled = [cluster for cluster in clusters if cluster not in self._samples]
@@ -99,14 +160,14 @@ class Profiles:
 
     def clear(self) -> None:
         """Drop the profiles. The samples and votes stay, for they cost a walk over the members."""
-        self._sketches, self._profiles, self._profiles_bytes = {}, {}, 0
+        self._sketches, self._profiles, self._wordings, self._profiles_bytes = {}, {}, {}, 0
 
     def joined(self, cluster: str, number: int) -> None:
         """Note a new member, once the state has it."""
         sample = self._samples.get(cluster)
         if sample and number in (best := self._best([*sample, number])):
             self._samples[cluster] = best
-            self._sketches.pop(cluster, None)
+            self._resample(cluster)
         if votes := self._votes.get(cluster):
             self._votes_bytes -= votes.nbytes
             votes.add(*self._ballot(number))
@@ -117,7 +178,7 @@ class Profiles:
         """Note that a member is going, while the state still has it."""
         if number in self._samples.get(cluster, ()):
             del self._samples[cluster]
-            self._sketches.pop(cluster, None)
+            self._resample(cluster)
         if votes := self._votes.get(cluster):
             self._votes_bytes -= votes.nbytes
             if len(self._members[cluster]) > _RECOUNTED:
@@ -127,7 +188,14 @@ class Profiles:
                 del self._votes[cluster]
         self._outdate(cluster)
 
+    def _resample(self, cluster: str) -> None:
+        self._sketches.pop(cluster, None)
+        if wording := self._wordings.pop(cluster, None):
+            self._profiles_bytes -= wording.nbytes
+
     def _outdate(self, cluster: str) -> None:
+        if self.search_index:
+            self.search_index.changed.add(cluster)
         if profile := self._profiles.pop(cluster, None):
             self._profiles_bytes -= _size(profile)
 

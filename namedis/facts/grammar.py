@@ -32,22 +32,28 @@ class Grammar:
 
 @cache
 def grammar() -> Grammar:
-    source = tomllib.loads(files(__package__).joinpath("patterns.toml").read_text("utf-8"))
+    source = _source()
     groups = [*source["rules"], *lexicon().rules]
 
     def rules(side: str) -> list[Rule]:
         return [
-            Rule(_compiled(text, source), tuple(re.findall(r"\{([a-z]+)", text)), group["weight"])
+            Rule(compile_pattern(text), tuple(re.findall(r"\{([a-z]+)", text)), group["weight"])
             for group in groups
             for text in group.get(side, ())
         ]
 
-    values = {kind: _compiled(text, source) for kind, text in source["values"].items()}
+    values = {kind: compile_pattern(text) for kind, text in source["values"].items()}
     return Grammar(rules("after"), rules("before"), values)
 
 
-def _compiled(text: str, source: dict[str, Any]) -> re.Pattern[str]:
-    return re.compile(_expanded(text, source))
+def compile_pattern(text: str) -> re.Pattern[str]:
+    """A pattern in the notation of `patterns.toml`, whose sets and phrases it may use."""
+    return re.compile(_expanded(text, _source()))
+
+
+@cache
+def _source() -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("patterns.toml").read_text("utf-8"))
 
 
 def _expanded(text: str, source: dict[str, Any], in_set: bool = False) -> str:

@@ -1,6 +1,7 @@
 """Count what the pages of a cluster say, as pages come and go."""
 
 from bisect import bisect_left, insort
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -63,6 +64,10 @@ class Votes:
     def has(self, kind: str, key: str) -> bool:
         """Whether any page gives the value with this `value_key`."""
         return key in self._values.get(kind, ())
+
+    def keys(self, kind: str) -> Iterable[str]:
+        """The `value_key` of every value of a kind."""
+        return self._values.get(kind, ())
 
     def leading(self, kind: str) -> tuple[Voted, ...]:
         """The values with most weight, best first, however little that is."""

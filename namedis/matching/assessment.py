@@ -1,0 +1,57 @@
+"""How probable it is that one cluster is the person described."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from namedis.clustering.caches import LiveName
+from namedis.matching.comparison import Comparison, Evidence
+from namedis.matching.query import Query
+
+WEIGHTS = {
+    "base": -2.8,
+    "size": 0.4,
+    "calling": 3.2,
+    "post": 1.6,
+    "affiliation": 3.6,
+    "date": 3.0,
+    "place": 1.2,
+    "words": 1.8,
+    "no_occupation": -1.0,
+    "no_affiliation": -0.5,
+    "other_calling": -2.0,
+    "other_date": -6.0,
+    "identifier": 12.0,
+    "other_identifier": -12.0,
+}
+"""Log odds for each signal of a comparison."""
+_LARGE = 12
+"""A larger cluster is no likelier to be the person."""
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A cluster as an answer to a description. From a confidence of 0.5 it is a match."""
+
+    cluster: str
+    confidence: float
+    agreeing: tuple[Evidence, ...]
+    conflicting: tuple[Evidence, ...]
+
+
+def assess(live: LiveName, cluster: str, query: Query) -> Match:
+    """Compare a description with a cluster. Nothing outside that cluster affects the result."""
+    found = compare(live, cluster, query)
+    probability = round(confidence(found.signals), 3) if found.agreeing else 0.0
+    return Match(cluster, probability, tuple(found.agreeing), tuple(found.conflicting))
+
+
+def compare(live: LiveName, cluster: str, query: Query) -> Comparison:
+    found = Comparison(query, live.profiles.votes(cluster), live.profiles.wording(cluster))
+    found.signals["base"] = 1
+    found.signals["size"] = math.log(min(len(live.state.members[cluster]), _LARGE))
+    return found
+
+
+def confidence(signals: Mapping[str, float], weights: Mapping[str, float] = WEIGHTS) -> float:
+    return 1 / (1 + math.exp(-sum(weights[name] * value for name, value in signals.items())))
