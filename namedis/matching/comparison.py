@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from namedis.clustering.profiles import Wording
 from namedis.facts.dates import agree, differ
@@ -19,7 +19,8 @@ _SHOWN = 0.3
 _SAME_FIELD = 0.35
 
 
-class Evidence(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Evidence:
     """A fact or a word. `kind` is one of `profile.facts`, or "word", "email" or "telephone"."""
 
     kind: str
