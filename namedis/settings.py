@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import msgspec
 
+from namedis.calibration import Calibrations
 from namedis.methods.linked import LinkedSettings
 from namedis.methods.plsa import PlsaSettings
 from namedis.methods.spc import SpcSettings
@@ -13,7 +14,7 @@ from namedis.methods.spc import SpcSettings
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """One table for each family of methods. What a file leaves out keeps its default.
+    """A table for each family of methods, and one for confidence. What is left out is default.
 
     >>> Settings.from_toml("[spc]\\nthreshhold = 0.2")
     Traceback (most recent call last):
@@ -23,6 +24,7 @@ class Settings:
     linked: LinkedSettings = field(default_factory=LinkedSettings)
     spc: SpcSettings = field(default_factory=SpcSettings)
     plsa: PlsaSettings = field(default_factory=PlsaSettings)
+    confidence: Calibrations = field(default_factory=Calibrations)
 
     @classmethod
     def read(cls, path: str | Path) -> Self:

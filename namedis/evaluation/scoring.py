@@ -59,6 +59,17 @@ def extract_corpus(corpus: Corpus, track: Track = _untracked) -> dict[str, list[
     return extracted
 
 
+def assigned_online(
+    features: Extracted, method: Method, model: Model | None = None, track: Track = _untracked
+) -> InMemoryClusterer:
+    """Assign the documents one by one, from a cold start or under `model`."""
+    memory = InMemoryClusterer(method, model)
+    for name, documents in track(features.items(), "Clustering", len(features)):
+        for document in documents:
+            memory.apply(name, document)
+    return memory
+
+
 def score_corpus(
     corpus: Corpus,
     method: Method,
@@ -69,10 +80,7 @@ def score_corpus(
 ) -> Report:
     """Assign the documents online, from a cold start or under `model`; refit once; and score."""
     features = extract_corpus(corpus, track) if features is None else features
-    memory = InMemoryClusterer(method, model)
-    for name, documents in track(features.items(), "Clustering", len(features)):
-        for document in documents:
-            memory.apply(name, document)
+    memory = assigned_online(features, method, model, track)
     if refit:
         memory.recount()
         for _ in track(memory.refit_names(), "Refitting", len(memory.states)):

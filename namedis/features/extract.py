@@ -22,6 +22,7 @@ from namedis.features.wording import in_own_languages
 from namedis.names.clipping import clip
 from namedis.names.finder import find_mentions
 from namedis.names.normal import normalise_name
+from namedis.pages.copies import fingerprint
 from namedis.pages.layout import Layout, lay_out
 from namedis.pages.page import Page
 from namedis.pages.reading import read_page
@@ -87,6 +88,7 @@ def describe(document: Document, page: Page, blend: Blend = _BLEND) -> Features:
         published=published,
         meta=meta,
         language=layout.language,
+        fingerprint=fingerprint(page, url, layout, mentions.places),
         packed_facts=facts,
     )
 
