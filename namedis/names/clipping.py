@@ -1,16 +1,27 @@
 """Cut a long page down to its start and the passages about a name."""
 
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
-from namedis.names.normal import normalise_name
-from namedis.names.parts import name_words
+from namedis.names.finder import find_mentions
+from namedis.names.inflection import root
+from namedis.names.pattern import Pattern, pattern_of
+from namedis.names.spelling import written_as
+from namedis.names.unspaced import occurrences
+from namedis.pages.layout import lay_out
 from namedis.pages.page import BLOCK, Page
 
 MAX_BODY = 40_000
 """Characters of a body that are read. Of the rest, only passages around the name are."""
 _PASSAGES = 8
-_LOOKS = 5_000
 _PASSAGE_REACH = 1_000
+_MENTION_REACH = 80
+_MOST_SURNAMES = 50_000
+_MOST_CHECKS = 500
+_UNSPELT = "[aejAEJа-яА-Я\u00ad\u0300-\u036f\u064b-\u065f\u200b-\u200d]{0,2}?"
+"""What a page may have between two letters of a spelling."""
 
 
 def clip(page: Page, name: str) -> Page:
@@ -19,34 +30,55 @@ def clip(page: Page, name: str) -> Page:
 
 
 def _clipped(body: str, name: str) -> str:
-    if len(body) > MAX_BODY:
-        body = BLOCK.join(filter(None, map(str.strip, body.split(BLOCK))))
+    body = BLOCK.join(filter(None, map(str.strip, body.split(BLOCK))))
     if len(body) <= MAX_BODY:
         return body
     rest = body[MAX_BODY - _PASSAGE_REACH :]
-    return BLOCK.join([body[:MAX_BODY], *_passages(rest, name)])
+    return BLOCK.join([body[:MAX_BODY], *islice(_passages(rest, name), _PASSAGES)])
 
 
-def _passages(text: str, name: str) -> list[str]:
+def _passages(text: str, name: str) -> Iterator[str]:
     """The text around the name in a long list, where its entry is all that matters."""
-    # "İ" alone grows when lowered, which would shift every position after it.
-    lowered = text.replace("İ", "i").lower()
-    words = name_words(normalise_name(name)) or ("",)
-    ends = [_as_written(word, name, lowered) for word in (words[0], words[-1])]
-    rarer, other = sorted(ends, key=lowered.count)
-    passages: list[str] = []
-    place = lowered.find(rarer)
-    for _ in range(_LOOKS):
-        if place < 0 or len(passages) == _PASSAGES:
-            break
-        if other in lowered[max(place - 40, 0) : place + 40]:
-            passages.append(text[max(place - _PASSAGE_REACH, 0) : place + _PASSAGE_REACH])
-            place += _PASSAGE_REACH
-        place = lowered.find(rarer, place + 1)
-    return passages
+    covered, checks = 0, 0
+    for offset in _likely_offsets(text, pattern_of(name)):
+        if offset < covered:
+            continue
+        if _has_name(text[max(offset - _MENTION_REACH, 0) : offset + _MENTION_REACH], name):
+            covered = offset + _PASSAGE_REACH
+            yield text[max(offset - _PASSAGE_REACH, 0) : covered]
+        elif (checks := checks + 1) == _MOST_CHECKS:
+            return
 
 
-def _as_written(word: str, name: str, text: str) -> str:
-    """A word of the normalised name, with its accents if the name and the text both have them."""
-    written = (part.strip('",').lower() for part in name.split())
-    return next((part for part in written if normalise_name(part) == word and part in text), word)
+def _has_name(text: str, name: str) -> bool:
+    return find_mentions(lay_out(Page("", "", text), ("", "")), name).named
+
+
+def _likely_offsets(text: str, pattern: Pattern) -> Iterator[int]:
+    """Where the surname has the given name near it. This spares tokenising the whole text."""
+    if pattern.unspaced:
+        yield from (start for start, _ in occurrences(text, pattern.unspaced))
+    if not pattern.surnames:
+        return
+    surname = re.compile(_any_of(surname.root for surname in pattern.surnames))
+    given = None
+    for found in islice(surname.finditer(text), _MOST_SURNAMES):
+        given = given or _given_name(pattern)
+        if given.search(text, max(found.start() - _MENTION_REACH // 2, 0), found.end() + 20):
+            yield found.start()
+
+
+def _given_name(pattern: Pattern) -> re.Pattern[str]:
+    if not pattern.given:
+        return re.compile("")
+    roots = _any_of([root(pattern.given[0])[:3], *pattern.nicknames])
+    return re.compile(rf"{roots}|\b{_any_of(pattern.joined_given[:1])}[A-Z]?\b")
+
+
+def _any_of(spellings: Iterable[str]) -> str:
+    """A regular expression for all that is spelt as one of these, in any case."""
+    return f"(?:{'|'.join(_UNSPELT.join(map(_letter, word)) for word in sorted(set(spellings)))})"
+
+
+def _letter(letter: str) -> str:
+    return f"[{re.escape(letter + written_as().get(letter, ''))}]"

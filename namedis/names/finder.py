@@ -1,94 +1,150 @@
-"""Find the name in a page, in the forms that people write it."""
+"""Find a name in a page, in the forms that people write it."""
 
+from collections import Counter
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from namedis.names.affixes import first_title, suffixes_after
+from namedis.names.grammar import mention_at
+from namedis.names.mention import Kind
 from namedis.names.normal import normalise_name
-from namedis.names.parts import name_words
+from namedis.names.page_form import PageForm
+from namedis.names.page_words import PageWords
+from namedis.names.pattern import Pattern, pattern_of
+from namedis.names.spelling import ATTACHED, spelling, without_attached, written_as
+from namedis.names.unspaced import occurrences
 from namedis.pages.layout import Layout
-from namedis.text.characters import UNSPACED
-from namedis.text.tokens import Tokens, tokenise
-
-_AROUND = np.arange(-3, 2)[:, None]
-_LATIN_END = "\u024f"
+from namedis.text.tokens import tokenise
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Mentions:
-    """Where the name is. Places are those of the surname, counted in words."""
+    """Where the name is. Places are counted in words."""
 
     places: NDArray[np.intp]
-    """Every mention: in full, with an initial ("Novak, M."), or by the surname alone."""
+    """The surname of every mention: in full, with an initial ("Novak, M."), or alone."""
     full: NDArray[np.intp]
-    """Those with the given name: "Maria Novak", "Maria J. Novak", "Novak, Maria"."""
+    """Those of the places that have the given name: "Maria J. Novak", "Novak, Maria"."""
+    spans: NDArray[np.intp]
+    """For each place, the mention's first word and the one after its last, titles included."""
     own: NDArray[np.bool_]
-    """For each word of the page, whether it is a word of the name."""
-    middle: str
+    """For each word of the page, whether it belongs to some form of the name."""
+    named: bool
+    """Some mention has the given name or its initial."""
+    form: str = ""
+    """What the mentions add to the name, for `forms.conflict`."""
+    written: tuple[str, ...] = ()
+    """The full mentions as the page writes them, without title and suffix, commonest first."""
+
+    @property
+    def middle(self) -> str:
+        """The first middle initial, if the mentions agree on it."""
+        return self.form.partition(";")[0][:1]
 
 
 def find_mentions(layout: Layout, name: str) -> Mentions:
     """Find a name. Its surname after another given name is a relative's, and does not count."""
-    tokens, parts = layout.tokens, _parts(name)
-    matches = [_matches(tokens, part) for part in parts] or [np.zeros(len(tokens), bool)]
-    own = np.logical_or.reduce(matches)
-    surnames = matches[-1][: layout.words].nonzero()[0]
-    if len(parts) < 2 or not len(surnames):
-        return Mentions(surnames, surnames, own, "")
-    # A row for each of the three words before a surname, itself, and the word after it.
-    around = surnames + _AROUND
-    present = (around >= 0) & (around < layout.words)
-    around *= present
-    given, joined = matches[0][around] & present, layout.joined[around] & present
-    capital, single = layout.capital[around], layout.lengths[around] == 1
-    between = joined & (capital | single | own[around] | (parts[-1].kinds[1] == UNSPACED))
-    with_middle = given[1] & joined[1] & between[2]
-    full = given[2] | given[4] | with_middle | given[0] & joined[0] & between[1] & between[2]
-    initial = single & (tokens.values[tokens.starts[around]] == parts[0].values[1])
-    alone = ~(capital[2] & joined[2]) | own[around[2]] | _is_title(tokens.terms[around[2]])
-    found = full | alone | initial[2] | initial[4] | initial[1] & single[2]
-    middles = around[2, with_middle & capital[2] & ~given[2]]
-    return Mentions(surnames[found], surnames[full], own, _only_initial(tokens, middles))
+    pattern = pattern_of(name)
+    if pattern.unspaced:
+        return _unspaced_mentions(layout, pattern.unspaced)
+    words = PageWords(layout)
+    places, full, spans, written, form = [], [], [], [], PageForm(words, pattern)
+    for place in _surname_places(words, pattern):
+        if mention := mention_at(words, pattern, place):
+            suffixes, end = suffixes_after(words, place)
+            if mention.last >= end:
+                later, end = suffixes_after(words, mention.last)
+                suffixes += later
+            places.append(place)
+            spans.append((first_title(words, mention.first), end))
+            form.add(mention, suffixes)
+            if mention.kind == Kind.FULL:
+                full.append(place)
+                written.append(words.text[words.starts[mention.first] : words.ends[mention.last]])
+    return Mentions(
+        np.array(places, np.intp),
+        np.array(full, np.intp),
+        np.array(spans, np.intp).reshape(-1, 2),
+        _own_words(layout, name, spans),
+        form.named,
+        str(form),
+        _commonest(written),
+    )
 
 
-def _is_title(terms: NDArray[np.uint32]) -> NDArray[np.bool_]:
-    found: NDArray[np.bool_] = (terms == _titles()).any(axis=0)
-    return found
+def _surname_places(words: PageWords, pattern: Pattern) -> list[int]:
+    """The words that start as the surname does. Arrays pick those with its first letter."""
+    tokens, roots = words.layout.tokens, tuple(surname.root for surname in pattern.surnames)
+    if not roots:
+        return []
+    firsts = tokens.values.take(tokens.starts[: words.count])
+    places = (firsts == _first_letters(roots)).any(axis=0).nonzero()[0].tolist()
+    text, starts, ends = words.text, words.starts, words.ends
+    if "\u05d0" <= roots[0] < "\u0700":
+        return [place for place in places if _has_root(words.spelt(place), roots)]
+    return [p for p in places if spelling(text[starts[p] : ends[p]]).startswith(roots)]
 
 
-@cache
-def _titles() -> NDArray[np.uint32]:
-    return tokenise("mr mrs ms miss dr prof professor sir").terms[:, None]
+def _has_root(word: str, roots: tuple[str, ...]) -> bool:
+    return any(bare.startswith(roots) for bare in (word, *without_attached(word)))
+
+
+@lru_cache(maxsize=4096)
+def _first_letters(roots: tuple[str, ...]) -> NDArray[np.uint32]:
+    """A column of the `Tokens.values` of the letters that a surname may start with."""
+    letters = "".join(word[0] for word in roots) + ATTACHED * ("\u05d0" <= roots[0] < "\u0700")
+    return np.array(sorted({value for letter in letters for value in _values(letter)}), np.uint32)[
+        :, None
+    ]
 
 
 @lru_cache(maxsize=1024)
-def _parts(name: str) -> tuple[Tokens, ...]:
-    words = " ".join(name_words(normalise_name(name)))
-    for joiner in "-'’·・":
-        words = words.replace(joiner, " ")
-    return tuple(part for part in map(tokenise, words.split()) if len(part))
+def _values(letter: str) -> list[int]:
+    """Of the letter and its accented forms. Archaic forms are left out, since each costs a pass."""
+    usual = [c for c in written_as().get(letter, "") if c in "ÆŒÞÐ" or "\u0386" <= c < "\u0700"]
+    tokens = tokenise(" ".join([letter, *usual]))
+    values: list[int] = tokens.values[tokens.starts].tolist()
+    return values
 
 
-def _matches(tokens: Tokens, part: Tokens) -> NDArray[np.bool_]:
-    """The words that are one part of the name."""
-    word = part.text.strip()
-    unspaced = part.kinds[1] == UNSPACED
-    if not unspaced and (word[0] <= _LATIN_END or len(word) < 4):
-        exact: NDArray[np.bool_] = tokens.terms == part.terms[0]
-        return exact
-    # Other scripts inflect a name, attach particles to it, or run it into its sentence.
-    stem = part.values[1:-2] if unspaced or len(word) < 5 else part.values[1:-3]
-    places = np.flatnonzero(tokens.values[: -len(stem)] == stem[0])
-    for offset, value in enumerate(stem):
-        places = places[tokens.values[places + offset] == value]
-    found = np.zeros(len(tokens), bool)
-    for offset in range(len(stem) if unspaced else 1):
-        found[tokens.starts.searchsorted(places + offset, "right") - 1] = True
+def _own_words(layout: Layout, name: str, spans: list[tuple[int, int]]) -> NDArray[np.bool_]:
+    """Every word that is in the name or in a mention, wherever else it stands."""
+    terms = layout.tokens.terms
+    at = terms.data
+    own = _name_terms(name).union(at[place] for span in spans for place in range(*span))
+    if len(own) > 30:
+        return np.isin(terms, list(own))
+    found: NDArray[np.bool_] = (terms == np.array(list(own), np.uint32)[:, None]).any(axis=0)
     return found
 
 
-def _only_initial(tokens: Tokens, places: NDArray[np.intp]) -> str:
-    initials = {tokens.text[start] for start in tokens.starts[places[:50]].tolist()}
-    return normalise_name(initials.pop()) if len(initials) == 1 else ""
+@lru_cache(maxsize=4096)
+def _name_terms(name: str) -> frozenset[int]:
+    return frozenset(tokenise(normalise_name(name)).terms.tolist())
+
+
+def _commonest(mentions: list[str]) -> tuple[str, ...]:
+    if len(set(mentions)) > 1:
+        mentions = [text for text, _ in Counter(mentions).most_common()]
+    return tuple(" ".join(text.split()) for text in dict.fromkeys(mentions))
+
+
+def _unspaced_mentions(layout: Layout, key: str) -> Mentions:
+    tokens = layout.tokens
+    found = list(occurrences(tokens.text, key))
+    offsets = np.array(found, np.intp).reshape(-1, 2)
+    spans = tokens.starts.searchsorted(offsets)
+    own = np.zeros(len(tokens), bool)
+    # The pair of characters that ends in the name's first one is part of the name too.
+    for first, end in zip(
+        tokens.ends.searchsorted(offsets[:, 0], "right"), spans[:, 1], strict=True
+    ):
+        own[first:end] = True
+    spans[:, 0] = np.minimum(spans[:, 0], spans[:, 1] - 1)
+    spans = spans[(spans[:, 0] >= 0) & (spans[:, 0] < layout.words)]
+    places = spans[:, 0].copy()
+    written = _commonest([tokens.text[start:end] for start, end in found])
+    return Mentions(places, places, spans, own, bool(found), "", written)

@@ -14,7 +14,10 @@ from namedis.names.words import (
 )
 
 _ASIDE = re.compile(r"\(([^()]*)\)|[\"“„«]([^\"“”„«»]*)[\"”“»]|(?<!\S)'([^' ]+)'(?!\S)")
+_HYPHENATED_GENERATION = re.compile("-(?=(?:младший|старший)$)")
 _SEPARATOR = re.compile(r"[\s.,;]+")
+_SERVANT_OF = ("عبد", "abd")
+"""With the next word, this makes one given name."""
 _RUN_OF_INITIALS = re.compile("[bcdfghjklmnpqrstvwxz]{2}")
 
 
@@ -52,6 +55,8 @@ def name_parts(name: str) -> NameParts:
     words = _given_name_first(words)
     surname = words.pop() if words else ""
     given = words.pop(0) if words else ""
+    if given in _SERVANT_OF and words:
+        given = f"{given}-{words.pop(0)}"
     particles = [word for word in words if word in PARTICLES and f"{word}." not in name]
     middle = [word for word in words if word not in particles]
     if given != "md" and _RUN_OF_INITIALS.fullmatch(given):
@@ -70,7 +75,7 @@ def _without_suffixes(name: str) -> tuple[str, tuple[str, ...]]:
     head, *tail = (part.strip() for part in name.split(","))
     given = [part for part in tail if not is_suffix(part)]
     suffixes = [part for part in tail if part not in given]
-    words = head.split()
+    words = _HYPHENATED_GENERATION.sub(" ", head).split()
     while words[1:] and _is_last_word_a_suffix(words):
         suffixes.insert(0, words.pop())
     # What is left after a comma is a given name ("Novak, Jr., Maria"), or an unlisted credential.

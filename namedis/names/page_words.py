@@ -1,0 +1,114 @@
+"""A page's words one at a time: what each looks like, and what stands between them."""
+
+from enum import IntEnum
+
+from namedis.names.given import is_given_name
+from namedis.names.inflection import SAME, of_languages
+from namedis.names.parts import is_initial
+from namedis.names.spelling import spelling
+from namedis.names.words import TITLES
+from namedis.pages.layout import Layout
+from namedis.pages.page import BLOCK
+from namedis.text.lexicon import STOP
+
+UNCOMMON = 100
+"""The rarity from which a word may well be a name: once in 10,000 words."""
+
+_RARE = 125
+_SCRIPTS = of_languages(["cyrillic", "greek", "armenian", "georgian", "bengali", "tamil"])
+_POSSESSIVE_ONLY = of_languages(["de"])
+_FIRST_AFTER_LATIN = "\u0370"
+_QUOTES_AND_SPACE = "\"'“”„‘’«»()* \t\r\n\u00a0\u2009\u202f\u200b"
+
+
+class Gap(IntEnum):
+    """What parts a word from the next."""
+
+    APART = 0
+    COMMA = 1
+    SPACE = 2
+    """White space, perhaps with the full stop of an abbreviation or a nickname's quotes."""
+    HYPHEN = 3
+    """A hyphen, an apostrophe or another single mark, with no space."""
+
+
+class PageWords:
+    """Quick access to single words of a layout, by their place."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout, self.count, self.text = layout, layout.words, layout.tokens.text
+        # Indexing a memoryview is several times quicker than indexing an array.
+        self.starts, self.ends = layout.tokens.starts.data, layout.tokens.ends.data
+        self.rarities = layout.rarities.data
+        self._inflections = of_languages(layout.languages) if layout.languages else 0
+
+    def written(self, place: int) -> str:
+        return self.text[self.starts[place] : self.ends[place]]
+
+    def spelt(self, place: int) -> str:
+        return spelling(self.text[self.starts[place] : self.ends[place]])
+
+    def gap(self, place: int) -> Gap:
+        """What follows the word at this place. It is `APART` at both ends of the page."""
+        if not 0 <= place < self.count - 1:
+            return Gap.APART
+        between = self.text[self.ends[place] : self.starts[place + 1]]
+        if between == " ":
+            return Gap.SPACE
+        if BLOCK in between:
+            return Gap.APART
+        if len(between) == 1 and between in "-‐‑–'’‘`_.+":
+            return Gap.HYPHEN
+        marks = between.strip(_QUOTES_AND_SPACE)
+        if marks.startswith(".") and self._is_abbreviation(place):
+            marks = marks[1:].lstrip(_QUOTES_AND_SPACE + "-")
+        return Gap.SPACE if not marks else Gap.COMMA if marks in ",،" else Gap.APART
+
+    def joined(self, place: int) -> bool:
+        """Whether the word at this place and the next could be parts of one name."""
+        return self.gap(place) >= Gap.SPACE
+
+    def dotted(self, place: int) -> bool:
+        return self.text[self.ends[place]] == "."
+
+    def is_proper(self, place: int) -> bool:
+        """Whether the word is capitalised, and is not an English stop word such as "The"."""
+        return self.rarities[place] != STOP and self.text[self.starts[place]].isupper()
+
+    def is_initial(self, place: int) -> bool:
+        """Whether the word is a single capital, other than an "A" or "I" with no full stop."""
+        word = self.written(place)
+        return is_initial(word) and not word.islower() and (word not in "AI" or self.dotted(place))
+
+    def is_given(self, place: int, rarity: int = _RARE) -> bool:
+        """Whether the word is an initial, a known given name or a rare word, unlike "Contact"."""
+        word = self.spelt(place)
+        if self.written(place).islower() or word in TITLES:
+            return False
+        return is_given_name(word) or self.rarities[place] >= rarity or self.is_initial(place)
+
+    def follows_a_name(self, place: int) -> bool:
+        """Whether the word before is capitalised and no title, as a relative's given name is."""
+        before = place - 1
+        named = self.joined(before) and (self.is_proper(before) or self.is_initial(before))
+        return named and self.spelt(before) not in TITLES
+
+    def in_cells(self, first: int, second: int, last: int) -> bool:
+        """Whether the words before `second`, and those from it on, each fill a block."""
+        blocks = self.layout.blocks.data
+        opens = first == 0 or blocks[first - 1] != blocks[first]
+        closes = last + 1 >= self.count or blocks[last] != blocks[last + 1]
+        whole = blocks[first] == blocks[second - 1] != blocks[second] == blocks[last]
+        return opens and closes and whole
+
+    def allows(self, agreement: int) -> bool:
+        """Whether the page is in a language that has these cases of a name."""
+        return agreement == SAME or bool(agreement & (_SCRIPTS | self._inflections))
+
+    def inflects(self, word: str) -> bool:
+        """Whether a name that the page writes so may have a case ending."""
+        return word >= _FIRST_AFTER_LATIN or bool(self._inflections & ~_POSSESSIVE_ONLY)
+
+    def _is_abbreviation(self, place: int) -> bool:
+        word = self.spelt(place)
+        return len(word) == 1 or word in TITLES or word in ("st", "jr", "sr", "дж")
