@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from namedis.calibration import Calibrations
 from namedis.features.record import Features
 from namedis.methods.interface import Context, Decision, Index, Numbered
 from namedis.methods.plsa.index import TopicIndex
@@ -47,6 +48,7 @@ class Plsa:
     """Between refits, documents are folded in. Until a name has topics, it runs as `spc-cos`."""
 
     keeps_features = True
+    calibration = Calibrations().plsa
 
     def __init__(self, settings: PlsaSettings | None = None) -> None:
         self.settings = settings or PlsaSettings()
