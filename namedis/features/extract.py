@@ -88,6 +88,7 @@ def describe(document: Document, page: Page, blend: Blend = _BLEND) -> Features:
         published=published,
         meta=meta,
         language=layout.language,
+        form=mentions.form,
         fingerprint=fingerprint(page, url, layout, mentions.places),
         packed_facts=facts,
     )
