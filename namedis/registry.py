@@ -23,4 +23,7 @@ def make_method(name: str, settings: Settings | None = None) -> Method:
     """The method of this name, with these settings or the defaults."""
     if name not in _MAKERS:
         raise ValueError(f"There is no method {name!r}; choose from {', '.join(METHODS)}.")
-    return _MAKERS[name](settings or Settings())
+    settings = settings or Settings()
+    method = _MAKERS[name](settings)
+    method.calibration = settings.confidence.of(name)
+    return method

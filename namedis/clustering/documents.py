@@ -20,6 +20,7 @@ class DocumentSummary(msgspec.Struct, frozen=True, gc=False):
     url: str
     digest: int
     packed_facts: bytes
+    extractor: int
 
 
 class Documents(Mapping[int, Features]):
@@ -71,6 +72,10 @@ class Documents(Mapping[int, Features]):
                 self._fetch(piece)
         return self._summaries
 
+    def reuse_summaries(self, earlier: "Documents") -> None:
+        """Save loading what an earlier reading of the same life of the name has summarised."""
+        self._summaries |= {n: known for n, known in earlier._summaries.items() if n in self.ids}
+
     def add(self, number: int, features: Features) -> None:
         self.ids[number], self.numbers[features.id] = features.id, number
         self._held[number] = features
@@ -101,4 +106,5 @@ class Documents(Mapping[int, Features]):
             id if features.url == id else features.url,
             features.digest,
             features.packed_facts,
+            features.extractor,
         )
