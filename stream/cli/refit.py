@@ -7,7 +7,8 @@ import os
 import signal
 from contextlib import closing
 
-from stream.monitoring.endpoint import add_monitoring_options, start_monitoring
+from stream.cli.monitoring_options import add_monitoring_options, start_monitoring
+from stream.cli.server_options import add_server_options, server_settings
 from stream.monitoring.health import Health
 from stream.refit.cycle import Cycles
 from stream.refit.names import Stopping
@@ -15,7 +16,6 @@ from stream.refit.once import run_once
 from stream.refit.schedule import beating, run_forever
 from stream.servers.kafka import close_producer, connect_admin, connect_producer, kafka_failures
 from stream.servers.redis import connect_redis, redis_failures
-from stream.settings import ServerSettings, add_server_options
 from stream.store.deployment import read_deployment
 from stream.store.reader import Store
 
@@ -48,7 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    servers = ServerSettings.from_arguments(arguments)
+    servers = server_settings(arguments)
     health = Health(patience=300)
     start_monitoring(arguments, health)
     client = connect_redis(servers)

@@ -1,4 +1,4 @@
-"""`namedis worker`: run the read and assign agents."""
+"""`namedis worker`: run the read and assign stages."""
 
 import argparse
 import asyncio
@@ -12,19 +12,19 @@ from contextlib import suppress
 from aiokafka.errors import KafkaError
 
 from stream.cli.deployment_options import add_deployment_options, wishes_of
+from stream.cli.input_options import add_mapping_option, positive
+from stream.cli.monitoring_options import add_monitoring_options, start_monitoring
+from stream.cli.server_options import add_server_options, server_settings
 from stream.deployment.joining import join
 from stream.errors import Failure
-from stream.messages.mapping import add_mapping_option
-from stream.monitoring.endpoint import add_monitoring_options, start_monitoring
 from stream.monitoring.health import Health
-from stream.readers.options import positive
 from stream.servers.kafka import connect_admin, kafka_failures
 from stream.servers.redis import ERRORS, connect_redis, redis_failures
-from stream.settings import ServerSettings, add_server_options
 from stream.store.heartbeats import leave
 from stream.store.model import ModelStore
 from stream.worker.interpreter import tune_interpreter
-from stream.worker.worker import Setup, Worker
+from stream.worker.setup import Setup
+from stream.worker.worker import Worker
 
 _DEFAULT_CACHE_MB = 176
 _EXIT_SECONDS = 4
@@ -46,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    servers = ServerSettings.from_arguments(arguments)
+    servers = server_settings(arguments)
     requested = wishes_of(arguments)
     health = Health()
     start_monitoring(arguments, health)
@@ -61,13 +61,12 @@ def run(arguments: argparse.Namespace) -> int:
     log.info(f"Joining {servers.prefix}: method {deployment.method}, epoch {deployment.epoch}.")
     setup = Setup(servers, store, topics, admin, model, arguments.mapping, arguments.cache_mb << 20)
     status = _work(setup, health)
-    # A thread that waits for a server which is away must not keep the process.
-    deadline = threading.Timer(_EXIT_SECONDS, os._exit, [status])
-    deadline.daemon = True
-    deadline.start()
+    # A thread that waits for a server which is away, or works on a name, must not keep the process.
+    threading.Timer(_EXIT_SECONDS, os._exit, [status]).start()
     with suppress(*ERRORS):
         leave(client, servers.prefix)
-    return status
+    logging.shutdown()
+    os._exit(status)
 
 
 def _work(setup: Setup, health: Health) -> int:

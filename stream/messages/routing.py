@@ -1,22 +1,44 @@
-"""Turn any message of the documents topic, however bad, into one work record. No I/O."""
+"""Turn any message of the documents topic, however bad, into one work record."""
 
 import logging
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Protocol
 
+from namedis.clustering.inputs import Delete, Unwatch, Watch, WatchJudgement
 from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.features.extract import extract
-from stream.messages.incoming import parse
+from namedis.features.record import Features
+from namedis.pages.binary import file_format
+from stream.errors import Failure
+from stream.messages.incoming import Incoming, parse
 from stream.messages.mapping import FieldMapping
 from stream.messages.rejections import PAYLOAD_BYTES, rejection
 from stream.messages.work import Source, Work, internal_error
+from stream.servers.clients import KafkaRecord
+from stream.servers.compression import MAX_BATCH_BYTES
+from stream.servers.redis import ERRORS
 from stream.store.keys import Keys
 
-# Only a fault in the code has the assign agent reject a document, so little of one is carried.
+# The assign stage seldom rejects a document, so little of one is carried.
 _DOCUMENT_PAYLOAD_BYTES = 160
 _ENVELOPE_BYTES = 2000
+_QUICK_BYTES = 256 << 10
+IN_OVERSIZED_BATCH = ("namedis-oversized", b"")
+"""The header of a message that stands for one in a batch too large to unpack."""
 log = logging.getLogger(__name__)
+
+Forward = tuple[int, tuple[bytes | None, bytes]]
+"""A work partition, and a key and value for it."""
+
+
+class WatchedNames(Protocol):
+    """Where documents with no name go."""
+
+    def exist(self) -> bool: ...
+
+    def describe(self, document: Document) -> dict[str, Features]:
+        """The document's features for each watched name that it mentions."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,28 +49,82 @@ class Converter:
     max_message_bytes: int
     """The work topic's limit."""
     mapping: FieldMapping | None = None
+    watched: WatchedNames | None = None
 
-    def convert(self, record: Any) -> tuple[int, tuple[bytes | None, bytes]]:
-        """The work partition, key and value for a record of either Kafka client."""
+    def convert(self, record: KafkaRecord) -> Forward:
+        """The record goes to the partition of its name or, if it has several, of its id."""
+        forward = self._convert(record, only_quick=False)
+        assert forward
+        return forward
+
+    def convert_if_quick(self, record: KafkaRecord) -> Forward | None:
+        """None for a large page, a PDF or the like, which may take seconds."""
+        return None if len(record.value or b"") > _QUICK_BYTES else self._convert(record, True)
+
+    def _convert(self, record: KafkaRecord, only_quick: bool) -> Forward | None:
         source = Source(record.partition, record.offset, record.timestamp)
+        partition = record.partition % self.keys.partitions
         try:
-            work = self._understand(record.value, source)
-            packed = work.pack()
+            name, item, refusal = self._parse(record)
+            # A rejection goes there too. A replay may end otherwise, and must be seen as a repeat.
+            partition = self.keys.partition(key := _routing_key(name, item))
+            if refusal:
+                raise refusal
+            if only_quick and isinstance(item, Document) and file_format(item.html or item.text):
+                return None
+            length = _DOCUMENT_PAYLOAD_BYTES if isinstance(item, Document) else PAYLOAD_BYTES
+            payload = (record.value or b"")[:length].decode(errors="replace")
+            packed = replace(self._work(name, item), source=source, payload=payload).pack()
             if len(packed) + _ENVELOPE_BYTES > self.max_message_bytes:
                 raise Rejected("too_large", "Its features exceed the work topic's size limit.")
-            return self.keys.partition(work.name), (work.name.encode(), packed)
+            return partition, (key.encode(), packed)
         except Rejected as rejected:
             error = rejected
+        except (*ERRORS, Failure):
+            raise
         except Exception as fault:
             log.exception(f"Failed on {record.topic}/{record.partition}/{record.offset}.")
             error = internal_error(fault)
         message = rejection(error, record.topic, record.partition, record.offset, record.value)
-        work = Work("rejection", "", message, source)
-        return record.partition % self.keys.partitions, (None, work.pack())
+        return partition, (None, Work("rejection", "", message, source).pack())
 
-    def _understand(self, raw: bytes, source: Source) -> Work:
-        name, item = parse(raw, source.timestamp, self.mapping)
-        if isinstance(item, Document):
-            payload = raw[:_DOCUMENT_PAYLOAD_BYTES].decode(errors="replace")
-            return Work.of(name, extract(item), source, payload)
-        return Work.of(name, item, source, raw[:PAYLOAD_BYTES].decode(errors="replace"))
+    def _parse(self, record: KafkaRecord) -> tuple[str, Incoming, Rejected | None]:
+        """The third value is the rejection of a message with no name, if nobody is watched."""
+        if record.value is None and IN_OVERSIZED_BATCH in record.headers:
+            raise Rejected("too_large", f"Its batch unpacks to over {MAX_BATCH_BYTES >> 20} MiB.")
+        try:
+            return *parse(record.value, record.timestamp, self.mapping), None
+        except Rejected as rejected:
+            if rejected.reason != "missing_name":
+                raise
+            refusal = None if self.watched and self.watched.exist() else rejected
+        try:
+            return *parse(record.value, record.timestamp, self.mapping, nameless=True), refusal
+        except Rejected as rejected:
+            raise refusal or rejected from None
+
+    def _work(self, name: str, item: Incoming) -> Work:
+        match item:
+            case Document() if name:
+                return replace(Work.of(name, extract(item)), unusable=item.unusable)
+            case Document():
+                found = self.watched.describe(item) if self.watched else {}
+                parts = [Work.of(each, features) for each, features in found.items()]
+                work = Work.holding("route_document", item.id, parts)
+                return replace(work, unusable=item.unusable)
+            case Delete() if not name:
+                return Work.holding("route_delete", item.id, [])
+            case Watch():
+                return Work.holding("route_watch", item.id, [Work.of(n, item) for n in item.names])
+            case Unwatch():
+                return Work.holding("route_watch", item.id, [])
+            case WatchJudgement():
+                # By way of the watch's id, so that it cannot overtake the watch.
+                return Work.holding("relay", item.watch, [Work.of(name, item)])
+        return Work.of(name, item)
+
+
+def _routing_key(name: str, item: Incoming) -> str:
+    if isinstance(item, WatchJudgement):
+        return item.watch
+    return item.id if not name and isinstance(item, Document | Delete | Watch | Unwatch) else name

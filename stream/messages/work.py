@@ -1,24 +1,68 @@
 """The records of the internal work topic: a line of JSON, then a body of bytes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any, Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
+import msgspec
 import orjson
 
-from namedis.clustering.inputs import Delete, Forget, Input, Judgement, Republish
+from namedis.clustering.inputs import (
+    Allow,
+    Command,
+    Delete,
+    Forget,
+    ForgetPerson,
+    Input,
+    Judgement,
+    Republish,
+    Unwatch,
+    Watch,
+    WatchJudgement,
+)
 from namedis.errors import Rejected
 from namedis.features.record import Features
 from stream.errors import Failure
 from stream.messages.rejections import rejection
-from stream.store.encoding import pack_judgement, unpack_judgement
+from stream.servers.clients import KafkaRecord, Producer
 from stream.store.keys import Keys
-from stream.store.progress import RECOVERY
 
-VERSION = 1
+VERSION = 2
+MAX_RELAYED = 1024
+"""How many records one record may be relayed as. Part of the stored format."""
 
-Kind = Literal["features", "delete", "forget", "judgement", "proposal", "republish", "rejection"]
+Kind = Literal[
+    "features",
+    "delete",
+    "forget",
+    "forget_person",
+    "allow",
+    "judgement",
+    "watch",
+    "unwatch",
+    "watch_judgement",
+    "proposal",
+    "republish",
+    "rejection",
+    "route_document",
+    "route_delete",
+    "route_watch",
+    "relay",
+]
+_COMMANDS: dict[Kind, type[Command | Republish]] = {
+    "delete": Delete,
+    "forget": Forget,
+    "forget_person": ForgetPerson,
+    "allow": Allow,
+    "judgement": Judgement,
+    "watch": Watch,
+    "unwatch": Unwatch,
+    "watch_judgement": WatchJudgement,
+    "republish": Republish,
+}
+_KINDS = {command: kind for kind, command in _COMMANDS.items()}
+RELAYING: tuple[Kind, ...] = ("route_document", "route_delete", "route_watch", "relay")
+"""Records of these kinds hold others, which their partition relays to the names' partitions."""
 
 
 class Source(NamedTuple):
@@ -29,9 +73,22 @@ class Source(NamedTuple):
     timestamp: int = 0
 
 
+class Relay(NamedTuple):
+    """The work record that another was made from, and which of several the other is."""
+
+    partition: int
+    offset: int
+    ordinal: int
+
+    @property
+    def sequence(self) -> int:
+        """Rises with each record that one partition relays."""
+        return self.offset * MAX_RELAYED + self.ordinal
+
+
 @dataclass(frozen=True, slots=True)
 class Work:
-    """One thing for the assign agent to do.
+    """One thing for the assign stage to do.
 
     A `proposal` has no body: it waits in Redis. A `rejection` has no name, and its body is the
     message for the rejected topic. It comes this way so that a replay does not count it twice.
@@ -42,68 +99,59 @@ class Work:
     body: bytes = b""
     source: Source | None = None
     payload: str = ""
-    """The start of the original message, in case the assign agent rejects it."""
+    """The start of the original message, in case the assign stage rejects it."""
+    relay: Relay | None = None
+    id: str = ""
+    """Of the watch or the document with no name, in a record that is routed by it."""
+    unusable: tuple[str, ...] = ()
+    """The optional fields that were left out of a document."""
 
     @classmethod
     def of(
-        cls, name: str, item: Features | Delete | Forget | Judgement, source: Source, payload: str
+        cls, name: str, item: Features | Command, source: Source | None = None, payload: str = ""
     ) -> Self:
-        match item:
-            case Features():
-                return cls("features", name, item.pack(), source, payload)
-            case Delete():
-                return cls("delete", name, orjson.dumps(item), source, payload)
-            case Judgement():
-                return cls("judgement", name, pack_judgement(item), source, payload)
-            case Forget():
-                return cls("forget", name, b"", source, payload)
+        if isinstance(item, Features):
+            return cls("features", name, item.pack(), source, payload)
+        return cls(_KINDS[type(item)], name, msgspec.json.encode(item), source, payload)
+
+    @classmethod
+    def holding(cls, kind: Kind, id: str, parts: Iterable["Work"]) -> Self:
+        """A record of one of the `RELAYING` kinds."""
+        body = msgspec.msgpack.encode([(part.kind, part.name, part.body) for part in parts])
+        return cls(kind, "", body, id=id)
+
+    def parts(self) -> list["Work"]:
+        """The records that this one holds."""
+        return [Work(*part) for part in msgspec.msgpack.decode(self.body)]
 
     def input(self) -> Input:
         """What the record carries for the step."""
-        match self.kind:
-            case "features":
-                return Features.unpack(self.body)
-            case "delete":
-                return Delete(**orjson.loads(self.body))
-            case "judgement":
-                return unpack_judgement(self.body)
-            case "forget":
-                return Forget()
-            case "republish":
-                return Republish()
-        raise ValueError(f"A work record of the kind {self.kind!r} carries no input.")
+        if self.kind == "features":
+            return Features.unpack(self.body)
+        command: Input = msgspec.json.decode(self.body or b"{}", type=_COMMANDS[self.kind])
+        return command
 
     def pack(self) -> bytes:
-        source = self.source and tuple(self.source)
-        line = orjson.dumps((VERSION, self.kind, self.name, source, self.payload))
-        return b"%b\n%b" % (line, self.body)
+        line = (self.kind, self.name, self.source, self.payload, self.relay, self.id, self.unusable)
+        return b"%b\n%b" % (orjson.dumps((VERSION, *line), default=tuple), self.body)
 
     @classmethod
     def unpack(cls, packed: bytes) -> Self:
         line, _, body = packed.partition(b"\n")
-        version, *rest = orjson.loads(line)
+        version, *fields = orjson.loads(line)
         if version > VERSION:
             raise Failure("The work topic holds records of a newer version. Upgrade namedis.")
-        kind, name, source, payload = rest
-        return cls(kind, name, body, source and Source(*source), payload)
+        fields += (None, "", ()) if version == 1 else ()
+        kind, name, source, payload, relay, id, unusable = fields
+        source, relay = source and Source(*source), relay and Relay(*relay)
+        return cls(kind, name, body, source, payload, relay, id, tuple(unusable))
 
 
-def unpack_run(records: Sequence[Any]) -> list[Work]:
-    """The work in one partition's Kafka records, which must have no gap."""
-    for before, record in pairwise(records):
-        if record.offset != before.offset + 1:
-            raise Failure(
-                f"Partition {record.partition} of {record.topic} jumps from offset "
-                f"{before.offset} to {record.offset}: Kafka has lost or removed work. {RECOVERY}"
-            )
-    return list(map(unpack_or_reject, records))
-
-
-def unpack_or_reject(record: Any) -> Work:
+def unpack_or_reject(record: KafkaRecord) -> Work:
     """The work in a Kafka record. One that some other program wrote becomes its own rejection."""
     try:
-        return Work.unpack(record.value)
-    except (AttributeError, TypeError, ValueError):
+        return Work.unpack(record.value or b"")
+    except (TypeError, ValueError):
         error = Rejected("internal_error", "This is no work record. Send to the documents topic.")
         message = rejection(error, record.topic, record.partition, record.offset, record.value)
         return Work("rejection", "", message)
@@ -116,17 +164,20 @@ def internal_error(fault: Exception) -> Rejected:
 
 
 def send_work(
-    producer: Any, keys: Keys, kind: Literal["proposal", "republish"], names: Iterable[str]
+    producer: Producer,
+    keys: Keys,
+    kind: Literal["proposal", "republish"],
+    names: Iterable[str],
 ) -> dict[int, int]:
-    """Ask the assign agent to apply each name's waiting proposal, or to publish it whole.
+    """Ask the assign stage to apply each name's waiting proposal, or to publish it whole.
 
-    `producer` comes from `connect_producer`. Returns once the broker has the records, with the
-    offset that each partition's progress will have reached when they are applied.
+    Returns once the broker has the records, with the offset that each partition's progress will
+    have reached when they are applied.
     """
     topic = f"{keys.prefix}.work"
     sent = [
         producer.send(topic, Work(kind, name).pack(), name.encode(), partition=keys.partition(name))
         for name in names
     ]
-    places = [future.get(timeout=120) for future in sent]
-    return {place.partition: place.offset + 1 for place in places}
+    delivered = [future.get(timeout=120) for future in sent]
+    return {each.partition: each.offset + 1 for each in delivered}

@@ -5,17 +5,18 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any
 
 from redis import Redis
 
 from stream.monitoring import metrics
 from stream.monitoring.health import Health
-from stream.refit.leases import Leases
 from stream.refit.names import NameRefitter, Outcome, Stopping
 from stream.refit.recount import recount
 from stream.refit.sweep import sweep
-from stream.store.model import ModelStore, model_key
+from stream.servers.clients import Producer
+from stream.store.keys import model_key
+from stream.store.leases import Leases
+from stream.store.model import ModelStore
 from stream.store.reader import Store
 from stream.store.refits import RefitStore
 
@@ -29,7 +30,7 @@ class Cycles:
     """The work of a refit worker, apart from its schedule. Deadlines are monotonic times."""
 
     def __init__(
-        self, client: Redis, prefix: str, producer: Any, budget: float, health: Health
+        self, client: Redis, prefix: str, producer: Producer, budget: float, health: Health
     ) -> None:
         self.leases = Leases(client)
         self.models = ModelStore(client, prefix)
@@ -54,9 +55,7 @@ class Cycles:
     def refit(self, store: Store, names: list[str], deadline: float) -> Counter[Outcome]:
         """Refit names in their order until the deadline. Large ones go on in the background."""
         refits = RefitStore(store.client, store.keys)
-        refitter = NameRefitter(
-            store, store.method(), self.models, self.leases, self._producer, self._budget
-        )
+        refitter = NameRefitter(store, self.models, self.leases, self._producer, self._budget)
 
         def refit(name: str) -> Outcome:
             self.go_on()
@@ -80,7 +79,7 @@ class Cycles:
 
     def finish(self, store: Store, outcomes: Counter[Outcome]) -> None:
         """Record that a cycle has run."""
-        store.client.hset(model_key(store.keys.prefix, "cycle"), "finished", str(time.time()))
+        self.models.note_cycle()
         metrics.REFIT_CYCLE.set_to_current_time()
         told = ", ".join(f"{count} {outcome}" for outcome, count in sorted(outcomes.items()))
         log.info(f"Cycle done under model {self.models.version()}: {told or 'nothing due'}.")

@@ -1,15 +1,16 @@
-"""Refit one name, and hand the result to its assign agent."""
+"""Refit one name, and hand the result to the worker that owns the name."""
 
 import logging
 import time
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Literal
 
 from namedis.clustering.refit import is_due, propose
-from namedis.methods.interface import Method
 from stream.messages.work import send_work
-from stream.refit.leases import Leases
+from stream.servers.clients import Producer
+from stream.store.deployment import read_deployment
 from stream.store.keys import name_hash
+from stream.store.leases import Leases
 from stream.store.model import ModelStore
 from stream.store.reader import Store
 from stream.store.refits import RefitStore
@@ -37,15 +38,13 @@ class NameRefitter:
     def __init__(
         self,
         store: Store,
-        method: Method,
         models: ModelStore,
         leases: Leases,
-        producer: Any,
+        producer: Producer,
         budget: float,
     ) -> None:
         self._store = store
         self._refits = RefitStore(store.client, store.keys)
-        self._method = method
         self._models = models
         self._leases = leases
         self._producer = producer
@@ -65,8 +64,11 @@ class NameRefitter:
     def _propose(self, name: str, go_on: Callable[[], None]) -> Outcome:
         if self._refits.has_proposal(name):
             return "waiting"
-        model = self._models.load()
-        if not is_due(name, self._store.head(name), model):
+        # In this order, a model from `refit_from` on is never used with the settings before it.
+        model, head = self._models.load(), self._store.head(name)
+        client, prefix = self._store.client, self._store.keys.prefix
+        record = read_deployment(client, prefix) or self._store.deployment
+        if not (is_due(name, head, model) or (head.born and head.fitted_model < record.refit_from)):
             self._refits.clear_due(name)
             return "current"
         deadline = time.monotonic() + self._budget
@@ -76,9 +78,9 @@ class NameRefitter:
             if time.monotonic() > deadline:
                 raise _OutOfTime
 
-        stored = self._store.load(name)
+        stored, method = self._store.load(name), Store(client, prefix, record).method()
         try:
-            proposal = propose(name, stored, self._method, model, check_time)
+            proposal = propose(name, stored, method, model, check_time)
             check_time()
         except Stopping:
             raise

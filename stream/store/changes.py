@@ -1,24 +1,28 @@
 """Turn a step's change into Redis commands."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
+import msgspec
 import orjson
 
 from namedis.clustering.documents import DocumentSummary
 from namedis.clustering.records import Change, Head
 from namedis.clustering.state import NameState
-from namedis.clustering.updates import ClusterChange, Update
 from namedis.features.bags import total
 from namedis.features.record import Features
-from stream.store import encoding
+from stream.store import encoding, history
 from stream.store.keys import NAME_PARTS, Keys, name_hash, url_hash
 from stream.store.outbox import OutboxMessage
 from stream.store.segments import Segments
 
-HISTORY_UPDATES = 50
-HISTORY_CLUSTERS = 40
+JOURNALLED_NAME = 500
+"""A name with more documents keeps a list of those that were last touched."""
+JOURNAL_LENGTH = 4000
+_NAME_LISTS = ("names", "largest", "latest", "judged", "due")
 
 Command = tuple[str, str, Sequence[Any]]
 """A command's name, its key and its other arguments."""
@@ -40,57 +44,76 @@ class Summary(NamedTuple):
         return Summary(state.head, len(state.documents), len(state.members), applied)
 
 
-def letters(change: Change) -> list[OutboxMessage]:
+def messages(change: Change) -> list[OutboxMessage]:
     return [
         OutboxMessage("clusters", update.name.encode(), orjson.dumps(update.message()))
         for update in change.updates
     ]
 
 
+def gains(change: Change, before: Summary, after: Summary) -> Counter[str]:
+    """What a step adds to the partition's counters. Extractor 1 had no counter of its own."""
+    counts = Counter(f"extractor:{each.extractor}" for each in change.documents.values() if each)
+    counts.subtract(f"extractor:{each.extractor}" for each in change.departed.values())
+    del counts["extractor:1"]
+    counts["documents"] = after.documents - before.documents
+    counts["clusters"] = after.clusters - before.clusters
+    return counts
+
+
 def commands(
-    keys: Keys, state: NameState, segments: Segments, change: Change, before: Summary, now: int
+    keys: Keys,
+    state: NameState,
+    segments: Segments,
+    change: Change,
+    before: Summary,
+    now: int,
+    applied: int = 0,
 ) -> Iterator[Command]:
     """What one step writes. The head and the lists of names follow once a batch: `summaries`."""
     name = state.name
-    tag = keys.of_partition(keys.partition(name), "")
-    if gone := _url_entries(name, change.departed):
-        yield "ZREM", f"{tag}urls", gone
+    listed, own = partial(keys.of_partition, keys.partition(name)), partial(keys.of_name, name)
+    yield from _document_entries(listed, name, change, now)
+    yield from _watches_and_refusals(listed, own, state, change, applied)
     if change.forgotten:
         segments.reset(state)
-        yield from (("UNLINK", f"{tag}{part}:{name}", ()) for part in NAME_PARTS)
-        yield from (("ZREM", tag + part, [name]) for part in ("names", "largest", "latest", "due"))
-        yield "SREM", f"{tag}uncounted", [name]
-        yield "SADD", f"{tag}forgotten", [name_hash(name)]
+        yield from (("UNLINK", own(part), ()) for part in NAME_PARTS)
+        yield from (("ZREM", listed(part), [name]) for part in _NAME_LISTS)
+        yield "SREM", listed("uncounted"), [name]
+        yield "SADD", listed("forgotten"), [name_hash(name)]
     elif change.head.born:
-        if come := _url_entries(name, change.documents):
-            yield "ZADD", f"{tag}urls", [value for entry in come for value in (0, entry)]
-        yield from _contents(lambda part: f"{tag}{part}:{name}", change, now)
-        yield from _models(f"{tag}models:{name}", state, segments, change)
+        yield from _contents(own, change, now)
+        yield from _models(own("models"), state, segments, change)
+        if max(before.documents, len(state.documents)) > JOURNALLED_NAME:
+            yield from _touched(own("touched"), change, applied)
         if not before.head.born:
-            yield "ZADD", f"{tag}names", (0, name)
-            yield "HDEL", f"{tag}versions", [name_hash(name)]
+            yield "ZADD", listed("names"), (0, name)
+            yield "HDEL", listed("versions"), [name_hash(name)]
+        if any(change.judgements.values()):
+            yield "ZADD", listed("judged"), (now, name)
         if change.topics is not None:
             # A name that is still behind after a refit queues again, at the end.
-            yield "ZREM", f"{tag}due", [name]
+            yield "ZREM", listed("due"), [name]
 
 
 def summaries(
     keys: Keys, partition: int, names: Mapping[str, Summary], now: int
 ) -> Iterator[Command]:
     """The heads of the names that a batch changed, and their places in the partition's lists."""
-    tag = keys.of_partition(partition, "")
+    listed = partial(keys.of_partition, partition)
     for name, (head, documents, clusters, applied) in names.items():
         if not head.born:
-            tombstone = encoding.pack_tombstone(head, applied)
-            yield "HSET", f"{tag}versions", (name_hash(name), tombstone)
+            if head.version:
+                tombstone = encoding.pack_tombstone(head, applied)
+                yield "HSET", listed("versions"), (name_hash(name), tombstone)
             continue
         fields = [value for each in encoding.HEAD_FIELDS for value in (each, getattr(head, each))]
         fields += ("documents", documents, "clusters", clusters, "changed", now, "applied", applied)
-        yield "HSET", f"{tag}head:{name}", fields
-        yield "ZADD", f"{tag}largest", (documents, name)
-        yield "ZADD", f"{tag}latest", (now, name)
+        yield "HSET", keys.of_name(name, "head"), fields
+        yield "ZADD", listed("largest"), (documents, name)
+        yield "ZADD", listed("latest"), (now, name)
         if head.revision > head.fitted_revision:
-            yield "ZADD", f"{tag}due", ("NX", now, name)
+            yield "ZADD", listed("due"), ("NX", now, name)
 
 
 def _contents(key: Callable[[str], str], change: Change, now: int) -> Iterator[Command]:
@@ -106,8 +129,12 @@ def _contents(key: Callable[[str], str], change: Change, now: int) -> Iterator[C
     if change.updates:
         entries = [entry for update in change.updates for entry in update.clusters]
         yield from _hash(key("merged"), {e.id: e.into for e in entries if e.into}, str, str)
-        yield "LPUSH", key("history"), [_history(update, now) for update in change.updates]
-        yield "LTRIM", key("history"), (0, HISTORY_UPDATES - 1)
+        yield from _hash(key("origins"), history.origins(change.updates, now), str, bytes)
+        latest = [
+            history.pack_entry(u, u.clusters[: history.CLUSTERS], now) for u in change.updates
+        ]
+        yield "LPUSH", key("history"), latest
+        yield "LTRIM", key("history"), (0, history.UPDATES - 1)
 
 
 def _models(key: str, state: NameState, segments: Segments, change: Change) -> Iterator[Command]:
@@ -139,24 +166,48 @@ def _hash(
         yield "HSET", key, kept
 
 
-def _url_entries(
-    name: str, documents: Mapping[int, Features | DocumentSummary | None]
-) -> list[str]:
-    return [
-        f"{url_hash(features.url)} {number} {name}"
-        for number, features in documents.items()
-        if features is not None and features.url
-    ]
+def _document_entries(
+    listed: Callable[[str], str], name: str, change: Change, now: int
+) -> Iterator[Command]:
+    """Keep the partition's indexes of documents: by URL, and by when they were last sent."""
+    gone, come = change.departed, {n: each for n, each in change.documents.items() if each}
+    if gone:
+        yield "ZREM", listed("sent"), [f"{number} {name}" for number in gone]
+    if urls := _url_entries(name, gone):
+        yield "ZREM", listed("urls"), urls
+    if come:
+        yield "ZADD", listed("sent"), _scored(now, (f"{number} {name}" for number in come))
+    if urls := _url_entries(name, come):
+        yield "ZADD", listed("urls"), _scored(0, urls)
 
 
-def _history(update: Update, now: int) -> bytes:
-    """Counts only: nothing here has to be found again when a document is deleted."""
-    clusters = [_counts(entry) for entry in update.clusters[:HISTORY_CLUSTERS]]
-    place = {"epoch": update.epoch, "version": update.version, "at": now}
-    return orjson.dumps({**place, "cause": update.cause, "clusters": clusters})
+def _url_entries(name: str, documents: Mapping[int, Features | DocumentSummary]) -> list[str]:
+    return [f"{url_hash(each.url)} {n} {name}" for n, each in documents.items() if each.url]
 
 
-def _counts(entry: ClusterChange) -> dict[str, str | int]:
-    kin = {word: other for word, other in (("into", entry.into), ("from", entry.source)) if other}
-    sizes = {"added": len(entry.added), "removed": len(entry.removed), "size": entry.size}
-    return {"id": entry.id, "event": entry.event, **sizes, **kin}
+def _watches_and_refusals(
+    listed: Callable[[str], str],
+    own: Callable[[str], str],
+    state: NameState,
+    change: Change,
+    applied: int,
+) -> Iterator[Command]:
+    yield from _hash(own("watches"), change.watches, str, msgspec.json.encode)
+    if change.watches and state.watches:
+        yield "ZADD", listed("watched"), (applied, state.name)
+    elif change.watches:
+        yield "ZREM", listed("watched"), [state.name]
+    for command, wanted in (("SADD", True), ("SREM", False)):
+        if hashes := [each for each, refused in change.refusals.items() if refused == wanted]:
+            yield command, own("refusals"), hashes
+
+
+def _touched(key: str, change: Change, applied: int) -> Iterator[Command]:
+    """Tell those who read a large name in pieces which documents to read again."""
+    if numbers := {*change.documents, *change.clusters, *change.decisions}:
+        yield "ZADD", key, _scored(applied, islice(numbers, JOURNAL_LENGTH))
+        yield "ZREMRANGEBYRANK", key, (0, -JOURNAL_LENGTH - 1)
+
+
+def _scored(score: int, members: Iterable[str | int]) -> list[str | int]:
+    return [value for member in members for value in (score, member)]

@@ -7,10 +7,14 @@
 -- ARGV: the epoch, offset and last writer's token that are expected, this writer's token, then for
 -- each command its name, the place of its key in KEYS, the number of its arguments, and those.
 -- Returns the sequence number of the outbox's last entry, or -1 for a conflict.
+--
+-- Two commands are our own. UNLINKSAME removes a string if it ends as given. SWAPIN renames a
+-- staged hash, and is a conflict unless that has the given number of fields.
 
 local types = {
   HSET = 'hash', HDEL = 'hash', HINCRBY = 'hash', ZADD = 'zset', ZREM = 'zset', SADD = 'set',
   SREM = 'set', RPUSH = 'list', LPUSH = 'list', LTRIM = 'list', UNLINKSAME = 'string',
+  ZREMRANGEBYRANK = 'zset', SWAPIN = 'hash',
 }
 
 local function sequence()
@@ -35,15 +39,21 @@ while at <= #ARGV do
     end
     checked[key] = true
   end
+  if ARGV[at] == 'SWAPIN' and redis.call('HLEN', key) ~= tonumber(ARGV[at + 4]) then
+    return -1
+  end
   at = at + 3 + tonumber(ARGV[at + 2])
 end
 
 at = 5
 while at <= #ARGV do
   local command, key, last = ARGV[at], KEYS[tonumber(ARGV[at + 1])], at + 2 + tonumber(ARGV[at + 2])
-  if command ~= 'UNLINKSAME' then
+  if command == 'SWAPIN' then
+    redis.call('PERSIST', key)
+    redis.call('RENAME', key, ARGV[at + 3])
+  elseif command ~= 'UNLINKSAME' then
     redis.call(command, key, unpack(ARGV, at + 3, last))
-  elseif redis.sha1hex(redis.call('GET', key) or '') == ARGV[last] then
+  elseif redis.call('GETRANGE', key, -#ARGV[last], -1) == ARGV[last] then
     redis.call('UNLINK', key)
   end
   at = last + 1

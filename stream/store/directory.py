@@ -40,6 +40,12 @@ class Totals:
     due: int
     outbox: int
     rejections: dict[str, int]
+    extractors: dict[int, int]
+    """How many of the stored documents each version of the extractor read."""
+    unusable: dict[str, int]
+    """By optional field, how many documents gave a value that had to be left out."""
+    unmatched: int
+    """How many documents with no name mentioned no watched name."""
 
 
 class Directory:
@@ -62,6 +68,16 @@ class Directory:
 
     def latest(self, limit: int) -> list[Listing]:
         return self._top("latest", limit)
+
+    def judged(self, limit: int) -> list[Listing]:
+        """The names that were judged last."""
+        return self._top("judged", limit)
+
+    def page(self, partition: int, position: int, limit: int) -> list[str]:
+        """Some of one partition's names, by their position in byte order."""
+        key = self._keys.of_partition(partition, "names")
+        names: Any = self._client.zrange(key, position, position + limit - 1)
+        return [name.decode() for name in names]
 
     def starting_with(self, start: str, limit: int) -> list[str]:
         """Names in alphabetical order."""
@@ -102,13 +118,22 @@ class Directory:
         sums: Counter[str] = Counter()
         for counters in self._each("counters", "hgetall"):
             sums.update({name.decode(): int(count) for name, count in counters.items()})
+
+        def under(start: str) -> dict[str, int]:
+            return {n.removeprefix(start): v for n, v in sums.items() if n.startswith(start) and v}
+
+        extractors = Counter({int(version): n for version, n in under("extractor:").items()})
+        extractors[1] = sums["documents"] - extractors.total()
         return Totals(
             names=sum(self._each("names", "zcard")),
-            documents=sums.pop("documents", 0),
-            clusters=sums.pop("clusters", 0),
+            documents=sums["documents"],
+            clusters=sums["clusters"],
             due=sum(self._each("due", "zcard")),
             outbox=sum(self._each("outbox", "llen")),
-            rejections={name.removeprefix("rejected:"): count for name, count in sums.items()},
+            rejections=under("rejected:"),
+            extractors=dict(+extractors),
+            unusable=under("unusable:"),
+            unmatched=sums["unmatched"],
         )
 
     def _top(self, part: str, limit: int) -> list[Listing]:

@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
 
+import msgspec
 import numpy as np
 import orjson
 
 from namedis.clustering.inputs import Judgement
-from namedis.clustering.records import Head, Pair
+from namedis.clustering.records import Head, Pair, Watching
 from namedis.features.bags import Bag
 from namedis.planes import pack_planes, unpack_planes
 
@@ -17,7 +18,8 @@ HEAD_FIELDS = tuple(each.name for each in fields(Head))
 def unpack_head(stored: Mapping[bytes, bytes], tombstone: bytes | None) -> Head:
     """A name's head, or what a `forget` left of it."""
     if stored:
-        return Head(**{name: int(stored[name.encode()]) for name in HEAD_FIELDS})
+        known = (name for name in HEAD_FIELDS if name.encode() in stored)
+        return Head(**{name: int(stored[name.encode()]) for name in known})
     if tombstone:
         epoch, version, _ = map(int, tombstone.split())
         return Head(epoch, version)
@@ -47,8 +49,11 @@ def pack_judgement(judgement: Judgement) -> bytes:
 
 
 def unpack_judgement(packed: bytes) -> Judgement:
-    record = orjson.loads(packed)
-    return Judgement(record["verdict"], tuple(record["ids"]), record["by"], record["at"])
+    return msgspec.json.decode(packed, type=Judgement)
+
+
+def unpack_watching(packed: bytes) -> Watching:
+    return msgspec.json.decode(packed, type=Watching)
 
 
 def pack_members(numbers: Sequence[int]) -> str:

@@ -19,9 +19,14 @@ NAME_PARTS = (
     "models",
     "merged",
     "history",
+    "origins",
+    "touched",
     "proposal",
 )
-"""All that is kept of one name."""
+"""All that is kept of one name while it has documents."""
+
+LASTING_PARTS = ("watches", "refusals")
+"""What a name can have without any."""
 
 PARTITION_PARTS = (
     "progress",
@@ -35,8 +40,17 @@ PARTITION_PARTS = (
     "versions",
     "forgotten",
     "uncounted",
+    "judged",
+    "sent",
+    "watched",
+    "watch_list",
+    "watch_ids",
+    "routes",
 )
 """All that is kept of one work partition besides its names."""
+
+MODEL_PARTS = ("current", "shares", "counted", "cycle", "lease")
+"""All that is kept of the background model."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,16 +61,21 @@ class Keys:
     partitions: int
 
     def partition(self, name: str) -> int:
-        """The work partition of a normalised name. Part of the stored format."""
+        """The work partition of a normalised name, or of an id. Part of the stored format."""
         return zlib.crc32(name.encode()) % self.partitions
 
     def of_partition(self, partition: int, part: str) -> str:
         """One of `PARTITION_PARTS`."""
         return f"{self.prefix}:{{{partition}}}:{part}"
 
+    def of_all(self, part: str) -> list[str]:
+        """One of `PARTITION_PARTS`, in every partition."""
+        return [self.of_partition(partition, part) for partition in range(self.partitions)]
+
     def of_name(self, name: str, part: str) -> str:
-        """One of `NAME_PARTS`."""
-        return f"{self.prefix}:{{{self.partition(name)}}}:{part}:{name}"
+        """One of `NAME_PARTS` or `LASTING_PARTS`, or `lease`. Two must not spell the name."""
+        suffix = name_hash(name) if part in ("refusals", "lease") else name
+        return f"{self.prefix}:{{{self.partition(name)}}}:{part}:{suffix}"
 
     def proposal(self, name: str) -> str:
         return self.of_name(name, "proposal")
@@ -66,6 +85,11 @@ class Keys:
 
     def forgotten(self, partition: int) -> str:
         return self.of_partition(partition, "forgotten")
+
+
+def model_key(prefix: str, part: str) -> str:
+    """One of `MODEL_PARTS`."""
+    return f"{prefix}:{{model}}:{part}"
 
 
 def deployment_key(prefix: str) -> str:

@@ -1,9 +1,8 @@
 """Read names as they were at one moment, without keeping Redis busy for long."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
-from itertools import chain
 from operator import itemgetter
 from typing import Any
 
@@ -14,9 +13,15 @@ from namedis.clustering.records import Head, Stored
 from namedis.features.record import Features
 from namedis.topics.model import Topics
 from stream.store import encoding
+from stream.store.changes import JOURNAL_LENGTH
 from stream.store.keys import Keys, name_hash
 
-_PARTS = ("head", "clusters", "decisions", "judgements", "topics", "models", "documents", "ids")
+_PARTS = (
+    *("head", "watches", "refusals", "clusters", "decisions", "judgements", "topics", "models"),
+    *("documents", "ids", "touched"),
+)
+_SCANNED = {"clusters": 4, "decisions": 5, "ids": 10}
+"""The parts that grow with a name, each with its place in the script's reply."""
 _DOCUMENTS_A_CALL = 1000
 
 
@@ -80,6 +85,11 @@ class Loader:
         tombstone: Any = None if stored else self._client.hget(versions, name_hash(name))
         return encoding.unpack_head(stored, tombstone)
 
+    def stamp(self, name: str) -> object:
+        """A value that changes with every write to the name."""
+        head: Any = self._client.hgetall(self._keys.of_name(name, "head"))
+        return head or self._call([name], 0, "light")
+
     def features(self, name: str, numbers: Sequence[int]) -> Iterator[tuple[int, Features]]:
         """Those of the documents that are there."""
         key = self._keys.of_name(name, "documents")
@@ -91,47 +101,59 @@ class Loader:
                     yield number, Features.unpack(packed)
 
     def _snapshot(self, name: str, depth: str) -> Snapshot:
-        """Only a large name that changes while it is scanned keeps Redis busy for one long call."""
-        reply = self._call([name], _DOCUMENTS_A_CALL, depth)[0] or self._scan(name, depth)
-        return _unpack(*reply or self._call([name], _DOCUMENTS_A_CALL, depth, "force")[0])
+        while True:
+            if reply := self._call([name], _DOCUMENTS_A_CALL, depth)[0] or self._scan(name, depth):
+                return _unpack(*reply)
 
     def _scan(self, name: str, depth: str) -> list[Any] | None:
-        """What the script gives by force, unless the head, which every write changes, has."""
-        key = {part: self._keys.of_name(name, part) for part in _PARTS}
+        """Scan a large name in pieces, and then read at one moment what was touched meanwhile.
 
-        def scan(part: str) -> list[Any]:
-            pairs = self._client.hscan_iter(key[part], count=_DOCUMENTS_A_CALL)
-            return list(chain.from_iterable(dict(pairs).items()))
-
-        head = self._client.hgetall(key["head"])
-        parts = [
-            *map(scan, ("clusters", "decisions", "judgements")),
-            self._client.get(key["topics"]),
-            self._client.hkeys(key["models"]),
-            [],
-            scan("ids") if depth == "light" else [],
-        ]
-        if not head or self._client.hgetall(key["head"]) != head:
+        Returns None if too much was, or if the name has been forgotten.
+        """
+        first: Any = self._client.hgetall(self._keys.of_name(name, "head"))
+        scanned = {
+            place: dict(
+                self._client.hscan_iter(self._keys.of_name(name, part), count=_DOCUMENTS_A_CALL)
+            )
+            for part, place in _SCANNED.items()
+            if part != "ids" or depth == "light"
+        }
+        since = first.get(b"applied", b"0")
+        reply: list[Any] = self._call([name], JOURNAL_LENGTH - 1, depth, since)[0]
+        last = dict(_pairs(reply[1])) if reply else {}
+        if not last or any(last.get(each) != first.get(each) for each in (b"epoch", b"born")):
             return None
-        return [list(chain.from_iterable(head.items())), None, *parts]
+        for place, fields in scanned.items():
+            fields.update(_pairs(reply[place]))
+            reply[place] = [x for pair in fields.items() if pair[1] is not None for x in pair]
+        return reply
 
-    def _call(self, names: Sequence[str], documents: int, depth: str, large: str = "skip") -> Any:
-        partition = self._keys.partition(names[0])
-        tag = self._keys.of_partition(partition, "")
-        keys = [f"{tag}versions", *(f"{tag}{part}:{name}" for name in names for part in _PARTS)]
-        return self._script(keys, [documents, depth, large, *map(name_hash, names)])
+    def _call(self, names: Sequence[str], documents: int, depth: str, since: bytes = b"") -> Any:
+        versions = self._keys.of_partition(self._keys.partition(names[0]), "versions")
+        keys = [versions, *(self._keys.of_name(name, part) for name in names for part in _PARTS)]
+        return self._script(keys, [documents, depth, since, *map(name_hash, names)])
 
 
-def _unpack(head: list[bytes], tombstone: bytes | None, *parts: Any) -> Snapshot:
+def _unpack(
+    tombstone: bytes | None,
+    head: list[bytes],
+    watches: list[bytes],
+    refusals: list[bytes],
+    *parts: Any,
+) -> Snapshot:
     fields = dict(_pairs(head))
-    unpacked = encoding.unpack_head(fields, tombstone)
     applied = encoding.unpack_applied(fields, tombstone)
+    lasting = Stored(
+        encoding.unpack_head(fields, tombstone),
+        watches={id.decode(): encoding.unpack_watching(v) for id, v in sorted(_pairs(watches))},
+        refusals=frozenset(each.decode() for each in refusals),
+    )
     if not parts:
-        return Snapshot(Stored(unpacked), applied=applied)
+        return Snapshot(lasting, applied=applied)
     clusters, decisions, judgements, topics, segments, documents, ids = parts
     cluster_ids = {value: value.decode() for value in set(clusters[1::2])}
-    stored = Stored(
-        head=unpacked,
+    stored = replace(
+        lasting,
         documents={n: Features.unpack(value) for n, value in _numbered(documents)},
         clusters={n: cluster_ids[value] for n, value in _numbered(clusters)},
         decisions=Decisions(dict(_numbered(decisions))),

@@ -15,8 +15,10 @@ from redis import Redis
 from namedis.background.model import Model, Share
 from namedis.background.terms import TermCounts
 from namedis.perplexity.census import Census
+from stream.store.keys import MODEL_PARTS
+from stream.store.keys import model_key as model_key
 
-MODEL_PARTS = ("current", "shares", "counted", "cycle", "lease")
+_SWEEP = ("sweep_model", "sweep_partition", "sweep_position")
 
 # The fields of `current` come first in ARGV, then three values for each name.
 _PUBLISH = """#!lua
@@ -34,11 +36,6 @@ for n = names, #ARGV, 3 do
 end
 return 1
 """
-
-
-def model_key(prefix: str, part: str) -> str:
-    """One of `MODEL_PARTS`."""
-    return f"{prefix}:{{model}}:{part}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +94,18 @@ class ModelStore:
             amended = replace(model, version=model.version + 1, census=change(model.census))
             if self.publish(model, amended, self.status().documents, {}):
                 return amended
+
+    def note_cycle(self) -> None:
+        """Record that a refit cycle has just finished."""
+        self._client.hset(self._keys["cycle"], "finished", str(time.time()))
+
+    def sweep_cursor(self) -> list[int]:
+        """The model that the sweep's round began with, and its partition and position."""
+        found: Any = self._client.hmget(self._keys["cycle"], _SWEEP)
+        return [int(value or 0) for value in found]
+
+    def move_sweep_cursor(self, *cursor: int) -> None:
+        self._client.hset(self._keys["cycle"], mapping=dict(zip(_SWEEP, cursor, strict=True)))
 
     def counted(self, hashes: Sequence[str]) -> list[tuple[int, int] | None]:
         """For each name, the `born` and `revision` that its share was made from."""

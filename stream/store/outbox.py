@@ -8,11 +8,13 @@ from redis import Redis
 from stream.store.keys import Keys
 
 _READ = """#!lua flags=no-writes
-return {redis.call('HGET', KEYS[1], 'published'), redis.call('LRANGE', KEYS[2], 0, 63)}
+local published = tonumber(redis.call('HGET', KEYS[1], 'published') or 0)
+local first = math.max(tonumber(ARGV[1]) - published, 0)
+return {published + first, redis.call('LRANGE', KEYS[2], first, first + 255)}
 """
 
 # By sequence number, so that running twice, or late, removes nothing that is undelivered.
-_TRIM = """#!lua flags=allow-oom
+TRIM = """#!lua flags=allow-oom
 local delivered = tonumber(ARGV[2]) - tonumber(redis.call('HGET', KEYS[1], 'published') or 0)
 if delivered > 0 and redis.call('HGET', KEYS[1], 'epoch') == ARGV[1] then
   redis.call('LTRIM', KEYS[2], delivered, -1)
@@ -22,7 +24,7 @@ end
 
 
 class OutboxMessage(NamedTuple):
-    """A message for the `clusters` or the `rejected` topic."""
+    """A message for `clusters`, `rejected` or, if it is relayed, `work`. Its key is the name."""
 
     topic: str
     key: bytes | None
@@ -34,25 +36,25 @@ class OutboxMessage(NamedTuple):
     @staticmethod
     def unpack(packed: bytes) -> "OutboxMessage":
         topic, _, value = packed.partition(b" ")
-        key = orjson.loads(value)["name"].encode() if topic == b"clusters" else None
-        return OutboxMessage(topic.decode(), key, value)
+        if topic == b"rejected":
+            return OutboxMessage("rejected", None, value)
+        line = orjson.loads(value.partition(b"\n")[0])
+        name: str = line["name"] if topic == b"clusters" else line[2]
+        return OutboxMessage(topic.decode(), name.encode(), value)
 
 
-class Outbox:
-    """One partition's letters. They are numbered from 1, and the list holds the untrimmed."""
+class Outboxes:
+    """Each partition numbers its messages from 1, and its list holds those not yet trimmed."""
 
-    def __init__(self, client: Redis, keys: Keys, partition: int, epoch: int) -> None:
-        self._keys = [keys.of_partition(partition, part) for part in ("progress", "outbox")]
-        self._epoch = epoch
+    def __init__(self, client: Redis, keys: Keys) -> None:
+        self._keys = keys
         self._read = client.register_script(_READ)
-        self._trim = client.register_script(_TRIM)
 
-    def read(self) -> tuple[list[OutboxMessage], int]:
-        """The oldest letters, and the sequence number of the last of them."""
-        reply: Any = self._read(self._keys)
-        published, entries = reply
-        return list(map(OutboxMessage.unpack, entries)), int(published or 0) + len(entries)
+    def keys(self, partition: int) -> list[str]:
+        return [self._keys.of_partition(partition, part) for part in ("progress", "outbox")]
 
-    def trim(self, delivered: int) -> None:
-        """Remove the letters up to this sequence number."""
-        self._trim(self._keys, [self._epoch, delivered])
+    def read(self, partition: int, after: int = 0) -> tuple[list[OutboxMessage], int]:
+        """The oldest messages with a number above `after`, and the number of the last of them."""
+        reply: Any = self._read(self.keys(partition), [after])
+        skipped, entries = reply
+        return list(map(OutboxMessage.unpack, entries)), skipped + len(entries)

@@ -18,7 +18,7 @@ class Progress:
     epoch: int
     offset: int = 0
     """The next work record to apply."""
-    marks: dict[int, int] = field(default_factory=dict)
+    source_offsets: dict[int, int] = field(default_factory=dict)
     """The highest offset applied from each partition of the documents topic."""
     published: int = 0
     """The sequence number of the last outbox entry that was delivered."""
@@ -28,6 +28,12 @@ class Progress:
     """The offset after the furthest record that was applied before its turn."""
     overtakes: int = 0
     """How many batches have applied such records. They leave no trace in `offset`."""
+    relayed: dict[int, int] = field(default_factory=dict)
+    """The highest `Relay.sequence` applied from each work partition."""
+
+    @property
+    def marks(self) -> dict[int, int]:
+        return self.source_offsets
 
     @property
     def reached(self) -> int:
@@ -44,16 +50,29 @@ def read_progress(client: Redis, keys: Keys, partition: int) -> Progress | None:
     return Progress(
         epoch=int(fields["epoch"]),
         offset=int(fields.get("offset", 0)),
-        marks={
-            int(name.removeprefix("source:")): int(value)
-            for name, value in fields.items()
-            if name.startswith("source:")
-        },
+        source_offsets=_by_partition(fields, "source:"),
+        relayed=_by_partition(fields, "relayed:"),
         published=int(fields.get("published", 0)),
         writer=fields.get("writer", ""),
         ahead=int(fields.get("ahead", 0)),
         overtakes=int(fields.get("overtakes", 0)),
     )
+
+
+def _by_partition(fields: dict[str, str], start: str) -> dict[int, int]:
+    return {int(n.removeprefix(start)): int(v) for n, v in fields.items() if n.startswith(start)}
+
+
+def changed_fields(start: Progress, end: Progress) -> list[str | int]:
+    """The fields and values that take the hash from one progress to another."""
+    fields: list[str | int] = ["offset", end.offset]
+    for source, offset in end.source_offsets.items() - start.source_offsets.items():
+        fields += (f"source:{source}", offset)
+    for source, sequence in end.relayed.items() - start.relayed.items():
+        fields += (f"relayed:{source}", sequence)
+    if end.overtakes != start.overtakes:
+        fields += ("ahead", end.ahead, "overtakes", end.overtakes)
+    return fields
 
 
 def sound_progress(client: Redis, keys: Keys, partition: int, known: Progress) -> Progress:

@@ -19,6 +19,8 @@ from stream.store.deployment import Deployment, read_deployment
 from stream.store.directory import Directory
 from stream.store.keys import Keys
 from stream.store.loading import Loader, Snapshot
+from stream.store.routes import Routes
+from stream.store.watches import Watches
 
 
 class Store:
@@ -30,6 +32,8 @@ class Store:
         self.keys = Keys(prefix, deployment.partitions)
         self.loader = Loader(client, self.keys)
         self.directory = Directory(client, self.keys)
+        self.watches = Watches(client, self.keys)
+        self.routes = Routes(client, self.keys)
 
     @classmethod
     def open(cls, settings: ServerSettings) -> Self:
@@ -82,6 +86,11 @@ class Store:
         """The latest updates, newest first, with counts in place of document ids."""
         entries: Any = self.client.lrange(self.keys.of_name(name, "history"), 0, -1)
         return [orjson.loads(entry) for entry in entries]
+
+    def origin(self, name: str, cluster: str) -> dict[str, Any] | None:
+        """The entry of the history in which a living cluster began, however long ago."""
+        entry: Any = self.client.hget(self.keys.of_name(name, "origins"), cluster)
+        return orjson.loads(entry) if entry else None
 
     def became(self, name: str, cluster: str) -> str:
         """Follow a cluster id through its merges. One that never merged is itself."""

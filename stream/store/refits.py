@@ -10,7 +10,7 @@ from redis import Redis
 from namedis.clustering.decisions import Decisions
 from namedis.clustering.inputs import Proposal
 from namedis.topics.model import Topics
-from stream.store.keys import Keys, name_hash
+from stream.store.keys import Keys
 
 _PAGE = 1000
 _Packed = tuple[int, int, int, int, dict[int, bytes], bytes]
@@ -36,7 +36,9 @@ def pack_proposal(proposal: Proposal) -> bytes:
     # Methods may give numpy's numbers, which `item` turns into Python's.
     basis = (proposal.born, proposal.revision, proposal.model, proposal.perplexity)
     parts = (*basis, proposal.decisions.packed, proposal.topics.pack())
-    return zstandard.compress(msgspec.msgpack.encode(parts, enc_hook=lambda x: x.item()), 1)
+    # The checksum at the end tells the commit one proposal from another.
+    compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
+    return compressor.compress(msgspec.msgpack.encode(parts, enc_hook=lambda x: x.item()))
 
 
 def unpack_proposal(packed: bytes) -> Proposal:
@@ -100,6 +102,11 @@ class RefitStore:
             pipeline.srem(self._keys.of_partition(partition, part), member)
         pipeline.execute()
 
+    def proposal(self, name: str) -> bytes | None:
+        """The proposal that waits for a name, packed."""
+        packed: Any = self._client.get(self._keys.proposal(name))
+        return packed or None
+
     def has_proposal(self, name: str) -> bool:
         return bool(self._client.exists(self._keys.proposal(name)))
 
@@ -130,7 +137,7 @@ class RefitStore:
         return [tuple(int(value or 0) for value in row) for row in rows]
 
     def lease_key(self, name: str) -> str:
-        return self._keys.of_partition(self._keys.partition(name), f"lease:{name_hash(name)}")
+        return self._keys.of_name(name, "lease")
 
     def _head_and_due(self, name: str) -> list[str]:
         return [self._keys.of_name(name, "head"), self._keys.due(self._keys.partition(name))]

@@ -1,29 +1,47 @@
 #!lua flags=no-writes
 -- Read names of one partition at one moment. MULTI would do, but a full Redis refuses that.
 --
--- KEYS: the partition's versions, then eight keys for each name, in the order of `_PARTS`.
--- ARGV: how many documents to read in all; 'light' for ids in place of features; 'force' to read
--- a name past that number, without its features, instead of leaving it out; each name's hash.
+-- KEYS: the partition's versions, then each name's keys in the order of `parts`.
+-- ARGV: how many documents to read in all; 'light' for ids in place of features; '', or a work
+-- offset, to read only the documents that were touched after it; then each name's hash.
+-- Returns for each name its tombstone and its parts, or nothing if it has too many documents.
 
-local budget, light, force = tonumber(ARGV[1]), ARGV[2] == 'light', ARGV[3] == 'force'
+local parts = {
+  'head', 'watches', 'refusals', 'clusters', 'decisions', 'judgements', 'topics', 'models',
+  'documents', 'ids', 'touched',
+}
+local budget, light, since = tonumber(ARGV[1]), ARGV[2] == 'light', ARGV[3]
+
+-- The fields and values of a hash, or of these fields only, with false for one that has gone.
+local function read(key, fields)
+  if not fields then return redis.call('HGETALL', key) end
+  local flat = {}
+  for n, field in ipairs(fields) do
+    flat[2 * n - 1], flat[2 * n] = field, redis.call('HGET', key, field)
+  end
+  return flat
+end
+
 local names = {}
 for n = 1, #ARGV - 3 do
-  local k = 1 + (n - 1) * 8
-  local head = redis.call('HGETALL', KEYS[k + 1])
-  local size = #head > 0 and redis.call('HLEN', KEYS[k + 2]) or 0
-  local fits = size <= budget
-  if #head == 0 then
-    names[n] = {{}, redis.call('HGET', KEYS[1], ARGV[n + 3])}
-  elseif fits or force then
+  local key = {}
+  for place, part in ipairs(parts) do key[part] = KEYS[1 + (n - 1) * #parts + place] end
+  local head = read(key.head)
+  local only = since ~= '' and redis.call('ZRANGE', key.touched, '(' .. since, '+inf', 'BYSCORE')
+  local size = only and #only or #head > 0 and redis.call('HLEN', key.clusters) or 0
+  if size > budget then
+    names[n] = {}
+  elseif #head == 0 then
+    names[n] = {
+      redis.call('HGET', KEYS[1], ARGV[n + 3]), head, read(key.watches),
+      redis.call('SMEMBERS', key.refusals)}
+  else
     budget = budget - size
     names[n] = {
-      head, false, redis.call('HGETALL', KEYS[k + 2]), redis.call('HGETALL', KEYS[k + 3]),
-      redis.call('HGETALL', KEYS[k + 4]), redis.call('GET', KEYS[k + 5]),
-      redis.call('HKEYS', KEYS[k + 6]),
-      fits and not light and redis.call('HGETALL', KEYS[k + 7]) or {},
-      light and redis.call('HGETALL', KEYS[k + 8]) or {}}
-  else
-    names[n] = {}
+      false, head, read(key.watches), redis.call('SMEMBERS', key.refusals),
+      read(key.clusters, only), read(key.decisions, only), read(key.judgements),
+      redis.call('GET', key.topics), redis.call('HKEYS', key.models),
+      (light or only) and {} or read(key.documents), light and read(key.ids, only) or {}}
   end
 end
 return names

@@ -1,1 +1,1 @@
-"""The read and assign agents, and the worker that runs them."""
+"""The worker: one loop that reads documents and assigns them, and the Faust agent that runs it."""

@@ -1,132 +1,161 @@
-"""The assign agent: the only writer of a name. It decides which records go into each batch."""
+"""The assign stage: the only writer of a name."""
 
-import asyncio
 import logging
-from collections.abc import Sequence
-from itertools import takewhile
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
-from stream.messages.work import Work, unpack_run
 from stream.monitoring import metrics
-from stream.servers.redis import ERRORS, is_outage
+from stream.servers.clients import KafkaRecord
+from stream.servers.topics import Topic
+from stream.store.committing import Committer
+from stream.store.progress import Progress, sound_progress
+from stream.store.reader import Store
 from stream.worker.applying import Applier
-from stream.worker.cache import CachedName
-from stream.worker.gathering import Materials
-from stream.worker.partition import Overwritten, Partition, Way
-from stream.worker.shared import Shared
-from stream.worker.transport.inbox import Run
+from stream.worker.batching import BATCH_SECONDS, Batcher
+from stream.worker.cache import Cache
+from stream.worker.delivery import Deliveries
+from stream.worker.inputs import Rules
+from stream.worker.outages import Outage
+from stream.worker.partition import Partition
+from stream.worker.ports import Clock, Outgoing, TopicPartition
 
-_WINDOW = 128
-"""So many records' names are fetched for a batch, which has time for about as many."""
-_PATIENCE_SECONDS = 0.03
-"""How long other names wait behind a slow record before they overtake it."""
 log = logging.getLogger(__name__)
 
 
 class Assigner:
-    """Works on one partition of the work topic."""
+    """Works on this worker's partitions of the work topic."""
 
-    def __init__(self, shared: Shared, number: int) -> None:
-        self.partition = Partition(shared, number)
-        self._shared = shared
-        self._generation = 0
-        # A run of the last assignment may still be under way when the next one's first arrives.
-        self._handling = asyncio.Lock()
-
-    async def handle(self, run: Run) -> None:
-        """Ack a run only when Redis has its effects and Kafka its updates."""
-        start = run.records[0].offset if run.records else 0
-        works = unpack_run(run.records)
-        async with self._handling:
-            if run.generation != self._generation or self._offset < start:
-                await self.partition.open(start)
-                self._generation = run.generation
-            while remaining := works[self._offset - start :]:
-                if not self._wanted(run):
-                    return
-                await self._advance(run, remaining)
-            self.ack(run)
-
-    def ack(self, run: Run) -> None:
-        self._shared.app.consumer.finish(run)
+    def __init__(
+        self,
+        store: Store,
+        topics: Mapping[str, Topic],
+        rules: Rules,
+        cache: Cache,
+        redis: Outage,
+        committed: Callable[[], Mapping[int, int]],
+        wake: Callable[[], None],
+        clock: Clock,
+    ) -> None:
+        """`committed` asks Kafka for the group's offsets in the work topic."""
+        self.topic = topics["work"].name
+        self.rules = rules
+        """Another thread may replace these. The next tick follows."""
+        self.partitions: dict[int, Partition] = {}
+        self._store = store
+        self._cache = cache
+        self._redis = redis
+        self._committed = committed
+        self._clock = clock
+        self._batcher = Batcher(store, topics, cache, redis, wake, clock)
+        self._committer = Committer(store.client, store.keys, store.deployment.epoch)
+        self._deliveries = Deliveries(self._committer, store.keys, topics, redis, clock)
+        self._in_force = rules
 
     @property
-    def _offset(self) -> int:
-        return self.partition.progress.offset
+    def may_lose_writes(self) -> bool:
+        return self._committer.is_replicated
 
-    def _wanted(self, run: Run) -> bool:
-        return self._shared.app.consumer.inbox.wanted(run)
+    def own(self, numbers: Iterable[int]) -> None:
+        """Start afresh with these partitions. Those that stay keep their names in the cache."""
+        former, start = self.partitions, Progress(self._store.deployment.epoch)
+        self.partitions = {
+            n: former.get(n) or Partition(self._store.keys, n, start) for n in numbers
+        }
+        self._deliveries.clear()
+        for number, partition in former.items():
+            partition.restart()
+            if number not in self.partitions:
+                self._cache.drop(number)
 
-    async def _advance(self, run: Run, works: Sequence[Work]) -> None:
-        """Write one batch. Names that were taken out of the cache and not written are dropped."""
-        next_up = works[:_WINDOW]
-        try:
-            if not await self._write(Applier.apply_quick, next_up, self._waiting(next_up)):
-                await self._write_slowly(run, works)
-        except Overwritten:
-            metrics.CONFLICTS.inc()
-            log.info(f"Work partition {run.partition} was written by another worker; reloading.")
-            await self.partition.open()
-        except ERRORS as error:
-            # A step could not read a feature. It cannot go on half way, so it is done afresh.
-            if not is_outage(error):
-                raise
-            await asyncio.sleep(_PATIENCE_SECONDS)
-            await self.partition.open()
+    def accept(self, records: Mapping[int, Sequence[KafkaRecord]]) -> None:
+        for number, arrived in records.items():
+            if arrived:
+                self.partitions[number].accept(arrived)
 
-    async def _write(self, way: Way, works: Sequence[Work], wanted: Sequence[Work]) -> bool:
-        """Apply and write what is quick, given the names of `wanted`. Returns whether any was."""
-        partition = self.partition
-        with self._shared.cache.lending(work.name for work in wanted) as names:
-            materials = self._materials(names)
-            await partition.load(materials, False, wanted)
-            applier = await partition.apply(materials, way, works)
-            moved = bool(applier.applied) or applier.batch.offset > self._offset
-            last = await partition.commit(applier) if moved else 0
-        await partition.conclude(applier, last)
-        return moved
+    def step(self) -> list[Applier]:
+        """Load and step until the time is up. Partitions take turns at being first."""
+        self._follow_rules()
+        if closed := [each for each in self.partitions.values() if not each.is_open]:
+            committed = self._committed()
+            for partition in closed:
+                self.open(partition, committed.get(partition.number, 0))
+        batches, deadline = [], self._clock.monotonic() + BATCH_SECONDS
+        for partition in sorted(self.partitions.values(), key=lambda each: each.last_turn):
+            waiting = not partition.is_open or self._deliveries.has_leftovers(partition.number)
+            if not waiting and partition.is_ready():
+                batches.append(self._batcher.next_batch(partition, self._in_force, deadline))
+                partition.last_turn = self._clock.monotonic()
+                if partition.last_turn > deadline:
+                    break
+        return batches
 
-    async def _write_slowly(self, run: Run, works: Sequence[Work]) -> None:
-        """Give the first record a thread, and let other names overtake it meanwhile."""
-        partition, name = self.partition, works[0].name
-        own = list(takewhile(lambda work: work.name == name, works))
+    def open(self, partition: Partition, committed: int) -> None:
+        """Take a partition up where Redis has it. Fails if that is behind what Kafka knows."""
+        known, store = partition.progress, self._store
+        least = replace(known, offset=max(known.offset, committed, partition.first_offset))
+        found = self._redis.retry(sound_progress, store.client, store.keys, partition.number, least)
+        if not self._redis.retry(self._committer.confirm, {partition.number: found.writer}):
+            return
+        if (found.offset, found.writer) != (known.offset, known.writer):
+            self._cache.drop(partition.number)
+            partition.ahead.clear()
+        partition.move_to(found)
+        partition.is_open, partition.job = True, None
+        self._deliveries.take_over(partition.number)
 
-        async def prepare(materials: Materials) -> Applier | None:
-            async with self._shared.slow_lanes:
-                if not self._wanted(run):
-                    return None
-                await partition.load(materials, True, own)
-                return await partition.apply(materials, Applier.apply_slow, own)
+    def commit(self, batches: Sequence[Applier], trim: bool = False) -> list[Outgoing]:
+        """Write the batches in one pipeline. Returns the messages that may now be published."""
+        outgoing = self._deliveries.leftovers()
+        changed = [each.batch for each in batches if each.batch.end != each.batch.start]
+        written = self._redis.retry(self._committer.commit, changed, self._deliveries.trims(trim))
+        for applier in batches:
+            batch, partition = applier.batch, self.partitions[applier.batch.partition]
+            if batch in changed and batch.partition not in written:
+                metrics.CONFLICTS.inc()
+                log.info(f"Work partition {partition.number} was written elsewhere; reloading.")
+                partition.is_open = False
+                continue
+            if batch in changed:
+                partition.ahead.update(applier.applied)
+                partition.move_to(batch.written)
+                outgoing += self._deliveries.of(batch, written[batch.partition])
+                self._count(applier)
+            if applier.inputs.rules.method is self._in_force.method:
+                self._cache.put(partition.number, applier.inputs.names.values())
+        self._cache.make_room(each.job.nbytes for each in self.partitions.values() if each.job)
+        return outgoing
 
-        with self._shared.cache.lending([name]) as names:
-            slow = asyncio.create_task(prepare(self._materials(names)))
-            try:
-                await self._overtake(run, list(works), slow)
-                applier = await slow
-            finally:
-                slow.cancel()
-            if applier is None:
-                return
-            applier.batch.start = partition.progress
-            last = await partition.commit(applier)
-        await partition.conclude(applier, last)
+    def note_delivery(self) -> None:
+        """Kafka has all that `commit` returned."""
+        self._deliveries.confirm()
 
-    async def _overtake(
-        self, run: Run, works: list[Work], slow: asyncio.Task[Applier | None]
-    ) -> None:
-        inbox, stuck = self._shared.app.consumer.inbox, {works[0].name}
-        await asyncio.wait([slow], timeout=_PATIENCE_SECONDS)
-        while not slow.done() and self._wanted(run):
-            works += unpack_run(inbox.peek(run, self._offset + len(works)))
-            wanted = [work for work in self._waiting(works) if work.name not in stuck][:_WINDOW]
-            if not wanted:
-                await asyncio.wait([slow], timeout=_PATIENCE_SECONDS)
-            elif not await self._write(Applier.apply_ahead, works, wanted):
-                stuck.update(work.name for work in wanted)
+    def offsets(self) -> dict[TopicPartition, int]:
+        """How far Redis holds each partition's effects."""
+        opened = (each for each in self.partitions.values() if each.is_open)
+        return {TopicPartition(self.topic, each.number): each.progress.offset for each in opened}
 
-    def _waiting(self, works: Sequence[Work]) -> list[Work]:
-        numbered = enumerate(works, self._offset)
-        return [work for offset, work in numbered if offset not in self.partition.ahead]
+    def is_ready(self) -> bool:
+        return any(
+            not each.is_open or each.is_ready() or self._deliveries.has_leftovers(number)
+            for number, each in self.partitions.items()
+        )
 
-    def _materials(self, names: dict[str, CachedName]) -> Materials:
-        shared = self._shared
-        return Materials(shared.store, shared.feature_loader, shared.method, names)
+    def _follow_rules(self) -> None:
+        former, self._in_force = self._in_force, self.rules
+        if self._in_force.method is not former.method:
+            for number in self.partitions:
+                self._cache.drop(number)
+        elif self._in_force.model is not former.model:
+            self._cache.adopt(self._in_force.model)
+
+    def _count(self, applier: Applier) -> None:
+        for kind, count in Counter(work.kind for work in applier.applied.values()).items():
+            metrics.APPLIED.labels(kind).inc(count)
+        for counter, count in applier.batch.counters.items():
+            if counter.startswith("rejected:"):
+                metrics.REJECTED.labels(counter.removeprefix("rejected:")).inc(count)
+        metrics.REPLAYED.inc(applier.replayed)
+        oldest = next(iter(applier.applied.values()), None)
+        if oldest and oldest.source and applier.batch.outbox:
+            self._deliveries.time_from(oldest.source.timestamp / 1000)

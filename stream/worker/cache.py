@@ -1,10 +1,8 @@
 """The names that a worker keeps in memory, bounded in bytes."""
 
 import logging
-import time
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -12,9 +10,11 @@ from namedis.background.model import Model
 from namedis.clustering.caches import LiveName
 from namedis.clustering.documents import FeatureLoader
 from namedis.clustering.state import NameState
+from stream.monitoring import metrics
 from stream.store.loading import Snapshot
 from stream.store.segments import Segments
 from stream.worker.interpreter import release_memory
+from stream.worker.ports import Clock
 
 _SEGMENT_BYTES = 200
 _LEAST_BYTES = 2_500
@@ -31,7 +31,8 @@ class CachedName:
     live: LiveName
     segments: Segments
     applied: int
-    """As it was loaded. This can be ahead of the partition."""
+    """The work offset that the name had reached when it was loaded. Overtaking can put it past
+    the partition's."""
 
     @classmethod
     def of(cls, name: str, snapshot: Snapshot, load_features: FeatureLoader | None) -> Self:
@@ -50,7 +51,7 @@ class CachedName:
 
 
 class _Entry(NamedTuple):
-    held: CachedName
+    cached: CachedName
     partition: int
     nbytes: int
 
@@ -58,99 +59,54 @@ class _Entry(NamedTuple):
 class Cache:
     """Holds only what Redis holds too: a batch takes its names out, and returns them once written.
 
-    The least recently used names shed their features, which are cheap to read again, and are the
+    The least recently used names lose their features, which are cheap to read again, and are the
     first to go. One giant, a name that takes over half of the cache, stays while it is in use,
     even past the limit: loading it for every batch would stop its partition.
     """
 
-    def __init__(self, limit: int) -> None:
+    def __init__(self, limit: int, clock: Clock) -> None:
         self._limit = limit
+        self._clock = clock
         self._entries: OrderedDict[str, _Entry] = OrderedDict()
         self._entry_bytes = 0
-        self._spare: OrderedDict[str, int] = OrderedDict()
-        self._spare_bytes = 0
+        self._evictable: OrderedDict[str, int] = OrderedDict()
+        """The bytes of each name's features."""
+        self._evictable_bytes = 0
         self._evicted_bytes = 0
-        self._loans: dict[int, int] = {}
         self._giant: _Entry | None = None
         self._giant_used = 0.0
         self._warned = False
 
-    @property
-    def nbytes(self) -> int:
-        return self._entry_bytes + sum(self._outside())
+    def names(self) -> list[str]:
+        """All but the giant, the least recently used first."""
+        return list(self._entries)
 
-    @contextmanager
-    def lending(self, names: Iterable[str]) -> Iterator[dict[str, CachedName]]:
-        """Take out those of the names that are here. They count against the limit meanwhile."""
-        entries = {name: entry for name in names if (entry := self._take(name))}
-        lent = {name: entry.held for name, entry in entries.items()}
-        self._loans[id(lent)] = sum(entry.nbytes for entry in entries.values())
-        try:
-            yield lent
-        finally:
-            del self._loans[id(lent)]
-
-    def recount(self, lent: dict[str, CachedName]) -> None:
-        """Make room for the names that a batch has loaded beside those that it was lent."""
-        self._loans[id(lent)] = sum(held.nbytes for held in lent.values())
-        self._make_room()
+    def take(self, names: Iterable[str]) -> dict[str, CachedName]:
+        """Take out those of the names that are here."""
+        return {name: entry.cached for name in names if (entry := self._take(name))}
 
     def put(self, partition: int, names: Iterable[CachedName]) -> None:
-        for held in names:
-            if held.nbytes > self._limit // 2:
-                held.live.evict_features()
-            entry, name = _Entry(held, partition, held.nbytes), held.state.name
-            if entry.nbytes > self._limit // 2:
+        for cached in names:
+            if (nbytes := cached.nbytes) > self._limit // 2:
+                cached.live.evict_features()
+                nbytes = cached.nbytes
+            entry, name = _Entry(cached, partition, nbytes), cached.state.name
+            if nbytes > self._limit // 2:
                 self._keep_giant(entry)
                 continue
             self._entries[name] = entry
-            self._entry_bytes += entry.nbytes
-            if spare := held.live.evictable_bytes:
-                self._spare[name] = spare
-                self._spare_bytes += spare
-        self._make_room()
+            self._entry_bytes += nbytes
+            if evictable := cached.live.evictable_bytes:
+                self._evictable[name] = evictable
+                self._evictable_bytes += evictable
 
-    def drop(self, partition: int) -> None:
-        """Let go of a partition's names."""
-        for name in [name for name, entry in self._entries.items() if entry.partition == partition]:
-            self._take(name)
-        if self._giant and self._giant.partition == partition:
+    def make_room(self, in_use: Iterable[int] = ()) -> None:
+        """Evict down to the limit, counting the sizes of the names that are still taken out."""
+        if self._clock.monotonic() - self._giant_used > _GIANT_IDLE_SECONDS:
             self._giant = None
-
-    def drop_idle_giant(self) -> None:
-        if time.monotonic() - self._giant_used > _GIANT_IDLE_SECONDS:
-            self._giant = None
-
-    def names(self) -> list[str]:
-        return list(self._entries)
-
-    def adopt(self, name: str, model: Model) -> None:
-        """Have a name let go of an older model."""
-        if name in self._entries:
-            self._entries[name].held.live.adopt(model)
-
-    def _take(self, name: str) -> _Entry | None:
-        if self._giant and self._giant.held.state.name == name:
-            giant, self._giant = self._giant, None
-            return giant
-        if entry := self._entries.pop(name, None):
-            self._entry_bytes -= entry.nbytes
-            self._spare_bytes -= self._spare.pop(name, 0)
-        return entry
-
-    def _outside(self) -> list[int]:
-        return [*self._loans.values(), self._giant.nbytes if self._giant else 0]
-
-    def _make_room(self) -> None:
-        # Even while there is room: once freed, many features leave holes that no index can use.
-        while self._spare_bytes > self._limit // 16:
-            name, spare = self._spare.popitem(last=False)
-            entry = self._entries[name]
-            entry.held.live.evict_features()
-            self._entries[name] = entry._replace(nbytes=entry.nbytes - spare)
-            self._entry_bytes -= spare
-            self._spare_bytes -= spare
-        room = self._limit - sum(min(size, self._limit * 3 // 4) for size in self._outside())
+        self._evict_features()
+        outside = [*in_use, self._giant.nbytes if self._giant else 0]
+        room = self._limit - sum(min(size, self._limit * 3 // 4) for size in outside)
         while self._entry_bytes > room and self._entries:
             name = next(iter(self._entries))
             self._evicted_bytes += self._entries[name].nbytes
@@ -158,6 +114,37 @@ class Cache:
         if self._evicted_bytes > _RELEASE_BYTES:
             self._evicted_bytes = 0
             release_memory()
+        metrics.CACHE_BYTES.set(self._entry_bytes + sum(outside))
+
+    def drop(self, partition: int) -> None:
+        """Let go of a partition's names."""
+        self.take([name for name, entry in self._entries.items() if entry.partition == partition])
+        if self._giant and self._giant.partition == partition:
+            self._giant = None
+
+    def adopt(self, model: Model) -> None:
+        """Have every name let go of an older model."""
+        for entry in self._entries.values():
+            entry.cached.live.adopt(model)
+
+    def _take(self, name: str) -> _Entry | None:
+        if self._giant and self._giant.cached.state.name == name:
+            giant, self._giant = self._giant, None
+            return giant
+        if entry := self._entries.pop(name, None):
+            self._entry_bytes -= entry.nbytes
+            self._evictable_bytes -= self._evictable.pop(name, 0)
+        return entry
+
+    def _evict_features(self) -> None:
+        # Even while there is room: once freed, many features leave holes that no index can use.
+        while self._evictable_bytes > self._limit // 16:
+            name, freed = self._evictable.popitem(last=False)
+            entry = self._entries[name]
+            entry.cached.live.evict_features()
+            self._entries[name] = entry._replace(nbytes=entry.nbytes - freed)
+            self._entry_bytes -= freed
+            self._evictable_bytes -= freed
 
     def _keep_giant(self, entry: _Entry) -> None:
         if self._giant and not self._warned:
@@ -166,4 +153,4 @@ class Cache:
                 f"Two busy names each take over half of the cache ({entry.nbytes >> 20} MB for "
                 "one), so they are loaded again and again. Raise --cache-mb, or add workers."
             )
-        self._giant, self._giant_used = entry, time.monotonic()
+        self._giant, self._giant_used = entry, self._clock.monotonic()

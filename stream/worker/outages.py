@@ -1,74 +1,78 @@
 """Wait out a server that is away, full or busy."""
 
-import asyncio
-from collections import Counter
-from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+import threading
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar
 
-from aiokafka import errors
+import aiokafka.errors
+import kafka.errors
 
 from stream.monitoring import metrics
 from stream.monitoring.health import Health
-from stream.servers.redis import is_outage
+from stream.worker.ports import Clock
 
 _FIRST_PAUSE = 0.1
 _LONGEST_PAUSE = 2.0
+_PASSING_CODES = (2, 13)
+"""CORRUPT_MESSAGE and NETWORK_EXCEPTION, which Kafka calls retriable and aiokafka does not."""
 
+_Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 
-class Outages:
-    """Repeats a call, with back-off, for as long as its error is one that passes."""
+class Outage:
+    """Repeats calls to one server for as long as their error is one that passes."""
 
-    def __init__(self, health: Health) -> None:
+    def __init__(
+        self, server: str, passes: Callable[[Exception], bool], health: Health, clock: Clock
+    ) -> None:
+        self._server = server
+        self._passes = passes
         self._health = health
-        self._waiting: Counter[str] = Counter()
+        self._clock = clock
+        self._waiting: set[int] = set()
+        """The threads that wait for the server."""
 
     @property
     def ongoing(self) -> bool:
-        return self._waiting.total() > 0
+        return bool(self._waiting)
 
-    async def redis(self, call: Callable[..., _Result], *arguments: Any) -> _Result:
-        """Run a blocking call off the event loop."""
-        return await self._repeat("Redis", is_outage, lambda: asyncio.to_thread(call, *arguments))
-
-    async def kafka(self, call: Callable[..., Awaitable[_Result]], *arguments: Any) -> _Result:
-        return await self._repeat("Kafka", _is_kafka_outage, lambda: call(*arguments))
-
-    async def _repeat(
+    def retry(
         self,
-        server: str,
-        passes: Callable[[Exception], bool],
-        attempt: Callable[[], Awaitable[_Result]],
+        call: Callable[_Arguments, _Result],
+        *arguments: _Arguments.args,
+        **options: _Arguments.kwargs,
     ) -> _Result:
-        pause = 0.0
+        pause = _FIRST_PAUSE
         try:
             while True:
                 try:
-                    return await attempt()
+                    return call(*arguments, **options)
                 except Exception as error:
-                    if not passes(error):
+                    if not self._passes(error):
                         raise
-                    self._waiting[server] += not pause
-                    self._report(server, error)
-                pause = min(max(2 * pause, _FIRST_PAUSE), _LONGEST_PAUSE)
-                await asyncio.sleep(pause)
+                    self._report(error)
+                self._clock.sleep(pause)
+                pause = min(2 * pause, _LONGEST_PAUSE)
         finally:
-            # Also if the caller has given up: any other that still waits keeps the outage going.
-            if pause:
-                self._waiting[server] -= 1
-                if not self._waiting[server]:
-                    self._health.recovered(server)
+            if self._waiting == {threading.get_ident()}:
+                self._health.recovered(self._server)
+            self._waiting.discard(threading.get_ident())
 
-    def _report(self, server: str, error: Exception) -> None:
-        metrics.OUTAGES.labels(server.lower()).inc()
+    def _report(self, error: Exception) -> None:
+        self._waiting.add(threading.get_ident())
+        metrics.OUTAGES.labels(self._server.lower()).inc()
         cause = f"{type(error).__name__}: {str(error).rstrip('.')}"
-        self._health.trouble(server, f"Waiting for {server} ({cause}).")
+        self._health.trouble(self._server, f"Waiting for {self._server} ({cause}).")
 
 
-def _is_kafka_outage(error: Exception) -> bool:
-    # A broker that is starting knows no topics yet. One that was deleted is noticed elsewhere.
-    unanswered = (errors.KafkaTimeoutError, errors.UnknownTopicOrPartitionError, OSError)
-    return isinstance(error, unanswered) or (
-        isinstance(error, errors.KafkaError) and error.retriable
-    )
+def is_kafka_outage(error: Exception) -> bool:
+    """Whether trying again later can help, for the errors of either client."""
+    for errors in (aiokafka.errors, kafka.errors):
+        # A broker that is starting knows no topics yet. One that was deleted is noticed elsewhere.
+        unanswered = (errors.KafkaTimeoutError, errors.UnknownTopicOrPartitionError, OSError)
+        if isinstance(error, unanswered):
+            return True
+        if isinstance(error, errors.KafkaError):
+            return bool(error.retriable) or getattr(error, "errno", 0) in _PASSING_CODES
+    return False

@@ -1,64 +1,96 @@
-"""The read agent: turn messages into small work records, and forward each to its name's owner."""
+"""The read stage: turn messages into small work records, each for the partition of its name."""
 
-import asyncio
-import time
-from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
 
-from stream.messages.mapping import FieldMapping
-from stream.messages.routing import Converter
+from stream.messages.routing import Converter, Forward
 from stream.monitoring import metrics
-from stream.worker.shared import Shared
-from stream.worker.transport.inbox import Place, Run
-from stream.worker.transport.producer import Message
+from stream.servers.clients import KafkaRecord
+from stream.servers.topics import Topic
+from stream.worker.ports import Clock, Outgoing, TopicPartition
 
-_LARGE_BYTES = 256 << 10
+_TICK_SECONDS = 0.05
+
+
+@dataclass(slots=True)
+class _Partition:
+    waiting: deque[KafkaRecord] = field(default_factory=deque)
+    slow: Future[Forward] | None = None
+    """The first waiting record, while another thread converts it."""
+    is_held: bool = False
 
 
 class Reader:
-    """Holds no state, so any worker can read any message."""
+    """Stores nothing, so any worker can read any message."""
 
-    def __init__(self, shared: Shared, mapping: FieldMapping | None) -> None:
-        self._app, self._outages, self._slices = shared.app, shared.outages, shared.slices
-        self._work = shared.topics["work"]
-        self._converter = Converter(shared.store.keys, self._work.max_message_bytes, mapping)
-        # One thread: a page takes many times its size to parse, and each thread keeps its peak.
-        self._large_pages = ThreadPoolExecutor(1)
+    def __init__(
+        self,
+        topics: Mapping[str, Topic],
+        converter: Converter,
+        may_pass: Callable[[KafkaRecord, dict[int, int]], bool],
+        wake: Callable[[], None],
+        clock: Clock,
+    ) -> None:
+        """`may_pass` holds a command back until other partitions have been read far enough."""
+        self.topic = topics["documents"].name
+        self._work = topics["work"].name
+        self._may_pass = may_pass
+        self._converter = converter
+        self._wake = wake
+        self._clock = clock
+        # One thread, as a page takes many times its size to parse.
+        self._slow_pages = ThreadPoolExecutor(1, "slow-pages")
+        self.own(())
 
-    async def handle(self, run: Run) -> None:
-        """Ack a run only after the brokers have confirmed all that it gave."""
-        forwards: dict[Place, list[Message]] = defaultdict(list)
-        done = 0
-        while done < len(run.records):
-            if not self._app.consumer.inbox.wanted(run):
-                return
-            for partition, message in await self._convert_some(run, done):
-                forwards[self._work.name, partition].append(message)
-                done += 1
-        await self.forward(forwards)
-        metrics.READ.inc(done)
-        self.ack(run)
+    def own(self, numbers: Iterable[int]) -> None:
+        """Start afresh with these partitions."""
+        self._partitions = {number: _Partition() for number in numbers}
+        self._offsets: dict[int, int] = {}
 
-    async def forward(self, forwards: dict[Place, list[Message]]) -> None:
-        await self._app.producer.deliver(forwards, self._outages)
+    def accept(self, records: Mapping[int, Sequence[KafkaRecord]]) -> None:
+        for number, arrived in records.items():
+            self._partitions[number].waiting += arrived
 
-    def ack(self, run: Run) -> None:
-        self._app.consumer.finish(run)
+    def read(self) -> list[Outgoing]:
+        """Convert messages until the time is up. Partitions take turns at being first."""
+        forwards: list[Outgoing] = []
+        deadline = self._clock.monotonic() + _TICK_SECONDS
+        for number in list(self._partitions):
+            partition = self._partitions[number] = self._partitions.pop(number)
+            for target, (key, value) in self._converted(partition):
+                forwards.append(Outgoing(TopicPartition(self._work, target), key, value))
+                metrics.READ.inc()
+                if self._clock.monotonic() > deadline:
+                    return forwards
+        return forwards
 
-    async def _convert_some(self, run: Run, start: int) -> list[tuple[int, Message]]:
-        """Partitions take short turns, so that the assign agent never waits for many of them."""
-        if _is_large(run.records[start]):
-            converting = self._large_pages.submit(self._converter.convert, run.records[start])
-            return [await asyncio.wrap_future(converting)]
-        end = await self._slices.wait()
-        converted: list[tuple[int, Message]] = []
-        for record in run.records[start:]:
-            if _is_large(record) or (converted and time.monotonic() > end):
-                break
-            converted.append(self._converter.convert(record))
-        return converted
+    def offsets(self) -> dict[TopicPartition, int]:
+        """How far each partition has been converted."""
+        return {TopicPartition(self.topic, number): end for number, end in self._offsets.items()}
 
+    def is_ready(self) -> bool:
+        return any(
+            each.waiting and not (each.slow or each.is_held) for each in self._partitions.values()
+        )
 
-def _is_large(record: Any) -> bool:
-    return len(record.value or b"") > _LARGE_BYTES
+    def _converted(self, partition: _Partition) -> Iterator[Forward]:
+        while partition.waiting and (forward := self._convert_first(partition)):
+            record, partition.slow = partition.waiting.popleft(), None
+            self._offsets[record.partition] = record.offset + 1
+            yield forward
+
+    def _convert_first(self, partition: _Partition) -> Forward | None:
+        """A large page or a PDF goes to another thread, and holds up only its own partition."""
+        if partition.slow:
+            return partition.slow.result() if partition.slow.done() else None
+        record = partition.waiting[0]
+        partition.is_held = bool(record.headers) and not self._may_pass(record, self._offsets)
+        if partition.is_held:
+            return None
+        if forward := self._converter.convert_if_quick(record):
+            return forward
+        partition.slow = self._slow_pages.submit(self._converter.convert, record)
+        partition.slow.add_done_callback(lambda _: self._wake())
+        return None

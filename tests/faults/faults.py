@@ -16,7 +16,7 @@ _PRODUCE_REQUEST = b"\0\0"
 
 def kill_at(rig: Rig, place: str) -> None:
     # A partition is opened only after a rebalance, so cause one.
-    bait = (lambda: join_and_leave(rig)) if place.startswith("assign-open") else None
+    bait = (lambda: join_and_leave(rig)) if place.startswith("open") else None
     rig.trap(place, signal.SIGKILL, bait)
 
 
@@ -97,7 +97,7 @@ def cut_redis(rig: Rig, servers: Breakable, step: str) -> None:
             return False
         # Three scripts name the outbox, and the number of their arguments tells them apart.
         words = int(request[1 : request.index(b"\r")])
-        return step == {5: "read", 7: "trim"}.get(words, "commit")
+        return step == {6: "read", 7: "trim"}.get(words, "commit")
 
     rig.wait(servers.redis_proxy.cut(matches).is_set, f"a {step} to cut")
 

@@ -10,11 +10,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.faults.forking import CONTEXT
 from tests.faults.launcher import Launch
-
-# Forked from a process that has done the imports, a worker starts in a fraction of the time.
-_CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["tests.faults.warm"])
 
 
 @dataclass
@@ -89,7 +86,7 @@ class Fleet:
         self._started += 1
         log = self._folder / f"{role}-{self._started}.log"
         log.touch()
-        process = _CONTEXT.Process(target=self._launch, args=(self._commands[role], log))
+        process = CONTEXT.Process(target=self._launch, args=(self._commands[role], log))
         process.start()
         self._members[process.pid] = Member(role, process, log)
 

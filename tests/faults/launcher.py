@@ -4,7 +4,6 @@ A trap is a file named `STEP.MOMENT.SIGNAL`. The first process to come by claims
 to end in its pid, and sends itself the signal. The product knows nothing of this.
 """
 
-import inspect
 import multiprocessing
 import os
 import signal
@@ -18,29 +17,50 @@ from aiokafka import AIOKafkaConsumer
 
 from stream.cli.main import main
 from stream.refit import names
+from stream.store import staging
+from stream.store.committing import Committer
 from stream.store.model import ModelStore
 from stream.store.refits import RefitStore
-from stream.worker import assign, gathering
+from stream.worker import inputs
 from stream.worker.assign import Assigner
-from stream.worker.partition import Partition
+from stream.worker.inputs import BatchInputs
+from stream.worker.loop import Loop
 from stream.worker.read import Reader
 from stream.worker.transport import consumer
 
+
+def _always(*_) -> bool:
+    return True
+
+
+def _has_forwards(_, messages) -> bool:
+    return any(each.to.topic.endswith(".work") for each in messages)
+
+
+def _has_updates(_, messages) -> bool:
+    return any(each.to.topic.endswith(".clusters") for each in messages)
+
+
+def _has_published(loop) -> bool:
+    return loop.last_published
+
+
+# A step's class and method, and when a call counts: on an idle tick a fault would prove nothing.
 WORKER_STEPS = {
-    "read-forward": (Reader, "forward"),
-    "read-ack": (Reader, "ack"),
-    "assign-open": (Partition, "open"),
-    "assign-load": (Partition, "load"),
-    "assign-apply": (Partition, "apply"),
-    "assign-commit": (Partition, "commit"),
-    "assign-publish": (Partition, "publish"),
-    "assign-trim": (Partition, "trim"),
-    "assign-ack": (Assigner, "ack"),
+    "read": (Reader, "read", Reader.is_ready),
+    "forward": (Loop, "publish", _has_forwards),
+    "open": (Assigner, "open", _always),
+    "load": (BatchInputs, "load_small", lambda self, works: not all(map(self.covers, works))),
+    "step": (Assigner, "step", Assigner.is_ready),
+    "commit": (Committer, "commit", lambda _, batches, __: batches),
+    "publish": (Loop, "publish", _has_updates),
+    "trim": (Committer, "commit", lambda _, __, delivered: delivered),
+    "ack": (Loop, "ack", _has_published),
 }
 REFIT_STEPS = {
-    "refit-model": (ModelStore, "publish"),
-    "refit-propose": (RefitStore, "propose"),
-    "refit-send": (names, "send_work"),
+    "refit-model": (ModelStore, "publish", _always),
+    "refit-propose": (RefitStore, "propose", _always),
+    "refit-send": (names, "send_work", _always),
 }
 MOMENTS = ("before", "after")
 
@@ -62,8 +82,9 @@ class Launch:
         threading.Thread(target=_end_with_the_harness, daemon=True).start()
         os.environ.update(self.environment)
         consumer.SESSION_SECONDS = self.session
-        for step, (owner, method) in (WORKER_STEPS | REFIT_STEPS).items():
-            setattr(owner, method, self._trapped(step, getattr(owner, method)))
+        _note_publishing()
+        for step, (owner, method, counts) in (WORKER_STEPS | REFIT_STEPS).items():
+            setattr(owner, method, self._trapped(step, getattr(owner, method), counts))
         if self.sabotage:
             _hand_over_whole_fetches()
             self.sabotage()
@@ -71,25 +92,18 @@ class Launch:
             words = [*words, *_as_if_names_were_large()]
         sys.exit(main(words))
 
-    def _trapped(self, step: str, function: Callable) -> Callable:
-        def plain(*arguments):
-            self._spring(f"{step}.before", arguments)
+    def _trapped(self, step: str, function: Callable, counts: Callable) -> Callable:
+        def trapped(*arguments):
+            if not counts(*arguments):
+                return function(*arguments)
+            self._spring(f"{step}.before")
             result = function(*arguments)
-            self._spring(f"{step}.after", arguments)
+            self._spring(f"{step}.after")
             return result
 
-        async def awaited(*arguments):
-            self._spring(f"{step}.before", arguments)
-            result = await function(*arguments)
-            self._spring(f"{step}.after", arguments)
-            return result
+        return trapped
 
-        return awaited if inspect.iscoroutinefunction(function) else plain
-
-    def _spring(self, place: str, arguments: tuple) -> None:
-        # Each assignment begins with an empty run, on which a fault would prove nothing.
-        if arguments[-1] == {} or getattr(arguments[-1], "records", None) == []:
-            return
+    def _spring(self, place: str) -> None:
         for how in (signal.SIGKILL, signal.SIGSTOP):
             trap = self.traps / f"{place}.{how.name}"
             try:
@@ -100,9 +114,19 @@ class Launch:
             signal.raise_signal(how)
 
 
+def _note_publishing() -> None:
+    publish = Loop.publish
+
+    def noted(self, messages):
+        self.last_published = bool(messages)
+        publish(self, messages)
+
+    Loop.publish = noted
+
+
 def _as_if_names_were_large() -> list[str]:
-    """Every other worker loads names slowly, lets others overtake them, and sheds features."""
-    gathering.SMALL_NAME, assign._PATIENCE_SECONDS = 30, 0.002
+    """Every other worker loads names slowly, lets others overtake them, and stages their refits."""
+    inputs.SMALL_NAME, staging._PIECE_ARGUMENTS = 30, 20
     return ["--cache-mb", "4"]
 
 

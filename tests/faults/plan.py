@@ -11,7 +11,7 @@ from tests.faults.launcher import MOMENTS, REFIT_STEPS, WORKER_STEPS
 from tests.faults.rig import Rig
 from tests.faults.servers import Breakable
 
-FROZEN_AT = ["assign-commit", "assign-publish", "read-forward", "assign-trim", "assign-load"]
+FROZEN_AT = ["commit", "publish", "forward", "trim", "load"]
 
 
 class Fault(NamedTuple):

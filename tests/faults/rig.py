@@ -134,7 +134,9 @@ class Rig:
             time.sleep(0.2)
             reached: dict[int, int] = {}
             for progress in self.progress() or ():
-                reached |= {p: max(mark, reached.get(p, 0)) for p, mark in progress.marks.items()}
+                reached |= {
+                    p: max(mark, reached.get(p, 0)) for p, mark in progress.source_offsets.items()
+                }
             workload = self.feeder.workload
             due = documents * max(self.feeder.sent, 1) / max(workload.documents, 1)
             return sum(reached.values()) > due - _BACKLOG

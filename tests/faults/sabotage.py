@@ -1,43 +1,43 @@
 """Ways to break the protocol on purpose. Each runs in a worker's process before it starts."""
 
-import asyncio
 from dataclasses import replace
 
-from stream.store.outbox import Outbox
-from stream.worker.applying import Applier
-from stream.worker.partition import Partition
-from stream.worker.read import Reader
+from stream.store.committing import Committer
+from stream.store.outbox import Outboxes
+from stream.store.progress import read_progress
+from stream.worker.loop import Loop
+from stream.worker.position import Position
 
 
 def apply_replays() -> None:
-    """The assign agent does not look at a record's source offset."""
-    Applier.is_replay = lambda *_: False
+    """The assign stage does not look at a record's source offset."""
+    Position.is_replay = lambda *_: False
 
 
 def ignore_a_former_owners_outbox() -> None:
-    Outbox.read = lambda _: ([], 0)
+    Outboxes.read = lambda *_: ([], 0)
 
 
 def ack_before_forwarding() -> None:
     """As Faust's own `group_by` does."""
-    handle = Reader.handle
+    publish = Loop.publish
 
-    async def hasty(self, run):
-        consumer = self._app.consumer
-        consumer.finish(run)
-        await consumer._thread.call_thread(consumer._thread.commit_acked)
-        await handle(self, run)
+    def hasty(self, messages):
+        self._broker.ack(self._generation, self._reader.offsets())
+        self._broker.commit(self._generation)
+        publish(self, messages)
 
-    Reader.handle, Reader.ack = hasty, lambda *_: None
+    Loop.publish = hasty
 
 
 def commit_without_comparing() -> None:
     """Whoever writes last wins, be it a former owner."""
-    commit = Partition.commit
+    commit = Committer.commit
 
-    async def unfenced(self, applier):
-        batch, now = applier.batch, await asyncio.to_thread(self.read_progress)
-        batch.start = replace(batch.start, offset=now.offset, writer=now.writer)
-        return await commit(self, applier)
+    def unfenced(self, batches, delivered):
+        for batch in batches:
+            now = read_progress(self._client, batch.keys, batch.partition)
+            batch.start = replace(batch.start, offset=now.offset, writer=now.writer)
+        return commit(self, batches, delivered)
 
-    Partition.commit = unfenced
+    Committer.commit = unfenced

@@ -33,9 +33,9 @@ def kinds_of_problem(rig):
 @pytest.mark.parametrize(
     ("how", "place", "shows"),
     [
-        (sabotage.apply_replays, "read-ack.before", {"not once"}),
-        (sabotage.ack_before_forwarding, "read-forward.before", {"not once", "documents differ"}),
-        (sabotage.ignore_a_former_owners_outbox, "assign-commit.after", {"version gap"}),
+        (sabotage.apply_replays, "forward.after", {"not once"}),
+        (sabotage.ack_before_forwarding, "forward.before", {"not once", "documents differ"}),
+        (sabotage.ignore_a_former_owners_outbox, "commit.after", {"version gap"}),
     ],
 )
 def test_a_killed_worker_shows_a_broken_step(sabotaged, how, place, shows):
@@ -51,7 +51,7 @@ def test_a_woken_worker_shows_a_commit_that_does_not_compare(sabotaged):
     with sabotaged(sabotage.commit_without_comparing) as rig:
         deployment = rig.deployment
         rig.send(30)
-        place = "assign-apply.after"
+        place = "commit.before"
         pid = rig.trap(place, signal.SIGSTOP, bait=lambda: rig.fleet.resize("worker", +1))
         rig.fleet.resize("worker", +1)
         rig.send(120)
@@ -61,5 +61,5 @@ def test_a_woken_worker_shows_a_commit_that_does_not_compare(sabotaged):
         rig.fleet.resize("worker", -2)
         frozen = rig.fleet.claim("worker", pid)
         rig.fleet.claim("worker").signal(signal.SIGKILL)
-        rig.trap("assign-trim.after", signal.SIGKILL, bait=lambda: frozen.signal(signal.SIGCONT))
+        rig.trap("publish.after", signal.SIGKILL, bait=lambda: frozen.signal(signal.SIGCONT))
         assert kinds_of_problem(rig) >= {"not once", "updates do not rebuild Redis"}

@@ -8,6 +8,8 @@ import sys
 import time
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import orjson
 from kafka import TopicPartition
@@ -20,6 +22,8 @@ from stream.servers.topics import committed_offsets, describe_topic, end_offsets
 from stream.settings import ServerSettings
 from stream.store.progress import read_progress
 from stream.store.reader import Store
+from tests.faults.forking import Forked
+from tests.stream.worker.stepping import SteppedWorker
 
 NAMEDIS = (sys.executable, "-m", "stream")
 
@@ -29,17 +33,19 @@ def wait_until(condition, what="the condition", timeout=120):
     deadline = time.monotonic() + timeout
     while not (value := condition()):
         assert time.monotonic() < deadline, f"waited {timeout} s for {what}"
-        time.sleep(0.05)
+        time.sleep(0.02)
     return value
 
 
-class Process(subprocess.Popen):
-    """A command in the background, with its output in a file."""
+class Process:
+    """A command in the background, with its output in a file. Otherwise like `Popen`."""
 
-    def __init__(self, words, environment, path):
+    def __init__(self, running, path):
         self.path = path
-        with path.open("wb") as output:
-            super().__init__(words, env=environment, stdout=output, stderr=output)
+        self._running = running
+
+    def __getattr__(self, name):
+        return getattr(self._running, name)
 
     @property
     def log(self):
@@ -104,33 +110,52 @@ class Deployment:
 
     def run(self, *words, input=None, timeout=400):
         """Run a command to its end."""
-        return subprocess.run(
-            [*NAMEDIS, *map(str, words)],
-            env=self.environment,
-            input=input,
-            capture_output=True,
-            text=True,
-            timeout=timeout,
-        )
+        words = list(map(str, words))
+        with TemporaryDirectory() as folder:
+            given, *outputs = (Path(folder) / name for name in ("in", "out", "err"))
+            given.write_text(input or "")
+            running = Forked(words, self.environment, given, *outputs)
+            try:
+                status = running.wait(timeout)
+            finally:
+                running.kill()
+            printed = (path.read_text() for path in outputs)
+            return subprocess.CompletedProcess([*NAMEDIS, *words], status, *printed)
 
-    def start(self, *words, launcher=NAMEDIS):
-        """Run a command in the background."""
+    def start(self, *words, launcher=None):
+        """Run a command in the background: forked, or else by a launcher such as `NAMEDIS`."""
+        words = list(map(str, words))
         path = self.folder / f"{self.settings.prefix}-{len(self.processes)}.log"
-        self.processes.append(Process([*launcher, *map(str, words)], self.environment, path))
+        with path.open("wb") as log:
+            if launcher:
+                options = {"env": self.environment, "stdout": log, "stderr": log}
+                running = subprocess.Popen([*launcher, *words], **options)
+            else:
+                running = Forked(words, self.environment, Path(os.devnull), path, path)
+        self.processes.append(Process(running, path))
         return self.processes[-1]
 
-    def worker(self, *options, launcher=NAMEDIS):
+    def worker(self, *options, launcher=None):
         """Start a worker, and wait until it has joined the group."""
         process = self.start("worker", *options, launcher=launcher)
         process.wait_for("Ready")
         return process
+
+    def loop(self, **options):
+        """A worker's loop in this process, which does nothing until it is told to."""
+        return self._clients.enter_context(closing(SteppedWorker(self, **options)))
+
+    def work(self, **options):
+        """Apply and publish all that has been sent, with no worker process. Much the quickest."""
+        with closing(SteppedWorker(self, **options)) as worker:
+            worker.catch_up()
 
     def send(self, messages, keyed=True):
         """Send dictionaries, or bytes as they are, to the documents topic."""
         sent = []
         for message in messages:
             structured = isinstance(message, dict)
-            key = message["name"].lower().encode() if keyed and structured else None
+            key = _key(message) if keyed and structured else None
             value = orjson.dumps(message) if structured else message
             sent.append(self.producer.send(self.settings.topic("documents"), value, key))
         return [future.get(timeout=120) for future in sent]
@@ -146,7 +171,12 @@ class Deployment:
                 return False
             ends = end_offsets(self.admin, work).items()
             done = all(read_progress(store.client, store.keys, p).offset >= end for p, end in ends)
-            return done and not store.directory.totals().outbox
+            # What an outbox has relayed meanwhile shows as a new end.
+            return (
+                done
+                and not store.directory.totals().outbox
+                and end_offsets(self.admin, work).items() == ends
+            )
 
         wait_until(settled, f"the workers to catch up (logs in {self.folder})", timeout)
 
@@ -191,6 +221,10 @@ class Deployment:
         for key in self.redis_keys():
             pipeline.unlink(key)
         pipeline.execute()
+
+
+def _key(message):
+    return (message.get("name") or str(message.get("id"))).lower().encode()
 
 
 def memberships(jsonl):

@@ -1,7 +1,5 @@
 """The Faust application, with no web server, no files and no topics of its own."""
 
-from typing import Any
-
 import faust
 from faust.auth import SASLCredentials, SSLCredentials
 from faust.transport.drivers import aiokafka as driver
@@ -9,26 +7,19 @@ from faust.types import TopicT
 
 from stream.servers.kafka import MAX_REQUEST_BYTES, tls_context
 from stream.settings import ServerSettings
-from stream.worker.transport.consumer import RunConsumer
+from stream.worker.transport.consumer import InboxConsumer
 from stream.worker.transport.producer import OrderlyProducer
 
 
 class _Transport(driver.Transport):
-    Consumer = RunConsumer
+    Consumer = InboxConsumer
     Producer = OrderlyProducer
-
-
-class _AsFetched(faust.Schema[Any, Any]):
-    """Faust's serializers ack and lose what they cannot decode, so the agents get raw bytes."""
-
-    def loads_value(self, app: Any, message: Any, **_: Any) -> Any:
-        return message.value
 
 
 class App(faust.App):
     """One worker's member of the consumer group."""
 
-    consumer: RunConsumer
+    consumer: InboxConsumer
     producer: OrderlyProducer
 
     def __init__(self, settings: ServerSettings) -> None:
@@ -48,9 +39,9 @@ class App(faust.App):
             web_enabled=False,
         )
 
-    def runs_of(self, topic: str) -> TopicT:
-        """A topic whose events are `Run`s."""
-        return self.topic(topic, schema=_AsFetched(), acks=False, key_serializer="raw")
+    def arrivals_in(self, *topics: str) -> TopicT:
+        """Its events are empty. Faust's serializers would ack and lose what they cannot decode."""
+        return self.topic(*topics, acks=False, key_serializer="raw", value_serializer="raw")
 
     def _new_transport(self) -> _Transport:
         return _Transport(self.conf.broker_consumer, self)

@@ -1,4 +1,4 @@
-"""A Faust consumer whose events are runs of records, and which commits only what was acked.
+"""A Faust consumer whose events only say that records have arrived, and which commits only acks.
 
 Faust's own acks a message that it skips during a rebalance, commits past holes, counts its buffer
 in messages, and ends the worker when a commit fails in an outage.
@@ -10,18 +10,23 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
 from typing import Any
 
-from aiokafka import AIOKafkaConsumer, TopicPartition
+import aiokafka
+from aiokafka import AIOKafkaConsumer
 from aiokafka.coordinator.assignors.roundrobin import RoundRobinPartitionAssignor
 from aiokafka.errors import KafkaConnectionError, KafkaError
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP, ConsumerMessage
 
-from stream.worker.transport.inbox import Inbox, Place, Run
+from stream.worker.ports import TopicPartition
+from stream.worker.transport.inbox import Inbox
+from stream.worker.transport.unpacking import bound_unpacking
 
 # A dead worker's partitions move after the session, one heartbeat and the rebalance itself.
 SESSION_SECONDS = 9
 _HEARTBEAT_SECONDS = 1
-_COMMIT_SECONDS = 1
+_COMMIT_SECONDS = 0.25
+_IDLE_SECONDS = 0.1
+"""The loop ticks this often with nothing to do, to trim outboxes and to look at barriers."""
 # One request at a time goes to a broker, so a partition that has got room again waits this long.
 _POLL_MS = 100
 # Shorter beats were quicker at a third of full load, and slower at half.
@@ -51,14 +56,16 @@ class _Thread(driver.AIOKafkaConsumerThread):
     arrived: asyncio.Event
     chores: asyncio.Future[Any] | None = None
     _fetching: asyncio.Task[None] | None = None
-    _committed: dict[Place, int] | None = None
+    _committed: dict[TopicPartition, int] | None = None
 
     async def on_start(self) -> None:
+        self._committing = asyncio.Lock()
+        bound_unpacking()
         while not self.should_stop:
             try:
                 await super().on_start()
             except KafkaConnectionError:
-                # Kafka answered a moment ago, so this is an outage. The watch reports it.
+                # Kafka answered a moment ago, so this is an outage. The monitor reports it.
                 await self._ensure_consumer().stop()
                 await asyncio.sleep(1)
             else:
@@ -79,13 +86,15 @@ class _Thread(driver.AIOKafkaConsumerThread):
         if not self.arrived.is_set():
             self.parent_loop.call_soon_threadsafe(self.arrived.set)
 
-    async def commit_acked(self) -> None:
+    async def commit_acked(self) -> bool:
         """A commit that fails only means more to replay, and replays are dropped."""
-        offsets = self.inbox.acked()
-        if offsets and offsets != self._committed:
-            with suppress(KafkaError, TimeoutError):
-                await asyncio.wait_for(self._ensure_consumer().commit(offsets), 3)
-                self._committed = offsets
+        async with self._committing:
+            offsets = self.inbox.acked()
+            if offsets and offsets != self._committed:
+                with suppress(KafkaError, TimeoutError):
+                    await asyncio.wait_for(self._ensure_consumer().commit(offsets), 3)
+                    self._committed = offsets
+            return not offsets or offsets == self._committed
 
     async def stop_fetching(self) -> None:
         """Empty the inbox, and end a fetch that would else return the next assignment's records."""
@@ -105,9 +114,9 @@ class _Thread(driver.AIOKafkaConsumerThread):
     async def _pass_markers(self) -> None:
         """Transactions use up offsets that no record has, which would show as lag for ever."""
         consumer = self._ensure_consumer()
-        for place in map(TopicPartition._make, self.inbox.positions()):
-            if place in consumer.assignment() and consumer.highwater(place):
-                self.inbox.passed(place, await consumer.position(place))
+        for partition in consumer.assignment() & self.inbox.positions().keys():
+            if consumer.highwater(partition):
+                self.inbox.passed(partition, await consumer.position(partition))
 
     async def _fetch_forever(self) -> None:
         while True:
@@ -122,11 +131,11 @@ class _Thread(driver.AIOKafkaConsumerThread):
     async def _fetch(self) -> None:
         consumer = self._ensure_consumer()
         while True:
-            if not (places := self.inbox.with_room()):
+            if not (wanted := self.inbox.with_room()):
                 consumer._coordinator.check_errors()
                 await asyncio.sleep(0.02)
             # Few records a call, so that the bound is checked often even if each has 8 MiB.
-            elif fetched := await consumer.getmany(*places, timeout_ms=_POLL_MS, max_records=4):
+            elif fetched := await consumer.getmany(*wanted, timeout_ms=_POLL_MS, max_records=4):
                 self.inbox.put(fetched)
                 self.wake()
                 await asyncio.sleep(0)
@@ -170,50 +179,57 @@ def _pace(fetcher: Any) -> None:
     fetcher._proc_fetch_request = on_the_beat
 
 
-class RunConsumer(driver.Consumer):
-    """Gives the agents `Run`s. They `finish` each one."""
+class InboxConsumer(driver.Consumer):
+    """Gives the agent an event when there is something in `inbox`, one event at a time."""
 
     RebalanceListener = _Listener
     _thread: _Thread
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         self.inbox = Inbox()
-        self._arrived = asyncio.Event()
+        self._arrived, self._expected = asyncio.Event(), asyncio.Event()
         super().__init__(*arguments, **options)
 
-    def finish(self, run: Run) -> None:
-        """Ack a run."""
-        self.inbox.ack(run)
-        self._arrived.set()
+    def expect_arrival(self) -> None:
+        """The agent is done with its event."""
+        self._expected.set()
+
+    def wake(self) -> None:
+        """Make an event, from any thread."""
+        self._thread.wake()
+
+    def commit_now(self) -> bool:
+        """From a thread with no event loop. Returns whether Kafka has all that was acked."""
+        committing = self._thread.commit_acked()
+        return asyncio.run_coroutine_threadsafe(committing, self._thread.thread_loop).result()
 
     def raise_failure(self) -> None:
         """Raise what has stopped the fetching, if anything has."""
         if self._thread.chores and self._thread.chores.done():
             self._thread.chores.result()
 
-    def lags(self) -> dict[Place, int]:
+    def lags(self) -> dict[TopicPartition, int]:
         """How many messages are not yet done, for each partition that is ours."""
         consumer, lags = self._thread._ensure_consumer(), {}
-        for place, position in self.inbox.positions().items():
+        for partition, position in self.inbox.positions().items():
             # The other thread may take the partition away at any moment.
             with suppress(AssertionError, AttributeError, KafkaError):
-                end = consumer.highwater(TopicPartition(*place)) or 0
-                lags[place] = 0 if position is None else max(end - position, 0)
+                end = consumer.highwater(aiokafka.TopicPartition(*partition)) or 0
+                lags[partition] = 0 if position is None else max(end - position, 0)
         return lags
 
     async def getmany(self, timeout: float) -> AsyncIterator[tuple[TP, ConsumerMessage]]:
         await self.can_resume_flow.wait()
-        self._arrived.clear()
-        while self.flow_active and (run := self.inbox.take()):
-            place = TP(run.topic, run.partition)
-            value: Any = run
+        await _wait(self._arrived, _IDLE_SECONDS)
+        if self.flow_active and (owned := self.inbox.positions()):
+            partition = TP(*next(iter(owned)))
             # The inbox keeps the offsets. Faust drops an event whose own is below the last.
-            envelope: Any = (*place, 0, 0.0, 0, None, None, value, None, 0, 0, place)
+            envelope: Any = (*partition, 0, 0.0, 0, None, None, b"", None, 0, 0, partition)
             message = ConsumerMessage(*envelope)
             message.generation_id = self.app.consumer_generation_id
-            yield place, message
-        if self.flow_active:
-            await self._arrived.wait()
+            yield partition, message
+            # A rebalance may drop the event.
+            await _wait(self._expected, 1)
 
     async def perform_seek(self) -> None:
         """Each assignment starts at the committed offsets by itself, and nothing is dropped."""
@@ -225,3 +241,11 @@ class RunConsumer(driver.Consumer):
         thread = _Thread(self, loop=self.loop, beacon=self.beacon)
         thread.inbox, thread.arrived = self.inbox, self._arrived
         return thread
+
+
+async def _wait(event: asyncio.Event, seconds: float) -> None:
+    """Until the event is set or the time is up. Then clear it."""
+    timer = asyncio.get_running_loop().call_later(seconds, event.set)
+    await event.wait()
+    timer.cancel()
+    event.clear()

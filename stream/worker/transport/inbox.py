@@ -1,143 +1,112 @@
-"""Fetched records on their way to the agents, bounded in bytes."""
+"""Fetched records on their way to the loop, bounded in bytes until they are acked."""
 
 import threading
 import time
 from collections import Counter, deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+
+from stream.servers.clients import KafkaRecord
+from stream.worker.ports import Polled, TopicPartition
 
 _PARTITION_BYTES = 2 << 20
 _TOPIC_BYTES = 16 << 20
-_RUN_RECORDS = 512
 _RECORD_OVERHEAD = 400
-
-Place = tuple[str, int]
-"""A topic and a partition."""
-
-
-@dataclass(frozen=True, slots=True)
-class Run:
-    """Consecutive Kafka records of one partition. The first run of an assignment may be empty."""
-
-    topic: str
-    partition: int
-    generation: int
-    records: list[Any]
+_STANDSTILL = 0.1
 
 
 @dataclass(slots=True)
-class _Lane:
-    waiting: deque[Any] = field(default_factory=deque)
+class _Queue:
+    unpolled: list[KafkaRecord] = field(default_factory=list)
+    unacked: deque[tuple[int, int]] = field(default_factory=deque)
+    """Offsets and sizes."""
     nbytes: int = 0
-    greeted: bool = False
-    busy_since: float | None = None
-    first: int | None = None
-    done: int | None = None
+    acked: int | None = None
+    moved_at: float = 0
 
 
 class Inbox:
-    """Hands out one run of a partition at a time: whatever came while the last was worked on.
-
-    So runs are single records on a quiet topic and long under load, agents can work side by side
-    without reordering a partition, and the offset to commit is simply the end of the last run.
-    The consumer's thread fills it, and the event loop empties it.
-    """
+    """The consumer's thread fills it, and the loop's thread empties it."""
 
     def __init__(self) -> None:
+        self.generation = 0
         self._lock = threading.Lock()
-        self._lanes: dict[Place, _Lane] = {}
-        self._generation = 0
-        self._closed = False
+        self._queues: dict[TopicPartition, _Queue] = {}
 
-    def assign(self, places: Iterable[Place]) -> None:
-        """Start afresh with these partitions. Runs that are still out no longer count."""
+    def assign(self, partitions: Iterable[TopicPartition]) -> None:
+        """Start afresh with these partitions. Acks for records polled before no longer count."""
         with self._lock:
-            self._generation += 1
-            self._lanes = {place: _Lane() for place in places}
+            self.generation += 1
+            self._queues = {partition: _Queue() for partition in partitions}
 
-    def close(self) -> None:
-        """Hand out nothing more."""
-        self._closed = True
-
-    def with_room(self) -> list[Place]:
+    def with_room(self) -> list[TopicPartition]:
         """The partitions to fetch. Each topic has its own bound, so neither starves the other."""
         with self._lock:
             held: Counter[str] = Counter()
-            for (topic, _), lane in self._lanes.items():
-                held[topic] += lane.nbytes
+            for (topic, _), queue in self._queues.items():
+                held[topic] += queue.nbytes
             return [
-                place
-                for place, lane in self._lanes.items()
-                if lane.nbytes < _PARTITION_BYTES and held[place[0]] < _TOPIC_BYTES
+                partition
+                for partition, queue in self._queues.items()
+                if queue.nbytes < _PARTITION_BYTES
+                # A command that waits for another partition must not keep that one out.
+                and (held[partition.topic] < _TOPIC_BYTES or self._is_awaited(partition))
             ]
 
-    def put(self, fetched: Mapping[Place, Sequence[Any]]) -> None:
+    def put(self, fetched: Mapping[TopicPartition, Sequence[KafkaRecord]]) -> None:
         with self._lock:
-            for place, records in fetched.items():
-                lane = self._lanes[place]
-                lane.waiting += records
-                lane.nbytes += _size(records)
-                if lane.first is None:
-                    lane.first = records[0].offset
+            for partition, records in fetched.items():
+                queue = self._queues[partition]
+                if not queue.unacked:
+                    queue.moved_at = time.monotonic()
+                queue.unpolled += records
+                for record in records:
+                    size = _RECORD_OVERHEAD + len(record.value or b"") + len(record.key or b"")
+                    queue.unacked.append((record.offset, size))
+                    queue.nbytes += size
 
-    def take(self) -> Run | None:
-        """A run of the partition that has waited longest."""
+    def poll(self) -> Polled:
         with self._lock:
-            for place, lane in () if self._closed else self._lanes.items():
-                if lane.busy_since is None and (lane.waiting or not lane.greeted):
-                    count = min(len(lane.waiting), _RUN_RECORDS)
-                    lane.greeted, lane.busy_since = True, time.monotonic()
-                    self._lanes[place] = self._lanes.pop(place)
-                    records = [lane.waiting.popleft() for _ in range(count)]
-                    return Run(*place, self._generation, records)
-        return None
+            records = {}
+            for partition, queue in self._queues.items():
+                records[partition], queue.unpolled = queue.unpolled, []
+            return Polled(self.generation, records)
 
-    def peek(self, run: Run, offset: int) -> list[Any]:
-        """The records that wait behind a run, from this offset on. They stay where they are."""
+    def ack(self, generation: int, offsets: Mapping[TopicPartition, int]) -> None:
+        """Allow these offsets to be committed, and make room for more records."""
         with self._lock:
-            if not self.wanted(run):
-                return []
-            waiting = self._lanes[run.topic, run.partition].waiting
-            records = [record for record in waiting if record.offset >= offset]
-        return records if records and records[0].offset == offset else []
+            for partition, offset in offsets.items() if generation == self.generation else ():
+                queue = self._queues[partition]
+                queue.acked = max(offset, queue.acked or 0)
+                while queue.unacked and queue.unacked[0][0] < offset:
+                    queue.nbytes -= queue.unacked.popleft()[1]
+                    queue.moved_at = time.monotonic()
 
-    def wanted(self, run: Run) -> bool:
-        """Whether to go on with a run: its partition is still ours, and we are not stopping."""
-        return run.generation == self._generation and not self._closed
-
-    def ack(self, run: Run) -> None:
-        """Allow the run's offsets to be committed, and the next run to be taken."""
-        with self._lock:
-            if run.generation == self._generation:
-                lane = self._lanes[run.topic, run.partition]
-                lane.busy_since = None
-                lane.nbytes -= _size(run.records)
-                if run.records:
-                    lane.done = run.records[-1].offset + 1
-
-    def passed(self, place: Place, position: int) -> None:
+    def passed(self, partition: TopicPartition, position: int) -> None:
         """Note how far fetching has come. With nothing left to do, all before that is done."""
         with self._lock:
-            if (lane := self._lanes.get(place)) and not lane.nbytes:
-                lane.done = position
+            if (queue := self._queues.get(partition)) and not queue.unacked:
+                queue.acked = max(position, queue.acked or 0)
 
-    def acked(self) -> dict[Place, int]:
+    def acked(self) -> dict[TopicPartition, int]:
         """The offsets that may be committed."""
         with self._lock:
-            return {place: lane.done for place, lane in self._lanes.items() if lane.done}
+            return {partition: each.acked for partition, each in self._queues.items() if each.acked}
 
-    def positions(self) -> dict[Place, int | None]:
-        """For each partition the first offset that is not done, if anything has been fetched."""
+    def positions(self) -> dict[TopicPartition, int | None]:
+        """For each partition the first offset that is not done, if that is known."""
         with self._lock:
-            return {place: lane.done or lane.first for place, lane in self._lanes.items()}
+            queues = self._queues.items()
+            return {p: each.unacked[0][0] if each.unacked else each.acked for p, each in queues}
 
-    def longest_run(self) -> float:
-        """For how many seconds the oldest unacked run has been out."""
-        now = time.monotonic()
+    def longest_wait(self) -> float:
+        """For how many seconds a partition with records has acked none."""
         with self._lock:
-            return max((now - (lane.busy_since or now) for lane in self._lanes.values()), default=0)
+            waiting = [each.moved_at for each in self._queues.values() if each.unacked]
+        return time.monotonic() - min(waiting) if waiting else 0
 
-
-def _size(records: Iterable[Any]) -> int:
-    return sum(_RECORD_OVERHEAD + len(each.value or b"") + len(each.key or b"") for each in records)
+    def _is_awaited(self, partition: TopicPartition) -> bool:
+        """Whether a partition is empty while all that its topic holds stands still."""
+        others = [each for (topic, _), each in self._queues.items() if topic == partition.topic]
+        moved = max(each.moved_at for each in others)
+        return not self._queues[partition].unacked and time.monotonic() > moved + _STANDSTILL

@@ -1,52 +1,43 @@
 """A Faust producer that lets nothing overtake a failed send."""
 
 import asyncio
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from faust.transport.drivers import aiokafka as driver
+from more_itertools import constrained_batches
 
-from stream.worker.outages import Outages
-from stream.worker.transport.inbox import Place
+from stream.worker.ports import Outgoing, TopicPartition
 
-Message = tuple[bytes | None, bytes]
-"""A key and a value."""
+_FRAMING_BYTES = 100
 
 
 class OrderlyProducer(driver.Producer):
-    """Sends a partition's messages a batch at a time, each only after the last is confirmed.
+    """Sends a partition's messages a batch at a time, each only after the last is confirmed."""
 
-    A retry can repeat a batch. Every reader of these topics drops repeats.
-    """
+    async def deliver(self, messages: Sequence[Outgoing]) -> None:
+        """Return once the brokers have confirmed all, or raise once none is in flight.
 
-    async def deliver(self, messages: Mapping[Place, Sequence[Message]], outages: Outages) -> None:
-        """Return once the brokers have confirmed everything."""
-        sends = [self._deliver(place, queue, outages) for place, queue in messages.items()]
-        # Most often there is one, and a task for it would take two more rounds of the loop.
-        await (sends[0] if len(sends) == 1 else asyncio.gather(*sends))
+        A caller that tries again repeats messages. Every reader of these topics drops repeats.
+        """
+        queues: dict[TopicPartition, list[Outgoing]] = defaultdict(list)
+        for message in messages:
+            queues[message.to].append(message)
+        sends = [self._deliver(partition, queue) for partition, queue in queues.items()]
+        for outcome in await asyncio.gather(*sends, return_exceptions=True):
+            if outcome:
+                raise outcome
 
-    async def _deliver(self, place: Place, queue: Sequence[Message], outages: Outages) -> None:
-        for batch in _batches(queue, self.max_batch_size):
-            await outages.kafka(self._send, place, batch)
-
-    async def _send(self, place: Place, messages: Sequence[Message]) -> None:
+    async def _deliver(self, to: TopicPartition, queue: Sequence[Outgoing]) -> None:
         producer = self._ensure_producer()
-        batch: Any = producer.create_batch()
-        for key, value in messages:
-            if batch.append(key=key, value=value, timestamp=None) is None:
-                raise OverflowError("A message did not fit in its batch.")
-        await (await producer.send_batch(batch, place[0], partition=place[1]))
+        for piece in constrained_batches(queue, self.max_batch_size, get_len=_size, strict=False):
+            batch: Any = producer.create_batch()
+            for _, key, value in piece:
+                if batch.append(key=key, value=value, timestamp=None) is None:
+                    raise OverflowError("A message did not fit in its batch.")
+            await (await producer.send_batch(batch, to.topic, partition=to.partition))
 
 
-def _batches(messages: Iterable[Message], limit: int) -> Iterator[list[Message]]:
-    batch: list[Message] = []
-    size = 0
-    for key, value in messages:
-        weight = len(key or b"") + len(value) + 100
-        if batch and size + weight > limit:
-            yield batch
-            batch, size = [], 0
-        batch.append((key, value))
-        size += weight
-    if batch:
-        yield batch
+def _size(message: Outgoing) -> int:
+    return len(message.key or b"") + len(message.value) + _FRAMING_BYTES

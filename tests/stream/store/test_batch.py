@@ -61,9 +61,9 @@ def test_a_late_or_repeated_trim_keeps_what_is_undelivered(writer):
     first = writer.commit(writer.batch(NAME, page("a", "cello"), page("b", "cello")))
     writer.commit(writer.batch(NAME, page("c", "cello")))
     for delivered in (first, first, first - 1):
-        writer.outbox.trim(delivered)
-    (letter,), last = writer.outbox.read()
-    assert (letter.key, orjson.loads(letter.value)["version"], last) == (NAME.encode(), 3, 3)
+        writer.trim(delivered)
+    (message,), last = writer.committer.outbox.read(0)
+    assert (message.key, orjson.loads(message.value)["version"], last) == (NAME.encode(), 3, 3)
 
 
 @pytest.mark.parametrize(("waiting", "left"), [(b"read", None), (b"newer", b"newer")])

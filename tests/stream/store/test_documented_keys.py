@@ -1,43 +1,35 @@
-"""The manual lists every key, and its redis-cli lines work."""
+"""The manual lists every key with its type, and its redis-cli lines work."""
 
 import re
 import shlex
 import subprocess
 from pathlib import Path
 
-from stream.store.keys import NAME_PARTS, PARTITION_PARTS
-from stream.store.model import MODEL_PARTS
-from tests.stream.pages import command, page
+from stream.store.keys import LASTING_PARTS, MODEL_PARTS, NAME_PARTS, PARTITION_PARTS
+from tests.stream.pages import NAME, command, page
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "redis.md").read_text()
-LINES = [shlex.split(line) for line in re.findall(r"`(redis-cli [^`]+)`", MANUAL)]
-PASSING = {"proposal", "outbox", "uncounted", "lease", "recovery"}
-"""Parts that a deployment at rest does not have."""
+TYPES = dict(re.findall(r"^- `(\w+)` \((\w+)\)", MANUAL, re.MULTILINE))
 
 
-def shape(key):
-    """A key without its prefix, partition and name."""
-    tag, part = re.match(r"[^:]+:(\{\w+\}:)?(\w+)", key).groups()
-    return ("model" if tag == "{model}:" else "partition" if tag else "deployment"), part
-
-
-def test_every_key_has_a_line_that_reads_it(deployment):
+def test_the_manual_describes_every_key(deployment):
+    assert {*NAME_PARTS, *LASTING_PARTS, *PARTITION_PARTS, *MODEL_PARTS} <= TYPES.keys()
     deployment.worker()
     pages = [page(n, url=f"http://x/{n}") for n in range(17)]
     deployment.send([*pages, page("other", "cello"), command("same", ids=["0", "other"])])
-    deployment.settle()
+    deployment.send([{"op": "watch", "id": "w", "names": [NAME]}])
     assert deployment.run("refit", "--once").returncode == 0
-    keys = deployment.store.keys
-    neighbour = next(n for n in map("ana {}".format, range(99)) if keys.partition(n) == 4)
-    deployment.send([page(1, name=neighbour), command("forget", neighbour), page("late")])
+    deployment.send([page(1, name="ana ruiz"), command("forget", "ana ruiz", refuse=True)])
     deployment.settle()
 
-    documented = {shape(key) for _, _, key, *_ in LINES}
-    assert {shape(key.decode()) for key in deployment.redis_keys()} <= documented
-    assert {("partition", part) for part in (*NAME_PARTS, *PARTITION_PARTS)} <= documented
-    assert {("model", part) for part in MODEL_PARTS} <= documented
-    for program, verb, example, *rest in LINES:
-        key = example.replace("namedis", deployment.settings.prefix, 1)
-        words = [program, "-c", "-e", "-u", deployment.settings.redis, verb, key, *rest]
+    found = {
+        re.match(r"[^:]+:(?:\{\w+\}:)?(\w+)", key.decode())[1]: deployment.redis.type(key).decode()
+        for key in deployment.redis_keys()
+    }
+    assert len(found) > 25
+    assert found.items() <= TYPES.items()
+    for line in re.findall(r"^redis-cli (.+)", MANUAL, re.MULTILINE):
+        words = shlex.split(line.replace("namedis", deployment.settings.prefix, 1))
+        words = ["redis-cli", "-c", "-e", "-u", deployment.settings.redis, *words]
         printed = subprocess.run(words, capture_output=True, text=True, check=True).stdout
-        assert printed.strip() not in ("", "0") or shape(key)[1] in PASSING, example
+        assert printed.strip() not in ("", "0"), line

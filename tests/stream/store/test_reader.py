@@ -9,7 +9,7 @@ import pytest
 from namedis import Rejected
 from namedis.clustering.inputs import Delete, Forget, Judgement
 from namedis.features.bags import total
-from stream.store import loading
+from stream.store import changes, loading
 from stream.store.directory import Holder, Listing
 from tests.namedis.clustering.world import NAME, VOCABULARY, page
 
@@ -77,18 +77,20 @@ def test_a_name_that_changes_while_it_is_read_in_pieces_is_of_one_moment(
 
 def test_a_name_that_changes_while_it_is_scanned_is_of_one_moment(writer, monkeypatch):
     monkeypatch.setattr(loading, "_DOCUMENTS_A_CALL", 3)
+    monkeypatch.setattr(changes, "JOURNALLED_NAME", 2)
     writer.write(NAME, *(page(str(n), "cello") for n in range(10)))
     assert len(writer.store.load_light(NAME).ids) == 10
     scan = writer.store.client.hscan_iter
 
     def interrupted(key, **options):
         if ":decisions:" in key:
-            writer.write(NAME, page("new", "rowing"))
+            writer.write(NAME, page("new", "rowing"), Delete("3"))
         return scan(key, **options)
 
     monkeypatch.setattr(writer.store.client, "hscan_iter", interrupted)
     light = writer.store.load_light(NAME)
-    assert light.ids.keys() == light.stored.clusters.keys() == set(range(1, 12))
+    assert light.ids.keys() == light.stored.clusters.keys() == set(range(1, 12)) - {4}
+    assert light.stored.decisions.packed == writer.names[NAME].state.decisions.packed
 
 
 def test_the_bytes_written_for_a_document_do_not_follow_its_cluster(writer):

@@ -2,9 +2,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from stream.worker.ports import TopicPartition
+from stream.worker.transport import inbox as module
 from stream.worker.transport.inbox import Inbox
 
-PAGES, WORK = ("documents", 0), ("work", 0)
+PAGES, WORK = TopicPartition("documents", 0), TopicPartition("work", 0)
 
 
 def records(*offsets, size=10):
@@ -15,36 +17,42 @@ def records(*offsets, size=10):
 def inbox():
     inbox = Inbox()
     inbox.assign([PAGES, WORK])
-    while greeting := inbox.take():
-        inbox.ack(greeting)
     return inbox
 
 
-def test_a_partition_has_one_run_out_and_the_next_holds_what_came_meanwhile(inbox):
+def test_a_poll_gives_what_came_since_the_last_and_only_acks_are_committed(inbox):
     inbox.put({PAGES: records(0)})
-    first = inbox.take()
+    first = inbox.poll()
     inbox.put({PAGES: records(1)})
     inbox.put({PAGES: records(4)})
-    assert inbox.take() is None
+    inbox.passed(PAGES, 5)
     assert inbox.acked() == {}
-    inbox.ack(first)
+    inbox.ack(first.generation, {PAGES: 1})
     assert inbox.acked() == {PAGES: 1}
-    assert [record.offset for record in inbox.take().records] == [1, 4]
+    assert [record.offset for record in inbox.poll().records[PAGES]] == [1, 4]
 
 
-def test_a_run_of_an_earlier_assignment_commits_nothing(inbox):
+def test_an_ack_for_an_earlier_assignment_commits_nothing(inbox):
     inbox.put({PAGES: records(0)})
-    stale = inbox.take()
+    stale = inbox.poll()
     inbox.assign([PAGES])
-    inbox.ack(stale)
-    assert not inbox.wanted(stale)
+    inbox.ack(stale.generation, {PAGES: 1})
     assert inbox.acked() == {}
 
 
-def test_large_pages_stop_their_own_fetching_and_not_that_of_work():
-    inbox, pages = Inbox(), [("documents", number) for number in range(10)]
+def test_large_pages_stop_their_own_fetching_and_not_that_of_work(monkeypatch):
+    monkeypatch.setattr(module, "_STANDSTILL", 3600)
+    inbox, pages = Inbox(), [TopicPartition("documents", number) for number in range(10)]
     inbox.assign([*pages, WORK])
-    inbox.put({place: records(0, size=8 << 20) for place in pages[:2]})
+    inbox.put({partition: records(0, size=8 << 20) for partition in pages[:2]})
     assert inbox.with_room() == [WORK]
-    inbox.ack(inbox.take())
-    assert inbox.with_room() == [*pages[2:], WORK, pages[0]]
+    inbox.ack(inbox.generation, {pages[0]: 1})
+    assert inbox.with_room() == [pages[0], *pages[2:], WORK]
+
+
+def test_partitions_that_stand_still_do_not_keep_out_the_one_that_they_wait_for(monkeypatch):
+    monkeypatch.setattr(module, "_STANDSTILL", -1)
+    inbox, pages = Inbox(), [TopicPartition("documents", number) for number in range(3)]
+    inbox.assign(pages)
+    inbox.put({partition: records(0, size=8 << 20) for partition in pages[:2]})
+    assert inbox.with_room() == pages[2:]

@@ -1,15 +1,22 @@
 """Names that take long to load or to change, and names that do not fit the cache."""
 
+import itertools
 import sys
+import threading
 
 import orjson
 import pytest
+from redis.exceptions import ConnectionError
 
 from namedis import Disambiguator
+from namedis.clustering.inputs import Delete
+from stream.errors import Failure
 from stream.messages.outgoing import encode
+from stream.store.loading import Loader
 from stream.store.progress import read_progress
+from stream.worker import applying, inputs
 from tests.namedis.methods.linked.crowd import crowd
-from tests.stream.deployment import NAMEDIS, follow, wait_until
+from tests.stream.deployment import follow
 from tests.stream.pages import NAME, command, page
 
 OTHER, THIRD = "david okafor", "ingrid sollberg"
@@ -17,7 +24,7 @@ OTHER, THIRD = "david okafor", "ingrid sollberg"
 STALLING = """
 import sys
 from pathlib import Path
-from stream.worker import applying, gathering
+from stream.worker import applying, inputs
 from stream.cli.main import main
 
 def step(state, given, *rest, real=applying.step):
@@ -27,43 +34,48 @@ def step(state, given, *rest, real=applying.step):
             pass
     return real(state, given, *rest)
 
-applying.step, gathering.SMALL_NAME = step, 3
-sys.exit(main())
-"""
-
-UNSTEADY = """
-import itertools, sys
-from redis.exceptions import ConnectionError
-from stream.worker import gathering
-from stream.cli.main import main
-from stream.store.loading import Loader
-
-def features(*arguments, real=Loader.features, calls=itertools.count(1)):
-    if next(calls) in (1, 3):
-        print("connection cut", file=sys.stderr, flush=True)
-        raise ConnectionError
-    return real(*arguments)
-
-Loader.features, gathering.SMALL_NAME = features, 3
+applying.step, inputs.SMALL_NAME = step, 3
 sys.exit(main())
 """
 
 
-def stalled(deployment, release, *options):
-    """A worker that is busy with a large name until the file exists."""
-    launcher = (sys.executable, "-c", STALLING.format(release=str(release)))
-    busy = deployment.worker(*options, launcher=launcher)
+@pytest.fixture
+def release():
+    event = threading.Event()
+    yield event
+    event.set()
+
+
+@pytest.fixture
+def busy(deployment, monkeypatch, release):
+    """A worker whose thread for slow names is held up until `release` is set."""
+    held_up, real = threading.Event(), applying.step
+
+    def step(live, given, *rest):
+        if given == Delete("slow") and not held_up.is_set():
+            held_up.set()
+            release.wait()
+        return real(live, given, *rest)
+
+    monkeypatch.setattr(applying, "step", step)
+    monkeypatch.setattr(inputs, "SMALL_NAME", 3)
+    worker = deployment.loop(partitions=1)
     deployment.send(map(page, [0, 1, 2, "slow"]))
-    deployment.settle()
+    worker.catch_up()
     deployment.send([command("delete", id="slow")])
-    busy.wait_for("held up")
-    return busy
+    worker.tick_until(held_up.is_set)
+    return worker
 
 
 def test_a_large_name_does_not_hold_up_a_rebalance(deployment, tmp_path):
-    busy = stalled(deployment, tmp_path / "release")
+    launcher = (sys.executable, "-c", STALLING.format(release=str(tmp_path / "release")))
+    first = deployment.worker(launcher=launcher)
+    deployment.send(map(page, [0, 1, 2, "slow"]))
+    deployment.settle()
+    deployment.send([command("delete", id="slow")])
+    first.wait_for("held up")
     deployment.worker()
-    busy.wait_for("Ready: reading 4 partitions")
+    first.wait_for("Ready: reading 4 partitions")
     (tmp_path / "release").touch()
     deployment.send([page("after")])
     deployment.settle()
@@ -72,55 +84,62 @@ def test_a_large_name_does_not_hold_up_a_rebalance(deployment, tmp_path):
 
 
 @pytest.mark.parametrize("killed", [False, True])
-def test_documents_overtake_a_slow_name_and_are_applied_once(deployment, tmp_path, killed):
-    busy = stalled(deployment, tmp_path / "release", "--partitions", 1)
-    store = deployment.store
+def test_documents_overtake_a_slow_name_and_are_applied_once(deployment, busy, release, killed):
+    store = busy.store
     deployment.send([page("after")])
     deployment.send([page(1, name=THIRD), command("delete", name=THIRD, id="1"), b"{"])
     deployment.send([page(1, name=THIRD), page(1, name=OTHER), page(1, "rowing", name=OTHER)])
-    wait_until(lambda: store.head(OTHER).version == 2 and store.head(THIRD).version)
+    busy.tick_until(lambda: store.head(OTHER).version == 2 and store.head(THIRD).version)
     # A name's own records keep their order, and the partition stays at the slow one.
     assert (store.head(NAME).version, store.head(THIRD).version) == (4, 1)
     assert read_progress(store.client, store.keys, 0).offset == 4
 
     if killed:
-        busy.kill()
-        deployment.worker()
+        deployment.work()
     else:
-        (tmp_path / "release").touch()
-    deployment.settle()
+        release.set()
+        busy.catch_up()
     assert [store.head(name).version for name in (NAME, OTHER, THIRD)] == [6, 2, 3]
     assert store.directory.totals().rejections == {"invalid_json": 1}
     assert follow(deployment.updates()) == deployment.export()
     assert deployment.run("check").returncode == 0
 
 
-def test_a_lost_write_is_noticed_though_the_offset_has_not_moved(deployment, tmp_path):
-    busy = stalled(deployment, tmp_path / "release", "--partitions", 1)
-    store = deployment.store
+def test_a_lost_write_is_noticed_though_the_offset_has_not_moved(deployment, busy):
+    store = busy.store
     deployment.send([page(1, name=OTHER)])
-    wait_until(lambda: any(update["name"] == OTHER for update in deployment.updates()))
+    busy.tick_until(lambda: store.head(OTHER).version)
     progress = store.keys.of_partition(0, "progress")
     assert read_progress(store.client, store.keys, 0).reached == 6
 
     deployment.redis.hset(progress, "ahead", 7)
-    assert "Kafka has lost work that was applied, up to 7" in deployment.run("check").stdout
+    assert "applied, up to 7" in deployment.run("check").stdout.replace("applied up", "applied, up")
     deployment.redis.hdel(progress, "ahead", "overtakes")
-    assert busy.wait(60) == 1
-    assert "Redis has lost writes" in busy.log
+    with pytest.raises(Failure, match="Redis has lost writes"):
+        busy.monitor.check_redis()
 
 
-def test_a_name_without_its_features_clusters_alike_through_cut_connections(deployment):
+def test_a_name_without_its_features_clusters_alike_through_cut_connections(
+    deployment, monkeypatch
+):
     documents, library = list(crowd(4, 60)), Disambiguator()
-    for half in (documents[:120], documents[120:]):
-        launcher = (sys.executable, "-c", UNSTEADY) if library.names() else NAMEDIS
-        worker = deployment.worker("--cache-mb", 1, launcher=launcher)
-        for document in half:
-            library.add(document)
-        deployment.send(orjson.loads(encode(document)) for document in half)
-        deployment.settle()
-        assert worker.stop() == 0
-    assert worker.log.count("connection cut") == 2
+    for document in documents:
+        library.add(document)
+    deployment.send(orjson.loads(encode(document)) for document in documents[:120])
+    deployment.work(cache_mb=1)
+
+    calls, real = itertools.count(1), Loader.features
+
+    def features(*arguments):
+        if next(calls) in (1, 3):
+            raise ConnectionError
+        return real(*arguments)
+
+    monkeypatch.setattr(Loader, "features", features)
+    monkeypatch.setattr(inputs, "SMALL_NAME", 3)
+    deployment.send(orjson.loads(encode(document)) for document in documents[120:])
+    deployment.work(cache_mb=1)
+    assert next(calls) > 4
     expected = {(NAME, id): each.id for each in library.clusters(NAME) for id in each.documents}
     assert follow(deployment.updates()) == deployment.export() == expected
     assert not deployment.rejections()

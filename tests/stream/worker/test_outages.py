@@ -1,17 +1,20 @@
 """A Redis that is full or away is waited out."""
 
-import asyncio
 import re
+from contextlib import nullcontext
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
-from redis import exceptions
+import aiokafka.errors
+import kafka.errors
+import pytest
 
 from stream.monitoring.health import Health
-from stream.worker.outages import Outages
+from stream.worker.setup import outages
 from tests.servers import Servers, throwaway_stack
 from tests.stream.deployment import Deployment, follow, wait_until
 from tests.stream.pages import page
+from tests.stream.worker.stepping import SteppedClock
 
 
 def status(worker, path):
@@ -23,21 +26,30 @@ def status(worker, path):
         return error.code
 
 
-def test_a_wait_that_is_given_up_ends_the_outage():
-    outages = Outages(Health())
+@pytest.mark.parametrize(
+    ("error", "passes"),
+    [
+        (aiokafka.errors.for_code(13)(), True),
+        (aiokafka.errors.UnknownTopicOrPartitionError(), True),
+        (kafka.errors.UnknownTopicOrPartitionError(), True),
+        (kafka.errors.KafkaConnectionError(), True),
+        (aiokafka.errors.TopicAuthorizationFailedError(), False),
+    ],
+)
+def test_a_call_is_repeated_only_while_its_error_can_pass(error, passes):
+    health, clock, errors = Health(), SteppedClock(), [error] * 8
+    _, outage = outages(health, clock)
 
-    def away():
-        raise exceptions.ConnectionError
+    def call():
+        if errors:
+            raise errors.pop()
+        return health.problem
 
-    async def give_up():
-        waiting = asyncio.create_task(outages.redis(away))
-        while not outages.ongoing:
-            await asyncio.sleep(0.01)
-        waiting.cancel()
-        await asyncio.wait([waiting])
-
-    asyncio.run(give_up())
-    assert not outages.ongoing
+    with nullcontext() if passes else pytest.raises(type(error)):
+        assert outage.retry(call).startswith("Waiting for Kafka")
+    assert clock.slept == pytest.approx(9.1 if passes else 0)
+    assert not outage.ongoing
+    assert "Kafka" not in health.problem
 
 
 def test_a_worker_waits_for_redis_and_says_so(servers, tmp_path):

@@ -1,0 +1,92 @@
+"""Watches. The partition of a watch's id has the watch, and each of its names a copy."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+from more_itertools import chunked
+from redis import Redis
+
+from namedis.clustering.inputs import Watch
+from namedis.clustering.records import Watching
+from stream.store.changes import Command
+from stream.store.encoding import unpack_watching
+from stream.store.keys import Keys
+
+_PAGE = 1000
+
+
+class Watches:
+    """Reads watches, and the names that are watched."""
+
+    def __init__(self, client: Redis, keys: Keys) -> None:
+        self._client = client
+        self._keys = keys
+
+    def __iter__(self) -> Iterator[Watch]:
+        """Every watch, a partition at a time."""
+        for key in self._keys.of_all("watch_ids"):
+            ids = (id.decode() for id, _ in self._client.zscan_iter(key, count=_PAGE))
+            for page in chunked(dict.fromkeys(ids), _PAGE):
+                yield from filter(None, self.get(page))
+
+    def count(self) -> int:
+        return sum(self._ask([("ZCARD", key) for key in self._keys.of_all("watch_ids")]))
+
+    def ids(self, after: str, limit: int) -> list[str]:
+        """The next ids in byte order. `after` is empty for the first."""
+        span = (f"({after}", "+", "BYLEX", "LIMIT", 0, limit)
+        pages = self._ask([("ZRANGE", key, *span) for key in self._keys.of_all("watch_ids")])
+        return [id.decode() for id in sorted(id for page in pages for id in page)[:limit]]
+
+    def get(self, ids: Sequence[str]) -> list[Watch | None]:
+        keys = (self._keys.of_partition(self._keys.partition(id), "watch_list") for id in ids)
+        found = self._ask([("HGET", key, id) for key, id in zip(keys, ids, strict=True)])
+        return [msgspec.json.decode(each, type=Watch) if each else None for each in found]
+
+    def copies(self, pairs: Sequence[tuple[str, str]]) -> list[Watching | None]:
+        """For each name and watch id, what the name holds of the watch."""
+        found = self._ask([("HGET", self._keys.of_name(name, "watches"), id) for name, id in pairs])
+        return [unpack_watching(each) if each else None for each in found]
+
+    def pending(self, watches: Sequence[Watch]) -> list[Watch]:
+        """Those that some name does not yet hold. The rest route every document sent from now."""
+        pairs = [(name, watch) for watch in watches for name in watch.names]
+        copies = self.copies([(name, watch.id) for name, watch in pairs])
+        late = (
+            w for (_, w), copy in zip(pairs, copies, strict=True) if not copy or copy.watch != w
+        )
+        return list(dict.fromkeys(late))
+
+    def names(self, partition: int) -> Iterator[tuple[str, int]]:
+        """A partition's watched names, each with the work offset at which it was last watched."""
+        key = self._keys.of_partition(partition, "watched")
+        return ((n.decode(), int(at)) for n, at in self._client.zscan_iter(key, count=_PAGE))
+
+    def names_after(self, offsets: Sequence[int]) -> list[tuple[int, list[tuple[str, int]]]]:
+        """For each partition, how many names are watched, and the first ones past its offset."""
+        pipeline = self._client.pipeline(transaction=False)
+        for key, offset in zip(self._keys.of_all("watched"), offsets, strict=True):
+            pipeline.zcard(key)
+            pipeline.zrangebyscore(key, f"({offset}", "+inf", 0, 5 * _PAGE, withscores=True)
+        return [
+            (count, [(name.decode(), int(at)) for name, at in page])
+            for count, page in chunked(pipeline.execute(), 2)
+        ]
+
+    def _ask(self, commands: Sequence[tuple[Any, ...]]) -> list[Any]:
+        replies: list[Any] = []
+        for piece in chunked(commands, _PAGE):
+            pipeline: Any = self._client.pipeline(transaction=False)
+            for command in piece:
+                pipeline.execute_command(*command)
+            replies += pipeline.execute()
+        return replies
+
+
+def watch_commands(keys: Keys, id: str, watch: Watch | None) -> list[Command]:
+    """Set or remove a watch in the partition of its id."""
+    listed, ids = (keys.of_partition(keys.partition(id), p) for p in ("watch_list", "watch_ids"))
+    if watch:
+        return [("HSET", listed, (id, msgspec.json.encode(watch))), ("ZADD", ids, (0, id))]
+    return [("HDEL", listed, [id]), ("ZREM", ids, [id])]

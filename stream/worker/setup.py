@@ -1,0 +1,56 @@
+"""Put a worker's parts together."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from namedis.background.model import Model
+from stream.deployment.barriers import Barriers
+from stream.messages.mapping import FieldMapping
+from stream.messages.routing import Converter
+from stream.monitoring.health import Health
+from stream.servers.clients import Admin, KafkaRecord
+from stream.servers.redis import is_outage
+from stream.servers.topics import Topic, committed_offsets
+from stream.settings import ServerSettings
+from stream.store.reader import Store
+from stream.worker.assign import Assigner
+from stream.worker.cache import Cache
+from stream.worker.inputs import Rules
+from stream.worker.loop import Loop
+from stream.worker.outages import Outage, is_kafka_outage
+from stream.worker.ports import Broker, Clock
+from stream.worker.read import Reader
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """What a worker is given, once `join` has found the deployment sound."""
+
+    servers: ServerSettings
+    store: Store
+    topics: dict[str, Topic]
+    admin: Admin
+    model: Model
+    mapping: FieldMapping | None
+    cache_bytes: int
+
+
+def outages(health: Health, clock: Clock) -> tuple[Outage, Outage]:
+    """Of Redis and of Kafka."""
+    redis = Outage("Redis", is_outage, health, clock)
+    return redis, Outage("Kafka", is_kafka_outage, health, clock)
+
+
+def make_loop(setup: Setup, broker: Broker, redis: Outage, kafka: Outage, clock: Clock) -> Loop:
+    store, topics, servers = setup.store, setup.topics, setup.servers
+    barriers = Barriers(setup.admin, servers, topics["documents"], store, clock.monotonic)
+
+    def may_pass(record: KafkaRecord, forwarded: dict[int, int]) -> bool:
+        return kafka.retry(redis.retry, barriers.passed, record, forwarded)
+
+    converter = Converter(store.keys, topics["work"].max_message_bytes, setup.mapping)
+    reader = Reader(topics, converter, may_pass, broker.wake, clock)
+    committed = partial(kafka.retry, committed_offsets, setup.admin, servers, "work")
+    rules, cache = Rules(store.method(), setup.model), Cache(setup.cache_bytes, clock)
+    assigner = Assigner(store, topics, rules, cache, redis, committed, broker.wake, clock)
+    return Loop(broker, reader, assigner)
