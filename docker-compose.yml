@@ -24,7 +24,7 @@ x-namedis: &namedis
     NAMEDIS_METRICS_HOST: 0.0.0.0
     NAMEDIS_METRICS_PORT: "9464"
   healthcheck: &healthcheck
-    test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:9464/readyz')"]
+    test: [CMD, python, -c, "import urllib.request as u; u.build_opener(u.ProxyHandler({})).open('http://127.0.0.1:9464/readyz')"]
     interval: 10s
     timeout: 10s
     retries: 3
@@ -101,7 +101,7 @@ services:
       NAMEDIS_CONSOLE_TOKEN: ${NAMEDIS_CONSOLE_TOKEN:?set it to 16 or more random characters}
     healthcheck:
       <<: *healthcheck
-      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8080/healthz')"]
+      test: [CMD, python, -c, "import urllib.request as u; u.build_opener(u.ProxyHandler({})).open('http://127.0.0.1:8080/healthz')"]
     depends_on:
       worker: {condition: service_healthy}
 

@@ -1,7 +1,7 @@
 # namedis beside a Kafka and a Redis that you run. See docs/operations.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
-resources: [worker.yaml, refit.yaml, console.yaml]
+resources: [worker.yaml, refit.yaml, console.yaml, backup.yaml]
 images:
   - name: namedis
     newName: registry.example.org/namedis

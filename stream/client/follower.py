@@ -1,7 +1,7 @@
 """Follow a deployment's clusters: a snapshot from Redis, then the topic from that moment on."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from typing import Any, Self
 
@@ -12,6 +12,7 @@ from namedis.clustering.caches import LiveName
 from namedis.clustering.publishing import snapshot
 from namedis.clustering.state import NameState
 from stream.client.sequence import Change, Message, MissedUpdates, Sequence
+from stream.client.watching import WatchFilter
 from stream.servers.clients import KafkaRecord
 from stream.servers.kafka import kafka_failures
 from stream.servers.reading import Tail, ranges_of
@@ -26,6 +27,7 @@ class Follower:
     A new follower begins with a snapshot of every name, so its user must begin empty. To resume
     instead, pass the last `Change.offsets`, and each name's last `(epoch, version)` as `versions`.
     `offsets={}` reads the topic from its first message. Only a snapshot needs Redis.
+    With `watch`, an id or several, it gives only the changes that concern those watches.
     """
 
     def __init__(
@@ -33,13 +35,16 @@ class Follower:
         *,
         offsets: Mapping[int, int] | None = None,
         versions: Mapping[str, tuple[int, int]] | None = None,
+        watch: str | Iterable[str] | None = None,
         **servers: Any,
     ) -> None:
         if versions and offsets is None:
             raise ValueError("versions need the offsets that were stored with them")
         self._settings = ServerSettings.from_environment(**servers)
         self._topic = self._settings.topic("clusters")
-        self._sequence = Sequence(versions or {})
+        ids = [watch] if isinstance(watch, str) else watch
+        self._filter = None if ids is None else WatchFilter(ids)
+        self._sequence = Sequence(versions or {}, partial=ids is not None)
         # The ends are noted first, so whatever the snapshot lacks is published after them.
         ends = {each.partition: each.end for each in ranges_of(self._settings, "clusters")}
         self._offsets = ends if offsets is None else {p: offsets.get(p, 0) for p in ends}
@@ -65,6 +70,11 @@ class Follower:
 
     def changes(self, *, wait: bool = True) -> Iterator[Change]:
         """The changes not yet given: for ever, or without `wait` those published by now."""
+        for change in self._all_changes(wait):
+            if not self._filter or sum(map(self._filter.concerns, change.messages)):
+                yield change
+
+    def _all_changes(self, wait: bool) -> Iterator[Change]:
         while change := self._next_name():
             yield change
         ends = {} if wait else self._tail.ends()

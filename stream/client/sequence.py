@@ -29,8 +29,10 @@ class Change:
 class Sequence:
     """Knows each name's last version, and holds back the parts of an unfinished change."""
 
-    def __init__(self, versions: Mapping[str, tuple[int, int]]) -> None:
+    def __init__(self, versions: Mapping[str, tuple[int, int]], partial: bool = False) -> None:
+        """If `partial`, the versions are of the last changes that a filter let through."""
         self._versions = dict(versions)
+        self._lagging = set(versions if partial else ())
         self._parts: dict[str, list[Message]] = {}
         self._origins: dict[str, tuple[int, int]] = {}
 
@@ -43,11 +45,12 @@ class Sequence:
         if message.get("reset"):
             self._close(name)
         # An unknown name may begin at any version: it goes on counting after a `forget`.
-        elif last is not None and place != (last[0], last[1] + 1):
+        elif last is not None and name not in self._lagging and place != (last[0], last[1] + 1):
             raise MissedUpdates(
                 f"The updates of {name!r} jump from epoch {last[0]}, version {last[1]} "
                 f"to epoch {place[0]}, version {place[1]}. Start again from a snapshot."
             )
+        self._lagging.discard(name)
         self._versions[name] = place
         self._parts.setdefault(name, []).append(message)
         if origin is not None:

@@ -1,6 +1,6 @@
 """The parts of kafka-python's clients that namedis uses. The library has no types of its own."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from kafka import TopicPartition as TopicPartition
@@ -59,7 +59,6 @@ class Consumer(Protocol):
         self, timeout_ms: int, max_records: int | None = None
     ) -> dict[TopicPartition, list[KafkaRecord]]: ...
     def close(self) -> None: ...
-    def __iter__(self) -> Iterator[Any]: ...
 
 
 class Admin(Protocol):

@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterator
 from typing import IO, cast
 
 import cramjam
-import lz4.frame  # type: ignore[import-untyped]
+import lz4.frame
 import zstandard
 
 MAX_BATCH_BYTES = 64 << 20
 """Eight of the largest messages. Producers fill a batch to a megabyte or so."""
+IN_OVERSIZED_BATCH = ("namedis-oversized", b"")
+"""The header of a message that stands in for one of a batch that was too large."""
 
 _XERIAL_MAGIC = b"\x82SNAPPY\x00"
 _XERIAL_HEADER_BYTES = 16

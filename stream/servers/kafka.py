@@ -11,6 +11,7 @@ from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, errors
 from stream.errors import Failure, WrongUsage
 from stream.servers.bootstrap import bootstrap_causes
 from stream.servers.clients import Admin, Consumer, Producer
+from stream.servers.unpacking import bound_unpacking
 from stream.settings import ServerSettings
 
 MAX_REQUEST_BYTES = 9 << 20
@@ -47,6 +48,7 @@ def close_producer(producer: Producer, timeout: float = 1) -> None:
 
 def connect_consumer(settings: ServerSettings, **options: object) -> Consumer:
     """A `KafkaConsumer` of bytes in no group, to be given partitions. The caller closes it."""
+    bound_unpacking()
     defaults = {
         "enable_auto_commit": False,
         "auto_offset_reset": "earliest",

@@ -12,6 +12,8 @@ from stream.servers.topics import Topic, end_offsets, existing_topic, first_offs
 from stream.settings import ServerSettings
 
 _PATIENCE_SECONDS = 120
+_RECORDS_A_POLL = 16
+"""Few, as a small fetch can unpack to many messages of 8 MiB."""
 _NEW_PARTITIONS_SECONDS = 5
 
 
@@ -95,7 +97,7 @@ def _fetch(
         consumer.seek(partition, position)
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while time.monotonic() < deadline:
-        records = consumer.poll(200, max_records=10_000).get(partition, [])
+        records = consumer.poll(200, max_records=_RECORDS_A_POLL).get(partition, [])
         # The markers of transactions take up offsets but are no records.
         if (reached := consumer.position(partition)) > position:
             return records, reached

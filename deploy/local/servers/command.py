@@ -7,12 +7,19 @@ from pathlib import Path
 from .process import StackError
 from .stack import LocalStack
 
+KINDS = {
+    "secure": "use SASL, TLS and a Redis password",
+    "cluster": "run Redis as a three-node cluster",
+    "replicated": "run three brokers, and Redis with a replica and three Sentinels",
+}
+
 
 def main() -> int:
     arguments = _parser().parse_args()
     try:
         if arguments.action == "up":
-            stack = LocalStack(arguments.folder, secure=arguments.secure, cluster=arguments.cluster)
+            kinds = {kind: getattr(arguments, kind) for kind in KINDS}
+            stack = LocalStack(arguments.folder, **kinds)
             stack.up()
             for variable, value in stack.environment().items():
                 print(f"{variable}={value}")
@@ -37,6 +44,6 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("action", choices=["up", "down"])
     parser.add_argument("folder", metavar="DIR", type=Path, help="for data, logs and pid files")
     kind = parser.add_mutually_exclusive_group()
-    kind.add_argument("--secure", action="store_true", help="use SASL, TLS and a Redis password")
-    kind.add_argument("--cluster", action="store_true", help="run Redis as a three-node cluster")
+    for name, meaning in KINDS.items():
+        kind.add_argument(f"--{name}", action="store_true", help=meaning)
     return parser

@@ -1,4 +1,4 @@
-"""Redis with the settings that the delivery guarantees need, alone or as a cluster."""
+"""Redis with the settings that the delivery guarantees need, alone, replicated or as a cluster."""
 
 import subprocess
 from collections.abc import Sequence
@@ -20,12 +20,14 @@ class Redis(Server):
         name: str,
         ports: Ports,
         credentials: Credentials | None,
-        clustered: bool,
+        clustered: bool = False,
+        primary: int | None = None,
     ) -> None:
         super().__init__(folder, name, ports[name])
         self._ports = ports
         self._credentials = credentials
         self._clustered = clustered
+        self._primary = primary
 
     def url(self, tls: bool = False) -> str:
         login = f":{self._credentials.password}@" if self._credentials else ""
@@ -37,6 +39,10 @@ class Redis(Server):
         # While it loads its data Redis answers -LOADING.
         login = f"HELLO 2 AUTH default {self._credentials.password}" if self._credentials else ""
         return b"+PONG" in exchange(self.port, f"{login}\r\nPING\r\n".encode())
+
+    def is_in_step(self) -> bool:
+        """Whether it is a primary, or a replica that has loaded its primary's data."""
+        return b"master_link_status:down" not in exchange(self.port, b"INFO replication\r\n")
 
     def prepare(self) -> list[str]:
         program = require("redis-server", "redis-server", "redis")
@@ -52,6 +58,13 @@ class Redis(Server):
                 "tls-key-file": f"../{self._credentials.key.name}",
                 "tls-auth-clients": "no",
             }
+        if self._primary is not None:
+            # Sentinels write the roles into the file, and a restart must keep those.
+            if (self.data / "redis.conf").exists():
+                return [program, "redis.conf"]
+            settings["repl-diskless-sync-delay"] = 0
+            if self._primary != self.port:
+                settings["replicaof"] = f"{HOST} {self._primary}"
         lines = [f"{key} {value}\n" for key, value in settings.items()]
         (self.data / "redis.conf").write_text("".join(lines))
         return [program, "redis.conf"]

@@ -6,32 +6,37 @@ from pathlib import Path
 from .credentials import Credentials
 from .kafka import Kafka
 from .ports import Ports
-from .process import Server, StackError
+from .process import HOST, START_SECONDS, Server, StackError, wait_until
 from .redis import Redis, form_cluster
-
-CLUSTER_NODES = 3
+from .sentinel import SERVICE, Sentinel
 
 
 class LocalStack:
     """Kafka and Redis with their data, logs and pid files under one folder.
 
-    `secure` adds SASL and TLS, and `cluster` makes Redis a cluster of three nodes. A folder keeps
-    the options that it was made with. Either server can be started, stopped or killed alone.
+    `secure` adds SASL and TLS, `cluster` makes Redis a cluster of three nodes, and `replicated`
+    gives three brokers, and Redis a replica and Sentinels. A folder keeps the options that it was
+    made with. Any server can be started, stopped or killed alone.
     """
 
-    def __init__(self, folder: Path, *, secure: bool = False, cluster: bool = False) -> None:
-        self.folder = Path(folder).resolve()
-        self.folder.mkdir(parents=True, exist_ok=True)
-        options = self._remembered({"secure": secure, "cluster": cluster})
-        self.credentials = Credentials(self.folder) if options["secure"] else None
-        ports = Ports(self.folder)
-        nodes = [f"redis-{n + 1}" for n in range(CLUSTER_NODES)]
-        self.redis_nodes = [
-            Redis(self.folder, name, ports, self.credentials, options["cluster"])
-            for name in (nodes if options["cluster"] else ["redis"])
+    def __init__(
+        self, folder: Path, *, secure: bool = False, cluster: bool = False, replicated: bool = False
+    ) -> None:
+        folder = self.folder = Path(folder).resolve()
+        folder.mkdir(parents=True, exist_ok=True)
+        options = self._remembered({"secure": secure, "cluster": cluster, "replicated": replicated})
+        self._clustered, replicated = options["cluster"], options["replicated"]
+        login = self.credentials = Credentials(folder) if options["secure"] else None
+        ports = Ports(folder)
+        nodes = _names("redis", 3 if self._clustered else 2 if replicated else 1)
+        primary = ports[nodes[0]] if replicated else None
+        self.redis_nodes = [Redis(folder, n, ports, login, self._clustered, primary) for n in nodes]
+        self.sentinels = [
+            Sentinel(folder, n, ports, primary) for n in _names("sentinel", 3) if primary
         ]
-        self.redis = self.redis_nodes[0]
-        self.kafka = Kafka(self.folder, ports, self.credentials)
+        quorum = _names("kafka", 3 if replicated else 1)
+        self.brokers = [Kafka(folder, ports, login, name, quorum) for name in quorum]
+        self.redis, self.kafka = self.redis_nodes[0], self.brokers[0]
 
     def __enter__(self) -> "LocalStack":
         self.up()
@@ -42,20 +47,27 @@ class LocalStack:
 
     @property
     def servers(self) -> list[Server]:
-        return [*self.redis_nodes, self.kafka]
+        return [*self.sentinels, *self.redis_nodes, *self.brokers]
 
     def environment(self) -> dict[str, str]:
         """The settings that point namedis at these servers."""
-        return {"NAMEDIS_KAFKA": self.kafka.address(), "NAMEDIS_REDIS": self.redis.url()}
+        sentinels = ",".join(f"{HOST}:{each.port}" for each in self.sentinels)
+        return {
+            "NAMEDIS_KAFKA": ",".join(broker.address() for broker in self.brokers),
+            "NAMEDIS_REDIS": f"redis://{sentinels}/0?sentinel={SERVICE}"
+            if sentinels
+            else self.redis.url(),
+        }
 
     def up(self) -> None:
         """Start whichever servers are not running. On failure, stop those again."""
         stopped = [server for server in self.servers if server.pid is None]
         try:
-            for server in stopped:
-                server.launch()
             self.start_redis()
-            self.kafka.wait()
+            for broker in self.brokers:
+                broker.launch()
+            for broker in self.brokers:
+                broker.wait()
         except BaseException:
             for server in stopped:
                 server.kill()
@@ -64,12 +76,21 @@ class LocalStack:
     def start_redis(self) -> None:
         for node in self.redis_nodes:
             node.start()
-        if len(self.redis_nodes) > 1:
+        if self._clustered:
             form_cluster(self.redis_nodes)
+        if self.sentinels:
+            # A Sentinel that starts before the replica has joined looks again only after 10 s.
+            nodes, sentinels = self.redis_nodes, self.sentinels
+            wait_until(lambda: all(n.is_in_step() for n in nodes), START_SECONDS, "No replica came")
+            for sentinel in sentinels:
+                sentinel.start()
+            failure = "The Sentinels did not find each other"
+            wait_until(lambda: all(s.can_fail_over() for s in sentinels), START_SECONDS, failure)
 
     def down(self) -> None:
         for server in self.servers:
-            server.stop()
+            # A broker that is left without a quorum of controllers would wait for one.
+            (server.kill if server in self.brokers[2:] else server.stop)()
 
     def kill(self) -> None:
         """Quicker than `down`, for a folder that is about to be thrown away."""
@@ -77,13 +98,17 @@ class LocalStack:
             server.kill()
 
     def _remembered(self, asked: dict[str, bool]) -> dict[str, bool]:
-        if all(asked.values()):
-            raise StackError("The local stack can be secure or a cluster, but not both.")
+        if sum(asked.values()) > 1:
+            raise StackError("The local stack can be secure, a cluster or replicated: only one.")
         file = self.folder / "options.json"
         if not file.exists():
             file.write_text(json.dumps(asked) + "\n")
-        options: dict[str, bool] = json.loads(file.read_text())
+        options: dict[str, bool] = dict.fromkeys(asked, False) | json.loads(file.read_text())
         for option in asked:
             if asked[option] and not options[option]:
                 raise StackError(f"{self.folder} was made without --{option}. Use a new folder.")
         return options
+
+
+def _names(kind: str, count: int) -> list[str]:
+    return [kind] if count == 1 else [f"{kind}-{number + 1}" for number in range(count)]
