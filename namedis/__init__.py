@@ -14,13 +14,16 @@ from namedis.clustering.updates import (
     WatchMatch,
 )
 from namedis.documents import Document
-from namedis.engine import Cluster, Disambiguator
+from namedis.engine import Disambiguator
 from namedis.errors import Rejected
+from namedis.matching import Match
+from namedis.matching.comparison import Evidence
 from namedis.methods.interface import Comparison
 from namedis.methods.linked import LinkedSettings
 from namedis.methods.plsa import PlsaSettings
 from namedis.methods.spc import SpcSettings
 from namedis.names.normal import normalise_name
+from namedis.results import Cluster
 from namedis.settings import Settings
 
 __all__ = [
@@ -29,10 +32,12 @@ __all__ = [
     "Comparison",
     "Disambiguator",
     "Document",
+    "Evidence",
     "Explanation",
     "Fact",
     "Judgement",
     "LinkedSettings",
+    "Match",
     "PlsaSettings",
     "Profile",
     "Reason",

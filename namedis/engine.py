@@ -1,29 +1,26 @@
 """The library's front door: feed documents, get the updates, read the clusters."""
 
 import time
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
 
+from namedis import results, saving
 from namedis.clustering.caches import LiveName
 from namedis.clustering.explain import Explanation, explain
 from namedis.clustering.in_memory import InMemoryClusterer
-from namedis.clustering.inputs import Delete, Forget, Input, Judgement
+from namedis.clustering.inputs import Delete, Input, Judgement, Unwatch, Verdict, WatchJudgement
 from namedis.clustering.state import NameState
-from namedis.clustering.updates import Profile, Update
+from namedis.clustering.updates import Update
+from namedis.commands import checked_command, checked_description, checked_watch
 from namedis.documents import Document
 from namedis.features.extract import extract
+from namedis.fields import identifier, invalid
+from namedis.matching import Description, Match, match
 from namedis.names.normal import checked_name
 from namedis.registry import DEFAULT_METHOD, make_method
+from namedis.routing import Nameless
 from namedis.settings import Settings
-
-
-@dataclass(frozen=True, slots=True)
-class Cluster:
-    """One person: a stable id, the ids of their documents in order of arrival, and a profile."""
-
-    id: str
-    documents: tuple[str, ...]
-    profile: Profile
 
 
 class Disambiguator:
@@ -44,31 +41,81 @@ class Disambiguator:
     """
 
     def __init__(self, method: str = DEFAULT_METHOD, settings: Settings | None = None) -> None:
+        self._method, self._settings = method, settings or Settings()
         self._memory = InMemoryClusterer(make_method(method, settings))
 
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        """Go on from a file that `save` wrote. Raises `OSError` or `ValueError`."""
+        loaded = cls()
+        loaded._memory, loaded._method, loaded._settings = saving.load(Path(path))
+        return loaded
+
+    def save(self, path: str | Path) -> None:
+        """Write all state, with the method and its settings, to a file. Raises `OSError`."""
+        saving.save(Path(path), self._memory, self._method, self._settings)
+
     def add(self, document: Document) -> list[Update]:
-        """Assign a document. The same id with new content replaces the old."""
-        return self._apply(document.name, extract(document))
+        """Assign a document. The same id with new content replaces the old.
+
+        A document with no name goes to each watched name that it mentions.
+        """
+        if self._is_routed(document.name):
+            return self._apply("", Nameless.of(document))
+        return self._apply(checked_name(document.name), extract(document))
 
     def delete(self, name: str, id: str) -> list[Update]:
-        """Remove a document, if it is there."""
-        return self._apply(name, Delete(id)) if id else []
+        """Remove a document, if it is there. With no name, from all the names that it reached."""
+        if not (id := identifier("id", id)):
+            return []
+        if self._is_routed(name):
+            return self._apply("", Delete(id))
+        return self._apply(checked_name(name), Delete(id))
 
-    def forget(self, name: str) -> list[Update]:
-        """Remove a name."""
-        return self._apply(name, Forget())
+    def forget(
+        self, name: str, *, cluster: str | None = None, refuse: bool = False
+    ) -> list[Update]:
+        """Remove a name, or one person. With `refuse`, those documents are rejected from now on."""
+        return self._command("forget", name, cluster=cluster, refuse=refuse)
 
-    def same(self, name: str, first: str, second: str, *, by: str = "") -> list[Update]:
-        """Say that two documents are about one person."""
-        return self._judge("same", name, (first, second), by)
+    def allow(self, name: str) -> list[Update]:
+        """End all that a name refuses."""
+        return self._command("allow", name)
 
-    def different(self, name: str, first: str, second: str, *, by: str = "") -> list[Update]:
-        """Say that two documents are about different people."""
-        return self._judge("different", name, (first, second), by)
+    def same(
+        self, name: str, first: str, second: str = "", *, by: str = "", watch: str = ""
+    ) -> list[Update]:
+        """Say that two documents are about one person, or that one is about a watched person."""
+        return self._judge("same", name, first, second, by, watch)
 
-    def unsure(self, name: str, first: str, second: str, *, by: str = "") -> list[Update]:
-        """Withdraw the judgement on two documents."""
-        return self._judge("unsure", name, (first, second), by)
+    def different(
+        self, name: str, first: str, second: str = "", *, by: str = "", watch: str = ""
+    ) -> list[Update]:
+        """Say that two documents are about different people, or one about a watch's namesake."""
+        return self._judge("different", name, first, second, by, watch)
+
+    def unsure(
+        self, name: str, first: str, second: str = "", *, by: str = "", watch: str = ""
+    ) -> list[Update]:
+        """Withdraw a judgement."""
+        return self._judge("unsure", name, first, second, by, watch)
+
+    def watch(
+        self,
+        id: str,
+        names: str | Sequence[str],
+        description: str = "",
+        *,
+        born: str = "",
+        identifiers: Sequence[str] = (),
+    ) -> list[Update]:
+        """Look for a person under these names from now on. The same id replaces the watch."""
+        described = {"description": description, "born": born, "identifiers": identifiers}
+        return self._apply("", checked_watch({"id": id, "names": names, **described}))
+
+    def unwatch(self, id: str) -> list[Update]:
+        """Remove a watch, if it is there."""
+        return self._apply("", Unwatch(identifier("id", id)))
 
     def refit(self) -> list[Update]:
         """Recount the statistics across names, and decide afresh each name that is due."""
@@ -76,36 +123,46 @@ class Disambiguator:
 
     def names(self) -> list[str]:
         """The normalised names that have documents, in order."""
-        return sorted(name for name, state in self._memory.states.items() if state.documents)
+        return sorted(name for name, live in self._memory.names.items() if live.state.documents)
 
-    def clusters(self, name: str) -> list[Cluster]:
+    def clusters(self, name: str) -> list[results.Cluster]:
         """A name's people, the one with most documents first."""
-        live = self._live(name)
-        state = live.state
-        return [
-            Cluster(
-                id, tuple(state.ids[n] for n in sorted(state.members[id])), live.profiles.of(id)
-            )
-            for id in state.largest_first()
-        ]
+        return list(results.clusters(self._live(name), self._memory.method.calibration))
+
+    def match(
+        self, name: str, description: str = "", *, born: str = "", identifiers: Sequence[str] = ()
+    ) -> list[Match]:
+        """The clusters that may be the person described, likeliest first. 0.5 is a match."""
+        given = {"description": description, "born": born, "identifiers": identifiers}
+        memory, wanted = self._memory, Description(*checked_description(given))
+        return match(self._live(name), memory.method, memory.model, wanted)
 
     def why(self, name: str, id: str, other: str | None = None) -> Explanation:
         """Explain one document's place, or why two are together or apart."""
         live = self._live(name)
+        id, other = identifier("id", id), None if other is None else identifier("other", other)
         return explain(live.state, live.index(self._memory.method, self._memory.model), id, other)
 
     def _live(self, name: str) -> LiveName:
         name = checked_name(name)
         return self._memory.names.get(name) or LiveName(NameState(name))
 
-    def _apply(self, name: str, given: Input) -> list[Update]:
-        return list(self._memory.apply(checked_name(name), given))
+    def _is_routed(self, name: str) -> bool:
+        return not (name or "").strip() and bool(self._memory.router.watched)
+
+    def _apply(self, name: str, given: Input | Nameless) -> list[Update]:
+        return list(self._memory.apply(name, given))
+
+    def _command(self, op: str, name: str, **given: object) -> list[Update]:
+        return self._apply(checked_name(name), checked_command(op, given))
 
     def _judge(
-        self,
-        verdict: Literal["same", "different", "unsure"],
-        name: str,
-        ids: tuple[str, str],
-        by: str,
+        self, verdict: Verdict, name: str, first: str, second: str, by: str, watch: str
     ) -> list[Update]:
-        return self._apply(name, Judgement(verdict, ids, by, time.time_ns() // 1_000_000))
+        now, first = time.time_ns() // 1_000_000, identifier("first", first)
+        if watch := identifier("watch", watch):
+            if second:
+                raise invalid("second", "must be left out, if watch is given")
+            return self._apply(checked_name(name), WatchJudgement(verdict, watch, first, by, now))
+        ids = first, identifier("second", second)
+        return self._apply(checked_name(name), Judgement(verdict, ids, by, now))

@@ -27,9 +27,9 @@ class Decisions(Mapping[int, Decision]):
         return cls({number: pack_decision(decision) for number, decision in decisions.items()})
 
     def __getitem__(self, number: int) -> Decision:
-        threshold, refit, links = orjson.loads(self.packed[number])
+        threshold, refit, links, *stability = orjson.loads(self.packed[number])
         unpacked = tuple(Link(other, float(score), verdict) for other, score, verdict in links)
-        return Decision(float(threshold), unpacked, refit)
+        return Decision(float(threshold), unpacked, refit, *stability)
 
     def __contains__(self, number: object) -> bool:
         return number in self.packed
@@ -67,10 +67,12 @@ class Decisions(Mapping[int, Decision]):
 
 
 def pack_decision(decision: Decision) -> bytes:
-    """`[threshold, refit, [[other, score, verdict], ...]]`."""
+    """`[threshold, refit, [[other, score, verdict], ...]]`, then the stability if there is one."""
     links = [(int(other), _number(score), verdict) for other, score, verdict in decision.links]
+    stability = [float(each) for each in decision[3:] if each is not None]  # type: ignore
+    values = (_number(decision.threshold), decision.refit, links, *stability)
     # What orjson returns keeps its whole buffer, of a kilobyte or more.
-    return bytes(memoryview(orjson.dumps((_number(decision.threshold), decision.refit, links))))
+    return bytes(memoryview(orjson.dumps(values)))
 
 
 def marks_a_copy(packed: bytes) -> bool:

@@ -21,9 +21,7 @@ class Edit:
         self.origins: dict[str, str | None] = {}
         """For each document to speak of in the update, its cluster before the step."""
         self.readvised: set[int] = set()
-        """Documents whose `also` advice has changed."""
-        self.former_watches: dict[str, Watching | None] = {}
-        """Each watch that has changed, as it was before the step."""
+        """Documents whose `also` advice has changed, or whether they count as copies."""
 
     def admit(self, features: Features) -> int:
         """Give a document its arrival number."""
@@ -44,16 +42,15 @@ class Edit:
 
     def decide(self, number: int, packed: bytes) -> None:
         """Record why a document is where it is."""
-        decisions = self.state.decisions
-        old = decisions.packed.get(number)
+        old = self.state.decisions.packed.get(number)
         if old == packed:
             return
-        advice = decisions.advice(number) if old else None
+        advice = self._advice(number) if old else None
         self.live.decide(number, packed)
         self.change.decisions[number] = packed
-        if old and advice != decisions.advice(number):
+        if old and advice != self._advice(number):
             self.readvised.add(number)
-            self._note(number)
+            self.mention(number)
 
     def judge(self, pair: Pair, judgement: Judgement | None) -> None:
         """Set or withdraw a judgement."""
@@ -64,7 +61,7 @@ class Edit:
         """Set or remove a watch."""
         watches = self.state.watches
         if watches.get(id) != watching:
-            self.former_watches.setdefault(id, watches.pop(id, None))
+            watches.pop(id, None)
             watches.update({id: watching} if watching else {})
             self.change.watches[id] = watching
 
@@ -79,9 +76,13 @@ class Edit:
     def move(self, number: int, cluster: str | None) -> None:
         """Put a document in a cluster, or in none."""
         if self.state.clusters.get(number) != cluster:
-            self._note(number)
+            self.mention(number)
             self.live.move(number, cluster)
             self.change.clusters[number] = cluster
+
+    def mention(self, number: int) -> None:
+        """Have the update speak of a document's cluster. Call it before the document moves."""
+        self.origins.setdefault(self.state.ids[number], self.state.clusters.get(number))
 
     def mint(self) -> str:
         """A cluster id that has never been used."""
@@ -134,9 +135,9 @@ class Edit:
         for group, cluster in renamed:
             self._move_all(group, cluster)
 
+    def _advice(self, number: int) -> tuple[set[int], bool]:
+        return self.state.decisions.advice(number), self.state.decisions.is_copy(number)
+
     def _move_all(self, numbers: Iterable[int], cluster: str) -> None:
         for number in numbers:
             self.move(number, cluster)
-
-    def _note(self, number: int) -> None:
-        self.origins.setdefault(self.state.ids[number], self.state.clusters.get(number))

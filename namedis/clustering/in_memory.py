@@ -1,15 +1,18 @@
 """The whole service in one process: every name in memory, and the refit on demand."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from namedis.background.model import Model
 from namedis.clustering.caches import LiveName
-from namedis.clustering.inputs import Input
+from namedis.clustering.inputs import Delete, Input, Unwatch, Watch
 from namedis.clustering.refit import is_due, propose
 from namedis.clustering.state import NameState
 from namedis.clustering.step import step
 from namedis.clustering.updates import Update
+from namedis.errors import Rejected
 from namedis.methods.interface import Method
+from namedis.routing import Nameless, Router
 
 
 class InMemoryClusterer:
@@ -19,15 +22,24 @@ class InMemoryClusterer:
         self.method = method
         self.model = model or Model()
         self.names: dict[str, LiveName] = {}
-        self._counted: dict[str, tuple[int, int]] = {}
+        self.router = Router()
+        self.counted: dict[str, tuple[int, int]] = {}
+        """The `born` and `revision` of each name that the model was counted from."""
 
     @property
     def states(self) -> dict[str, NameState]:
         """Every name's data. It takes a walk over the names."""
         return {name: live.state for name, live in self.names.items()}
 
-    def apply(self, name: str, given: Input) -> tuple[Update, ...]:
-        """Apply an input to a normalised name."""
+    def apply(self, name: str, given: Input | Nameless) -> tuple[Update, ...]:
+        """Apply an input to a normalised name or, given none, to each name that it concerns."""
+        if isinstance(given, Nameless) or (
+            not name and isinstance(given, Delete | Watch | Unwatch)
+        ):
+            return self._route(given)
+        return self._step(name, given)
+
+    def _step(self, name: str, given: Input) -> tuple[Update, ...]:
         live = self.names.get(name) or LiveName(NameState(name))
         change = step(live, given, self.method, self.model)
         if change.head.version or live.state.watches or live.state.refusals:
@@ -36,14 +48,22 @@ class InMemoryClusterer:
             self.names.pop(name, None)
         return change.updates
 
+    def _route(self, given: Nameless | Delete | Watch | Unwatch) -> tuple[Update, ...]:
+        updates: list[Update] = []
+        for name, each in self.router.route(given):
+            # That one name refuses a document is no reason to keep it from the others.
+            with suppress(Rejected):
+                updates += self._step(name, each)
+        return tuple(updates)
+
     def recount(self) -> None:
         """Make a new model, if documents have come or gone."""
         states = {name: state for name, state in self.states.items() if state.head.born}
         revisions = {name: (state.head.born, state.head.revision) for name, state in states.items()}
-        if revisions != self._counted:
+        if revisions != self.counted:
             names = {name: state.documents.values() for name, state in states.items()}
             self.model = Model.counted(names, self.model.version + 1)
-            self._counted = revisions
+            self.counted = revisions
 
     def refit_names(self) -> Iterator[tuple[Update, ...]]:
         """Refit each name that is due under the present model, and yield its updates."""

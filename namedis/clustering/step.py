@@ -40,9 +40,11 @@ def step(live: LiveName, given: Input, method: Method, model: Model, epoch: int 
     updates: tuple[Update, ...] = ()
     if state.head.epoch < epoch and (state.head.born or isinstance(given, Features | Republish)):
         state.head = replace(state.head, epoch=epoch, version=0)
-        updates = _published(state, snapshot(live, first_version=1))
+        updates = _published(state, snapshot(live, method.calibration, first_version=1))
     cause = _apply(edit, given, method, model)
-    updates += _published(state, announce(live, edit.origins, edit.readvised, cause))
+    updates += _published(
+        state, announce(live, method.calibration, edit.origins, edit.readvised, cause)
+    )
     if state.head.born and not state.documents:
         return _emptied(edit, updates)
     return replace(edit.change, head=state.head, updates=updates)

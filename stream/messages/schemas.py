@@ -91,7 +91,7 @@ def _watches() -> list[Schema]:
 
 
 def _one_given(*fields: str) -> Schema:
-    given = {"not": {"enum": [None, "", []]}}
+    given: Schema = {"not": {"enum": [None, "", []]}}
     return {"anyOf": [{"required": [field], "properties": {field: given}} for field in fields]}
 
 

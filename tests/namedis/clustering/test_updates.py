@@ -104,7 +104,10 @@ def test_a_large_change_goes_out_in_parts_under_a_megabyte():
         assert max(len(orjson.dumps(part.message())) for part in parts) < 1_000_000
         consumer.apply(parts)
         assert list(consumer.clusters.values()) == [set(ids)]
-    assert [(part.version, part.reset) for part in snapshot(memory.names[NAME])] == [
+    assert [
+        (part.version, part.reset)
+        for part in snapshot(memory.names[NAME], memory.method.calibration)
+    ] == [
         (1, True),
         (2, False),
     ]

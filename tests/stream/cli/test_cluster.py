@@ -33,12 +33,12 @@ def cluster(tmp_path, capsys):
 def people(output):
     clusters = {}
     for line in map(json.loads, output.splitlines()):
-        assert list(line) == ["name", "id", "cluster"]
+        assert list(line) == ["name", "id", "cluster", "confidence"]
         clusters.setdefault(line["cluster"], []).append(line["id"])
     return sorted("".join(sorted(ids)) for ids in clusters.values())
 
 
-def test_jsonl_gives_each_document_its_cluster_and_nothing_else(cluster):
+def test_jsonl_gives_each_document_its_cluster_and_confidence(cluster):
     status, output, errors = cluster(PAGES, "--format=jsonl")
     assert (status, people(output), errors) == (0, ["ac", "b"], "")
 

@@ -1,0 +1,82 @@
+"""The formats in which `cluster` and `export` print their results."""
+
+import argparse
+import csv
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from namedis.calibration import Calibration
+from namedis.clustering.caches import LiveName
+from namedis.results import assignments, clusters
+from stream.cli.listing import columns, counted, json_line
+from stream.terminal import printable
+
+_COLUMNS = ("name", "id", "cluster", "confidence", "copy_of", "published", "meta")
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+def add_format_option(parser: argparse._ActionsContainer, default: str) -> None:
+    """Add `--format`."""
+    parser.add_argument(
+        "--format",
+        choices=("table", "jsonl", "csv", "people"),
+        default=default,
+        help="jsonl and csv have a line for each document; table, and people in JSON, one for "
+        f"each person; default {default}",
+    )
+
+
+def print_results(names: Iterable[LiveName], calibration: Calibration, format: str) -> None:
+    """Print each name before the next is asked for."""
+    writer = csv.DictWriter(sys.stdout, _COLUMNS, lineterminator="\n")
+    if format == "csv":
+        writer.writeheader()
+    for count, live in enumerate(names):
+        if format == "csv":
+            writer.writerows(map(_cells, assignments(live, calibration)))
+        elif format == "table":
+            print(*[""] * bool(count), *_table(live, calibration), sep="\n")
+        else:
+            records = _people if format == "people" else assignments
+            for record in records(live, calibration):
+                print(json_line(record))
+
+
+def _people(live: LiveName, calibration: Calibration) -> Iterator[dict[str, Any]]:
+    for cluster in clusters(live, calibration):
+        yield {
+            "name": live.state.name,
+            "cluster": cluster.id,
+            "documents": cluster.documents,
+            "profile": cluster.profile,
+            "watches": cluster.watches,
+        }
+
+
+def _cells(record: dict[str, Any]) -> dict[str, Any]:
+    if "meta" in record:
+        record["meta"] = json_line(record["meta"])
+    return {key: _inert(each) if isinstance(each, str) else each for key, each in record.items()}
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula. After an apostrophe it is text."""
+    return ("'" if text.lstrip().startswith(_FORMULA_STARTS) else "") + printable(text)
+
+
+def _table(live: LiveName, calibration: Calibration) -> Iterator[str]:
+    state = live.state
+    documents = counted(len(state.documents), "document")
+    yield f"{printable(state.name)}: {documents}, {counted(len(state.members), 'person', 'people')}"
+    header = ("Documents", "Who", "For example", "Watches")[: 4 if state.watches else 3]
+    rows = [
+        (
+            f"{len(cluster.documents):,}",
+            cluster.profile.label,
+            cluster.profile.representative.id,
+            ", ".join(f"{watch.id} ({watch.confidence:.0%})" for watch in cluster.watches),
+        )[: len(header)]
+        for cluster in clusters(live, calibration)
+    ]
+    yield from (f"  {line}" for line in columns(header, rows))
