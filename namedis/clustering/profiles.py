@@ -6,18 +6,15 @@ drawn from a sample of its best-ranked members.
 
 import heapq
 import math
-from array import array
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
-from typing import NamedTuple, Protocol, Self
-
-import numpy as np
+from typing import NamedTuple, Protocol
 
 from namedis.clustering.labels import label
 from namedis.clustering.state import NameState
 from namedis.clustering.updates import Fact, Profile, Representative
+from namedis.clustering.wording import Wording
 from namedis.facts.votes import Votes
 from namedis.features.record import Features
 
@@ -27,43 +24,8 @@ _TERMS, _PHRASES, _SITES = 10, 5, 5
 # A word's weight by its place in a document's list. It falls slowly, so that a word which two
 # members have beats any word that only one has.
 _WEIGHTS = [1 / (place + 16) for place in range(16)]
-_CUE, _CLOSE = 128, 240
-"""Of 255: the least strength of a page's cue, and that of a word close to the name."""
 _RECOUNTED = 2
 """The votes of a cluster this small are not kept, since most clusters are and counting is quick."""
-
-
-class Wording(NamedTuple):
-    """The terms of a cluster's sample in rising order, and how closely each goes with the name."""
-
-    terms: Sequence[int]
-    strengths: bytes
-    language: str
-
-    @classmethod
-    def of(cls, sample: Sequence[Features]) -> Self:
-        """A term is as strong as on the page where it is strongest."""
-        keys = []
-        for features in sample:
-            cues = features.cues
-            keys.append(cues["term"].astype(np.int64) << 8 | _CUE + cues["weight"] // 2)
-            if features.packed_bags[0]:
-                keys.append(features.context(0).terms.astype(np.int64) << 8 | _CLOSE)
-        ordered = np.sort(np.concatenate(keys))
-        strongest = ordered[np.diff(ordered >> 8, append=-1) != 0]
-        terms = array("I", (strongest >> 8).astype(np.uint32).tobytes())
-        language = Counter(features.language for features in sample).most_common(1)[0][0]
-        return cls(terms, strongest.astype(np.uint8).tobytes(), language)
-
-    def strength(self, term: int) -> float:
-        """From 0, for a term that the sample lacks, to 1."""
-        place = bisect_left(self.terms, term)
-        found = place < len(self.terms) and self.terms[place] == term
-        return self.strengths[place] / 255 if found else 0.0
-
-    @property
-    def nbytes(self) -> int:
-        return 300 + 5 * len(self.terms)
 
 
 class SearchIndex(Protocol):

@@ -1,10 +1,13 @@
 """Gather what a page says about the person named, and keep the best of each kind."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from namedis.facts.dates import LONGEST_LIFE, agree
+from namedis.facts.excerpt import excerpt
 from namedis.facts.grammar import grammar
-from namedis.facts.identifiers import linked, own_site, register
+from namedis.facts.identifiers import register
+from namedis.facts.links import mailboxes, own_identifiers
 from namedis.facts.prose import prose_claims
 from namedis.facts.record import (
     AFFILIATION,
@@ -18,6 +21,7 @@ from namedis.facts.record import (
 )
 from namedis.facts.spellings import initials, value_key
 from namedis.facts.structured import structured_claims
+from namedis.facts.votes import MIN_WEIGHT
 from namedis.facts.windows import windows
 from namedis.names.finder import Mentions
 from namedis.names.parts import name_words
@@ -28,31 +32,46 @@ from namedis.text.surrogates import well_formed
 _KEPT = {NAME: 2, IDENTIFIER: 4}
 _KEPT_OF_OTHERS = 3
 _MAX_TEXT = 80
+_SHORTEST_SPAN = 18
+
+
+class PageFacts(NamedTuple):
+    """The values of `Features.packed_facts` and `Features.excerpt`."""
+
+    packed: bytes
+    excerpt: str
+
+
+def read_facts(page: Page, layout: Layout, mentions: Mentions, name: str, url: str) -> PageFacts:
+    """What a page says about the bearer of a normalised name, and the sentence that says most."""
+    claims: list[Claim] = []
+    own_page, telling, most = False, None, 0
+    for window in windows(layout, mentions, page.has_blocks):
+        found, first = list(prose_claims(window)), window.stretch.first
+        claims += found
+        own_page = own_page or bool(page.links and grammar().values["own"].search(window.tags))
+        weight = sum(claim.weight for claim in found if claim.weight >= MIN_WEIGHT)
+        if (
+            weight > most
+            and window.stretch.full
+            and layout.prose[first]
+            and layout.blocks[first] > layout.snippet
+        ):
+            telling, most = first, weight
+    if words := name_words(name):
+        claims += structured_claims(page.persons, words)
+        claims += own_identifiers(page.links, url, words, own_page)
+        claims += mailboxes(layout.tokens.text, words) if mentions.named else ()
+    claims += [Claim(NAME, _tidied(form), 7) for form in mentions.written[:2] if "," not in form]
+    return PageFacts(pack_claims(_consistent(_best(claims))), excerpt(layout, mentions, telling))
 
 
 def pack_facts(page: Page, layout: Layout, mentions: Mentions, name: str, url: str) -> bytes:
-    """The value of `Features.packed_facts`, for a normalised name."""
-    words = name_words(name)
-    if not words:
-        return b""
-    return pack_claims(_consistent(_best(_claims(page, layout, mentions, words, url))))
+    return read_facts(page, layout, mentions, name, url).packed
 
 
-def _claims(
-    page: Page, layout: Layout, mentions: Mentions, name: Sequence[str], url: str
-) -> Iterator[Claim]:
-    yield from structured_claims(page.persons, name)
-    sites = list(own_site(url, name))
-    own_page = bool(sites)
-    for window in windows(layout, mentions):
-        yield from prose_claims(window, name)
-        if window.full:
-            written = window.words[window.at]
-            if "," not in written:
-                yield Claim(NAME, written if not written.isupper() else written.title(), 7)
-            own_page = own_page or bool(page.links and grammar().values["own"].search(window.tags))
-    yield from sites
-    yield from linked(page.links, name, own_page)
+def _tidied(name: str) -> str:
+    return name.title() if name.isupper() or name.islower() else name
 
 
 def _best(claims: Iterable[Claim]) -> dict[str, list[Claim]]:
@@ -78,7 +97,9 @@ def _consistent(kinds: dict[str, list[Claim]]) -> Iterator[Claim]:
             kinds[kind] = _one_date(kinds[kind])
     if kinds.get(BORN) and kinds.get(DIED):
         years = int(kinds[DIED][0].value[:4]) - int(kinds[BORN][0].value[:4])
-        if not 0 <= years <= LONGEST_LIFE:
+        # A short span of bare years is more often a term of office than a life.
+        shortest = _SHORTEST_SPAN if len(kinds[BORN][0].value) == 4 else 0
+        if not shortest <= years <= LONGEST_LIFE:
             del kinds[BORN], kinds[DIED]
     if identifiers := kinds.get(IDENTIFIER):
         sites = [register(claim.value) or claim.value.split("/")[2] for claim in identifiers]

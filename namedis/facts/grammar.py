@@ -10,45 +10,36 @@ from typing import Any, NamedTuple
 from namedis.facts.lexicon import lexicon
 from namedis.facts.tags import tagger
 
-_SYMBOL = re.compile(r"\{[a-z]+|\{[\d,]+\}|[A-Za-z_]+|\S")
+_SYMBOL = re.compile(r"\{[a-z]+:\d|\{[\d,]+\}|[A-Za-z_]+|\S")
 
 
 class Rule(NamedTuple):
-    """A pattern. Each of its groups is a stretch that holds values of one kind."""
+    """A pattern, with the kind and the weight of the values in each of its groups."""
 
     pattern: re.Pattern[str]
-    kinds: tuple[str, ...]
-    weight: int
+    groups: list[tuple[str, int]]
+
+
+Rules = list[tuple[re.Pattern[str], list[Rule]]]
+"""Lists of rules, each with a pattern for the words without which none of them applies."""
 
 
 @dataclass(frozen=True, slots=True)
 class Grammar:
-    after: list[Rule]
-    """Rules that start at the mention."""
-    before: list[Rule]
-    """Rules that end at the mention."""
+    after: Rules
+    before: Rules
     values: dict[str, re.Pattern[str]]
 
 
 @cache
 def grammar() -> Grammar:
-    source = _source()
-    groups = [*source["rules"], *lexicon().rules]
-
-    def rules(side: str) -> list[Rule]:
-        return [
-            Rule(compile_pattern(text), tuple(re.findall(r"\{([a-z]+)", text)), group["weight"])
-            for group in groups
-            for text in group.get(side, ())
-        ]
-
-    values = {kind: compile_pattern(text) for kind, text in source["values"].items()}
-    return Grammar(rules("after"), rules("before"), values)
+    values = {kind: compile_pattern(text) for kind, text in _source()["values"].items()}
+    return Grammar(_rules("after"), _rules("before"), values)
 
 
 def compile_pattern(text: str) -> re.Pattern[str]:
     """A pattern in the notation of `patterns.toml`, whose sets and phrases it may use."""
-    return re.compile(_expanded(text, _source()))
+    return _rule(text).pattern
 
 
 @cache
@@ -56,16 +47,30 @@ def _source() -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath("patterns.toml").read_text("utf-8"))
 
 
-def _expanded(text: str, source: dict[str, Any], in_set: bool = False) -> str:
-    parts = []
+def _rules(side: str) -> Rules:
+    return [
+        (compile_pattern(f"[{needed}]"), list(map(_rule, texts)))
+        for source in (_source(), *lexicon().rules)
+        for needed, texts in source.get(side, {}).items()
+    ]
+
+
+def _rule(text: str) -> Rule:
+    groups: list[tuple[str, int]] = []
+    return Rule(re.compile(_expanded(text, groups)), groups)
+
+
+def _expanded(text: str, groups: list[tuple[str, int]], in_set: bool = False) -> str:
+    phrases, sets, parts = _source()["phrases"], _source()["sets"], []
     for symbol in _SYMBOL.findall(text):
-        if symbol in source["phrases"]:
-            parts.append(f"(?:{_expanded(source['phrases'][symbol], source)})")
-        elif symbol in source["sets"]:
-            parts.append(_expanded(source["sets"][symbol], source, in_set=True))
+        if symbol in phrases:
+            parts.append(f"(?:{_expanded(phrases[symbol], groups)})")
+        elif symbol in sets:
+            parts.append(_expanded(sets[symbol], groups, in_set=True))
         elif symbol[0].isalpha():
             parts.append(_tags(symbol) if in_set else f"[{_tags(symbol)}]")
         elif symbol[0] == "{" and symbol[1].isalpha():
+            groups.append((symbol[1:-2], int(symbol[-1])))
             parts.append("(")
         else:
             in_set = symbol == "[" or (in_set and symbol != "]")

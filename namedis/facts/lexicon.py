@@ -26,6 +26,7 @@ class Lexicon:
     """Words are in lower case. Where two lists have one word, the first keeps it."""
 
     classes: dict[str, str] = field(default_factory=dict)
+    particles: set[str] = field(default_factory=set)
     jobs: dict[str, Job] = field(default_factory=dict)
     months: dict[str, int] = field(default_factory=dict)
     synonyms: dict[str, str] = field(default_factory=dict)
@@ -55,18 +56,23 @@ class Lexicon:
             for word, _, meaning in (entry.partition("=") for entry in words.split()):
                 spellings = self._list(word, name)
                 self.synonyms.update(dict.fromkeys(spellings if meaning else (), meaning))
+        for name, words in language.get("particles", {}).items():
+            for word in words.split():
+                self.particles.update(self._list(word, name))
         self.job_endings += tuple(language.get("job_endings", "").split())
-        self.rules += language.get("rules", [])
+        self.rules.append({side: language.get(side, {}) for side in ("after", "before")})
 
     def _add_job(self, entry: str, job_field: str, language: dict[str, Any]) -> None:
         written, _, meaning = entry.partition("=")
         word = written.rstrip("*")
         job = Job(meaning if word.endswith(".") else word, meaning or word, job_field)
-        if meaning in self.jobs:
-            job = job._replace(field=self.jobs[meaning].field)
+        if known := self.jobs.get(meaning):
+            job = job._replace(meaning=known.meaning, field=known.field)
         name = "job" if word == written else "homonym"
         forms = [(word, name, job)]
-        forms += [(word + end, name, job) for end in language.get("inflections", "").split()]
+        forms += [
+            (_inflected(word, end), name, job) for end in language.get("inflections", "").split()
+        ]
         for end in language.get("feminines", "").split():
             forms.append((word + end, name, job._replace(word=word + end)))
         if name == "job" and not word.endswith("."):
@@ -81,6 +87,11 @@ class Lexicon:
         new = [spelling for spelling in spellings if spelling not in self.classes]
         self.classes.update(dict.fromkeys(new, name))
         return new
+
+
+def _inflected(word: str, ending: str) -> str:
+    old, _, new = ending.rpartition(">")
+    return word.removesuffix(old) + new if word.endswith(old) else word
 
 
 @cache

@@ -1,51 +1,62 @@
 """Facts from the words round a mention: prose, bylines, infoboxes and label-value blocks."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from namedis.facts.dates import iso_date
 from namedis.facts.grammar import Rule, grammar
-from namedis.facts.identifiers import identifier, is_own_mailbox
+from namedis.facts.identifiers import ORCID
 from namedis.facts.lexicon import lexicon
-from namedis.facts.record import ACTIVE, AFFILIATION, BORN, DIED, OCCUPATION, Claim
+from namedis.facts.record import (
+    ACTIVE,
+    AFFILIATION,
+    BORN,
+    DIED,
+    IDENTIFIER,
+    OCCUPATION,
+    PLACE,
+    Claim,
+)
+from namedis.facts.tags import joined
 from namedis.facts.windows import Window
 
-_AFFILIATIONS = ("unit", "acronym", "employer")
+_LOOK_PAST = 3
+"""How many words from the mention on a rule that ends at it can see."""
 
 
-def prose_claims(window: Window, name: Sequence[str]) -> Iterator[Claim]:
-    """What each rule finds at one mention."""
-    rules, tags, at = grammar(), window.tags, window.at
-    for rule in rules.after:
-        if found := rule.pattern.match(tags, at):
-            yield from _claims(rule, found, window, name)
-    for rule in rules.before:
-        if found := rule.pattern.search(tags, 0, at + 1):
-            yield from _claims(rule, found, window, name)
+def prose_claims(window: Window) -> Iterator[Claim]:
+    """What the rules find at one mention."""
+    for rule, found in matches(window):
+        for group, (kind, weight) in enumerate(rule.groups, start=1):
+            if found[group]:
+                yield from _values(
+                    window, kind, weight - (not window.stretch.full), found.span(group)
+                )
 
 
-def _claims(
-    rule: Rule, found: re.Match[str], window: Window, name: Sequence[str]
-) -> Iterator[Claim]:
-    for group, kind in enumerate(rule.kinds, start=1):
-        if found[group] is None:
-            continue
-        weight = rule.weight - (not window.full)
-        for value in grammar().values[kind].finditer(window.tags, *found.span(group)):
-            if claim := _claim(kind, window.words[value.start() : value.end()], weight, name):
-                yield claim
+def matches(window: Window) -> Iterator[tuple[Rule, re.Match[str]]]:
+    tags, at = window.tags, window.at
+    for needed, rules in grammar().after:
+        if needed.search(tags, at):
+            yield from ((rule, found) for rule in rules if (found := rule.pattern.match(tags, at)))
+    for needed, rules in grammar().before:
+        if needed.search(tags, 0, at):
+            for rule in rules:
+                if found := rule.pattern.search(tags, 0, at + _LOOK_PAST):
+                    yield rule, found
 
 
-def _claim(kind: str, words: list[str], weight: int, name: Sequence[str]) -> Claim | None:
-    if kind == OCCUPATION:
-        return Claim(kind, " ".join(map(_job_word, words)), weight)
-    text = " ".join(words).replace(" ,", ",")
-    if kind in (BORN, DIED, ACTIVE):
-        return Claim(kind, day, weight) if (day := iso_date(text)) else None
-    if kind == "orcid" or kind == "email":
-        claim = identifier(text) if kind == "orcid" or is_own_mailbox(text, name) else None
-        return claim and claim._replace(weight=weight)
-    return Claim(AFFILIATION if kind in _AFFILIATIONS else kind, text, weight)
+def _values(window: Window, kind: str, weight: int, span: tuple[int, int]) -> Iterator[Claim]:
+    for value in grammar().values[kind].finditer(window.tags, *span):
+        words = window.words[value.start() : value.end()]
+        if kind in (OCCUPATION, "job"):
+            yield Claim(OCCUPATION, joined(list(map(_job_word, words))), weight)
+        elif kind == "orcid":
+            yield Claim(IDENTIFIER, ORCID + words[0], weight)
+        elif kind not in (BORN, DIED, ACTIVE):
+            yield Claim(PLACE if kind == PLACE else AFFILIATION, joined(words), weight)
+        elif date := iso_date(" ".join(words)):
+            yield Claim(kind, date, weight)
 
 
 def _job_word(word: str) -> str:

@@ -11,12 +11,12 @@ from namedis.facts.lexicon import Lexicon, lexicon
 from namedis.pages.page import BLOCK
 
 _SHAPES = re.compile(
-    r"(?P<email>.+@.+\..+)|(?P<orcid>(?:\d{4}-){3}\d{3}[\dX])|(?P<numeric_date>\d+\D\d+\D\d+日?)"
+    r"(?P<orcid>(?:\d{4}-){3}\d{3}[\dX])|(?P<numeric_date>\d+\D\d+\D\d+日?)"
     r"|(?P<year>(?:1\d|20)\d\d年?)|(?P<day>\d\d?(?:st|nd|rd|th|er)?)|(?P<number>\d.*)"
     r"|(?P<stop>[.!?;。；])|(?P<comma>[,、，])|(?P<colon>:)|(?P<dash>[-‐‑–—―~]+)"
     rf"|(?P<open>[(\[])|(?P<close>[)\]])|(?P<break>{BLOCK}\s*)|(?P<mark>\W)"
 )
-_OTHER_CLASSES = ("name", "word", "acronym", "initial", "job", "homonym", "plural")
+_OTHER_CLASSES = ("name", "word", "acronym", "initial", "job", "homonym", "plural", "unspaced")
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _REMEMBERED = 20_000
 
@@ -46,7 +46,7 @@ class Tagger(dict[str, str]):
         if word.isupper() and len(word) == 2 and word[1] == ".":
             return "initial"
         if listed := self._words.classes.get(lower):
-            return listed
+            return "word" if lower in self._words.particles and word != lower else listed
         if not word.isalpha() and (shape := _SHAPES.fullmatch(word)):
             return shape.lastgroup or ""
         if self._words.job(lower):
@@ -55,7 +55,18 @@ class Tagger(dict[str, str]):
             return "acronym" if len(word) > 1 else "initial"
         if lower.endswith(("'s", "’s")) and self._words.classes.get(lower[:-2]) == "relative":
             return "relative"
-        return "word"
+        return "unspaced" if is_unspaced(word) else "word"
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether a text starts with a Chinese or Japanese character."""
+    return "\u3040" <= text < "\ua000"
+
+
+def joined(words: list[str]) -> str:
+    """Undo `Tagger.split`."""
+    text = ("" if is_unspaced(words[0]) else " ").join(words)
+    return text.replace(" ,", ",").replace("' ", "'").replace("’ ", "’")
 
 
 @cache
@@ -68,10 +79,12 @@ def _word_pattern(words: Lexicon) -> re.Pattern[str]:
     short = sorted((word for word in words.classes if word.endswith(".")), key=len)
     behind = (rf"(?<=\b(?:{'|'.join(map(re.escape, same))}))" for _, same in groupby(short, len))
     stop = rf"(?:\.(?i:(?<=\b\w\.)|{'|'.join(behind)}))?"
-    unspaced = sorted(filter(re.compile(f"[{_UNSPACED}]").match, words.classes), key=len)[::-1]
+    unspaced = sorted(filter(is_unspaced, words.classes), key=len, reverse=True)
+    elided = "|".join(word for word in words.classes if word.endswith(("'", "’")))
     listed = "|".join(unspaced) or "(?!)"
     letter = rf"[^\W{_UNSPACED}]"
     return re.compile(
+        rf"(?=[a-z]{{1,4}}['’])(?:{elided})|"
         rf"[^\W\d{_UNSPACED}]{letter}*+(?:[-'’&.@+]{letter}++)*+{stop}|{BLOCK}\s*+"
         r"|(?=\d)(?:(?:\d{4}-){3}\d{3}[\dX]|\d{1,4}[-/.年]\d\d?[-/.月]\d{1,4}(?!\d)日?"
         rf"|\d{letter}*+年?)|(?=[{_UNSPACED}])(?:{listed}|(?:(?!{listed})[{_UNSPACED}])+)|-+|\S"

@@ -13,6 +13,7 @@ from namedis.facts.spellings import initials, value_key
 MIN_WEIGHT = 6
 """The least summed weight of a value that is shown. Chosen by benchmarks/accuracy/facts.py."""
 _SHOWN, _CONSIDERED = 5, 10
+_LONE_DEATH = 4
 _OUTVOTED = 10
 """A value is left out when the leading one has this many times its weight."""
 # Python's own objects, as tracemalloc counts them.
@@ -83,7 +84,15 @@ class Votes:
         """The values that are sure enough to publish, for each kind that has any."""
         kinds = (kind for kind in PUBLISHED if kind in self._values)
         shown = ((kind, _sure(kind, self.leading(kind), min_weight)) for kind in kinds)
-        return {kind: values for kind, values in shown if values}
+        facts = {kind: values for kind, values in shown if values}
+        # One namesake's obituary must not bury a person whose birth many pages give with no death.
+        if (
+            DIED in facts
+            and BORN in facts
+            and facts[DIED][0].documents * _LONE_DEATH < facts[BORN][0].documents
+        ):
+            del facts[DIED]
+        return facts
 
     def _count(self, id: str, key: str, claim: Claim, sign: int) -> None:
         kind, text, weight = claim

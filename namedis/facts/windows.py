@@ -1,18 +1,20 @@
-"""The words round each mention of the name, which are all that is searched for facts."""
+"""The tagged words round a mention of the name, which are all that is searched for facts."""
 
+import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
-from namedis.facts.tags import tagger
+from namedis.facts.cues import Stretch, stretches
+from namedis.facts.tags import is_unspaced, tagger
 from namedis.names.finder import Mentions
 from namedis.pages.layout import Layout
 from namedis.pages.page import BLOCK
 
-# Twice as many windows, or twice as long, found few more facts on labelled pages.
-_FULL, _SURNAME = 8, 3
-_BEFORE, _AFTER = 9, 50
-_MAX_CHARACTERS = 4_000
+_BEFORE = 8
+_MAX_CHARACTERS = 700
+_SHORT_LINE = re.compile(r"(?m)^(.{0,48})\n(?![a-z])")
+"""In plain text, a line that was not wrapped for its length ends a block."""
+_TITLES = ("honorific", "job", "homonym", "modifier", "grade")
 
 
 class Window(NamedTuple):
@@ -21,53 +23,57 @@ class Window(NamedTuple):
     words: list[str]
     tags: str
     at: int
-    full: bool
+    stretch: Stretch
 
 
-def windows(layout: Layout, mentions: Mentions) -> Iterator[Window]:
-    """The first mentions in full, then a few by surname alone."""
-    full = mentions.full[: _FULL + 1].tolist()
-    places = mentions.places[: 4 * _FULL].tolist()
-    following = dict(pairwise(places))
-    short = [place for place in places if full and full[0] < place and place not in full]
-    for place in (*full[:_FULL], *short[:_SURNAME]):
-        first, last = _extent(layout, mentions, place) if place in full else (place, place)
-        end = min(last + _AFTER, following.get(place, layout.words), layout.words - 1)
-        if window := _window(layout, first, last, max(end, last), place in full):
-            yield window
-
-
-def _extent(layout: Layout, mentions: Mentions, place: int) -> tuple[int, int]:
-    """The first and last word of a mention in full, whose surname may come first."""
-    own, joined = mentions.own, layout.joined
-    first = place
-    for earlier in range(place - 1, max(place - 4, -1), -1):
-        if own[earlier] and (joined[earlier] or earlier < place - 1 or joined[place - 2]):
-            first = earlier
-            break
-        if not layout.capital[earlier] and layout.lengths[earlier] > 3:
-            break
-    if first < place or place + 1 == layout.words:
-        return first, place
-    if own[place + 1]:
-        return place, place + 1
-    return max(place - 1, 0), place
-
-
-def _window(layout: Layout, first: int, last: int, end: int, full: bool) -> Window | None:
+def windows(layout: Layout, mentions: Mentions, has_blocks: bool) -> Iterator[Window]:
     tokens, tags = layout.tokens, tagger()
-    text, start, stop = tokens.text, int(tokens.starts[first]), int(tokens.ends[last])
-    if text[stop] == "-" and text[stop + 1].isupper():
-        return None
-    opening = max(int(tokens.starts[max(first - _BEFORE, 0)]), start - _MAX_CHARACTERS)
-    closing = min(int(tokens.ends[end]) + 1, stop + _MAX_CHARACTERS)
-    before = tags.split(BLOCK * (first <= _BEFORE) + text[opening:start])
-    while before and tags[before[-1]] in tags.tags["honorific"] + tags.tags["initial"]:
-        before.pop()
-    after = tags.split(text[stop:closing] + BLOCK * (end == layout.words - 1))
-    return Window(
-        [*before, " ".join(text[start:stop].split()), *after],
-        tags.tag(before) + tags.tags["name"][0] + tags.tag(after),
-        len(before),
-        full,
+    text, starts, ends = tokens.text, tokens.starts.data, tokens.ends.data
+    for stretch in stretches(layout, mentions):
+        first, end, stop, _ = stretch
+        start, finish = starts[first], _finish(text, starts[first], ends[end - 1], mentions)
+        if text[finish] == "-" and text[finish + 1].isupper():
+            continue
+        opening = max(starts[max(first - _BEFORE, 0)], start - _MAX_CHARACTERS)
+        closing = min(ends[stop - 1] + 2, finish + _MAX_CHARACTERS)
+        closing -= text[closing - 1 : closing].isalnum() and text[closing - 2] == " "
+        before = tags.split(BLOCK * (first <= _BEFORE) + _lines(text[opening:start], has_blocks))
+        before += _titles(text[start:finish], mentions)
+        while before and tags[before[-1]] in tags.tags["honorific"]:
+            before.pop()
+        after = tags.split(_lines(text[finish:closing], has_blocks))
+        tagged = tags.tag(before) + tags.tags["name"][0] + tags.tag(after)
+        yield Window([*before, "", *after], tagged, len(before), stretch)
+
+
+def _finish(text: str, start: int, end: int, mentions: Mentions) -> int:
+    """Where a mention's characters end: after the stop of "Jr.", or inside an unspaced word."""
+    if (
+        is_unspaced(text[start])
+        and mentions.written
+        and text.startswith(mentions.written[0], start)
+    ):
+        return start + len(mentions.written[0])
+    return end + (
+        (text[end] == "." and text[end - 3 : end].lower() in (" jr", " sr"))
+        or text[end - 2 : end + 1 : 2] in (" .", "..")
     )
+
+
+def _titles(mention: str, mentions: Mentions) -> list[str]:
+    """The titles that a mention opens with, since "Senator" is a fact too."""
+    if mention in mentions.written:
+        return []
+    tags, titles = tagger(), []
+    wanted = "".join(tags.tags[name] for name in _TITLES)
+    for word in tags.split(mention)[:-1]:
+        if tags[word] not in wanted or any(name.startswith(word) for name in mentions.written):
+            break
+        titles.append(word)
+    return titles
+
+
+def _lines(text: str, has_blocks: bool) -> str:
+    if "\n" not in text:
+        return text
+    return text.replace("\n", BLOCK) if has_blocks else _SHORT_LINE.sub(rf"\1{BLOCK}", text)

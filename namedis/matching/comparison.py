@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from namedis.clustering.profiles import Wording
+from namedis.clustering.wording import Wording
 from namedis.facts.dates import agree, differ
 from namedis.facts.identifiers import register
 from namedis.facts.lexicon import ANY_FIELD, Job, lexicon

@@ -11,7 +11,7 @@ from namedis.facts.grammar import compile_pattern
 from namedis.facts.identifiers import identifier
 from namedis.facts.lexicon import Job, lexicon
 from namedis.facts.record import AFFILIATION, BORN, DIED, OCCUPATION, PLACE, Claim
-from namedis.facts.tags import tagger
+from namedis.facts.tags import joined, tagger
 from namedis.matching.terms import Word, words_of
 from namedis.text.folding import nfkc
 from namedis.text.tokens import tokenise
@@ -25,10 +25,10 @@ _PARTS = {
     DIED: "died WHEN DATE",
     AFFILIATION: """(?! [MODIFIER]* job ) (?: INSTITUTION | SUBUNIT | acronym )
         | (?<= [at for] ) article? [PROPER]{1,4}
-        | [word_ modifier_]{1,2} org_ (?! [job homonym] )""",
+        | [word_ modifier_]{1,2} [org_ institution_] (?! [job homonym] )""",
     OCCUPATION: "[MODIFIER]{0,3} [job homonym plural]",
     PLACE: "[Word Region region Abbreviation] [TOWN]{0,2} (?! [job] ) | (?<= in ) word_",
-    TOPIC: "[word MODIFIER org unit firm book acts works]",
+    TOPIC: "[word unspaced MODIFIER org institution unit firm book acts works]",
 }
 """Patterns in the notation of facts/patterns.toml. At each word, the first that fits is taken."""
 
@@ -106,7 +106,7 @@ def _phrases(text: str) -> Iterator[tuple[str, list[str]]]:
 
 def _part(kind: str, words: list[str], own: frozenset[int]) -> Part:
     job = lexicon().job(words[-1].lower()) if kind == OCCUPATION else None
-    text = " ".join(words).replace(" ,", ",")
+    text = joined(words)
     spelt = " ".join([*words[:-1], job.word]) if job else text
     return Part(kind, text, words_of(spelt, own)[-_MAX_WORDS:], job)
 

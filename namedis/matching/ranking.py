@@ -8,7 +8,7 @@ from xxhash import xxh32_intdigest
 
 from namedis.background.model import Model
 from namedis.clustering.caches import LiveName
-from namedis.clustering.profiles import Wording
+from namedis.clustering.wording import Wording
 from namedis.facts.record import (
     AFFILIATION,
     BORN,
