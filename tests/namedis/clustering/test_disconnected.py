@@ -19,6 +19,7 @@ class Page:
     digest: int = 0
     nbytes: int = 0
     packed_facts: bytes = b""
+    extractor: int = 2
 
 
 @pytest.mark.parametrize("seed", range(20))

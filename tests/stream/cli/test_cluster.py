@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 import os
 import pty
@@ -149,3 +151,35 @@ def test_a_terminal_gets_a_bar_and_the_output_is_utf_8_in_any_locale():
                 shown += more
         assert json.loads(process.stdout.read())["name"] == "王伟"
     assert b"Clustering" in shown
+
+
+def test_csv_has_the_records_of_jsonl_and_no_cell_that_a_spreadsheet_would_run(cluster):
+    odd = {"id": '=HYPERLINK("x"),\n', "published": "2024-03-09", "meta": {"crawl": "é"}}
+    pages = [PAGES[0] | odd, *PAGES[1:]]
+    first, *others = csv.DictReader(io.StringIO(cluster(pages, "--format=csv")[1]))
+    lines = list(map(json.loads, cluster(pages, "--format=jsonl")[1].splitlines()))
+    assert (lines[0]["published"], lines[0]["meta"]) == (odd["published"], odd["meta"])
+    assert first["id"].startswith("'=HYPERLINK")
+    assert (first["published"], json.loads(first["meta"])) == (odd["published"], odd["meta"])
+    assert [(row["id"], row["cluster"], row["confidence"]) for row in others] == [
+        ("b", lines[1]["cluster"], ""),
+        ("c", lines[2]["cluster"], str(lines[2]["confidence"])),
+    ]
+
+
+def test_watch_lines_route_the_documents_that_follow_and_people_lists_the_matches(cluster):
+    watch = {"op": "watch", "id": "crm-1", "names": ["Ana Ruiz"], "description": "botanist, Quito"}
+    botanist = "Ana Ruiz, a botanist from Quito, breeds rare orchids at the Quito glasshouse."
+    feed = [
+        {"id": "a", "text": botanist},
+        {"id": "b", "text": PAGES[1]["text"]},
+        {"id": "x", "text": "Ferry fares will rise."},
+    ]
+    status, output, errors = cluster([watch, *feed], "--format=people")
+    found = list(map(json.loads, output.splitlines()))
+    assert list(found[0]) == ["name", "cluster", "documents", "profile", "watches"]
+    assert [(each["documents"], len(each["watches"])) for each in found] == [(["a"], 1), (["b"], 0)]
+    assert found[0]["profile"]["facts"]["occupation"] == [
+        {"value": "botanist", "documents": 1, "source": "a"}
+    ]
+    assert (status, "1 document with no name mentioned no watched name" in errors) == (0, True)
