@@ -9,7 +9,7 @@ from namedis.clustering.inputs import Forget
 from namedis.clustering.state import NameState
 from namedis.clustering.step import step
 from namedis.features.extract import extract
-from namedis.methods.linked import Linked
+from namedis.registry import make_method
 from tests.namedis.clustering.world import NAME, page
 
 PAGES = [extract(page(f"{topic}{n}", topic)) for n in range(30) for topic in ("cello", "glacier")]
@@ -17,7 +17,7 @@ PAGES = [extract(page(f"{topic}{n}", topic)) for n in range(30) for topic in ("c
 
 def without_features(lost=()):
     """The state, and a list that grows by each call of its feature loader."""
-    memory, visits = InMemoryClusterer(Linked()), []
+    memory, visits = InMemoryClusterer(make_method("linked")), []
     for features in PAGES:
         memory.apply(NAME, features)
     whole = memory.states[NAME]
@@ -32,12 +32,14 @@ def without_features(lost=()):
 
 def test_once_a_name_is_indexed_a_repeat_reads_nothing_and_a_new_page_only_its_profile():
     live, visits = without_features()
-    live.index(Linked(), Model())
-    assert not any(step(live, features, Linked(), Model()).updates for features in PAGES)
-    assert step(live, extract(page("new", "cello")), Linked(), Model()).updates
+    live.index(make_method("linked"), Model())
+    assert not any(
+        step(live, features, make_method("linked"), Model()).updates for features in PAGES
+    )
+    assert step(live, extract(page("new", "cello")), make_method("linked"), Model()).updates
     assert list(map(len, visits)) == [60, 12]
 
 
 def test_a_name_that_has_lost_features_can_still_be_forgotten():
     live, _ = without_features(lost={7})
-    assert step(live, Forget(), Linked(), Model()).forgotten
+    assert step(live, Forget(), make_method("linked"), Model()).forgotten

@@ -26,7 +26,13 @@ def test_an_update_names_the_document_and_profiles_its_person():
     profile = cluster.pop("profile")
     assert message == {"schema": 1, "name": NAME, "epoch": 1, "version": 1, "cause": "documents"}
     assert cluster.pop("id").startswith("c-")
-    assert cluster == {"event": "created", "added": [url], "removed": [], "size": 1}
+    assert cluster == {
+        "event": "created",
+        "added": [url],
+        "removed": [],
+        "size": 1,
+        "confidence": {url: None},
+    }
     assert set(profile["terms"]) <= set(VOCABULARY["glacier"].split())
     assert profile["terms"][0] in profile["label"]
     assert profile["representative"]["url"] == url
@@ -100,14 +106,12 @@ def test_a_large_change_goes_out_in_parts_under_a_megabyte():
     merge = memory.apply(NAME, Judgement("same", (ids[0], ids[1])))
     whole = step(memory.names[NAME], Republish(), memory.method, Model(), epoch=2).updates
     for parts in (merge, whole):
-        assert [part.more for part in parts] == [True, False]
+        assert [part.more for part in parts] == [True] * (len(parts) - 1) + [False]
+        assert len(parts) > 1
         assert max(len(orjson.dumps(part.message())) for part in parts) < 1_000_000
         consumer.apply(parts)
         assert list(consumer.clusters.values()) == [set(ids)]
-    assert [
-        (part.version, part.reset)
-        for part in snapshot(memory.names[NAME], memory.method.calibration)
-    ] == [
-        (1, True),
-        (2, False),
+    again = snapshot(memory.names[NAME], memory.method.calibration)
+    assert [(part.version, part.reset) for part in again] == [
+        (each.version, each.reset) for each in whole
     ]
