@@ -1,9 +1,13 @@
-"""Bodies that are not text, told by their first bytes."""
+"""Bodies and files that are not text, told by their first bytes."""
 
 import re
 
+PDF, ZIP = "a PDF file", "a ZIP or Office file"
+
 _SIGNATURES = {
-    "a PDF file": r"\s{0,8}%PDF-\d",
+    PDF: r"(?:\xef\xbb\xbf)?\s{0,8}%PDF-\d",
+    ZIP: r"PK\x03\x04",
+    "an old or encrypted Office file": r"\xd0\xcf\x11\xe0",
     "a PostScript file": r"%!PS",
     "an RTF file": r"\{\\rtf\d",
     "a PNG image": r".?PNG\r?\n",
@@ -11,10 +15,19 @@ _SIGNATURES = {
     "a GIF image": r"GIF8[79]a",
     "a TIFF image": r"II\*\x00|MM\x00\*",
     "a WebP image": r"RIFF.{0,4}WEBP",
-    "a ZIP or Office file": r"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "a sound or video file": r"ID3[\x02-\x04]|OggS\x00|\x00\x00..ftyp|\x1aE\xdf\xa3",
     "a gzip file": r"\x1f.\x08",
+    "a zstd file": r"\x28\xb5\x2f\xfd",
+    "an xz file": r"\xfd7zXZ",
+    "an LZ4 file": r"\x04\x22\x4d\x18",
+    "a 7-Zip archive": r"7z\xbc\xaf",
+    "a RAR archive": r"Rar!\x1a",
+    "a Parquet file": r"PAR1[\x00-\x1f]",
+    "an Arrow file": r"ARROW1\x00",
+    "an Avro file": r"Obj\x01",
+    "an SQLite database": r"SQLite format 3\x00",
 }
-_PATTERNS = {kind: re.compile(start, re.DOTALL) for kind, start in _SIGNATURES.items()}
+_SIGNATURE = re.compile("|".join(f"({start})" for start in _SIGNATURES.values()), re.DOTALL)
 _CONTROL = re.compile(r"[\x00-\x08\x10-\x1a\x1c-\x1f]")
 _SAMPLE = 512
 
@@ -25,8 +38,13 @@ def file_format(body: str | bytes) -> str:
     >>> file_format(b"%PDF-1.7 ...")
     'a PDF file'
     """
-    start = body[:32].decode("latin-1") if isinstance(body, bytes) else body[:32]
-    return next((kind for kind, pattern in _PATTERNS.items() if pattern.match(start)), "")
+    found = _SIGNATURE.match(body[:32].decode("latin-1") if isinstance(body, bytes) else body)
+    return list(_SIGNATURES)[found.lastindex - 1] if found and found.lastindex else ""
+
+
+def is_attachment(body: str | bytes) -> bool:
+    """Whether a body may be a PDF or Word file. Reading one takes up to two seconds."""
+    return isinstance(body, bytes) and file_format(body) in (PDF, ZIP)
 
 
 def is_noise(text: str) -> bool:

@@ -1,16 +1,24 @@
-"""From bytes to text, and from character references to characters, as a browser does both."""
+"""From bytes to text, and from character references to characters."""
+
+from contextlib import suppress
 
 from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
 
-def to_text(raw: bytes, content_type: str | None = None, url: str | None = None) -> str:
-    """Decode by the byte-order mark, the HTTP header or the page's declaration, or else guess.
+def to_text(raw: bytes, charset: str | None = None, url: str | None = None) -> str:
+    """Decode as a browser does: by byte-order mark, `charset`, the page's declaration, or a guess.
 
-    >>> to_text("Šárka".encode("cp1250"), "text/html; charset=windows-1250")
+    Unlike a browser, this takes valid UTF-8 as UTF-8 whatever is declared.
+
+    >>> to_text("Šárka".encode("cp1250"), "windows-1250")
     'Šárka'
     """
-    return html_to_unicode(content_type, raw, url=url)[1]
+    # A crawler or an editor that re-encodes a page leaves its old declarations in place.
+    if not raw.isascii():
+        with suppress(UnicodeDecodeError):
+            return raw.decode("utf-8-sig")
+    return html_to_unicode(charset and f"charset={charset}", raw, url=url)[1]
 
 
 def unescape(text: str) -> str:

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from namedis.documents import Document
 from namedis.errors import Rejected
-from namedis.pages.binary import file_format, is_noise
+from namedis.pages.attachments import read_attachment
+from namedis.pages.binary import file_format, is_attachment, is_noise
 from namedis.pages.decoding import to_text, unescape
 from namedis.pages.html import read_html
 from namedis.pages.notices import without_notices
@@ -41,6 +42,8 @@ def read_page(document: Document) -> Page:
 def _read_body(document: Document, title: str, snippet: str) -> Page | None:
     body = document.html or document.text
     if kind := file_format(body):
+        if isinstance(body, bytes) and is_attachment(body):
+            return read_attachment(body)
         return Page("", "", "", unreadable=kind)
     if isinstance(body, bytes):
         body = to_text(body, url=well_formed(document.url))

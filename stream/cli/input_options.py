@@ -18,8 +18,8 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
         "inputs",
         metavar="INPUT",
         nargs="+",
-        help="JSON Lines, JSON, CSV, TSV, WARC or WET, plain or gzipped; a folder of these or of "
-        "saved pages; a WePS corpus; or - for standard input",
+        help="JSON Lines, JSON, CSV, TSV, WARC, WET, WACZ, a saved page, a PDF or Word file, "
+        "plain or packed; a folder of these; a WePS corpus; or - for standard input",
     )
     add_read_options(parser)
 

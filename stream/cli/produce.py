@@ -2,16 +2,24 @@
 
 import argparse
 import sys
+from dataclasses import replace
+from functools import cache
 
+from namedis.documents import Document
 from namedis.errors import Rejected
 from stream.cli.input_options import add_inputs, positive, read_options
 from stream.cli.problems import Problems
 from stream.cli.progress import track
 from stream.cli.server_options import add_server_options, server_settings
-from stream.messages.sending import TIMEOUT_SECONDS, open_sender
+from stream.errors import Failure
+from stream.messages.sending import TIMEOUT_SECONDS, encode_command, open_sender
 from stream.readers.entries import Problem
 from stream.readers.messages import read_messages
 from stream.readers.sources import check_inputs
+from stream.servers.clients import Headers
+from stream.servers.redis import redis_failures
+from stream.settings import ServerSettings
+from stream.store.reader import Store
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,19 +42,36 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     settings = server_settings(arguments)
-    options = read_options(arguments)
+    options = replace(read_options(arguments), has_watches=cache(lambda: _has_watches(settings)))
     check_inputs(arguments.inputs)
     problems = Problems()
     with open_sender(settings, problems.reject, arguments.timeout) as sender:
+        barrier: Headers | None = None
         for message in track(read_messages(arguments.inputs, options), "Sending"):
             if isinstance(message, Problem):
                 problems.report(message)
                 continue
-            key = message.name.encode() if arguments.keyed else None
             try:
-                sender.send(message.origin, key, message.encoded())
+                if isinstance(message.incoming, Document):
+                    key, value = (message.name or message.incoming.id).encode(), message.encoded()
+                    barrier = None
+                else:
+                    # A command takes effect after the documents that were sent before it.
+                    key, value = encode_command(message.record)
+                    barrier = barrier or sender.barrier()
+                sender.send(message.origin, key if arguments.keyed else None, value, barrier or ())
             except Rejected as error:
                 problems.reject(message.origin, error)
     rejected = f"; {problems.count:,} could not be used" if problems.count else ""
     print(f"Sent {sender.delivered:,} to {settings.topic('documents')}{rejected}.", file=sys.stderr)
     return problems.status()
+
+
+def _has_watches(settings: ServerSettings) -> bool:
+    """If Redis cannot be reached, or holds no deployment yet, the workers are left to decide."""
+    try:
+        store = Store.open(settings)
+        with store.client, redis_failures(settings):
+            return store.watches.count() > 0
+    except Failure:
+        return True

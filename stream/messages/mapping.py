@@ -22,6 +22,8 @@ PRESETS = {
     "nutch": "name=name,id=id,url=url,rank=rank,title=title,text=content",
 }
 
+_MAY_BE_LISTS = ("person", "snippet", "html", "text")
+"""A person may be several, and the pieces of a text are joined later."""
 _BASE64 = re.compile(r"[A-Za-z0-9+/\r\n]{16,}+=?=?\s*")
 
 
@@ -69,7 +71,7 @@ class FieldMapping:
                 encoded = type(value) is str and _BASE64.fullmatch(value)
                 mapped["html_base64" if encoded else "html"] = value
             elif value is not None or record.get(field) == []:
-                mapped[field] = value if field == "person" else _single(value)
+                mapped[field] = value if field in _MAY_BE_LISTS else _single(value)
         return mapped
 
 

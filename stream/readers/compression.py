@@ -1,11 +1,15 @@
-"""Unpack gzip as it is read, and stop a bomb early."""
+"""Unpack gzip, zstd, xz and bzip2 as they are read, and stop a bomb early."""
 
+import bz2
 import gzip
 import io
+import lzma
+import re
 from collections.abc import Callable
 from typing import IO, Any
 
 from stream.readers.entries import Unreadable
+from stream.readers.zstd import ZSTD_START, ZstdFile
 
 HEAD_BYTES = 64 << 10
 
@@ -14,15 +18,24 @@ FREE_BYTES, BYTES_PER_BYTE = 64 << 20, 200
 # A line or an object costs far more to read than a byte, so they have an allowance of their own.
 FREE_RECORDS, RECORDS_PER_BYTE = 20_000, 4
 
+SUFFIX = re.compile(r"\.(?:gz|zstd?|xz|bz2)$")
+_OPENERS: dict[re.Pattern[bytes], Callable[[Any], io.BufferedIOBase]] = {
+    re.compile(rb"\x1f\x8b"): gzip.open,
+    re.compile(rb"\xfd7zXZ\0"): lzma.open,
+    re.compile(rb"BZh[1-9]1AY&SY"): bz2.open,
+    ZSTD_START: lambda packed: io.BufferedReader(ZstdFile(packed)),
+}
+
 
 def unpacked(source: IO[bytes]) -> tuple[bytes, IO[bytes]]:
     """The start of a file's content, and the whole of it. The source need not be seekable."""
     read = getattr(source, "read1", source.read)
     head = _head(read)
     packed = _Stream(head, read)
-    if not head.startswith(b"\x1f\x8b"):
+    opener = next((opener for start, opener in _OPENERS.items() if start.match(head)), None)
+    if opener is None:
         return head, io.BufferedReader(packed, HEAD_BYTES)
-    guard = _Guard(packed)
+    guard = _Guard(packed, opener(packed))
     head = guard.read(HEAD_BYTES)
     return head, io.BufferedReader(_Stream(head, guard.read), HEAD_BYTES)
 
@@ -58,9 +71,10 @@ class _Stream(io.RawIOBase):
 
 
 class _Guard:
-    def __init__(self, packed: _Stream) -> None:
-        self._packed = packed
-        self._file = gzip.GzipFile(fileobj=packed)
+    """Reads an unpacking file, and raises if too much comes of the packed bytes used so far."""
+
+    def __init__(self, packed: _Stream, file: io.BufferedIOBase) -> None:
+        self._packed, self._file = packed, file
         self._bytes = self._records = 0
 
     def read(self, size: int) -> bytes:
@@ -77,4 +91,4 @@ class _Guard:
 
 
 def _bomb(amount: str) -> Unreadable:
-    return Unreadable(f"It unpacks to {amount}, like a gzip bomb; if it is sound, unpack it first")
+    return Unreadable(f"It unpacks to {amount}, like a bomb; if it is sound, unpack it first")

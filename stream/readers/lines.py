@@ -2,41 +2,41 @@
 
 import io
 import json
+import re
 from collections.abc import Iterator
 from typing import IO
 
-from resiliparse.parse.encoding import bytes_to_str
-
+from namedis.pages.decoding import to_text
 from stream.messages.decoding import MAX_MESSAGE_BYTES
 
 _PIECE = MAX_MESSAGE_BYTES + 2
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 
 class Lines:
     """Lines with their ends, which may be LF, CRLF or CR. An overlong line comes in pieces."""
 
     def __init__(self, head: bytes, stream: IO[bytes], encoding: str | None) -> None:
-        chosen = encoding if encoding not in (None, "utf-8") else json.detect_encoding(head)
-        errors = "surrogateescape" if str(chosen).startswith("utf-8") else "replace"
-        self._text = io.TextIOWrapper(stream, chosen, errors, newline="")
-        self.head = head.decode(str(chosen), "replace").lstrip("\ufeff")
+        self.encoding = encoding if encoding and encoding != "utf-8" else json.detect_encoding(head)
+        errors = "surrogateescape" if self.encoding.startswith("utf-8") else "replace"
+        self._text = io.TextIOWrapper(stream, self.encoding, errors, newline="")
+        self.head = head.decode(self.encoding, "replace").lstrip("\ufeff")
         self.number = 0
         """The line that was read last."""
         self.ended = True
         """Whether the last piece ended its line."""
         self.guessed = 0
-        """The first line that is not UTF-8, which `bytes_to_str` takes as Windows-1252."""
+        """The first line that is not UTF-8, which is taken as Windows-1252."""
 
     def pieces(self) -> Iterator[str]:
         while piece := self._text.readline(_PIECE):
             self.number += self.ended
             self.ended = len(piece) < _PIECE or piece[-1] in "\r\n"
-            if not piece.isascii():
-                # Files that were joined have a byte-order mark at the start of each.
-                read = piece.lstrip("\ufeff")
-                piece = bytes_to_str(read.encode(errors="surrogateescape"))
-                if piece != read:
-                    self.guessed = self.guessed or self.number
+            # Files that were joined have a byte-order mark at the start of each.
+            piece = piece.lstrip("\ufeff")
+            if not piece.isascii() and _NOT_UTF8.search(piece):
+                piece = to_text(piece.encode(errors="surrogateescape"), "windows-1252")
+                self.guessed = self.guessed or self.number
             yield piece
 
     def __iter__(self) -> Iterator[tuple[int, str | None]]:

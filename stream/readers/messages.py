@@ -6,16 +6,17 @@ from dataclasses import dataclass, replace
 
 import xxhash
 
-from namedis.clustering.inputs import Delete, Judgement
 from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.names.normal import checked_name
+from namedis.names.watchlist import Watchlist
+from namedis.pages.page import Page
+from namedis.pages.reading import read_page
 from stream.messages.decoding import Record, decode
 from stream.messages.fields import FIELDS
 from stream.messages.incoming import Incoming, interpret
 from stream.messages.outgoing import encode
-from stream.readers.entries import Entry, Problem
-from stream.readers.mentions import WantedNames
+from stream.readers.entries import Entry, Problem, with_totals
 from stream.readers.options import ReadOptions
 from stream.readers.sources import read_entries
 
@@ -24,32 +25,32 @@ _KNOWN = frozenset((*FIELDS, "person"))
 
 @dataclass(frozen=True, slots=True)
 class Message:
-    """A valid message: its normalised name, its meaning, and its fields as they were given."""
+    """A valid message: its normalised name, its meaning, and its fields as they were given.
+
+    The name is empty for a watch, and for a document or a delete that watches are to route.
+    """
 
     origin: str
     name: str
     incoming: Incoming
     record: Record
+    page: Page | None = None
+    """The document's page, if it was read to look for names."""
 
     def encoded(self) -> bytes:
         """The message in its plainest form. Raises `Rejected` if that is past the size limit."""
-        name = self.record["name"]
-        match self.incoming:
-            case Document() as document:
-                return encode(replace(document, name=name))
-            case Delete(id, url):
-                return encode({"op": "delete", "name": name, "id": id, "url": url})
-            case Judgement(verdict, ids, by):
-                return encode({"op": verdict, "name": name, "ids": ids, "by": by})
-        return encode({"op": "forget", "name": name})
+        if isinstance(self.incoming, Document):
+            return encode(replace(self.incoming, name=self.record["name"] if self.name else ""))
+        return encode(self.record)
 
 
 class Interpreter:
     """Checks a record as the service does, once it has what a file may leave out."""
 
     def __init__(self, options: ReadOptions) -> None:
-        self._options = options
-        self._wanted = WantedNames(options.names)
+        self._mapping, self._has_watches = options.mapping, options.has_watches
+        self._names = {checked_name(name): name for name in options.names}
+        self._watchlist = Watchlist(self._names)
 
     def __call__(self, entry: Entry | Problem) -> Sequence[Message | Problem]:
         """One message for most records; for one with no name, a message for each that it has."""
@@ -57,50 +58,63 @@ class Interpreter:
             return [entry]
         try:
             return self._messages(entry)
-        except Rejected as error:
-            hint = " If records have none, give --name or --map name=FIELD."
-            detail = error.detail + (hint if error.reason == "missing_name" else "")
-            return [Problem(entry.origin, error.reason, detail)]
+        except Exception as error:  # As in the service, no page may cost the others.
+            return [entry.problem(error)]
 
-    def _messages(self, entry: Entry) -> list[Message]:
-        record, names = self._record(entry), self._options.names
+    def _messages(self, entry: Entry) -> list[Message | Problem]:
+        record = self._record(entry)
         # A command is never given a name: "forget" must say whom.
-        nameless = names and _blank(record.get("name")) and _blank(record.get("op"))
-        if nameless:
-            record["name"] = names[0]
-        name, incoming = _interpret(record)
-        if not (nameless and isinstance(incoming, Document) and (entry.found or len(names) > 1)):
-            return [Message(entry.origin, name, incoming, record)]
-        found = {checked_name(name): name for name in self._wanted.mentioned(incoming)}
-        return [
-            Message(entry.origin, name, replace(incoming, name=name), record | {"name": spelled})
-            for name, spelled in found.items()
+        unnamed = self._names and _blank(record.get("name")) and _blank(record.get("op"))
+        if unnamed:
+            record["name"] = next(iter(self._names.values()))
+        routed = _blank(record.get("name")) and (entry.watched or self._has_watches())
+        name, incoming = _interpret(record, routed)
+        message = Message(entry.origin, name, incoming, record)
+        if not isinstance(incoming, Document):
+            return [message]
+        left_out = [
+            Problem.tallied(entry.origin, "left_out", f"Unusable values of {field}, left out")
+            for field in incoming.unusable
         ]
+        if unnamed and (entry.found or len(self._names) > 1):
+            return [*self._for_each_name(message, incoming), *left_out]
+        return [message, *left_out]
+
+    def _for_each_name(self, message: Message, document: Document) -> Sequence[Message | Problem]:
+        page = read_page(document)
+        return [
+            Message(
+                message.origin,
+                name,
+                replace(document, name=name),
+                message.record | {"name": self._names[name]},
+                page,
+            )
+            for name in self._watchlist.mentioned(page)
+        ] or [Problem.tallied(message.origin, "no_mention", "Pages that mention none of the names")]
 
     def _record(self, entry: Entry) -> Record:
         record = decode(entry.content) if isinstance(entry.content, bytes) else dict(entry.content)
         for key in [key for key in record if key not in _KNOWN]:
             if (field := key.strip().lower()) in _KNOWN and record.get(field) is None:
                 record[field] = record[key]
-        mapping = self._options.mapping
-        return mapping.apply(record) if mapping and not entry.found else record
+        return self._mapping.apply(record) if self._mapping and not entry.found else record
 
 
 def read_messages(inputs: Sequence[str], options: ReadOptions) -> Iterator[Message | Problem]:
     """The one reader: every input, as messages and problems, in order."""
     interpreter = Interpreter(options)
-    for entry in read_entries(inputs, options):
-        yield from interpreter(entry)
+    return with_totals(one for entry in read_entries(inputs, options) for one in interpreter(entry))
 
 
 def _blank(value: object) -> bool:
     return value is None or (type(value) is str and not value.strip())
 
 
-def _interpret(record: Record) -> tuple[str, Incoming]:
+def _interpret(record: Record, nameless: bool) -> tuple[str, Incoming]:
     anonymous = all(_blank(record.get(field)) for field in ("op", "id", "url"))
     name, incoming = interpret(
-        record | {"id": "-"} if anonymous else record, int(time.time() * 1e3)
+        record | {"id": "-"} if anonymous else record, int(time.time() * 1e3), nameless=nameless
     )
     if anonymous and isinstance(incoming, Document):
         record["id"] = _content_id(incoming)

@@ -2,6 +2,7 @@
 
 import argparse
 import codecs
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -22,6 +23,8 @@ class ReadOptions:
     names: tuple[str, ...] = ()
     mapping: FieldMapping | None = None
     encoding: str | None = None
+    has_watches: Callable[[], bool] = bool
+    """Asked about a document with no name, which can be used only if watches will route it."""
 
     @classmethod
     def from_arguments(cls, arguments: argparse.Namespace) -> Self:

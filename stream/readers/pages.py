@@ -1,17 +1,19 @@
-"""A saved page or a text file, as one document."""
+"""A saved page, a text file, or a PDF or Word file, as one document."""
 
 import re
 from typing import IO
 
-from resiliparse.parse.encoding import bytes_to_str, detect_encoding
+from w3lib.encoding import resolve_encoding
 
+from namedis.pages.binary import file_format
+from namedis.pages.decoding import to_text
 from stream.messages.decoding import MAX_MESSAGE_BYTES, Record, too_large
 from stream.readers.entries import Entry, Problem
 
 _SAVED_FROM = re.compile(rb"<!--\s*saved from url=\(\d+\)(https?://[!-~]{1,2000}?)\s*-->")
 
 
-def read_page(
+def read_saved_page(
     label: str, stream: IO[bytes], is_html: bool, encoding: str | None
 ) -> Entry | Problem:
     """The file's path is its id. Its URL is the one that a browser noted when saving it."""
@@ -20,15 +22,19 @@ def read_page(
         return Problem.of(label, too_large())
     saved = _SAVED_FROM.search(body, 0, 4096) if is_html else None
     url = saved[1].decode() if saved else ""
+    if encoding and not resolve_encoding(encoding) and not file_format(body):
+        # Python knows encodings that the web does not, such as UTF-32 and cp437.
+        body, encoding = body.decode(encoding, "replace").encode(errors="replace"), "utf-8"
     return Entry(label, {"id": label, "url": url, **body_field(body, is_html, encoding)}, True)
 
 
-def body_field(body: bytes, is_html: bool, encoding: str | None) -> Record:
-    """HTML stays as it was downloaded, unless its encoding is known from elsewhere."""
-    if is_html and not encoding:
+def body_field(body: bytes, is_html: bool, charset: str | None) -> Record:
+    """A body stays as it was downloaded, unless it is plain text or its charset is known."""
+    if file_format(body) or (is_html and not charset):
         return {"html": body}
-    return {
-        "html" if is_html else "text": bytes_to_str(
-            body, encoding or detect_encoding(body) or "utf-8"
-        )
-    }
+    return {"html" if is_html else "text": to_text(body, charset)}
+
+
+def is_word_file(zipped: bytes) -> bool:
+    """Whether a ZIP file, or the start of one, has the parts of a `.docx`."""
+    return b"word/document" in zipped or b"word/_rels/" in zipped

@@ -4,15 +4,20 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from namedis.evaluation.corpus import Corpus, CorpusError
 from namedis.evaluation.weps import is_weps, read_weps
 from stream.errors import WrongUsage
+from stream.messages.decoding import Record
 from stream.messages.fields import DOCUMENT_FIELDS
 from stream.readers.entries import Entry, Problem, cause
 from stream.readers.formats import Foreign, Nameless, read_file
 from stream.readers.options import ReadOptions
+
+_WATCH = re.compile(rb'"op"\s*:\s*"\s*watch\s*"', re.IGNORECASE)
+_LONGEST_WATCH = 1 << 16
 
 
 def check_inputs(inputs: Sequence[str]) -> None:
@@ -24,16 +29,30 @@ def check_inputs(inputs: Sequence[str]) -> None:
 
 def read_entries(inputs: Sequence[str], options: ReadOptions) -> Iterator[Entry | Problem]:
     """Every record of the inputs, in order. Nothing is read before it is asked for."""
+    watched, has_watches = False, options.has_watches
+    options = replace(options, has_watches=lambda: watched or has_watches())
     for given in inputs:
-        path = Path(given)
-        if given == "-":
-            yield from read_file("stdin", sys.stdin.buffer, options)
-        elif is_weps(path):
-            yield from _corpus(path)
-        elif path.is_dir():
-            yield from _folder(path, options)
-        else:
-            yield from _file(path, options)
+        for entry in _input(given, options):
+            if isinstance(entry, Entry) and (watched := watched or _is_watch(entry.content)):
+                yield replace(entry, watched=True)
+            else:
+                yield entry
+
+
+def _input(given: str, options: ReadOptions) -> Iterator[Entry | Problem]:
+    path = Path(given)
+    if given == "-":
+        return read_file("stdin", sys.stdin.buffer, options)
+    if is_weps(path):
+        return _corpus(path)
+    return _folder(path, options) if path.is_dir() else _file(path, options)
+
+
+def _is_watch(content: bytes | Record) -> bool:
+    """Told before the record is decoded, which may happen later and in another process."""
+    if not isinstance(content, bytes):
+        return str(content.get("op")).lower() == "watch"
+    return len(content) < _LONGEST_WATCH and bool(_WATCH.search(content))
 
 
 def _file(path: Path, options: ReadOptions, in_folder: bool = False) -> Iterator[Entry | Problem]:

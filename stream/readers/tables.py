@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 
 from namedis.fields import NO_VALUE
@@ -30,10 +30,19 @@ class Header:
     cells: tuple[str, ...]
 
 
-def find_header(head: str, mapping: FieldMapping | None) -> Header | None:
-    """The first row that names two known columns; failing that, a lone column of text."""
+def document_header(head: str, mapping: FieldMapping | None) -> Header | None:
+    """The header of a table of documents, in which a lone column of text is enough."""
     paths = [path for _, path in mapping.paths] if mapping else []
-    known = {_plain(column): column for column in (*FIELDS, "person", *paths)}
+    columns = (*FIELDS, "person", *paths)
+    return find_header(head, dict(zip(columns, columns, strict=True)), {*_BODIES, *paths})
+
+
+def find_header(head: str, headings: Mapping[str, str], alone: Set[str]) -> Header | None:
+    """The first row that names two columns; failing that, one of those that suffice `alone`.
+
+    `headings` gives the column that each heading names. Case and punctuation do not matter.
+    """
+    known = {_plain(heading): column for heading, column in headings.items()}
     candidates = []
     for number, line in enumerate(_LINE_END.split(head)[: MAX_TITLE_ROWS + 1], 1):
         for separator in _SEPARATORS:
@@ -42,7 +51,7 @@ def find_header(head: str, mapping: FieldMapping | None) -> Header | None:
             found = set(filter(None, columns))
             if len(found) > 1:
                 return Header(number, separator, columns, cells)
-            if found & {*_BODIES, *paths}:
+            if found & alone:
                 candidates.append(Header(number, separator, columns, cells))
     return max(candidates, key=lambda header: len(header.columns), default=None)
 
@@ -79,7 +88,7 @@ def _entry(origin: str, cells: Iterable[tuple[str, str]]) -> Entry | Problem:
 
 
 def _plain(column: str) -> str:
-    return "_".join(re.findall(r"[^\W_]+", column.casefold()))
+    return "".join(re.findall(r"[^\W_]+", column.casefold()))
 
 
 def _reader(lines: Iterable[str], separator: str, strict: bool = True) -> Iterator[list[str]]:

@@ -61,7 +61,7 @@ def test_legacy_encodings_give_the_same_text(text, encoding):
 @pytest.mark.parametrize(
     ("start", "named"),
     [
-        (b"%PDF-1.4\n", "a PDF file"),
+        (b"{\\rtf1", "an RTF file"),
         (b"\x89PNG\r\n\x1a\n", "a PNG image"),
         (b"\xff\xd8\xff\xe0\x00\x10JFIF\x00", "a JPEG image"),
         (b"unknown", "binary data"),

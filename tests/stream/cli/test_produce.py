@@ -1,15 +1,19 @@
 """`produce`, the corrections, `rejected` and `schema`, against real servers."""
 
 import json
+import random
+from contextlib import closing
 
 import pytest
 from jsonschema import Draft202012Validator
 
 from stream.cli.main import main
 from stream.errors import Failure
-from stream.messages.sending import open_sender
+from stream.messages.sending import Sender
+from stream.servers.kafka import connect_producer
+from stream.servers.topics import Topic
 from tests.stream.cli.test_cluster import EXAMPLE, PAGES
-from tests.stream.deployment import follow, wait_until
+from tests.stream.deployment import follow
 from tests.stream.messages.test_mapping import SCRAPY_CLUSTER
 from tests.stream.readers.samples import json_lines
 
@@ -67,20 +71,29 @@ def test_a_message_that_the_topic_will_not_take_costs_no_other(deployment, produ
 
 
 def test_a_message_that_is_not_confirmed_is_named(deployment):
+    # The sender believes in a higher limit than the broker has, as if it had been lowered since.
     topic = deployment.settings.topic("documents")
-    with (
-        pytest.raises(Failure) as failed,
-        open_sender(deployment.settings, pytest.fail, timeout=3) as sender,
-    ):
+    small = {"num_partitions": 1, "configs": {"max.message.bytes": "10000"}}
+    deployment.admin.create_topics({topic: small})
+    with closing(connect_producer(deployment.settings)) as producer:
+        sender = Sender(producer, Topic(topic, "", 1), list, pytest.fail, timeout=30)
         sender.send("line 1", None, b"{}")
         sender.finish()
-        deployment.admin.delete_topics([topic])
-        wait_until(lambda: not deployment.topic("documents"))
-        # The broker stops listing a topic a moment before it stops taking messages for it.
-        for line in range(2, 2000):
-            sender.send(f"line {line}", None, b"{}")
+        with pytest.raises(Failure, match=r"^line 2: .* The 1 before it were delivered"):
+            sender.send("line 2", None, random.Random(0).randbytes(20_000))
             sender.finish()
-    assert failed.match(rf"^line {line}: .* The {line - 1:,} before it were delivered")
+
+
+def test_a_document_with_no_name_is_sent_only_if_there_are_watches(deployment, produce):
+    nameless = {"id": "n", "text": "Ana Ruiz grows orchids."}
+    watch = {"op": "watch", "id": "w", "names": ["Ana Ruiz"]}
+    deployment.work()
+    status, _, errors = produce(json_lines([nameless, watch]))
+    assert (status, "in.jsonl:1" in errors, "--name" in errors) == (1, True, True)
+    deployment.work()
+    assert produce(json_lines([nameless]))[0] == 0
+    sent = {record.key: json.loads(record.value) for record in deployment.records("documents")}
+    assert sent == {b"w": watch, b"n": nameless}
 
 
 def test_a_wrong_correction_is_not_sent(deployment, namedis):
@@ -91,9 +104,8 @@ def test_a_wrong_correction_is_not_sent(deployment, namedis):
 
 def test_a_rejected_message_is_listed_and_can_be_sent_again_whole(deployment, namedis):
     crawled = SCRAPY_CLUSTER | {"body": SCRAPY_CLUSTER["body"] * 100}
-    worker = deployment.worker()
     deployment.send([json.dumps(crawled).encode(), b"\x1b[2J", b"\x1b[2J"])
-    deployment.settle()
+    deployment.work()
     listing = json.loads(namedis("rejected", "--json", "--limit=1")[1])
     assert listing["counts"] == {"invalid_json": 2, "missing_name": 1}
     assert [each["reason"] for each in listing["rejections"]] == ["invalid_json", "missing_name"]
@@ -101,7 +113,6 @@ def test_a_rejected_message_is_listed_and_can_be_sent_again_whole(deployment, na
     assert table.startswith("invalid_json: 2 messages\n")
     assert table.endswith("\\x1b[2J\n")
 
-    worker.stop()
     deployment.worker("--map=scrapy-cluster")
     assert namedis("rejected", "--resend") == (0, "", "Sent 2 messages again.\n")
     deployment.settle()
@@ -109,12 +120,11 @@ def test_a_rejected_message_is_listed_and_can_be_sent_again_whole(deployment, na
 
 
 def test_real_traffic_fits_the_schemas(deployment, namedis, produce):
-    deployment.worker()
     assert namedis("produce", EXAMPLE)[0] == produce(json_lines(PAGES))[0] == 0
     for command in ("same a b", "unsure a b", "different a c", "same a x", "delete b", "forget"):
         verb, *ids = command.split()
         assert namedis(verb, "Ana Ruiz", *ids)[0] == 0
-    deployment.settle()
+    deployment.work()
     checked = {}
     for topic in ("documents", "clusters", "rejected"):
         schema = json.loads(namedis("schema", topic)[1])

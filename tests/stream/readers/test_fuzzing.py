@@ -40,7 +40,8 @@ def test_a_damaged_file_gives_valid_messages_and_named_problems(file, edits, pip
     for message in messages(label, content):
         assert message.origin.startswith(label)
         if isinstance(message, Problem):
-            assert message.detail.endswith((".", "?"))
+            assert message.tally or message.detail.endswith((".", "?"))
+            assert message.reason != "internal_error"
         else:
             assert parse(message.encoded(), 0) == (message.name, message.incoming)
 

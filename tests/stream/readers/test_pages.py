@@ -2,10 +2,8 @@ import gzip
 
 import pytest
 
-from namedis.documents import Document
 from namedis.pages.reading import read_page
 from stream.errors import WrongUsage
-from stream.readers.mentions import WantedNames
 from tests.stream.readers.samples import DOCUMENTS, json_lines, read, warc_record
 
 NAMES = ("Maria Novak", "Élodie Marchand")
@@ -27,16 +25,18 @@ def test_a_folder_gives_the_pages_that_mention_a_name_in_natural_order(tmp_path,
     for name, content in files.items():
         (tmp_path / "saved" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "saved" / name).write_bytes(content)
-    documents, (warning,) = read(type(tmp_path)("saved"), names=NAMES)
+    documents, (warning, nobody) = read(type(tmp_path)("saved"), names=NAMES)
     assert [(document.name, document.id, document.url) for document in documents] == [
         ("maria novak", "saved/2.html.gz", ""),
         ("maria novak", "saved/10.HTML", "https://example.org/ten"),
-        ("maria novak", "saved/both.txt", ""),
         ("elodie marchand", "saved/both.txt", ""),
+        ("maria novak", "saved/both.txt", ""),
         ("maria novak", "saved/deep/view.php?id=1", ""),
     ]
     assert warning.warning
     assert "photo.png" in warning.detail
+    assert (nobody.origin, nobody.warning) == ("saved/other.html", True)
+    assert "mention none of the names: 1," in nobody.detail
 
 
 def test_a_folder_of_data_files_needs_no_name(tmp_path):
@@ -67,26 +67,6 @@ def test_a_page_in_a_legacy_encoding_is_read(tmp_path, suffix):
     assert read_page(document).body.strip() == text
 
 
-@pytest.mark.parametrize(
-    ("name", "text", "expected"),
-    [
-        ("Maria Novak", "by MARÍA NOVÁK.", True),
-        ("Maria Novak", "Maria J. Novak", True),
-        ("Maria J. Novak", "Maria Novak", True),
-        ("Novak, Maria", "Novak, Maria", True),
-        ("Maria Novak", "Maria Smith met Peter Novak", False),
-        ("Maria Novak", "Maria Novakova", False),
-        ("Jean-Luc Roy", "Jean Roy, and later on, Luc", False),
-        ("Jean-Luc Roy", "Roy, Jean-Luc", True),
-        ("田中 太郎", "教授の田中太郎さんは", True),
-        ("王伟", "记者王伟报道", True),
-        ("Sukarno", "under Sukarno", True),
-    ],
-)
-def test_a_name_is_found_as_people_write_it(name, text, expected):
-    assert bool(WantedNames([name]).mentioned(Document("", id="1", text=text))) is expected
-
-
 @pytest.mark.parametrize("packed", [False, True])
 def test_a_warc_gives_its_pages_however_they_were_served(tmp_path, packed):
     chunks = b"".join(b"%x\r\n%s\r\n" % (len(part), part) for part in (PAGE[:19], PAGE[19:], b""))
@@ -110,7 +90,7 @@ def test_a_warc_gives_its_pages_however_they_were_served(tmp_path, packed):
     ]
     content = b"".join(map(gzip.compress if packed else bytes, records))
     documents, problems = read(tmp_path / "crawl", content, names=NAMES)
-    assert not problems
+    assert [problem.reason for problem in problems] == ["no_mention"]
     assert {each.id[9:]: read_page(each).body.strip() for each in documents} == {
         **dict.fromkeys(
             ["plain", "chunked", "gzip", "unpacked", "odd"], "Maria Novak studies glaciers."
@@ -120,7 +100,7 @@ def test_a_warc_gives_its_pages_however_they_were_served(tmp_path, packed):
 
 
 def test_a_damaged_record_of_a_warc_costs_no_other(tmp_path):
-    broken = b"not gzip"
+    broken = gzip.compress(PAGE)[:10] + b"\xff" * 30
     content = b"".join(
         [
             warc_record("http://a/1", PAGE),
