@@ -16,7 +16,7 @@ from stream.messages.mapping import FieldMapping
 from stream.messages.rejections import PAYLOAD_BYTES, rejection
 from stream.messages.work import Source, Work, internal_error
 from stream.servers.clients import KafkaRecord
-from stream.servers.compression import MAX_BATCH_BYTES
+from stream.servers.compression import IN_OVERSIZED_BATCH, MAX_BATCH_BYTES
 from stream.servers.redis import ERRORS
 from stream.store.keys import Keys
 
@@ -24,8 +24,6 @@ from stream.store.keys import Keys
 _DOCUMENT_PAYLOAD_BYTES = 160
 _ENVELOPE_BYTES = 2000
 _QUICK_BYTES = 256 << 10
-IN_OVERSIZED_BATCH = ("namedis-oversized", b"")
-"""The header of a message that stands for one in a batch too large to unpack."""
 log = logging.getLogger(__name__)
 
 Forward = tuple[int, tuple[bytes | None, bytes]]
@@ -97,7 +95,7 @@ class Converter:
         except Rejected as rejected:
             if rejected.reason != "missing_name":
                 raise
-            refusal = None if self.watched and self.watched.exist() else rejected
+            refusal = None if self.watched is not None and self.watched.exist() else rejected
         try:
             return *parse(record.value, record.timestamp, self.mapping, nameless=True), refusal
         except Rejected as rejected:
@@ -108,7 +106,7 @@ class Converter:
             case Document() if name:
                 return replace(Work.of(name, extract(item)), unusable=item.unusable)
             case Document():
-                found = self.watched.describe(item) if self.watched else {}
+                found = {} if self.watched is None else self.watched.describe(item)
                 parts = [Work.of(each, features) for each, features in found.items()]
                 work = Work.holding("route_document", item.id, parts)
                 return replace(work, unusable=item.unusable)

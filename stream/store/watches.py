@@ -13,6 +13,7 @@ from stream.store.changes import Command
 from stream.store.encoding import unpack_watching
 from stream.store.keys import Keys
 
+NAMES_A_CALL = 5000
 _PAGE = 1000
 
 
@@ -58,17 +59,18 @@ class Watches:
         )
         return list(dict.fromkeys(late))
 
-    def names(self, partition: int) -> Iterator[tuple[str, int]]:
-        """A partition's watched names, each with the work offset at which it was last watched."""
+    def names(self, partition: int) -> Iterator[str]:
+        """The watched names of one partition."""
         key = self._keys.of_partition(partition, "watched")
-        return ((n.decode(), int(at)) for n, at in self._client.zscan_iter(key, count=_PAGE))
+        return (name.decode() for name, _ in self._client.zscan_iter(key, count=_PAGE))
 
     def names_after(self, offsets: Sequence[int]) -> list[tuple[int, list[tuple[str, int]]]]:
-        """For each partition, how many names are watched, and the first ones past its offset."""
+        """For each partition, how many names are watched, and the first that got a watch after its
+        work offset, each with the offset at which it did."""
         pipeline = self._client.pipeline(transaction=False)
         for key, offset in zip(self._keys.of_all("watched"), offsets, strict=True):
             pipeline.zcard(key)
-            pipeline.zrangebyscore(key, f"({offset}", "+inf", 0, 5 * _PAGE, withscores=True)
+            pipeline.zrangebyscore(key, f"({offset}", "+inf", 0, NAMES_A_CALL, withscores=True)
         return [
             (count, [(name.decode(), int(at)) for name, at in page])
             for count, page in chunked(pipeline.execute(), 2)

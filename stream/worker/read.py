@@ -10,6 +10,7 @@ from stream.monitoring import metrics
 from stream.servers.clients import KafkaRecord
 from stream.servers.topics import Topic
 from stream.worker.ports import Clock, Outgoing, TopicPartition
+from stream.worker.watched import FollowedWatchlist
 
 _TICK_SECONDS = 0.05
 
@@ -29,6 +30,7 @@ class Reader:
         self,
         topics: Mapping[str, Topic],
         converter: Converter,
+        watched: FollowedWatchlist,
         may_pass: Callable[[KafkaRecord, dict[int, int]], bool],
         wake: Callable[[], None],
         clock: Clock,
@@ -38,6 +40,7 @@ class Reader:
         self._work = topics["work"].name
         self._may_pass = may_pass
         self._converter = converter
+        self._watched = watched
         self._wake = wake
         self._clock = clock
         # One thread, as a page takes many times its size to parse.
@@ -51,7 +54,9 @@ class Reader:
 
     def accept(self, records: Mapping[int, Sequence[KafkaRecord]]) -> None:
         for number, arrived in records.items():
-            self._partitions[number].waiting += arrived
+            if arrived:
+                self._partitions[number].waiting += arrived
+                self._watched.note_arrival()
 
     def read(self) -> list[Outgoing]:
         """Convert messages until the time is up. Partitions take turns at being first."""

@@ -20,6 +20,7 @@ from stream.worker.loop import Loop
 from stream.worker.outages import Outage, is_kafka_outage
 from stream.worker.ports import Broker, Clock
 from stream.worker.read import Reader
+from stream.worker.watched import FollowedWatchlist
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +49,9 @@ def make_loop(setup: Setup, broker: Broker, redis: Outage, kafka: Outage, clock:
     def may_pass(record: KafkaRecord, forwarded: dict[int, int]) -> bool:
         return kafka.retry(redis.retry, barriers.passed, record, forwarded)
 
-    converter = Converter(store.keys, topics["work"].max_message_bytes, setup.mapping)
-    reader = Reader(topics, converter, may_pass, broker.wake, clock)
+    watched = FollowedWatchlist(store, redis)
+    converter = Converter(store.keys, topics["work"].max_message_bytes, setup.mapping, watched)
+    reader = Reader(topics, converter, watched, may_pass, broker.wake, clock)
     committed = partial(kafka.retry, committed_offsets, setup.admin, servers, "work")
     rules, cache = Rules(store.method(), setup.model), Cache(setup.cache_bytes, clock)
     assigner = Assigner(store, topics, rules, cache, redis, committed, broker.wake, clock)

@@ -43,6 +43,8 @@ def delivery_problems(deployment: Deployment, feeder: Feeder, consumer: Consumer
     counted = deployment.store.directory.totals().rejections
     if counted != Counter(feeder.rejections.values()):
         yield f"not once: the rejections counted are {counted}"
+    if (unmatched := deployment.store.directory.totals().unmatched) != feeder.workload.unmatched:
+        yield f"not once: {unmatched} articles are counted as unmatched"
 
 
 def state_problems(store: Store, ledgers: dict[str, Ledger], consumer: Consumer) -> Iterator[str]:
@@ -61,6 +63,8 @@ def state_problems(store: Store, ledgers: dict[str, Ledger], consumer: Consumer)
             yield f"not once: {name} has had {stored.head.arrivals} arrivals of {ledger.arrivals}"
         if {pair: each.verdict for pair, each in stored.judgements.items()} != ledger.judgements:
             yield f"judgements differ: {name}"
+        if stored.watches.keys() != ledger.watches:
+            yield f"watches differ: {name}"
         yield from broken(ledger.judgements, clusters, f"{name} in Redis")
         if clusters != held.clusters:
             yield f"updates do not rebuild Redis: {name}"

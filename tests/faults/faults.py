@@ -26,7 +26,7 @@ def freeze_at(rig: Rig, place: str) -> None:
     member = rig.fleet.claim("worker", pid)
     rig.fleet.resize("worker", +1)
     time.sleep(rig.shape.session + 1)
-    _wait_for_progress(rig, range(rig.shape.partitions))
+    wait_for_progress(rig)
     if member:
         member.signal(signal.SIGCONT)
         member.busy = False
@@ -43,7 +43,7 @@ def join_and_leave(rig: Rig) -> None:
 def timed_kill(rig: Rig) -> float:
     """Seconds from `kill -9` in a calm group until each partition of the victim has moved on."""
     rig.wait_for_calm()
-    _wait_for_progress(rig, range(rig.shape.partitions))
+    wait_for_progress(rig)
     member = rig.fleet.claim("worker")
 
     def owned() -> tuple[int, ...]:
@@ -57,7 +57,7 @@ def timed_kill(rig: Rig) -> float:
     member.signal(signal.SIGKILL)
     began = time.monotonic()
     time.sleep(1)  # For a last write that was already on its way.
-    _wait_for_progress(rig, partitions)
+    wait_for_progress(rig, partitions)
     rig.fleet.resize("worker", +1)
     return time.monotonic() - began
 
@@ -89,6 +89,15 @@ def fill_redis(rig: Rig, servers: Breakable) -> None:
         redis.config_set("maxmemory", 0)
 
 
+def configure(rig: Rig, servers: Breakable, threshold: str) -> None:
+    """Change a setting under the running workers."""
+    path = rig.deployment.folder / f"settings-{threshold}.toml"
+    path.write_text(f"[spc]\ncosine_threshold = {threshold}\n")
+    with servers.kafka_turn, servers.redis_turn:
+        result = rig.deployment.run("configure", "--settings", path)
+    assert result.returncode == 0, result.stderr
+
+
 def cut_redis(rig: Rig, servers: Breakable, step: str) -> None:
     """Lose the reply to a `commit` or a `trim`."""
 
@@ -115,7 +124,9 @@ def _retire(rig: Rig) -> None:
     member.signal(signal.SIGTERM)
 
 
-def _wait_for_progress(rig: Rig, partitions: Collection[int]) -> None:
+def wait_for_progress(rig: Rig, partitions: Collection[int] = ()) -> None:
+    """Until these partitions, or else all, have moved on."""
+    partitions = partitions or range(rig.shape.partitions)
     first = rig.wait(rig.progress, "Redis")
 
     def moved() -> bool:

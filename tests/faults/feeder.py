@@ -1,8 +1,9 @@
 """Send a workload, and remember where each message that must be rejected has landed."""
 
 from collections import deque
+from collections.abc import Callable, Iterable
 
-from tests.faults.workload import Workload
+from tests.faults.workload import Message, Workload
 from tests.stream.deployment import Deployment
 
 
@@ -17,9 +18,19 @@ class Feeder:
         self._deployment = deployment
         self._pending: deque = deque()
 
+    def open_watches(self, settle: Callable[[], None]) -> None:
+        """From now on the stream has watches, and articles with no name."""
+        for messages in (self.workload.first_watches, self.workload.first_article):
+            self._send(messages())
+            self.flush()
+            settle()
+
     def send(self, documents: int) -> None:
+        self._send(self.workload.messages(documents))
+
+    def _send(self, messages: Iterable[Message]) -> None:
         topic, producer = self._deployment.settings.topic("documents"), self._deployment.producer
-        for message in self.workload.messages(documents):
+        for message in messages:
             self._pending.append((producer.send(topic, message.value, message.key), message))
         while self._pending and self._pending[0][0].is_done:
             self._confirm()

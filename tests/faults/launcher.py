@@ -13,8 +13,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from aiokafka import AIOKafkaConsumer
-
 from stream.cli.main import main
 from stream.refit import names
 from stream.store import staging
@@ -72,7 +70,6 @@ class Launch:
     environment: dict[str, str]
     traps: Path
     session: int
-    sabotage: Callable[[], None] | None = None
 
     def __call__(self, words: list[str], log: Path) -> None:
         with log.open("ab") as output:
@@ -82,26 +79,12 @@ class Launch:
         threading.Thread(target=_end_with_the_harness, daemon=True).start()
         os.environ.update(self.environment)
         consumer.SESSION_SECONDS = self.session
-        _note_publishing()
+        note_publishing(setattr)
         for step, (owner, method, counts) in (WORKER_STEPS | REFIT_STEPS).items():
-            setattr(owner, method, self._trapped(step, getattr(owner, method), counts))
-        if self.sabotage:
-            _hand_over_whole_fetches()
-            self.sabotage()
-        elif words[0] == "worker" and int(log.stem.rpartition("-")[2]) % 2:
+            setattr(owner, method, trapped(step, getattr(owner, method), counts, self._spring))
+        if words[0] == "worker" and int(log.stem.rpartition("-")[2]) % 2:
             words = [*words, *_as_if_names_were_large()]
         sys.exit(main(words))
-
-    def _trapped(self, step: str, function: Callable, counts: Callable) -> Callable:
-        def trapped(*arguments):
-            if not counts(*arguments):
-                return function(*arguments)
-            self._spring(f"{step}.before")
-            result = function(*arguments)
-            self._spring(f"{step}.after")
-            return result
-
-        return trapped
 
     def _spring(self, place: str) -> None:
         for how in (signal.SIGKILL, signal.SIGSTOP):
@@ -114,30 +97,32 @@ class Launch:
             signal.raise_signal(how)
 
 
-def _note_publishing() -> None:
+def trapped(step: str, function: Callable, counts: Callable, spring: Callable) -> Callable:
+    def wrapped(*arguments):
+        if not counts(*arguments):
+            return function(*arguments)
+        spring(f"{step}.before")
+        result = function(*arguments)
+        spring(f"{step}.after")
+        return result
+
+    return wrapped
+
+
+def note_publishing(patch: Callable) -> None:
     publish = Loop.publish
 
     def noted(self, messages):
         self.last_published = bool(messages)
         publish(self, messages)
 
-    Loop.publish = noted
+    patch(Loop, "publish", noted)
 
 
 def _as_if_names_were_large() -> list[str]:
     """Every other worker loads names slowly, lets others overtake them, and stages their refits."""
     inputs.SMALL_NAME, staging._PIECE_ARGUMENTS = 30, 20
     return ["--cache-mb", "4"]
-
-
-def _hand_over_whole_fetches() -> None:
-    """Else a trap may spring on the first few messages, whose loss or repeat need not show."""
-    getmany = AIOKafkaConsumer.getmany
-
-    async def whole(self, *places, timeout_ms, max_records):
-        return await getmany(self, *places, timeout_ms=timeout_ms)
-
-    AIOKafkaConsumer.getmany = whole
 
 
 def _end_with_the_harness() -> None:

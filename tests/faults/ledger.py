@@ -26,7 +26,8 @@ class Ledger:
     judgements: dict[Pair, str] = field(default_factory=dict)
     effects: list[Effect] = field(default_factory=list)
     arrivals: int = 0
-    """Documents that were new or changed, since the last `forget`."""
+    """Documents that were new or changed, since the name was last empty."""
+    watches: set[str] = field(default_factory=set)
 
     def document(self, id: str, title: str) -> None:
         if self.titles.get(id) != title:
@@ -38,6 +39,7 @@ class Ledger:
     def delete(self, id: str) -> None:
         if self.titles.pop(id, None):
             self.judgements = {pair: v for pair, v in self.judgements.items() if id not in pair}
+            self.arrivals *= bool(self.titles)
             self._note("delete", set(), {id})
 
     def forget(self) -> None:

@@ -36,7 +36,9 @@ class Shape:
     partitions: int = 4
     method: str = DEFAULT_METHOD
     session: int = SESSION_SECONDS
-    sabotage: Callable[[], None] | None = None
+    replicated: bool = False
+    at_once: int = 4
+    """How many faults may be under way together."""
 
 
 class Rig:
@@ -50,7 +52,7 @@ class Rig:
         """How many documents should have been sent by now. Past it they only trickle."""
         self._traps = deployment.folder / "traps"
         self._traps.mkdir()
-        launch = Launch(deployment.environment, self._traps, shape.session, shape.sabotage)
+        launch = Launch(deployment.environment, self._traps, shape.session)
         commands = {
             # A small cache, so that names are also reloaded when nothing has gone wrong.
             "worker": ["worker", "--method", shape.method, "--cache-mb", "64"],
@@ -125,6 +127,27 @@ class Rig:
         with suppress(*ERRORS):
             return [read_progress(self.deployment.redis, keys, p) for p in range(keys.partitions)]
         return None
+
+    @contextmanager
+    def timing_standstills(self) -> Iterator[list[float]]:
+        """Gives the seconds that went by between two moves of a partition, inside the block."""
+        gaps, over = [0.0], threading.Event()
+
+        def look() -> None:
+            moved = dict.fromkeys(range(self.shape.partitions), (None, time.monotonic()))
+            while not over.wait(0.2):
+                for number, progress in enumerate(self.progress() or ()):
+                    if progress.offset != moved[number][0]:
+                        gaps.append(time.monotonic() - moved[number][1])
+                        moved[number] = (progress.offset, time.monotonic())
+
+        thread = threading.Thread(target=look, daemon=True)
+        thread.start()
+        try:
+            yield gaps
+        finally:
+            time.sleep(0.3)
+            over.set()
 
     def wait_for_workers(self, documents: int) -> None:
         """Until the workers are not far from this point in the stream."""

@@ -1,4 +1,4 @@
-"""Ways to break the protocol on purpose. Each runs in a worker's process before it starts."""
+"""Ways to break the protocol on purpose. `patch` is a `setattr` that is undone later."""
 
 from dataclasses import replace
 
@@ -9,28 +9,30 @@ from stream.worker.loop import Loop
 from stream.worker.position import Position
 
 
-def apply_replays() -> None:
+def apply_replays(patch) -> None:
     """The assign stage does not look at a record's source offset."""
-    Position.is_replay = lambda *_: False
+    patch(Position, "is_replay", lambda *_: False)
 
 
-def ignore_a_former_owners_outbox() -> None:
-    Outboxes.read = lambda *_: ([], 0)
+def ignore_a_former_owners_outbox(patch) -> None:
+    patch(Outboxes, "read", lambda *_: ([], 0))
 
 
-def ack_before_forwarding() -> None:
+def ack_before_forwarding(patch) -> None:
     """As Faust's own `group_by` does."""
-    publish = Loop.publish
+    poll = Loop.poll
 
-    def hasty(self, messages):
-        self._broker.ack(self._generation, self._reader.offsets())
+    def hasty(self):
+        poll(self)
+        waiting = (each.waiting for each in self._reader._partitions.values() if each.waiting)
+        ends = {(w[-1].topic, w[-1].partition): w[-1].offset + 1 for w in waiting}
+        self._broker.ack(self._generation, ends)
         self._broker.commit(self._generation)
-        publish(self, messages)
 
-    Loop.publish = hasty
+    patch(Loop, "poll", hasty)
 
 
-def commit_without_comparing() -> None:
+def commit_without_comparing(patch) -> None:
     """Whoever writes last wins, be it a former owner."""
     commit = Committer.commit
 
@@ -40,4 +42,4 @@ def commit_without_comparing() -> None:
             batch.start = replace(batch.start, offset=now.offset, writer=now.writer)
         return commit(self, batches, delivered)
 
-    Committer.commit = unfenced
+    patch(Committer, "commit", unfenced)

@@ -1,8 +1,10 @@
-"""A Kafka and a Redis of the run's own, each behind a proxy."""
+"""A Kafka and a Redis of the run's own, each behind a proxy, or else replicated."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Lock
 
 from deploy.local.servers import LocalStack
@@ -25,14 +27,27 @@ class _ProxiedKafka(Kafka):
 @dataclass(frozen=True)
 class Breakable:
     stack: LocalStack
-    kafka_proxy: Proxy
-    redis_proxy: Proxy
+    kafka_proxy: Proxy | None = None
+    redis_proxy: Proxy | None = None
     kafka_turn: Lock = field(default_factory=Lock)
     redis_turn: Lock = field(default_factory=Lock)
 
     @property
     def addresses(self) -> Servers:
+        if not self.kafka_proxy:
+            return Servers(*self.stack.environment().values())
         return Servers(f"{HOST}:{self.kafka_proxy.port}", f"redis://{HOST}:{self.redis_proxy.port}")
+
+
+@contextmanager
+def replicated_servers() -> Iterator[Breakable]:
+    with TemporaryDirectory(prefix="namedis-stack-") as folder:
+        stack = LocalStack(Path(folder), replicated=True)
+        try:
+            stack.up()
+            yield Breakable(stack)
+        finally:
+            stack.kill()
 
 
 @contextmanager

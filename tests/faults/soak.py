@@ -6,22 +6,22 @@ import signal
 import sys
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import median
 
 from namedis.registry import DEFAULT_METHOD, METHODS
 from stream.servers.topics import end_offsets
 from tests.faults import checker
-from tests.faults.faults import timed_kill
+from tests.faults.faults import timed_kill, wait_for_progress
 from tests.faults.plan import Fault, plan
 from tests.faults.rig import Rig, Shape
-from tests.faults.servers import breakable_servers
+from tests.faults.servers import breakable_servers, replicated_servers
 from tests.stream.deployment import Deployment
 
 MOVE_SECONDS = 15
-_AT_ONCE = 4
 _WORKERS = 3
 
 
@@ -31,42 +31,49 @@ class Result:
     figures: dict[str, int]
     moves: list[float]
     problems: list[str]
+    standstills: dict[str, list[float]]
+    """By kind of fault, the longest that any partition stood still during each, in seconds."""
 
 
 def soak(folder: Path, shape: Shape, documents: int, faults: int, timed: int) -> Result:
     with (
-        breakable_servers() as servers,
+        (replicated_servers if shape.replicated else breakable_servers)() as servers,
         Deployment(servers.addresses, folder) as deployment,
         Rig(deployment, shape) as rig,
     ):
         rig.start(_WORKERS, refits=1)
+        rig.feeder.open_watches(deployment.settle)
         planned = plan(rig, servers, faults)
         with rig.streaming():
-            _inject(rig, planned, documents)
+            standstills = _inject(rig, planned, documents)
         rig.fleet.stop("refit")
         deployment.settle(timeout=1800)
         with rig.streaming():
             moves = [timed_kill(rig) for _ in range(timed)]
         problems, figures = _verdict(rig)
-    return Result(Counter(fault.kind for fault in planned), figures, moves, problems)
+    return Result(Counter(fault.kind for fault in planned), figures, moves, problems, standstills)
 
 
-def _inject(rig: Rig, planned: list[Fault], documents: int) -> None:
-    began = time.monotonic()
+def _inject(rig: Rig, planned: list[Fault], documents: int) -> dict[str, list[float]]:
+    began, standstills = time.monotonic(), defaultdict(list)
 
     def strike(number: int, fault: Fault) -> None:
         rig.wait_for_workers(documents * number // len(planned))
         start = time.monotonic() - began
-        fault.strike()
+        with rig.timing_standstills() as longest:
+            fault.strike()
+            wait_for_progress(rig)
+        standstills[fault.kind].append(max(longest))
         span = f"{start:4.0f} to {time.monotonic() - began:4.0f} s"
         print(f"{number:4} {span}  {fault.kind} {fault.where}", file=sys.stderr)
 
-    with ThreadPoolExecutor(_AT_ONCE) as lanes:
+    with ThreadPoolExecutor(rig.shape.at_once) as lanes:
         try:
             list(lanes.map(strike, range(1, len(planned) + 1), planned))
         except BaseException:
             rig.abandon()
             raise
+    return standstills
 
 
 def _verdict(rig: Rig) -> tuple[list[str], dict[str, int]]:
@@ -83,6 +90,7 @@ def _verdict(rig: Rig) -> tuple[list[str], dict[str, int]]:
     ]
     figures = {
         "documents": feeder.workload.documents,
+        "articles with no name": feeder.workload.articles,
         "messages": feeder.sent,
         "names": len(ledgers),
         "rejections": len(feeder.rejections),
@@ -100,6 +108,8 @@ def main() -> int:
     parser.add_argument("--timed-kills", type=int, default=5)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--method", choices=METHODS, default=DEFAULT_METHOD)
+    parser.add_argument("--replicated", action="store_true", help="three brokers, and Sentinels")
+    parser.add_argument("--at-once", type=int, default=4, help="1 times each fault by itself")
     given = parser.parse_args()
     # The servers would outlive a process that ends without unwinding.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -108,9 +118,12 @@ def main() -> int:
     shape = Shape(
         given.seed, names=max(given.documents // 100, 40), partitions=8, method=given.method
     )
+    shape = replace(shape, replicated=given.replicated, at_once=given.at_once)
     result = soak(folder, shape, given.documents, given.faults, given.timed_kills)
     for what, count in [*result.faults.most_common(), *result.figures.items()]:
         print(f"{count:9,}  {what}")
+    for kind, seconds in result.standstills.items():
+        print(f"{kind}: standstill {median(seconds):.1f} s, at most {max(seconds):.1f} s")
     print("Names moved after", ", ".join(f"{seconds:.1f} s" for seconds in result.moves))
     slow = [f"slow move: {seconds:.1f} s" for seconds in result.moves if seconds > MOVE_SECONDS]
     problems = [*result.problems, *slow]

@@ -66,7 +66,7 @@ def test_corrections_hold_through_documents_refits_a_crash_and_a_full_replay(rig
     assert corrections_hold() == [True] * 3
 
     later = [page(name, f"later{n}", GLACIERS) for n in range(3)]
-    rig.trap("assign-commit.after", signal.SIGKILL, bait=lambda: deployment.send(later))
+    rig.trap("commit.after", signal.SIGKILL, bait=lambda: deployment.send(later))
     refit(deployment)
     assert corrections_hold() == [True] * 3
 

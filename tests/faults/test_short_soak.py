@@ -1,12 +1,14 @@
-"""A short seeded soak, with every kind of fault once."""
+"""A short seeded soak, with every kind of fault once. `test_crashes` covers every place."""
 
 from tests.faults.rig import Shape
 from tests.faults.soak import soak
 
 
 def test_nothing_is_lost_or_doubled_through_every_kind_of_fault(tmp_path):
-    result = soak(tmp_path, Shape(names=12, session=4), documents=1000, faults=7, timed=0)
+    result = soak(
+        tmp_path, Shape(names=12, session=3, at_once=6), documents=1000, faults=7, timed=0
+    )
 
     assert result.problems == []
-    assert len(result.faults) == 9
+    assert len(result.faults) == 11
     assert result.figures["documents"] >= 1000 and result.figures["rejections"]

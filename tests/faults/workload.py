@@ -20,9 +20,11 @@ MIX = {
     "bad": 13,
     "forget": 1,
 }
+NAMELESS = {"article": 60, "rewritten": 20, "withdrawn": 10, "watch": 7, "unwatch": 3}
+WATCHED_NAMES = 6
 BAD = {
     "invalid_json": b'{"name": "Cut Short',
-    "missing_name": b'{"id": "1", "text": "Nobody is named."}',
+    "missing_name": b'{"op": "forget"}',
     "no_text": b'{"name": "Empty Page", "id": "1"}',
     "unknown_op": b'{"op": "rename", "name": "Empty Page"}',
 }
@@ -34,6 +36,10 @@ class Message:
     value: bytes
     rejected: str | None = None
     """The reason that the service must give."""
+
+
+def _keyed_by_id(fields: dict) -> Message:
+    return Message(fields["id"].encode(), orjson.dumps(fields))
 
 
 class Workload:
@@ -55,11 +61,27 @@ class Workload:
         self._everyday = [self._word(2) for _ in range(300)]
         self._seen: dict[str, list[str]] = {name: [] for name in self._names}
         self._pages: dict[str, Message] = {}
+        self.articles = self.unmatched = 0
+        self._watched: list[str] = []
+
+    def first_watches(self) -> Iterator[Message]:
+        """Names that get only articles. Those of different ids arrive in any order."""
+        for number in range(WATCHED_NAMES):
+            self._watched.append(name := f"{self._word(3)} {self._word(4)}")
+            self.ledgers[name] = Ledger(ordered=False, watches={f"standing-{number}"})
+            yield _keyed_by_id({"op": "watch", "id": f"standing-{number}", "names": [name]})
+
+    def first_article(self) -> Iterator[Message]:
+        """It stays, so that no order of the others empties a name."""
+        yield self._mentioning("anchor", self._watched)
 
     def messages(self, documents: int) -> Iterator[Message]:
         """Go on until this many more distinct pages have been made."""
         goal = self.documents + documents
         while self.documents < goal:
+            if self._watched and self._random.random() < 0.2:
+                (kind,) = self._random.choices(list(NAMELESS), list(NAMELESS.values()))
+                yield getattr(self, f"_{kind}")()
             name = self._name()
             (kind,) = self._random.choices(list(MIX), list(MIX.values()))
             if not self.ledgers[name].ordered or len(self._seen[name]) < 2:
@@ -107,6 +129,41 @@ class Workload:
     def _bad(self, _: str) -> Message:
         reason = self._random.choice(list(BAD))
         return Message(None, BAD[reason], reason)
+
+    def _article(self) -> Message:
+        self.articles += 1
+        return self._rewritten(0)
+
+    def _rewritten(self, ago: int = 5) -> Message:
+        id = f"article-{self.articles - self._random.randint(0, ago)}"
+        return self._mentioning(id, self._random.sample(self._watched, self._random.randrange(4)))
+
+    def _withdrawn(self) -> Message:
+        id = f"article-{self.articles - self._random.randint(0, 5)}"
+        for name in self._watched:
+            self.ledgers[name].delete(id)
+        return _keyed_by_id({"op": "delete", "id": id})
+
+    def _mentioning(self, id: str, names: list[str]) -> Message:
+        title, words = self._word(6), " ".join(self._random.sample(self._everyday, 12))
+        for name in self._watched:
+            self.ledgers[name].document(id, title) if name in names else self.ledgers[name].delete(
+                id
+            )
+        self.unmatched += not names
+        text = "".join(f"{name.title()} was there. " for name in names) + words
+        return _keyed_by_id({"id": id, "title": title, "text": text})
+
+    def _watch(self, count: int = 2) -> Message:
+        id, names = f"watch-{self._random.randrange(4)}", self._random.sample(self._names, count)
+        for name in self._names:
+            self.ledgers[name].watches.discard(id)
+        for name in names:
+            self.ledgers[name].watches.add(id)
+        return _keyed_by_id({"op": "watch" if names else "unwatch", "id": id, "names": names})
+
+    def _unwatch(self) -> Message:
+        return self._watch(0)
 
     def _page(self, name: str, id: str) -> Message:
         own = self._random.sample(self._random.choice(self._people[name]), 9)

@@ -150,14 +150,14 @@ class Deployment:
         with closing(SteppedWorker(self, **options)) as worker:
             worker.catch_up()
 
-    def send(self, messages, keyed=True):
+    def send(self, messages, keyed=True, key=None):
         """Send dictionaries, or bytes as they are, to the documents topic."""
         sent = []
         for message in messages:
             structured = isinstance(message, dict)
-            key = _key(message) if keyed and structured else None
+            own = key or (_key(message) if keyed and structured else None)
             value = orjson.dumps(message) if structured else message
-            sent.append(self.producer.send(self.settings.topic("documents"), value, key))
+            sent.append(self.producer.send(self.settings.topic("documents"), value, own))
         return [future.get(timeout=120) for future in sent]
 
     def settle(self, timeout=400):

@@ -8,8 +8,7 @@ from aiokafka.consumer import fetcher
 from aiokafka.record._crecords import default_records, legacy_records
 from aiokafka.record.memory_records import MemoryRecords
 
-from stream.messages.routing import IN_OVERSIZED_BATCH
-from stream.servers.compression import DECODERS, BatchTooLarge
+from stream.servers.compression import DECODERS, IN_OVERSIZED_BATCH, BatchTooLarge
 
 
 def bound_unpacking() -> None:

@@ -1,0 +1,95 @@
+"""Watches, and documents with no name, on their way through the partition of their id."""
+
+import pytest
+
+from namedis.clustering.inputs import Watch
+from stream.store import watches
+from stream.worker import watched
+from tests.namedis.clustering.world import VOCABULARY
+from tests.stream.deployment import follow
+from tests.stream.pages import NAME, command, page
+from tests.stream.store.test_batch import contents
+
+OTHER, THIRD = "david okafor", "ingrid sollberg"
+
+
+def watch(id, *names):
+    return {"op": "watch", "id": id, "names": names}
+
+
+def article(id, *names):
+    return {"id": id, "text": f"{' met '.join(map(str.title, names))}. {VOCABULARY['glacier']}"}
+
+
+@pytest.fixture
+def apply(deployment):
+    """Send messages, and return which documents each name then has."""
+    worker = deployment.loop()
+
+    def apply(*messages):
+        deployment.send(messages)
+        worker.catch_up()
+        names = worker.store.directory.names()
+        return {name: sorted(worker.store.load_light(name).ids.values()) for name in names}
+
+    return apply
+
+
+def test_an_article_is_in_just_the_watched_names_that_it_mentions(deployment, apply):
+    assert apply(article("early", NAME)) == {}
+    apply(watch("w1", NAME, OTHER), watch("w2", THIRD))
+    both = apply(article("a", NAME, OTHER, "ana ruiz"), article("b", "ana ruiz"))
+    assert both == {NAME: ["a"], OTHER: ["a"]}
+    assert apply(article("a", OTHER, THIRD), page("own")) == {
+        NAME: ["own"],
+        OTHER: ["a"],
+        THIRD: ["a"],
+    }
+    assert apply({"op": "delete", "id": "a"}) == {NAME: ["own"]}
+    totals = deployment.store.directory.totals()
+    assert (totals.unmatched, totals.rejections) == (1, {"missing_name": 1})
+    assert follow(deployment.updates()) == deployment.export()
+
+
+@pytest.mark.parametrize("names_a_call", [1, 5000])
+def test_routing_follows_watches_that_come_change_and_go(apply, monkeypatch, names_a_call):
+    for module in (watches, watched):
+        monkeypatch.setattr(module, "NAMES_A_CALL", names_a_call)
+    everybody = [f"{first} {last}" for first in ("ana", "ivo") for last in ("ruiz", "lind", "moss")]
+    apply(watch("w1", *everybody[:3]), watch("w2", everybody[0]))
+    assert apply(article("a", *everybody)).keys() == set(everybody[:3])
+    apply({"op": "delete", "id": "a"}, watch("w1", *everybody[3:]))
+    assert apply(article("b", *everybody)).keys() == {everybody[0], *everybody[3:]}
+
+
+def test_a_judgement_sent_right_after_its_watch_does_not_overtake_it(deployment, apply):
+    apply(page(1))
+    judgement = command("same", ids=["1"], watch="w")
+    deployment.send([watch("w", NAME), judgement], key=b"one partition")
+    apply()
+    store = deployment.store
+    assert [each.document for each in store.load(NAME).watches["w"].judgements] == ["1"]
+    stored, changed = Watch("w", (NAME,)), Watch("w", (NAME, OTHER))
+    assert (list(store.watches), store.watches.ids("", 5)) == ([stored], ["w"])
+    assert store.watches.pending([stored, changed]) == [changed]
+
+
+def test_unwatch_and_forget_leave_no_name_and_no_id(deployment, apply):
+    apply(watch("quillwort", NAME, OTHER))
+    apply(article("stonecrop", NAME, OTHER))
+    apply({"op": "unwatch", "id": "quillwort"}, command("forget"))
+    assert apply(command("delete", OTHER, id="stonecrop")) == {}
+    left = repr(contents(deployment)).lower()
+    assert [word for word in ("novak", "okafor", "quillwort", "stonecrop") if word in left] == []
+
+
+def test_a_refusal_outlasts_a_restart_and_names_nobody(deployment):
+    deployment.send([page(1), command("forget", refuse=True)])
+    deployment.work()
+    deployment.send([page(2)])
+    deployment.work()
+    assert [each["reason"] for each in deployment.rejections()] == ["refused"]
+    assert "novak" not in repr(contents(deployment))
+    deployment.send([command("allow"), page(3)])
+    deployment.work()
+    assert deployment.export().keys() == {(NAME, "3")}
