@@ -22,7 +22,8 @@ class Servers:
 
     @classmethod
     def of(cls, stack: LocalStack) -> "Servers":
-        return cls(stack.kafka.address(), stack.redis.url())
+        settings = stack.environment()
+        return cls(settings["NAMEDIS_KAFKA"], settings["NAMEDIS_REDIS"])
 
 
 @contextmanager
@@ -40,10 +41,10 @@ def provide_servers() -> Iterator[Servers]:
 
 
 @contextmanager
-def throwaway_stack(*, secure: bool = False, cluster: bool = False) -> Iterator[LocalStack]:
+def throwaway_stack(**kinds: bool) -> Iterator[LocalStack]:
     """A stack, not yet started, for a test that kills or reconfigures servers."""
     with tempfile.TemporaryDirectory(prefix="namedis-stack-") as folder:
-        stack = LocalStack(Path(folder), secure=secure, cluster=cluster)
+        stack = LocalStack(Path(folder), **kinds)
         try:
             yield stack
         finally:
@@ -70,6 +71,8 @@ def _containers() -> Iterator[Servers]:
         .with_kraft()
         .with_env("KAFKA_MESSAGE_MAX_BYTES", str(16 << 20))
         .with_env("KAFKA_GROUP_MIN_SESSION_TIMEOUT_MS", "1000")
+        .with_env("KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR", "1")
+        .with_env("KAFKA_TRANSACTION_STATE_LOG_MIN_ISR", "1")
     )
     redis = RedisContainer(REDIS_IMAGE).with_command(
         "redis-server --appendonly yes --appendfsync always --maxmemory-policy noeviction"

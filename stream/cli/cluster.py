@@ -19,8 +19,6 @@ from stream.readers.entries import Problem
 from stream.readers.extraction import Ready, extract_entries
 from stream.readers.sources import check_inputs, read_entries
 
-_NO_NAME = " If records have none, give --name or --map name=FIELD, or put watch lines first."
-
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_inputs(parser)
@@ -69,8 +67,7 @@ def _assign(
         try:
             memory.apply(ready.name, ready.given)
         except Rejected as error:
-            hint = _NO_NAME if error.reason == "missing_name" else ""
-            problems.report(Problem(ready.origin, error.reason, error.detail + hint))
+            problems.reject(ready.origin, error)
     if unmatched := memory.router.unmatched:
         documents = counted(unmatched, "document")
         print(f"namedis: {documents} with no name mentioned no watched name.", file=sys.stderr)

@@ -25,6 +25,10 @@ COMMANDS = {
     "names": "list the largest or latest names",
     "show": "show a name's people",
     "why": "explain where a document is, or why two are together or apart",
+    "match": "rank a name's people for a short description of one",
+    "watch": "look for a person from now on, or for a list of them",
+    "unwatch": "remove a watch",
+    "watches": "list the watches, with their matches",
     "tail": "follow the updates",
     "console": "serve the operators' web page",
     "same": "say that two documents are about one person",
@@ -40,6 +44,8 @@ COMMANDS = {
     "backup": "write the state to a file",
     "restore": "bring back a backup, in a new epoch",
     "rebuild": "build the state again from the documents topic, in a new epoch",
+    "configure": "change a live deployment's settings, or print them",
+    "upgrade": "migrate what an earlier release stored",
     "schema": "print a topic's JSON Schema",
 }
 

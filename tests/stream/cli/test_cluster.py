@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from stream import processes
 from stream.cli.main import main
 from stream.readers import extraction
 from tests.stream.readers.samples import json_lines
@@ -120,14 +121,14 @@ def test_names_and_ids_stay_text_on_a_terminal(cluster, form):
 
 
 def test_several_processes_give_the_result_of_one(cluster, monkeypatch):
-    monkeypatch.setattr(extraction, "BATCH_ENTRIES", 3)
-    monkeypatch.setattr(extraction, "BATCHES_ALONE", 1)
+    monkeypatch.setattr(processes, "BATCH_ITEMS", 3)
+    monkeypatch.setattr(processes, "BATCHES_ALONE", 1)
     records = [json.loads(line) for line in EXAMPLE.read_text("utf-8").splitlines()]
     records[20:20] = [{"name": "A", "id": "empty"}, {**records[0], "op": "delete"}]
     alone = cluster(records, "--format=jsonl", "--jobs=1")
     # Only the first batch may be read here: the others must come from processes of their own.
-    calls, extract = [], extraction.extract
-    monkeypatch.setattr(extraction, "extract", lambda page: calls.append(1) or extract(page))
+    calls, read = [], extraction.read_page
+    monkeypatch.setattr(extraction, "read_page", lambda page: calls.append(1) or read(page))
     assert cluster(records, "--format=jsonl", "--jobs=2") == alone
     assert (len(calls), len(alone[1].splitlines())) == (3, len(records) - 3)
 
