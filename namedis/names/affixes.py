@@ -2,10 +2,12 @@
 
 import re
 
-from namedis.names.page_words import Gap, PageWords
+from namedis.names.page_words import SPACE, PageWords
 from namedis.names.words import GENERATIONS, HONORIFICS, SUFFIXES
 
-_SUFFIX = re.compile(r"\.?(,?) {0,2}\b((?:[A-Z][a-z]{0,2}\. ?){1,3}[A-Z]\b\.?|[A-Z2-4js]\w{1,6}\b)")
+_SUFFIX = re.compile(
+    r"\.?(,?) {0,2}\b((?:[A-Z][a-z]{0,2}\. ?){1,3}[A-Z]\b\.?|(?:[A-Z2-4][A-Za-z]{0,5}[A-Zrq]|[JS][eu]nior|[js]r|Esquire|[2-4](?:nd|rd|th)|[DM][PD][hi]\w+)\b)"
+)
 _RUSSIAN_GENERATION = re.compile(r"-(?:(мл(?:адш\w+|\.))|ст(?:арш\w+|\.))")
 _JOB_TITLE = re.compile(r"\.? (?!(?:He|She|The|In|It|Was|Is|And)\b)[A-Z][a-z]")
 _MOST = 4
@@ -15,7 +17,7 @@ def first_title(words: PageWords, first: int) -> int:
     """The place at which a mention starts, if "Prof. Dr." and the like count as part of it."""
     start = first
     while start > max(first - _MOST, 0) and words.spelt(start - 1) in HONORIFICS:
-        if words.gap(start - 1) < Gap.SPACE:
+        if words.gap(start - 1) < SPACE:
             break
         start -= 1
     return start
@@ -27,6 +29,8 @@ def suffixes_after(words: PageWords, last: int) -> tuple[list[str], int]:
     text, offset = words.text, words.ends[last]
     if text[offset] == "-" and (found := _RUSSIAN_GENERATION.match(text, offset)):
         suffixes, offset = ["jr" if found[1] else "sr"], found.end()
+    elif not _SUFFIX.match(text, offset):
+        return suffixes, last + 1
     while len(suffixes) < _MOST and (found := _SUFFIX.match(text, offset)):
         suffix = found[2].replace(".", "").replace(" ", "").lower()
         if suffix not in SUFFIXES or not _is_suffix(found, suffix):

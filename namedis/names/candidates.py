@@ -9,7 +9,7 @@ import numpy as np
 
 from namedis.names.given import other_forms
 from namedis.names.inflection import root
-from namedis.names.page_words import UNCOMMON, Gap, PageWords
+from namedis.names.page_words import SPACE, UNCOMMON, PageWords
 from namedis.names.pattern import Pattern
 from namedis.names.spelling import ATTACHED, spelling, without_attached
 from namedis.names.spelt_out import MAX_BEFORE_SURNAME
@@ -125,7 +125,7 @@ def _reach(words: PageWords, surname: int) -> int:
         first -= 1
         word, gap = words.written(first), words.gap(first - 1)
         ordinary = word.islower() and len(word) > 1 and word not in PARTICLES
-        if gap < Gap.SPACE or (gap == Gap.SPACE and ordinary and first < surname - 1):
+        if gap < SPACE or (gap == SPACE and ordinary and first < surname - 1):
             break
     return first
 

@@ -1,9 +1,12 @@
 """Cut a long page down to its start and the passages about a name."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import accumulate, islice
+
+from more_itertools import chunked
 
 from namedis.names.finder import find_mentions
 from namedis.names.inflection import root
@@ -19,7 +22,8 @@ _PASSAGES = 8
 _PASSAGE_REACH = 1_000
 _MENTION_REACH = 80
 _MOST_SURNAMES = 50_000
-_MOST_CHECKS = 500
+_MOST_CHECKS = 2_000
+_EMPTY_BLOCK = re.compile(rf"{BLOCK}\s")
 _UNSPELT = "[aejAEJа-яА-Я\u00ad\u0300-\u036f\u064b-\u065f\u200b-\u200d]{0,2}?"
 """What a page may have between two letters of a spelling."""
 
@@ -30,7 +34,8 @@ def clip(page: Page, name: str) -> Page:
 
 
 def _clipped(body: str, name: str) -> str:
-    body = BLOCK.join(filter(None, map(str.strip, body.split(BLOCK))))
+    if _EMPTY_BLOCK.search(body, 0, MAX_BODY):
+        body = BLOCK.join(filter(None, map(str.strip, body.split(BLOCK))))
     if len(body) <= MAX_BODY:
         return body
     rest = body[MAX_BODY - _PASSAGE_REACH :]
@@ -39,19 +44,21 @@ def _clipped(body: str, name: str) -> str:
 
 def _passages(text: str, name: str) -> Iterator[str]:
     """The text around the name in a long list, where its entry is all that matters."""
-    covered, checks = 0, 0
-    for offset in _likely_offsets(text, pattern_of(name)):
-        if offset < covered:
-            continue
-        if _has_name(text[max(offset - _MENTION_REACH, 0) : offset + _MENTION_REACH], name):
-            covered = offset + _PASSAGE_REACH
-            yield text[max(offset - _PASSAGE_REACH, 0) : covered]
-        elif (checks := checks + 1) == _MOST_CHECKS:
-            return
+    covered = 0
+    for offsets in chunked(islice(_likely_offsets(text, pattern_of(name)), _MOST_CHECKS), 32):
+        for offset in _with_name(text, [offset for offset in offsets if offset >= covered], name):
+            if offset >= covered:
+                covered = offset + _PASSAGE_REACH
+                yield text[max(offset - _PASSAGE_REACH, 0) : covered]
 
 
-def _has_name(text: str, name: str) -> bool:
-    return find_mentions(lay_out(Page("", "", text), ("", "")), name).named
+def _with_name(text: str, offsets: list[int], name: str) -> list[int]:
+    """Those of the offsets near which the finder sees the name. One layout serves them all."""
+    pieces = [text[max(at - _MENTION_REACH, 0) : at + _MENTION_REACH] for at in offsets]
+    layout = lay_out(Page("", "", BLOCK.join(pieces)), ("", ""))
+    ends = list(accumulate(piece.count(BLOCK) + 1 for piece in pieces))
+    blocks = layout.blocks[find_mentions(layout, name).named] - layout.snippet - 1
+    return [offsets[bisect(ends, block)] for block in blocks.tolist()]
 
 
 def _likely_offsets(text: str, pattern: Pattern) -> Iterator[int]:
@@ -60,7 +67,7 @@ def _likely_offsets(text: str, pattern: Pattern) -> Iterator[int]:
         yield from (start for start, _ in occurrences(text, pattern.unspaced))
     if not pattern.surnames:
         return
-    surname = re.compile(_any_of(surname.root for surname in pattern.surnames))
+    surname = re.compile(_any_of(pattern.roots))
     given = None
     for found in islice(surname.finditer(text), _MOST_SURNAMES):
         given = given or _given_name(pattern)

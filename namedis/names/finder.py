@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from namedis.names.affixes import first_title, suffixes_after
 from namedis.names.grammar import mention_at
-from namedis.names.mention import Kind
+from namedis.names.mention import FULL
 from namedis.names.normal import normalise_name
 from namedis.names.page_form import PageForm
 from namedis.names.page_words import PageWords
-from namedis.names.pattern import Pattern, pattern_of
-from namedis.names.spelling import ATTACHED, spelling, without_attached, written_as
+from namedis.names.pattern import pattern_of
+from namedis.names.surnames import surname_places
 from namedis.names.unspaced import occurrences
 from namedis.pages.layout import Layout
 from namedis.text.tokens import tokenise
@@ -32,8 +32,8 @@ class Mentions:
     """For each place, the mention's first word and the one after its last, titles included."""
     own: NDArray[np.bool_]
     """For each word of the page, whether it belongs to some form of the name."""
-    named: bool
-    """Some mention has the given name or its initial."""
+    named: NDArray[np.intp]
+    """Those of the places that have the given name or its initial."""
     form: str = ""
     """What the mentions add to the name, for `forms.conflict`."""
     written: tuple[str, ...] = ()
@@ -51,8 +51,8 @@ def find_mentions(layout: Layout, name: str) -> Mentions:
     if pattern.unspaced:
         return _unspaced_mentions(layout, pattern.unspaced)
     words = PageWords(layout)
-    places, full, spans, written, form = [], [], [], [], PageForm(words, pattern)
-    for place in _surname_places(words, pattern):
+    places, named, full, spans, written, form = [], [], [], [], [], PageForm(words, pattern)
+    for place in surname_places(words, pattern.roots) if pattern.roots else ():
         if mention := mention_at(words, pattern, place):
             suffixes, end = suffixes_after(words, place)
             if mention.last >= end:
@@ -61,7 +61,9 @@ def find_mentions(layout: Layout, name: str) -> Mentions:
             places.append(place)
             spans.append((first_title(words, mention.first), end))
             form.add(mention, suffixes)
-            if mention.kind == Kind.FULL:
+            if mention.kind:
+                named.append(place)
+            if mention.kind == FULL:
                 full.append(place)
                 written.append(words.text[words.starts[mention.first] : words.ends[mention.last]])
     return Mentions(
@@ -69,52 +71,17 @@ def find_mentions(layout: Layout, name: str) -> Mentions:
         np.array(full, np.intp),
         np.array(spans, np.intp).reshape(-1, 2),
         _own_words(layout, name, spans),
-        form.named,
+        np.array(named, np.intp),
         str(form),
         _commonest(written),
     )
-
-
-def _surname_places(words: PageWords, pattern: Pattern) -> list[int]:
-    """The words that start as the surname does. Arrays pick those with its first letter."""
-    tokens, roots = words.layout.tokens, tuple(surname.root for surname in pattern.surnames)
-    if not roots:
-        return []
-    firsts = tokens.values.take(tokens.starts[: words.count])
-    places = (firsts == _first_letters(roots)).any(axis=0).nonzero()[0].tolist()
-    text, starts, ends = words.text, words.starts, words.ends
-    if "\u05d0" <= roots[0] < "\u0700":
-        return [place for place in places if _has_root(words.spelt(place), roots)]
-    return [p for p in places if spelling(text[starts[p] : ends[p]]).startswith(roots)]
-
-
-def _has_root(word: str, roots: tuple[str, ...]) -> bool:
-    return any(bare.startswith(roots) for bare in (word, *without_attached(word)))
-
-
-@lru_cache(maxsize=4096)
-def _first_letters(roots: tuple[str, ...]) -> NDArray[np.uint32]:
-    """A column of the `Tokens.values` of the letters that a surname may start with."""
-    letters = "".join(word[0] for word in roots) + ATTACHED * ("\u05d0" <= roots[0] < "\u0700")
-    return np.array(sorted({value for letter in letters for value in _values(letter)}), np.uint32)[
-        :, None
-    ]
-
-
-@lru_cache(maxsize=1024)
-def _values(letter: str) -> list[int]:
-    """Of the letter and its accented forms. Archaic forms are left out, since each costs a pass."""
-    usual = [c for c in written_as().get(letter, "") if c in "ÆŒÞÐ" or "\u0386" <= c < "\u0700"]
-    tokens = tokenise(" ".join([letter, *usual]))
-    values: list[int] = tokens.values[tokens.starts].tolist()
-    return values
 
 
 def _own_words(layout: Layout, name: str, spans: list[tuple[int, int]]) -> NDArray[np.bool_]:
     """Every word that is in the name or in a mention, wherever else it stands."""
     terms = layout.tokens.terms
     at = terms.data
-    own = _name_terms(name).union(at[place] for span in spans for place in range(*span))
+    own = _name_terms(name).union(*[at[first:end] for first, end in spans])
     if len(own) > 30:
         return np.isin(terms, list(own))
     found: NDArray[np.bool_] = (terms == np.array(list(own), np.uint32)[:, None]).any(axis=0)
@@ -147,4 +114,4 @@ def _unspaced_mentions(layout: Layout, key: str) -> Mentions:
     spans = spans[(spans[:, 0] >= 0) & (spans[:, 0] < layout.words)]
     places = spans[:, 0].copy()
     written = _commonest([tokens.text[start:end] for start, end in found])
-    return Mentions(places, places, spans, own, bool(found), "", written)
+    return Mentions(places, places, spans, own, places, "", written)

@@ -2,7 +2,7 @@
 
 from namedis.names import initials, spelt_out
 from namedis.names.inflection import agreement
-from namedis.names.mention import Kind, Mention, Surname
+from namedis.names.mention import FULL, SURNAME_ALONE, Mention, Surname
 from namedis.names.middle import is_inner
 from namedis.names.page_words import PageWords
 from namedis.names.pattern import Pattern
@@ -10,6 +10,8 @@ from namedis.names.pattern import Pattern
 
 def mention_at(words: PageWords, pattern: Pattern, place: int) -> Mention | None:
     """The mention whose surname ends at this place. A relative's surname is none."""
+    if _is_plain(words, pattern, place):
+        return Mention(FULL, place - 1, place, range(place - 1, place))
     word = words.spelt(place)
     for way in pattern.surnames:
         cases, first = agreement(way.words[-1], word), place
@@ -23,26 +25,44 @@ def mention_at(words: PageWords, pattern: Pattern, place: int) -> Mention | None
 
 
 def _by_surname(words: PageWords, pattern: Pattern, surname: Surname) -> Mention | None:
-    first, last, cases = surname
+    first, last, cases = surname.first, surname.last, surname.cases
     if not pattern.given:
-        return Mention(Kind.FULL, first, last) if words.allows(cases) else None
-    if found := spelt_out.given_first(words, pattern, surname):
+        return Mention(FULL, first, last) if words.allows(cases) else None
+    given_near = _may_have_given_name(words, pattern, surname)
+    if given_near and (found := spelt_out.given_first(words, pattern, surname)):
         return found
     while words.joined(first - 1) and is_inner(words, pattern, first - 1):
         first -= 1
-    surname = Surname(first, last, cases)
-    if found := spelt_out.surname_first(words, pattern, surname):
+    if given_near and (found := _turned_or_initials(words, pattern, Surname(first, last, cases))):
         return found
-    if not words.allows(cases):
-        return None
-    if found := initials.before(words, pattern, surname):
+    alone = words.allows(cases) and not words.follows_a_name(first)
+    return Mention(SURNAME_ALONE, first, last) if alone else None
+
+
+def _turned_or_initials(words: PageWords, pattern: Pattern, surname: Surname) -> Mention | None:
+    found = spelt_out.surname_first(words, pattern, surname)
+    if found or not words.allows(surname.cases):
         return found
-    if words.follows_a_name(first):
-        return None
-    return initials.after(words, pattern, surname) or Mention(Kind.SURNAME, first, last)
+    return initials.before(words, pattern, surname) or initials.after(words, pattern, surname)
 
 
 def _by_first_surname(words: PageWords, pattern: Pattern, surname: Surname) -> Mention | None:
     """Ana Ruiz is a mention of Ana Ruiz Soler, but Ana Ruiz Gómez is not."""
     goes_on = words.joined(surname.last) and not words.written(surname.last + 1).islower()
     return None if goes_on else spelt_out.given_first(words, pattern, surname)
+
+
+def _is_plain(words: PageWords, pattern: Pattern, place: int) -> bool:
+    """A short cut for most mentions: the given name, a space and the surname, as in the name."""
+    written = words.text[words.starts[place - 1] : words.ends[place]]
+    return written.lower() == pattern.plain and written.istitle()
+
+
+def _may_have_given_name(words: PageWords, pattern: Pattern, surname: Surname) -> bool:
+    """A short cut for most of the others: no word nearby has the given name's capital."""
+    first, after = surname.first - spelt_out.MAX_BEFORE_SURNAME, surname.last + 2
+    start = words.starts[first] if first > 0 else 0
+    near = words.text[start : words.ends[after] if after < words.count else start + 999]
+    if not pattern.capitals.isdisjoint(near) or pattern.joined_given in near:
+        return True
+    return not near.isascii() or words.written(surname.last).islower()

@@ -1,8 +1,8 @@
 """Mentions that have initials for the given name: before the surname, or after it."""
 
 from namedis.names.given import is_given_name
-from namedis.names.mention import Kind, Mention, Surname
-from namedis.names.page_words import Gap, PageWords
+from namedis.names.mention import FULL, WITH_INITIAL, Mention, Surname
+from namedis.names.page_words import COMMA, SPACE, PageWords
 from namedis.names.pattern import Pattern
 from namedis.names.words import SUFFIXES, TITLES
 
@@ -25,7 +25,7 @@ def before(words: PageWords, pattern: Pattern, surname: Surname) -> Mention | No
 def after(words: PageWords, pattern: Pattern, surname: Surname) -> Mention | None:
     """Novak, M. J., and Novak MJ."""
     stop = start = surname.last + 1
-    if words.gap(surname.last) not in (Gap.COMMA, Gap.SPACE):
+    if words.gap(surname.last) not in (COMMA, SPACE) or words.follows_a_name(surname.first):
         return None
     while _are_initials(words, pattern, stop, surname):
         stop += 1
@@ -38,7 +38,7 @@ def _mention(words: PageWords, pattern: Pattern, places: range, surname: Surname
     fits = words.spelt(places[0])[:1] == pattern.joined_given[0]
     if not fits or words.written(surname.last).islower():
         return None
-    kind = Kind.FULL if pattern.initial_only else Kind.INITIAL
+    kind = FULL if pattern.initial_only else WITH_INITIAL
     first, last = min(places[0], surname.first), max(places[-1], surname.last)
     return Mention(kind, first, last, places[:1], places[1:], spelt_out=False)
 

@@ -1,19 +1,13 @@
 """One mention of a name in a page. Places are counted in words."""
 
-from enum import IntEnum
-from typing import NamedTuple
+import msgspec
+
+SURNAME_ALONE, WITH_INITIAL, FULL = range(3)
+"""The kinds of mention."""
 
 
-class Kind(IntEnum):
-    """How much of the name a mention has."""
-
-    SURNAME = 0
-    INITIAL = 1
-    FULL = 2
-
-
-class Mention(NamedTuple):
-    kind: Kind
+class Mention(msgspec.Struct, frozen=True, gc=False):
+    kind: int
     first: int
     last: int
     given: range = range(0)
@@ -24,7 +18,7 @@ class Mention(NamedTuple):
     """If not, each letter of `given` is an initial."""
 
 
-class Surname(NamedTuple):
+class Surname(msgspec.Struct, frozen=True, gc=False):
     """The name's surname at one place."""
 
     first: int

@@ -2,7 +2,7 @@
 
 from namedis.names.forms import make_form
 from namedis.names.inflection import root
-from namedis.names.mention import Kind, Mention
+from namedis.names.mention import SURNAME_ALONE, Mention
 from namedis.names.page_words import PageWords
 from namedis.names.pattern import Pattern
 from namedis.names.spelling import spelling
@@ -17,14 +17,11 @@ class PageForm:
         self._middles: set[str] = set()
         self._given_names: set[str] = set()
         self._suffixes: set[str] = set()
-        self.named = False
-        """Some mention has more than the surname."""
 
     def add(self, mention: Mention, suffixes: list[str]) -> None:
         self._suffixes.update(suffixes)
-        if mention.kind == Kind.SURNAME:
+        if mention.kind == SURNAME_ALONE:
             return
-        self.named = True
         if mention.middle or not mention.spelt_out:
             self._middles.add(self._middle_initials(mention))
         if mention.spelt_out and (self._pattern.initial_only or self._pattern.nicknames):

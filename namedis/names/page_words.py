@@ -1,7 +1,5 @@
 """A page's words one at a time: what each looks like, and what stands between them."""
 
-from enum import IntEnum
-
 from namedis.names.given import is_given_name
 from namedis.names.inflection import SAME, of_languages
 from namedis.names.parts import is_initial
@@ -21,15 +19,9 @@ _FIRST_AFTER_LATIN = "\u0370"
 _QUOTES_AND_SPACE = "\"'“”„‘’«»()* \t\r\n\u00a0\u2009\u202f\u200b"
 
 
-class Gap(IntEnum):
-    """What parts a word from the next."""
-
-    APART = 0
-    COMMA = 1
-    SPACE = 2
-    """White space, perhaps with the full stop of an abbreviation or a nickname's quotes."""
-    HYPHEN = 3
-    """A hyphen, an apostrophe or another single mark, with no space."""
+APART, COMMA, SPACE, HYPHEN = range(4)
+"""What parts a word from the next. `SPACE` may include the full stop of an abbreviation, or a
+nickname's quotes. `HYPHEN` is any single mark with no space, such as an apostrophe."""
 
 
 class PageWords:
@@ -48,25 +40,25 @@ class PageWords:
     def spelt(self, place: int) -> str:
         return spelling(self.text[self.starts[place] : self.ends[place]])
 
-    def gap(self, place: int) -> Gap:
+    def gap(self, place: int) -> int:
         """What follows the word at this place. It is `APART` at both ends of the page."""
         if not 0 <= place < self.count - 1:
-            return Gap.APART
+            return APART
         between = self.text[self.ends[place] : self.starts[place + 1]]
         if between == " ":
-            return Gap.SPACE
+            return SPACE
         if BLOCK in between:
-            return Gap.APART
+            return APART
         if len(between) == 1 and between in "-‐‑–'’‘`_.+":
-            return Gap.HYPHEN
+            return HYPHEN
         marks = between.strip(_QUOTES_AND_SPACE)
         if marks.startswith(".") and self._is_abbreviation(place):
             marks = marks[1:].lstrip(_QUOTES_AND_SPACE + "-")
-        return Gap.SPACE if not marks else Gap.COMMA if marks in ",،" else Gap.APART
+        return SPACE if not marks else COMMA if marks in ",،" else APART
 
     def joined(self, place: int) -> bool:
         """Whether the word at this place and the next could be parts of one name."""
-        return self.gap(place) >= Gap.SPACE
+        return self.gap(place) >= SPACE
 
     def dotted(self, place: int) -> bool:
         return self.text[self.ends[place]] == "."

@@ -37,10 +37,16 @@ class Pattern:
     nicknames: frozenset[str]
     """Words that stand for the given name."""
     surnames: tuple[Way, ...]
+    roots: tuple[str, ...]
+    """Those of `surnames`."""
     inner: frozenset[str]
     """The middle names and particles."""
     initial_only: bool
     """The name has an initial where its given name would be."""
+    plain: str
+    """The given name and the surname, if each is one word."""
+    capitals: frozenset[str]
+    """The letters that the given name or a nickname starts with."""
     unspaced: str
     """The whole name, if its script is written without spaces. The other fields are then empty."""
 
@@ -49,7 +55,7 @@ def make_pattern(name: str) -> Pattern:
     """The pattern of a name, which depends only on its normal form."""
     parts = name_parts(normalise_name(name))
     if key := unspaced_key("".join((parts.given, *parts.middle, parts.surname))):
-        return Pattern((), "", frozenset(), (), frozenset(), False, key)
+        return Pattern((), "", frozenset(), (), (), frozenset(), False, "", frozenset(), key)
     given = _split(parts.given)
     initial_only = bool(given) and all(map(is_initial, given))
     given = given[:1] if initial_only else given
@@ -58,13 +64,18 @@ def make_pattern(name: str) -> Pattern:
     # J. Edgar Hoover goes by his middle name.
     called = [*parts.asides, *(parts.middle[:1] if initial_only else ())]
     nicknames = other_forms(joined).union(spelling(word) for word in called if len(word) > 1)
+    surnames = _surnames(parts)
+    is_plain = len(given) == 1 and not initial_only and parts.surname.isalpha()
     return Pattern(
         tuple(map(spelling, given)),
         joined,
         nicknames,
-        _surnames(parts),
+        surnames,
+        tuple(way.root for way in surnames),
         frozenset(map(spelling, inner)),
         initial_only,
+        f"{given[0]} {parts.surname}" if is_plain else "",
+        frozenset(word[:1].upper() for word in (joined, *nicknames)),
         "",
     )
 

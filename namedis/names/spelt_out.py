@@ -2,9 +2,9 @@
 
 from namedis.names.given import is_given_name
 from namedis.names.inflection import SAME, agreement, is_ending
-from namedis.names.mention import Kind, Mention, Surname
+from namedis.names.mention import FULL, SURNAME_ALONE, Mention, Surname
 from namedis.names.middle import are_middle_names, end_of_middle_names
-from namedis.names.page_words import UNCOMMON, Gap, PageWords
+from namedis.names.page_words import HYPHEN, UNCOMMON, PageWords
 from namedis.names.pattern import Pattern
 from namedis.names.spelling import ATTACHED, spelling
 from namedis.names.words import PARTICLES
@@ -17,13 +17,13 @@ _MAX_GIVEN_WORDS = 3
 
 def given_first(words: PageWords, pattern: Pattern, surname: Surname) -> Mention | None:
     """Maria Novak, Maria J. Novak, Maria Jane van Novak."""
-    first, last, _ = surname
+    first, last = surname.first, surname.last
     for place in range(first - 1, max(first - 1 - MAX_BEFORE_SURNAME, -1), -1):
         if not words.joined(place) and not words.in_cells(place, first, last):
             return None
         end = _given_end(words, pattern, range(place, first), surname)
         if end and (end == first or are_middle_names(words, pattern, range(end, first))):
-            kind = Kind.SURNAME if _are_plain_words(words, place, last) else Kind.FULL
+            kind = SURNAME_ALONE if _are_plain_words(words, place, last) else FULL
             return Mention(kind, place, last, range(place, end), range(end, first))
         if words.written(place).islower() and not _may_be_lower_case(words, pattern, place, last):
             return None
@@ -32,7 +32,7 @@ def given_first(words: PageWords, pattern: Pattern, surname: Surname) -> Mention
 
 def surname_first(words: PageWords, pattern: Pattern, surname: Surname) -> Mention | None:
     """Novak, Maria J.; but not the middle of "Ivo Novak, Maria Ruiz"."""
-    first, last, _ = surname
+    first, last = surname.first, surname.last
     start = last + 1
     if words.gap(last):
         start += words.spelt(start) in ("jr", "sr") and bool(words.gap(start))
@@ -47,7 +47,7 @@ def surname_first(words: PageWords, pattern: Pattern, surname: Surname) -> Menti
         return None
     if surname_follows and stop == end and words.joined(first - 1):
         return None
-    return Mention(Kind.FULL, first, stop - 1, range(start, end), range(end, stop))
+    return Mention(FULL, first, stop - 1, range(start, end), range(end, stop))
 
 
 def _given_end(words: PageWords, pattern: Pattern, room: range, surname: Surname) -> int:
@@ -109,7 +109,7 @@ def _end_of_any_given(words: PageWords, room: range) -> int:
 
 def _may_be_lower_case(words: PageWords, pattern: Pattern, place: int, surname: int) -> bool:
     word = words.spelt(place)
-    if word in PARTICLES or word in pattern.inner or words.gap(place - 1) == Gap.HYPHEN:
+    if word in PARTICLES or word in pattern.inner or words.gap(place - 1) == HYPHEN:
         return True
     return words.written(surname).islower() and (len(word) == 1 or word in pattern.given)
 

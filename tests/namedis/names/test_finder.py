@@ -99,7 +99,7 @@ def watched(name, text):
 
 @pytest.mark.parametrize(("name", "text"), pairs(FOUND))
 def test_a_name_is_found_as_people_write_it(name, text):
-    assert mentions(name, text).named
+    assert mentions(name, text).named.size
     assert watched(name, text) == [normalise_name(name)]
     long = Page("", "", f"{'x' * (MAX_BODY + 2_000)}{BLOCK}{text}")
     assert text in clip(long, normalise_name(name)).body
@@ -107,7 +107,7 @@ def test_a_name_is_found_as_people_write_it(name, text):
 
 @pytest.mark.parametrize(("name", "text"), pairs(NOT_FOUND))
 def test_other_names_and_parts_of_them_are_no_mention(name, text):
-    assert not mentions(name, text).named
+    assert not mentions(name, text).named.size
     assert not watched(name, text)
 
 
@@ -168,7 +168,7 @@ NAMES = [
 @given(st.sampled_from(NAMES) | TEXTS.map("".join), TEXTS.map("".join))
 def test_the_watchlist_and_the_finder_agree_on_any_text(name, text):
     found = mentions(name, text)
-    assert bool(watched(name, text)) == found.named
+    assert bool(watched(name, text)) == bool(found.named.size)
     assert set(found.full) <= set(found.places)
     assert found.own[found.places].all()
     assert ((found.spans[:, 0] <= found.places) & (found.places < found.spans[:, 1])).all()
