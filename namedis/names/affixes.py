@@ -5,9 +5,9 @@ import re
 from namedis.names.page_words import SPACE, PageWords
 from namedis.names.words import GENERATIONS, HONORIFICS, SUFFIXES
 
-_SUFFIX = re.compile(
-    r"\.?(,?) {0,2}\b((?:[A-Z][a-z]{0,2}\. ?){1,3}[A-Z]\b\.?|(?:[A-Z2-4][A-Za-z]{0,5}[A-Zrq]|[JS][eu]nior|[js]r|Esquire|[2-4](?:nd|rd|th)|[DM][PD][hi]\w+)\b)"
-)
+_DOTTED = r"(?:[A-Z][a-z]{0,2}\. ?){1,3}[A-Z]\b\.?"
+_UNDOTTED = r"[A-Z][A-Za-z]{0,5}[A-Zrq]|[js]r|Esquire|[2-4](?:nd|rd|th)|[A-Z]{2}[a-z]{1,4}"
+_SUFFIX = re.compile(rf"\.?(,?) {{0,2}}\b({_DOTTED}|(?:{_UNDOTTED})\b)")
 _RUSSIAN_GENERATION = re.compile(r"-(?:(мл(?:адш\w+|\.))|ст(?:арш\w+|\.))")
 _JOB_TITLE = re.compile(r"\.? (?!(?:He|She|The|In|It|Was|Is|And)\b)[A-Z][a-z]")
 _MOST = 4

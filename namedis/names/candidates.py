@@ -1,54 +1,28 @@
 """Narrow a long list of names down to those that may stand at each place of a page."""
 
-import re
-import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from namedis.names.given import other_forms
+from namedis.names.index import NameIndex
 from namedis.names.inflection import root
-from namedis.names.page_words import SPACE, UNCOMMON, PageWords
+from namedis.names.initials import RARE_SURNAME
+from namedis.names.page_words import UNCOMMON, PageWords
 from namedis.names.pattern import Pattern
 from namedis.names.spelling import ATTACHED, spelling, without_attached
 from namedis.names.spelt_out import MAX_BEFORE_SURNAME
-from namedis.names.unspaced import LETTERS, SEPARATORS, simplified
-from namedis.names.words import PARTICLES
+from namedis.text.characters import UNSPACED
 from namedis.text.lexicon import STOP
 
 _FIRST_WITHOUT_CAPITALS = 0x0590
-_UNSPACED_RUN = re.compile(f"[{LETTERS}](?:[{SEPARATORS}]{{0,2}}[{LETTERS}]){{0,5000}}")
-_NO_SEPARATORS = str.maketrans("", "", SEPARATORS)
-_LONGEST_UNSPACED = 40
+_JOINS, _ENDS_A_NAME = (np.isin(np.arange(256), list(marks)) for marks in (b"-'._+", b",;:|\f"))
+_LONGEST_HALF = 5
+"""Of a given name that is written as two words, as Xiao Ming is."""
 
-
-class NameIndex(dict[str, dict[str, tuple[str, ...]]]):
-    """Names under pairs of keys, such as the roots of the surname and of the given name."""
-
-    def add(self, keys: list[tuple[str, str]], name: str) -> bool:
-        """Whether the name was new."""
-        if not keys or self._has(keys[0], name):
-            return False
-        for outer, inner in keys:
-            names = self.setdefault(outer, {})
-            names[sys.intern(inner)] = (*names.get(inner, ()), name)
-        return True
-
-    def remove(self, keys: list[tuple[str, str]], name: str) -> bool:
-        """Whether the name was there."""
-        if not keys or not self._has(keys[0], name):
-            return False
-        for outer, inner in keys:
-            names = self[outer]
-            if others := tuple(other for other in names.pop(inner) if other != name):
-                names[inner] = others
-            elif not names:
-                del self[outer]
-        return True
-
-    def _has(self, key: tuple[str, str], name: str) -> bool:
-        return name in self.get(key[0], {}).get(key[1], ())
+_Roots = Callable[[str], tuple[str, ...]]
 
 
 def spaced_keys(pattern: Pattern) -> list[tuple[str, str]]:
@@ -61,76 +35,76 @@ def spaced_keys(pattern: Pattern) -> list[tuple[str, str]]:
 
 def spaced_candidates(index: NameIndex, words: PageWords) -> Iterator[tuple[int, str]]:
     """Each place that starts as a listed surname does, with the names whose given name is near."""
+    if not index or not words.count:
+        return
+    places, before, after = _name_like(words)
     text, starts, ends = words.text, words.starts, words.ends
-    families: dict[str, list[dict[str, tuple[str, ...]]]] = {}
-    for place in _possible_surnames(words) if index else ():
-        written = text[starts[place] : ends[place]]
-        if (found := families.get(written)) is None:
-            found = families[written] = [index[key] for key in _starts(written) if key in index]
-        if not found:
+    written = [text[starts[place] : ends[place]] for place in places]
+    roots = _starts if words.may_inflect else _roots_in_english
+    families = {word: [index[key] for key in roots(word) if key in index] for word in set(written)}
+    for at, word in enumerate(written):
+        if not families[word]:
             continue
-        keys, initials = _given_keys(words, place)
-        for family in found:
+        near = [*written[at - before[at] : at], "", *written[at + 1 : at + 1 + after[at]]]
+        keys, initials = _given_keys(near, roots)
+        initials = initials if words.rarities[places[at]] >= RARE_SURNAME else ()
+        for family in families[word]:
             matching = family.keys() & keys
             if initials:
-                matching.update(key for key in family if key.startswith(initials))
-            for key in sorted(matching):
-                yield from ((place, name) for name in family[key])
+                matching.update([key for key in family if key.startswith(initials)])
+            for key in sorted(matching) if matching else ():
+                yield from ((places[at], name) for name in family[key])
 
 
-def unspaced_candidates(index: NameIndex, text: str) -> Iterator[tuple[str, tuple[int, int]]]:
-    """The names whose characters stand in a run of the text, with that run's start and end."""
-    for found in _UNSPACED_RUN.finditer(text) if index and not text.isascii() else ():
-        run = simplified(found[0]).translate(_NO_SEPARATORS)
-        names: dict[str, None] = {}
-        for size in (1, 2):
-            for offset in [at for at in range(len(run)) if run[at : at + size] in index]:
-                by_rest, end = index[run[offset : offset + size]], offset + size
-                for stop in range(end, min(end + _LONGEST_UNSPACED, len(run)) + 1):
-                    names.update(dict.fromkeys(by_rest.get(run[end:stop], ())))
-        yield from ((name, found.span()) for name in names)
-
-
-def _possible_surnames(words: PageWords) -> list[int]:
-    """Capitalised words, those of scripts without capitals, and rare ones and their neighbours."""
+def _name_like(words: PageWords) -> tuple[list[int], list[int], list[int]]:
+    """The places of the words that may be part of a name, and how many of these before and after
+    each one could be the rest of it."""
     layout, count = words.layout, words.count
-    rarities = layout.rarities[:count]
-    rare = np.convolve(rarities >= UNCOMMON, np.ones(3, bool))[1:-1] if count else False
-    possible = layout.capital[:count] | (rare & (rarities != STOP))
-    if not words.text.isascii():
-        codes = np.frombuffer(words.text.encode("utf-32-le", "replace"), np.uint32)
-        possible |= codes[layout.tokens.starts[:count]] >= _FIRST_WITHOUT_CAPITALS
-    places: list[int] = possible.nonzero()[0].tolist()
-    return places
+    codes = np.frombuffer(words.text.encode("utf-32-le", "replace"), np.uint32)
+    starts = layout.tokens.starts[:count]
+    firsts = codes.take(starts)
+    chosen = layout.capital[:count] | (firsts >= _FIRST_WITHOUT_CAPITALS)
+    chosen[1:] |= chosen[:-1] & _JOINS.take(codes.take(starts[1:] - 1), mode="clip")
+    chosen |= _lower_case_names(words, few_capitals=np.count_nonzero(chosen) < count / 50)
+    places = (chosen & (layout.tokens.kinds.take(starts) != UNSPACED)).nonzero()[0]
+    steps = np.diff(places, prepend=-9, append=count + 9)
+    # Between two of the words may stand particles, but no comma and no stop word.
+    ended = _ENDS_A_NAME.take(codes.take(layout.tokens.ends.take(places[:-1])), mode="clip")
+    stop = (steps[1:-1] > 1) & (layout.rarities.take(places[1:] - 1) == STOP)
+    opens = np.append(True, ended | stop | (steps[1:-1] > 3))[: len(places)]
+    order = np.arange(len(places))
+    before = np.minimum(order - np.maximum.accumulate(order * opens), MAX_BEFORE_SURNAME)
+    after = (steps[1:] == 1) * (1 + np.append(steps[2:] == 1, False)[: len(places)])
+    return places.tolist(), np.maximum(before, steps[:-1] == 1).tolist(), after.tolist()
 
 
-def _given_keys(words: PageWords, surname: int) -> tuple[set[str], tuple[str, ...]]:
-    """The index's keys for the words near a surname, and those of the words that are initials."""
-    keys, initials, following = {""}, [], ""
-    for place in range(min(surname + 2, words.count - 1), _reach(words, surname) - 1, -1):
-        word = words.written(place) if place != surname else ""
-        keys.update(_given_starts(word))
-        if len(word) < 4 and word.isupper():
-            initials.append(spelling(word)[:1])
-        if word and following and not word.islower():
-            keys.update(_starts(word + following))
-        following = word
+def _lower_case_names(words: PageWords, few_capitals: bool) -> NDArray[np.bool_]:
+    """Pairs of uncommon words; or, in a page that does without capitals, every word."""
+    rarities = words.layout.rarities[: words.count]
+    if few_capitals:
+        return np.ones(words.count, bool)
+    rare, fairly_rare = rarities >= UNCOMMON + 15, rarities >= UNCOMMON - 15
+    pairs = (rare[:-1] & fairly_rare[1:]) | (fairly_rare[:-1] & rare[1:])
+    pairs &= ~words.layout.capital[1 : words.count]
+    return np.append(pairs, False) | np.append(False, pairs)
+
+
+def _given_keys(near: list[str], roots: _Roots) -> tuple[set[str], tuple[str, ...]]:
+    """The index's keys for the words around a surname, and the initials among those words."""
+    keys, initials, previous = {""}, [], ""
+    for word in near:
+        if word:
+            keys.update(roots(word), _nicknames(word))
+            if len(word) < 4 and word.isupper():
+                initials.append(spelling(word)[:1])
+                keys.add(initials[-1])
+            elif 1 < len(previous) <= _LONGEST_HALF >= len(word):
+                keys.update(roots(previous + word))
+        previous = word
     return keys, tuple(initials)
 
 
-def _reach(words: PageWords, surname: int) -> int:
-    """The first place at which the given name of this surname could start."""
-    first = surname
-    while first > max(surname - MAX_BEFORE_SURNAME - 1, 0):
-        first -= 1
-        word, gap = words.written(first), words.gap(first - 1)
-        ordinary = word.islower() and len(word) > 1 and word not in PARTICLES
-        if gap < SPACE or (gap == SPACE and ordinary and first < surname - 1):
-            break
-    return first
-
-
-@lru_cache(maxsize=2**13)
+@lru_cache(maxsize=2**14)
 def _starts(written: str) -> tuple[str, ...]:
     """Every start of a word's spelling. One is the root of any name that the word is a case of."""
     word = spelling(written)
@@ -138,6 +112,15 @@ def _starts(written: str) -> tuple[str, ...]:
     return tuple(form[:size] for form in forms for size in range(1, len(form) + 1))
 
 
-@lru_cache(maxsize=2**13)
-def _given_starts(written: str) -> tuple[str, ...]:
-    return (*_starts(written), *map(root, other_forms(spelling(written))))
+@lru_cache(maxsize=2**14)
+def _roots_in_english(written: str) -> tuple[str, ...]:
+    """A name has no other cases here, so the word's root is the name's; or else its initial."""
+    word = spelling(written)
+    return (root(word), word[:1]) if word.isascii() else _starts(written)
+
+
+@lru_cache(maxsize=2**14)
+def _nicknames(written: str) -> tuple[str, ...]:
+    """With the word itself, which a name may have in quotes."""
+    word = spelling(written)
+    return (word, *map(root, other_forms(word)))

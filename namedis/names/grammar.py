@@ -27,7 +27,8 @@ def mention_at(words: PageWords, pattern: Pattern, place: int) -> Mention | None
 def _by_surname(words: PageWords, pattern: Pattern, surname: Surname) -> Mention | None:
     first, last, cases = surname.first, surname.last, surname.cases
     if not pattern.given:
-        return Mention(FULL, first, last) if words.allows(cases) else None
+        kind = SURNAME_ALONE if words.written(last).islower() else FULL
+        return Mention(kind, first, last) if words.allows(cases) else None
     given_near = _may_have_given_name(words, pattern, surname)
     if given_near and (found := spelt_out.given_first(words, pattern, surname)):
         return found

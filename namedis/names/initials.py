@@ -1,10 +1,13 @@
 """Mentions that have initials for the given name: before the surname, or after it."""
 
 from namedis.names.given import is_given_name
-from namedis.names.mention import FULL, WITH_INITIAL, Mention, Surname
+from namedis.names.mention import FULL, SURNAME_ALONE, WITH_INITIAL, Mention, Surname
 from namedis.names.page_words import COMMA, SPACE, PageWords
 from namedis.names.pattern import Pattern
 from namedis.names.words import SUFFIXES, TITLES
+
+RARE_SURNAME = 130
+"""The rarity from which an initial and the surname say who is meant. "J. Smith" does not."""
 
 _MOST = 3
 _ABBREVIATIONS = TITLES | {suffix for suffix in SUFFIXES if len(suffix) > 2}
@@ -38,7 +41,8 @@ def _mention(words: PageWords, pattern: Pattern, places: range, surname: Surname
     fits = words.spelt(places[0])[:1] == pattern.joined_given[0]
     if not fits or words.written(surname.last).islower():
         return None
-    kind = FULL if pattern.initial_only else WITH_INITIAL
+    telling = words.rarities[surname.last] >= RARE_SURNAME
+    kind = FULL if pattern.initial_only else WITH_INITIAL if telling else SURNAME_ALONE
     first, last = min(places[0], surname.first), max(places[-1], surname.last)
     return Mention(kind, first, last, places[:1], places[1:], spelt_out=False)
 

@@ -3,7 +3,7 @@
 import msgspec
 
 SURNAME_ALONE, WITH_INITIAL, FULL = range(3)
-"""The kinds of mention."""
+"""The kinds of mention. An initial before a common surname counts as the surname alone."""
 
 
 class Mention(msgspec.Struct, frozen=True, gc=False):

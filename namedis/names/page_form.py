@@ -2,7 +2,7 @@
 
 from namedis.names.forms import make_form
 from namedis.names.inflection import root
-from namedis.names.mention import SURNAME_ALONE, Mention
+from namedis.names.mention import Mention
 from namedis.names.page_words import PageWords
 from namedis.names.pattern import Pattern
 from namedis.names.spelling import spelling
@@ -20,7 +20,7 @@ class PageForm:
 
     def add(self, mention: Mention, suffixes: list[str]) -> None:
         self._suffixes.update(suffixes)
-        if mention.kind == SURNAME_ALONE:
+        if not mention.given:
             return
         if mention.middle or not mention.spelt_out:
             self._middles.add(self._middle_initials(mention))

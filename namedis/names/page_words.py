@@ -13,6 +13,7 @@ UNCOMMON = 100
 """The rarity from which a word may well be a name: once in 10,000 words."""
 
 _RARE = 125
+_SHORT = 40
 _SCRIPTS = of_languages(["cyrillic", "greek", "armenian", "georgian", "bengali", "tamil"])
 _POSSESSIVE_ONLY = of_languages(["de"])
 _FIRST_AFTER_LATIN = "\u0370"
@@ -33,6 +34,9 @@ class PageWords:
         self.starts, self.ends = layout.tokens.starts.data, layout.tokens.ends.data
         self.rarities = layout.rarities.data
         self._inflections = of_languages(layout.languages) if layout.languages else 0
+        self.is_short = self.count < _SHORT
+        """The page has too few words to tell its language for sure."""
+        self.may_inflect = self.is_short or bool(self._inflections)
 
     def written(self, place: int) -> str:
         return self.text[self.starts[place] : self.ends[place]]

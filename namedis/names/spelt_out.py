@@ -87,7 +87,9 @@ def _agree(words: PageWords, pattern: Pattern, given_cases: int, surname: Surnam
     # Two endings, one of them long, show the language where the text is too short to tell it.
     grown = len(words.spelt(surname.last)) - len(pattern.surnames[0].words[-1])
     both_inflected = SAME not in (given_cases, surname.cases)
-    return bool(cases) and (words.allows(cases) or (both_inflected and grown > 1))
+    return bool(cases) and (
+        words.allows(cases) or (words.is_short and both_inflected and grown > 1)
+    )
 
 
 def _after_ending(words: PageWords, room: range, end: int) -> int:

@@ -30,7 +30,7 @@ def unspaced_key(name: str) -> str:
     """
     if name.isascii():
         return ""
-    bare = "".join(character for character in name if character not in SEPARATORS)
+    bare = "".join(character for character in name if character not in SEPARATORS + "'")
     return simplified(bare) if _NAME.fullmatch(bare) else ""
 
 

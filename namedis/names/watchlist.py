@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from namedis.names.candidates import NameIndex, spaced_candidates, spaced_keys, unspaced_candidates
+from namedis.names.candidates import spaced_candidates, spaced_keys
 from namedis.names.grammar import mention_at
+from namedis.names.index import NameIndex, unspaced_candidates, unspaced_keys
 from namedis.names.page_words import PageWords
 from namedis.names.pattern import make_pattern, pattern_of
 from namedis.names.unspaced import occurrences
@@ -66,6 +67,6 @@ class Watchlist:
 
     def _filed(self, name: str) -> tuple[NameIndex, list[tuple[str, str]]]:
         pattern = make_pattern(name)
-        if key := pattern.unspaced:
-            return self._unspaced, [(key[:2], key[2:])]
+        if pattern.unspaced:
+            return self._unspaced, unspaced_keys(pattern.unspaced)
         return self._spaced, spaced_keys(pattern)

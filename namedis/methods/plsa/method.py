@@ -69,7 +69,7 @@ class Plsa:
         decisions = {}
         for place, number in enumerate(numbers):
             context.check_time()
-            threshold, links, _ = index.match(documents[number])
+            threshold, links, *_ = index.match(documents[number])
             index.insert(place, documents[number])
             links = tuple(link._replace(other=numbers[link.other]) for link in links)
             decisions[number] = Decision(threshold, links, refit=True)

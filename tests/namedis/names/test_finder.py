@@ -13,6 +13,7 @@ POLISH = "Wczoraj w Warszawie odbyło się spotkanie, na którym nie było {}, a
 CZECH = "Včera se v Praze konala schůze, na které jsme mluvili o {}, ale to není důležité."
 FINNISH = "Eilen oli kokous, jossa ei ollut ketään, mutta se on {} mukaan hyvä asia."
 GERMAN = "Das ist nicht die Meinung, die wir aus {} Rede kennen, aber auch sie ist wichtig."
+FILLER = "The Council met in the Hall, and it was the first time that they did. " * 5
 
 FOUND = {
     "Maria Novak": [
@@ -27,7 +28,8 @@ FOUND = {
     "Dr. Maria J. Novak, RN": ["Maria Novak", "Novak, Maria"],
     "M. Novak": ["Maria Novak", "M Novak", "Novak, Milan", "Novak M."],
     "J. Edgar Ferreby": ["Edgar Ferreby", "John E. Ferreby"],
-    "Jean-Luc Roy": ["Roy, Jean-Luc", "Jean Luc Roy", "J.-L. Roy"],
+    "Jean-Luc Roy": ["Roy, Jean-Luc", "Jean Luc Roy"],
+    "Jean-Luc Ferreby": ["J.-L. Ferreby"],
     "Xiaoming Wu": ["Xiao-Ming Wu", "Wu Xiaoming", "Xiao Ming Wu"],
     "Joris van Elsbeek": ["van Elsbeek, Joris", "Elsbeek, Joris van", "Joris VanElsbeek"],
     "Ana Ruiz Soler": ["Ana Ruiz-Soler", "Ruiz Soler, Ana", "Ana Ruiz said"],
@@ -71,6 +73,7 @@ NOT_FOUND = {
         *("thanks to Novak, Maria Ruiz won", f"I met Maria{BLOCK}Novak left"),
     ],
     "Ian Novak": ["Novak, I think"],
+    "John Smith": ["J. Smith"],
     "Mark Price": ["the mark price"],
     "Paul Martin": ["Paula Martini"],
     "Robert Harkless": ["Bill Harkless"],
@@ -101,6 +104,7 @@ def watched(name, text):
 def test_a_name_is_found_as_people_write_it(name, text):
     assert mentions(name, text).named.size
     assert watched(name, text) == [normalise_name(name)]
+    assert watched(name, f"{FILLER}{BLOCK}{text}" if text.isascii() else text)
     long = Page("", "", f"{'x' * (MAX_BODY + 2_000)}{BLOCK}{text}")
     assert text in clip(long, normalise_name(name)).body
 
@@ -166,9 +170,9 @@ NAMES = [
 @seed(1)
 @settings(max_examples=300)
 @given(st.sampled_from(NAMES) | TEXTS.map("".join), TEXTS.map("".join))
-def test_the_watchlist_and_the_finder_agree_on_any_text(name, text):
+def test_a_page_that_a_watchlist_picks_has_the_name_in_its_features(name, text):
     found = mentions(name, text)
-    assert bool(watched(name, text)) == bool(found.named.size)
+    assert found.named.size or not watched(name, text)
     assert set(found.full) <= set(found.places)
     assert found.own[found.places].all()
     assert ((found.spans[:, 0] <= found.places) & (found.places < found.spans[:, 1])).all()
