@@ -1,6 +1,6 @@
 """Random mixes of documents and commands, under every method."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -11,11 +11,21 @@ from namedis.background.model import Model
 from namedis.clustering.caches import LiveName
 from namedis.clustering.decisions import Decisions
 from namedis.clustering.explain import explain
-from namedis.clustering.inputs import Delete, Forget, Judgement, Republish
-from namedis.clustering.records import Stored
+from namedis.clustering.inputs import (
+    Delete,
+    Forget,
+    ForgetPerson,
+    Judgement,
+    Republish,
+    Unwatch,
+    Watch,
+    WatchJudgement,
+)
+from namedis.clustering.records import Change, Stored
 from namedis.clustering.refit import propose
 from namedis.clustering.state import NameState
 from namedis.clustering.step import step
+from namedis.clustering.watching import watch_matches
 from namedis.features.extract import extract
 from namedis.registry import METHODS, make_method
 from tests.namedis.clustering.world import NAME, VOCABULARY, Consumer, page
@@ -25,15 +35,20 @@ TOPICS = st.lists(st.sampled_from(sorted(VOCABULARY)), min_size=1, max_size=2)
 DOCUMENTS = st.builds(lambda id, topics: extract(page(id, *topics)), IDS, TOPICS)
 VERDICTS = st.sampled_from(["same", "different", "different", "unsure"])
 JUDGEMENTS = st.builds(Judgement, VERDICTS, st.tuples(IDS, IDS))
-RARE = st.sampled_from(["propose", "accept"] * 4 + ["epoch", Forget(), Republish()])
-KINDS = [DOCUMENTS] * 3 + [JUDGEMENTS] * 3 + [RARE] * 2 + [st.builds(Delete, IDS)]
+RARE = st.sampled_from(["propose", "accept"] * 4 + ["epoch", Forget(), Republish(), Unwatch("w")])
+WATCHES = st.one_of(
+    st.builds(lambda topics: Watch("w", (NAME,), VOCABULARY[topics[0]]), TOPICS),
+    st.builds(WatchJudgement, VERDICTS, st.just("w"), IDS),
+)
+REMOVALS = st.builds(Delete, IDS) | st.builds(ForgetPerson, st.just("c-gone"), st.tuples(IDS, IDS))
+KINDS = [DOCUMENTS] * 4 + [JUDGEMENTS] * 3 + [RARE] * 2 + [REMOVALS, WATCHES]
 HISTORIES = st.lists(st.sampled_from(KINDS).flatmap(lambda kind: kind), min_size=25, max_size=45)
 
 
 def written(stored, change):
     """What a store holds after writing a change."""
     if change.forgotten:
-        return Stored(change.head)
+        stored, change = Stored(watches=stored.watches), Change(change.head, watches=change.watches)
     before = replace(stored, decisions=Decisions.of(stored.decisions).packed)
     tables = {
         table: {
@@ -41,7 +56,7 @@ def written(stored, change):
             for key, value in (getattr(before, table) | getattr(change, table)).items()
             if value is not None
         }
-        for table in ("documents", "clusters", "decisions", "judgements")
+        for table in ("documents", "clusters", "decisions", "judgements", "watches")
     }
     tables["decisions"] = Decisions(tables["decisions"])
     topics = stored.topics if change.topics is None else change.topics
@@ -65,6 +80,9 @@ def expect(given, documents, judgements):
             documents.clear()
         case Delete(id=id):
             documents.pop(id, None)
+        case ForgetPerson(ids=ids):
+            for id in ids:
+                documents.pop(id, None)
         case Judgement(verdict=verdict, ids=ids):
             judgements[frozenset(ids)] = verdict
         case _ if hasattr(given, "digest"):
@@ -105,6 +123,9 @@ def test_every_promise_holds_after_every_input(name, history):
         assert consumer.clusters == {
             cluster: {state.documents[number].id for number in members}
             for cluster, members in state.members.items()
+        }
+        assert {cluster: consumer.watches[cluster] for cluster in state.members} == {
+            cluster: list(map(asdict, watch_matches(live, cluster))) for cluster in state.members
         }
         expect(item, documents, judgements)
         assert {held.id: held.digest for held in state.documents.values()} == documents

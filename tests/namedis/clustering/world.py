@@ -31,6 +31,7 @@ class Consumer:
 
     def __init__(self):
         self.clusters = {}
+        self.watches = {}
         self.position = (1, 0)
         self.ended = set()
 
@@ -56,6 +57,8 @@ class Consumer:
             assert not any(held.intersection(entry["added"]) for held in self.clusters.values())
             self.clusters.setdefault(entry["id"], set()).update(entry["added"])
             assert len(self.clusters[entry["id"]]) == entry["size"]
+            assert list(entry.get("confidence", ())) == entry["added"]
+            self.watches[entry["id"]] = entry.get("watches", [])
         for entry in entries:
             assert (entry["event"] in ("merged", "retired")) == (entry["size"] == 0)
             if not entry["size"]:
