@@ -57,7 +57,7 @@ def _with_name(text: str, offsets: list[int], name: str) -> list[int]:
     pieces = [text[max(at - _MENTION_REACH, 0) : at + _MENTION_REACH] for at in offsets]
     layout = lay_out(Page("", "", BLOCK.join(pieces)), ("", ""))
     ends = list(accumulate(piece.count(BLOCK) + 1 for piece in pieces))
-    blocks = layout.blocks[find_mentions(layout, name).named] - layout.snippet - 1
+    blocks = layout.blocks[find_mentions(layout, name).telling] - layout.snippet - 1
     return [offsets[bisect(ends, block)] for block in blocks.tolist()]
 
 

@@ -32,12 +32,17 @@ class Mentions:
     """For each place, the mention's first word and the one after its last, titles included."""
     own: NDArray[np.bool_]
     """For each word of the page, whether it belongs to some form of the name."""
-    named: NDArray[np.intp]
+    telling: NDArray[np.intp]
     """Those of the places that have the given name or its initial."""
     form: str = ""
     """What the mentions add to the name, for `forms.conflict`."""
     written: tuple[str, ...] = ()
     """The full mentions as the page writes them, without title and suffix, commonest first."""
+
+    @property
+    def named(self) -> bool:
+        """Whether some mention has more than the surname."""
+        return bool(len(self.telling))
 
     @property
     def middle(self) -> str:
@@ -51,7 +56,7 @@ def find_mentions(layout: Layout, name: str) -> Mentions:
     if pattern.unspaced:
         return _unspaced_mentions(layout, pattern.unspaced)
     words = PageWords(layout)
-    places, named, full, spans, written, form = [], [], [], [], [], PageForm(words, pattern)
+    places, telling, full, spans, written, form = [], [], [], [], [], PageForm(words, pattern)
     for place in surname_places(words, pattern.roots) if pattern.roots else ():
         if mention := mention_at(words, pattern, place):
             suffixes, end = suffixes_after(words, place)
@@ -62,7 +67,7 @@ def find_mentions(layout: Layout, name: str) -> Mentions:
             spans.append((first_title(words, mention.first), end))
             form.add(mention, suffixes)
             if mention.kind:
-                named.append(place)
+                telling.append(place)
             if mention.kind == FULL:
                 full.append(place)
                 written.append(words.text[words.starts[mention.first] : words.ends[mention.last]])
@@ -71,7 +76,7 @@ def find_mentions(layout: Layout, name: str) -> Mentions:
         np.array(full, np.intp),
         np.array(spans, np.intp).reshape(-1, 2),
         _own_words(layout, name, spans),
-        np.array(named, np.intp),
+        np.array(telling, np.intp),
         str(form),
         _commonest(written),
     )

@@ -102,7 +102,7 @@ def watched(name, text):
 
 @pytest.mark.parametrize(("name", "text"), pairs(FOUND))
 def test_a_name_is_found_as_people_write_it(name, text):
-    assert mentions(name, text).named.size
+    assert mentions(name, text).named
     assert watched(name, text) == [normalise_name(name)]
     assert watched(name, f"{FILLER}{BLOCK}{text}" if text.isascii() else text)
     long = Page("", "", f"{'x' * (MAX_BODY + 2_000)}{BLOCK}{text}")
@@ -111,7 +111,7 @@ def test_a_name_is_found_as_people_write_it(name, text):
 
 @pytest.mark.parametrize(("name", "text"), pairs(NOT_FOUND))
 def test_other_names_and_parts_of_them_are_no_mention(name, text):
-    assert not mentions(name, text).named.size
+    assert not mentions(name, text).named
     assert not watched(name, text)
 
 
@@ -172,7 +172,7 @@ NAMES = [
 @given(st.sampled_from(NAMES) | TEXTS.map("".join), TEXTS.map("".join))
 def test_a_page_that_a_watchlist_picks_has_the_name_in_its_features(name, text):
     found = mentions(name, text)
-    assert found.named.size or not watched(name, text)
+    assert found.named or not watched(name, text)
     assert set(found.full) <= set(found.places)
     assert found.own[found.places].all()
     assert ((found.spans[:, 0] <= found.places) & (found.places < found.spans[:, 1])).all()
