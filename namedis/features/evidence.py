@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.features.phrases import capitalised_pairs, compounds
+from namedis.features.phrases import capitalised_pairs
 from namedis.features.record import MAX_CUES
 from namedis.features.views import Blend, Views, blended, count_views, general_idf
 from namedis.features.vocabulary import (
@@ -20,7 +20,7 @@ from namedis.features.vocabulary import (
 from namedis.features.wording import Wording
 from namedis.names.finder import Mentions
 from namedis.pages.layout import Layout
-from namedis.text.lexicon import STOP
+from namedis.text.lexicon import FURNITURE, STOP
 
 _NAME_RARITY = 100
 """A capitalised word that is rarer than this may be the name of a person or a place."""
@@ -46,9 +46,14 @@ def weigh(wording: Wording, blend: Blend) -> Evidence:
     """Weigh every word and phrase of a page."""
     layout, mentions, written = wording
     terms, pairs = layout.tokens.terms, capitalised_pairs(layout)
-    parts = [words_at(terms, (layout.rarities != STOP).nonzero()[0]), phrases_at(terms, pairs)]
-    if written is not terms:
-        parts += [*_names_as_written(wording, pairs), phrases_at(terms, compounds(layout))]
+    parts = [words_at(terms, (layout.rarities != STOP).nonzero()[0])]
+    if written is terms:
+        parts.append(phrases_at(terms, pairs))
+    else:
+        # Two stock words, as in the name of a news agency, make no telling phrase.
+        telling = np.maximum(layout.rarities[pairs[0]], layout.rarities[pairs[1]]) > FURNITURE
+        pairs = pairs[0][telling], pairs[1][telling]
+        parts += [phrases_at(terms, pairs), *_names_as_written(wording, pairs)]
     vocabulary = collect(layout.tokens, *parts)
     views = count_views(layout, mentions, vocabulary)
     # Every page has the name, so its words are no evidence.

@@ -7,7 +7,6 @@ from namedis.pages.layout import Layout
 from namedis.text.lexicon import STOP
 
 MAX_PEOPLE = 96
-_UNCOMMON = 100
 
 
 def capitalised_pairs(layout: Layout) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -18,13 +17,6 @@ def capitalised_pairs(layout: Layout) -> tuple[NDArray[np.intp], NDArray[np.intp
     seconds += (layout.lengths[seconds] == 1) & layout.capital[seconds] & layout.joined[seconds]
     whole = proper[seconds]
     return firsts[whole], seconds[whole]
-
-
-def compounds(layout: Layout) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The places of each two uncommon words that touch, as names do in scripts with no capitals."""
-    uncommon, tokens = layout.rarities > _UNCOMMON, layout.tokens
-    firsts = (uncommon[:-1] & uncommon[1:] & (tokens.ends[:-1] == tokens.starts[1:])).nonzero()[0]
-    return firsts, firsts + 1
 
 
 def pack_people(layout: Layout, firsts: NDArray[np.intp], seconds: NDArray[np.intp]) -> bytes:

@@ -1,9 +1,11 @@
 """The words that are kept as text, for profiles and explanations to show."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from namedis.features.counting import WordCounts
 from namedis.features.evidence import Evidence
+from namedis.features.vocabulary import Vocabulary
 from namedis.text.characters import DIGIT
 from namedis.text.lexicon import FURNITURE
 
@@ -25,7 +27,15 @@ def keywords_and_phrases(evidence: Evidence) -> tuple[list[str], list[str]]:
     fit &= firsts < layout.words
     fit &= (tokens.kinds[tokens.starts[firsts]] != DIGIT) & (layout.lengths[firsts] > 1)
     single = firsts == lasts
-    # A name may be there twice, stemmed and as written.
-    words = dict.fromkeys(vocabulary.spell(best[fit & single][: 2 * _KEYWORDS]))
-    phrases = dict.fromkeys(vocabulary.spell(best[fit & ~single][: 2 * _PHRASES]))
-    return list(words)[:_KEYWORDS], list(phrases)[:_PHRASES]
+    words = _one_at_each_place(vocabulary, best[fit & single], _KEYWORDS)
+    return words, _one_at_each_place(vocabulary, best[fit & ~single], _PHRASES)
+
+
+def _one_at_each_place(vocabulary: Vocabulary, terms: NDArray[np.intp], count: int) -> list[str]:
+    """A word can give two terms, such as its stem and itself. Only the first is shown."""
+    leading = terms[: 2 * count]
+    starts = vocabulary.tokens.starts[vocabulary.firsts[leading]].tolist()
+    shown: dict[int, str] = {}
+    for start, text in zip(starts, vocabulary.spell(leading), strict=True):
+        shown.setdefault(start, text)
+    return list(dict.fromkeys(shown.values()))[:count]

@@ -67,12 +67,9 @@ def _segmented(wording: Wording, languages: dict[str, NDArray[np.intp]]) -> Word
         kept[places] = False
         inside = np.zeros(len(tokens.text), bool)
         inside[tokens.starts[places]] = inside[tokens.ends[places] - 1] = True
-        inside[tokens.starts[mentions.own]] = False
         if inside.any():
-            parts.append(segment(tokens.text, inside, language))
-    others = Words(
-        tokens.starts[kept], tokens.ends[kept], tokens.terms[kept], layout.rarities[kept]
-    )
+            parts += segment(tokens.text, inside, language)
+    others = Words(tokens.starts, tokens.ends, tokens.terms, layout.rarities).at(kept)
     columns = [np.concatenate(column) for column in zip(others, *parts, strict=True)]
     order = columns[0].argsort(kind="stable")
     starts, ends, terms, rarities = (column[order] for column in columns)

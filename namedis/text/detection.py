@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namedis.text import wordlists
-from namedis.text.characters import DIGIT, UPPER
+from namedis.text.characters import DIGIT, LOWER, UPPER
 from namedis.text.lexicon import FURNITURE, STOP
 from namedis.text.tokens import Tokens, word_hashes
 
@@ -53,6 +53,8 @@ _ABSENT = 135
 _PAGE_MARGIN, _NAME_MARGIN, _BLOCK_MARGIN = 45, 2, 120
 """The lead that a language needs over a script's first one, that more for each capitalised word,
 and over the page's language. They are in rarity, so 25 is a factor of ten in likelihood."""
+_MOSTLY_ASCII = 1.04
+"""Bytes of UTF-8 for each character."""
 _MOST_LANGUAGES = 3
 _LEAST_SHARE = 0.05
 """A language with fewer of a page's words, as in a menu of translations, is not worth loading."""
@@ -66,7 +68,7 @@ def languages_of(
     `rarities` and `blocks` have an entry for each word that is to be read. The result is empty for
     plain English, and has no entry for a script that no word list covers.
     """
-    if _is_plain_english(tokens.text, rarities):
+    if _is_plain_english(tokens, rarities):
         return {}
     starts = tokens.starts[: len(blocks)]
     kinds = tokens.kinds[starts]
@@ -86,19 +88,23 @@ def languages_of(
     return dict(sorted(found.items(), key=lambda item: -len(item[1]))[:_MOST_LANGUAGES])
 
 
-def _is_plain_english(text: str, rarities: NDArray[np.uint8]) -> bool:
+def _is_plain_english(tokens: Tokens, rarities: NDArray[np.uint8]) -> bool:
     """Whether English stop words far outnumber the commonest words of all other languages."""
-    english = np.count_nonzero(rarities == STOP)
-    others = np.count_nonzero(rarities < FURNITURE) - english
-    if english < 4 * others + len(rarities) / 20:
+    text, stop = tokens.text, rarities == STOP
+    if not text.isascii() and len(text.encode(errors="replace")) > _MOSTLY_ASCII * len(text):
         return False
-    return text.isascii() or len(text.encode(errors="replace")) < 1.04 * len(text)
+    # The shortest English words, such as "a" and "to", are common in other languages too.
+    english = np.count_nonzero(stop & ((tokens.ends - tokens.starts)[: len(stop)] > 2))
+    others = tokens.starts[((rarities < FURNITURE) ^ stop).nonzero()[0]]
+    # Capitals and single letters are names and initials in any language.
+    telling = (tokens.kinds[others] == LOWER) & (tokens.kinds[others + 1] == LOWER)
+    return bool(english > 3 * np.count_nonzero(telling) + len(rarities) / 80)
 
 
 def _claim_chinese_characters(groups: NDArray[np.intp]) -> None:
     """Among kana or Hangul, Chinese characters are Japanese or Korean."""
     counts, chinese = np.bincount(groups, minlength=len(_GROUPS)), _GROUPS.index("zh")
-    for language, least in (("ja", 0.1), ("ko", 2)):
+    for language, least in (("ja", 0.04), ("ko", 2)):
         if counts[group := _GROUPS.index(language)] > least * counts[chinese] > 0:
             groups[groups == chinese] = group
 

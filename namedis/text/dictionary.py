@@ -15,8 +15,8 @@ from namedis.text.lexicon import FURNITURE, STOP, UNLISTED
 from namedis.text.stems import stems
 from namedis.text.tokens import word_hashes
 
-_BANDS = 640
-"""Words down to `UNLISTED`. The small lists end sooner, at one word in a million."""
+_BANDS = 700
+"""Words down to one in ten million. The small lists end sooner, at one in a million."""
 _STOP_LISTS = {"fil": "tl", "nb": "no", "sh": "hr"}
 """Where `stopwordsiso` knows a language by another code."""
 _ALWAYS_STOP = 65
@@ -53,7 +53,7 @@ class Dictionary:
 
     def rarities(self, words: NDArray[np.uint32], stems: NDArray[np.uint32]) -> NDArray[np.uint8]:
         """How rare each word is, given its term and its stem's."""
-        found = self.stem_rarities.get(stems, UNLISTED).astype(np.uint8)
+        found = np.minimum(self.stem_rarities.get(stems, UNLISTED), UNLISTED).astype(np.uint8)
         found[_among(stems, self.stock_stems) & (found > FURNITURE)] = FURNITURE
         found[_among(words, self.stop_words)] = STOP
         return found

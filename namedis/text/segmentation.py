@@ -2,6 +2,7 @@
 
 Of all the ways to cut a run of characters into listed words, the likeliest under their
 frequencies is taken. Characters that are left over, as those of most names are, form one word.
+A long word in Chinese characters also counts as its head, so that 洛阳市 matches 洛阳.
 """
 
 from typing import NamedTuple
@@ -9,17 +10,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.text.characters import classify
+from namedis.text.characters import DIGIT, classify
 from namedis.text.dictionary import dictionary
 from namedis.text.lexicon import FURNITURE, STOP, UNLISTED
 from namedis.text.tokens import span_hashes
 from namedis.text.wordlists import simplified
 
-_LONGEST = {"zh": 4, "ja": 8, "ko": 5, "th": 12}
+_LONGEST = {"zh": 7, "ja": 8, "ko": 5, "th": 12}
 """The characters of the longest word that is looked for."""
 UNSPACED_LANGUAGES = _LONGEST.keys()
 _UNKNOWN_CHARACTER = 200
 """The rarity of a character that no listed word accounts for."""
+_RARE_HIRAGANA = 125
+_CHINESE = range(0x3400, 0xA000)
 _HIRAGANA = range(0x3040, 0x30A0)
 _KATAKANA = range(0x30A0, 0x3100)
 
@@ -32,28 +35,40 @@ class Words(NamedTuple):
     terms: NDArray[np.uint32]
     rarities: NDArray[np.uint8]
 
+    def at(self, chosen: NDArray[np.intp | np.bool_]) -> "Words":
+        return Words(*(column[chosen] for column in self))
 
-def segment(text: str, inside: NDArray[np.bool_], language: str) -> Words:
-    """The words among the characters that are marked `inside`. The first and last must not be.
 
-    A traditional Chinese word gets the term of its simplified form.
+def segment(text: str, inside: NDArray[np.bool_], language: str) -> list[Words]:
+    """The words among the characters that are marked `inside`, and the heads of the long ones.
+
+    The text's first and last characters must not be marked. A traditional Chinese word gets the
+    term of its simplified form.
     """
-    known, values = dictionary(language), classify(text.translate(simplified()))[2]
+    known, (_, kinds, values) = dictionary(language), classify(text.translate(simplified()))
     starts, ends = _candidates(inside, _LONGEST[language])
     terms = span_hashes(values, starts, ends)
     costs = known.stem_rarities.get(terms, _UNKNOWN_CHARACTER)
-    possible = ((costs < _UNKNOWN_CHARACTER) | (ends - starts == 1)).nonzero()[0]
-    ranks = inside.cumsum()
-    path = possible[
-        _cheapest(ranks[starts[possible] - 1], ranks[ends[possible] - 1], costs[possible])
-    ]
-    starts, ends, terms = starts[path], ends[path], terms[path]
-    words = Words(starts, ends, terms, known.rarities(terms, terms))
-    codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+    possible = (costs < _UNKNOWN_CHARACTER) | (ends - starts == 1)
+    starts, ends, terms, ranks = starts[possible], ends[possible], terms[possible], inside.cumsum()
+    path = np.array(_cheapest(ranks[starts - 1], ranks[ends - 1], costs[possible]))
+    listed = Words(starts, ends, terms, known.rarities(terms, terms))
+    codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)[starts]
     # Hiragana spells the grammar of a Japanese sentence.
-    words.rarities[_in(codes[starts], _HIRAGANA) & (words.rarities < 125)] = STOP
-    pieces = (ends - starts == 1) | _in(codes[starts], _KATAKANA) & (ends - starts == 2)
-    return _with_pieces_joined(words, pieces & (words.rarities > FURNITURE), values)
+    listed.rarities[_in(codes, _HIRAGANA) & (listed.rarities < _RARE_HIRAGANA)] = STOP
+    # A character after a number is its unit, and no piece of a name.
+    pieces = (ends - starts <= 1 + 2 * _in(codes, _KATAKANA)) & (kinds[starts - 1] != DIGIT)
+    pieces &= listed.rarities > FURNITURE
+    words = _with_pieces_joined(listed.at(path), pieces[path], values)
+    return [words, _heads(listed, path[_in(codes[path], _CHINESE)])]
+
+
+def _heads(listed: Words, chosen: NDArray[np.intp]) -> Words:
+    """The longest listed beginning of each chosen word, if that is the commoner of the two."""
+    lengths, rarities = listed.ends - listed.starts, listed.rarities
+    long = chosen[lengths[chosen] > 2]
+    # The candidates of one start come shortest first.
+    return listed.at(long[(lengths[long - 1] > 1) & (rarities[long - 1] < rarities[long])] - 1)
 
 
 def _candidates(
