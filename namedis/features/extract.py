@@ -9,11 +9,11 @@ import xxhash
 
 from namedis.documents import Document
 from namedis.errors import Rejected
-from namedis.facts.extract import pack_facts
+from namedis.facts.extract import read_facts
 from namedis.features.counting import WordCounts
 from namedis.features.cues import pack_cues
 from namedis.features.evidence import weigh
-from namedis.features.passages import count_entries, excerpt, shortened
+from namedis.features.passages import count_entries, shortened
 from namedis.features.phrases import capitalised_pairs, pack_people
 from namedis.features.record import Features
 from namedis.features.spelling import keywords_and_phrases, spellings
@@ -64,7 +64,7 @@ def describe(document: Document, page: Page, blend: Blend = _BLEND) -> Features:
     else:
         counts, pairs = WordCounts.of(layout, mentions), capitalised_pairs(layout)
     spelt, (keywords, phrases) = spellings(evidence, counts), keywords_and_phrases(evidence)
-    facts = pack_facts(page, layout, mentions, name, url)
+    facts, excerpt = read_facts(page, layout, mentions, name, url)
     published = document.published or page.published
     meta = orjson.dumps(document.meta, option=orjson.OPT_SORT_KEYS) if document.meta else b""
     return Features(
@@ -73,7 +73,7 @@ def describe(document: Document, page: Page, blend: Blend = _BLEND) -> Features:
         site=site,
         rank=None if document.rank is None else max(min(document.rank, _MAX_RANK), -_MAX_RANK),
         title=well_formed(shortened(page.title, _TITLE)),
-        excerpt=well_formed(excerpt(layout, mentions)),
+        excerpt=well_formed(excerpt),
         digest=_digest(f"{url}\n{published}\n{layout.tokens.text}", meta, facts),
         middle=mentions.middle,
         entries=count_entries(layout, mentions),
