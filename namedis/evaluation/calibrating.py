@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
@@ -12,10 +13,10 @@ from namedis.clustering.in_memory import InMemoryClusterer
 from namedis.confidence.estimate import probability
 from namedis.confidence.signals import Signals, signals
 from namedis.evaluation.corpus import Corpus
-from namedis.evaluation.reliability import Reliability, outcomes, reliability
-from namedis.evaluation.scoring import Extracted, assigned_online
+from namedis.evaluation.reliability import Reliability, reliability
+from namedis.evaluation.scoring import Extracted, assigned_online, labelled_outcomes
+from namedis.evaluation.tuning import deal
 from namedis.methods.interface import Method
-from namedis.names.normal import normalise_name
 
 _PULL = 10.0
 """Towards the starting weights, so that a few dozen labels cannot carry them far."""
@@ -29,12 +30,14 @@ class Example(NamedTuple):
     right: bool
 
 
-def examples_of(corpus: Corpus, features: Extracted, method: Method) -> list[Example]:
-    """Cluster a corpus, and take its documents both before the refit and after it."""
+def examples_of(
+    corpus: Corpus, features: Extracted, method: Method
+) -> tuple[list[Example], list[Example]]:
+    """Cluster a corpus, and take its documents before the refit, and again after it."""
     memory = assigned_online(features, method)
     found = _examples(corpus, memory)
     memory.refit()
-    return found + _examples(corpus, memory)
+    return found, _examples(corpus, memory)
 
 
 def calibrate(examples: Sequence[Example], start: Calibration) -> Calibration:
@@ -44,7 +47,7 @@ def calibrate(examples: Sequence[Example], start: Calibration) -> Calibration:
     inputs = np.array([(1, *example.signals) for example in examples])
     right, prior = np.array([example.right for example in examples]), np.array(start)
 
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         log_odds, away = inputs @ weights, weights - prior
         misfit = np.logaddexp(0, log_odds).sum() - log_odds[right].sum()
         slope = inputs.T @ (expit(log_odds) - right)
@@ -60,10 +63,21 @@ def measured(parts: Sequence[tuple[Sequence[Example], Calibration]]) -> Reliabil
     return reliability(confidences, [each.right for part, _ in parts for each in part])
 
 
+def held_out(
+    before: Sequence[Example], after: Sequence[Example], start: Calibration, folds: int
+) -> Reliability:
+    """The reliability after the refit, when each fold of names is calibrated on the others."""
+    examples = [*before, *after]
+    names = sorted({each.name for each in examples})
+    fold_of = dict(zip(names, deal(names, folds).tolist(), strict=True))
+    parts = []
+    for fold in set(fold_of.values()):
+        own = [each for each in after if fold_of[each.name] == fold]
+        others = [each for each in examples if fold_of[each.name] != fold]
+        parts.append((own, calibrate(others, start)))
+    return measured(parts)
+
+
 def _examples(corpus: Corpus, memory: InMemoryClusterer) -> list[Example]:
-    return [
-        Example(live.state.name, signals(live, number), right)
-        for labelled in corpus.names
-        if (live := memory.names.get(normalise_name(labelled.name)))
-        for number, right in outcomes(live.state, labelled.people)
-    ]
+    found = labelled_outcomes(corpus, memory)
+    return [Example(live.state.name, signals(live, number), right) for live, number, right in found]

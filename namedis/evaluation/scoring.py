@@ -1,15 +1,19 @@
 """Cluster a labelled corpus with the service's own step, and score the result."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from namedis.background.model import Model
+from namedis.clustering.caches import LiveName
 from namedis.clustering.in_memory import InMemoryClusterer
+from namedis.confidence.estimate import probability
+from namedis.confidence.signals import signals
 from namedis.errors import Rejected
 from namedis.evaluation.corpus import Corpus, LabelledName
 from namedis.evaluation.measures import Scores, mean, score
+from namedis.evaluation.reliability import Reliability, outcomes, reliability
 from namedis.features.extract import extract
 from namedis.features.record import Features
 from namedis.methods.interface import Method
@@ -20,6 +24,8 @@ Extracted = Mapping[str, Sequence[Features]]
 
 Track = Callable[[Iterable[Any], str, int], Iterable[Any]]
 """Shows progress: given items, what is being done and how many there are, it yields the items."""
+
+_UNMEASURED = Reliability(0, None, None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +48,8 @@ class Report:
 
     names: tuple[NameResult, ...]
     mean: Scores
+    confidence: Reliability = _UNMEASURED
+    """Over the documents of all the names together."""
 
 
 def _untracked(items: Iterable[Any], _description: str, _total: int) -> Iterable[Any]:
@@ -86,7 +94,23 @@ def score_corpus(
         for _ in track(memory.refit_names(), "Refitting", len(memory.states)):
             pass
     results = tuple(_result(labelled, memory) for labelled in corpus.names if labelled.people)
-    return Report(results, mean(result.scores for result in results))
+    return Report(results, mean(each.scores for each in results), _reliability(corpus, memory))
+
+
+def labelled_outcomes(
+    corpus: Corpus, memory: InMemoryClusterer
+) -> Iterator[tuple[LiveName, int, bool]]:
+    """The `outcomes` of every name in a corpus."""
+    for labelled in corpus.names:
+        if live := memory.names.get(normalise_name(labelled.name)):
+            for number, right in outcomes(live.state, labelled.people):
+                yield live, number, right
+
+
+def _reliability(corpus: Corpus, memory: InMemoryClusterer) -> Reliability:
+    found, calibration = list(labelled_outcomes(corpus, memory)), memory.method.calibration
+    confidences = [probability(signals(live, number), calibration) for live, number, _ in found]
+    return reliability(confidences, [right for _, _, right in found])
 
 
 def _result(labelled: LabelledName, memory: InMemoryClusterer) -> NameResult:

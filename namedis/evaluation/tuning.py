@@ -57,7 +57,7 @@ def tune(
     merits = merits.reshape(len(trials), -1, len(thresholds))
     held_out = []
     if len(trials) > 1:
-        fold_of = _folds(trials, folds)
+        fold_of = deal([trial.name for trial in trials], folds)
         chosen = {fold: grid[_best(merits[fold_of != fold])] for fold in set(fold_of.tolist())}
         for trial, fold in zip(trials, fold_of.tolist(), strict=True):
             held_out.append(HeldOut(trial.name, chosen[fold], trial.scores(chosen[fold])))
@@ -69,9 +69,9 @@ def merit(scores: Scores, precision: float) -> float:
     return f_measure(scores.bcubed_precision, scores.bcubed_recall, precision)
 
 
-def _folds(trials: Sequence[Trial], folds: int) -> NDArray[np.intp]:
-    """Deal the names out in the order of their hashes, which no order of input changes."""
-    hashes = np.array([xxh3_64_intdigest(trial.name.encode()) for trial in trials], np.uint64)
+def deal(names: Sequence[str], folds: int) -> NDArray[np.intp]:
+    """Each name's fold. They are dealt out by their hashes, which no order of input changes."""
+    hashes = np.array([xxh3_64_intdigest(name.encode()) for name in names], np.uint64)
     return hashes.argsort().argsort() % folds
 
 

@@ -42,6 +42,8 @@ class Vocabulary:
         text, starts = self.tokens.text, self.tokens.starts[self.firsts[chosen]]
         ends = np.minimum(self.tokens.ends[self.lasts[chosen]], starts + 40)
         words = "\0".join([text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)])
+        # NFKC takes the Thai vowel "am" apart, which nobody does in writing.
+        words = words.replace("\u0e4d\u0e32", "\u0e33")
         return " ".join(words.split()).split("\0") if words else []
 
 

@@ -29,7 +29,6 @@ def classify(text: str) -> tuple[str, NDArray[np.uint8], NDArray[np.uint32]]:
     kinds = _kinds(codes)
     if not text.isascii() and (kinds == IRREGULAR).any():
         text = _SILENT.sub("", nfkc(text.replace("™", " ")))
-        text = text.replace("ß", "ss").replace("ẞ", "SS")
         codes = _codes(text)
         kinds = _kinds(codes)
     return text, kinds, _VALUES.take(codes)
@@ -55,7 +54,7 @@ def _kind(character: str) -> int:
         return BREAK
     if character.isspace():
         return SPACE
-    if _SILENT.match(character) or character in "ßẞ":
+    if _SILENT.match(character):
         return IRREGULAR
     if category[0] not in "LM" and category != "Nd":
         return PUNCTUATION

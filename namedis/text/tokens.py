@@ -48,7 +48,10 @@ def tokenise(text: str) -> Tokens:
     starts, ends = edges[::2], edges[1::2]
     if not text.isascii() and (unspaced := kinds == UNSPACED).any():
         starts, ends = _with_pairs(starts, ends, unspaced)
-    return Tokens(text, kinds, values, starts, ends, span_hashes(values, starts, ends))
+    # The text keeps its "ß" for profiles to show, and the terms are those of "ss".
+    doubled = _double_s(text)
+    terms = span_hashes(values, starts, ends) if doubled == text else tokenise(doubled).terms
+    return Tokens(text, kinds, values, starts, ends, terms)
 
 
 def span_hashes(
@@ -69,7 +72,7 @@ def word_hashes(words: Sequence[str]) -> NDArray[np.uint32]:
     hashes = [np.empty(0, np.uint32)]
     # In batches, so that the arrays of a long list stay in the processor's cache.
     for batch in sliced(words, 2048):
-        _, kinds, values = classify("\f".join(["", *batch, ""]))
+        _, kinds, values = classify(_double_s("\f".join(["", *batch, ""])))
         breaks = (kinds == BREAK).nonzero()[0]
         hashes.append(span_hashes(values, breaks[:-1] + 1, breaks[1:]))
     return np.concatenate(hashes)
@@ -89,6 +92,10 @@ def term_hash(word: str) -> int:
 def pair_terms(first: NDArray[np.uint32], second: NDArray[np.uint32]) -> NDArray[np.uint32]:
     """The terms of two-word phrases."""
     return (first ^ first >> np.uint32(15)) * _PAIR + second
+
+
+def _double_s(text: str) -> str:
+    return text.replace("ß", "ss").replace("ẞ", "SS")
 
 
 def _with_pairs(

@@ -6,13 +6,14 @@ from dataclasses import asdict
 from typing import Any
 
 from namedis.evaluation.measures import Scores
+from namedis.evaluation.reliability import Reliability
 from namedis.evaluation.scoring import Report, score_corpus
+from stream.cli.input_options import add_read_options, read_options
 from stream.cli.listing import columns, counted, json_line
 from stream.cli.method_options import add_method_options, chosen_method
 from stream.cli.problems import Problems
 from stream.cli.progress import track
 from stream.readers.labelled import read_corpus
-from stream.readers.options import ReadOptions, add_read_options
 
 _COUNTS = {
     "documents": "Documents",
@@ -46,7 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     method, problems = chosen_method(arguments), Problems()
-    options = ReadOptions.from_arguments(arguments)
+    options = read_options(arguments)
     corpus = read_corpus(arguments.corpus, arguments.annotation, options, problems.report)
     report = score_corpus(corpus, method, arguments.refit, track=track)
     if unreadable := sum(result.unreadable for result in report.names):
@@ -59,14 +60,26 @@ def run(arguments: argparse.Namespace) -> int:
         print(json_line({"method": arguments.method, "refit": arguments.refit, **_object(report)}))
     else:
         print(*columns(("Name", *_COUNTS.values(), *_MEASURES.values()), _rows(report)), sep="\n")
+        print(confidence_line("Confidence", report.confidence), file=sys.stderr)
     return problems.status()
+
+
+def confidence_line(label: str, found: Reliability) -> str:
+    """How reliable the confidences were, as one sentence."""
+    if found.calibration_error is None:
+        return f"{label}: not measured, since no two labelled documents share a cluster."
+    auc = (
+        "no AUC, since all are right or all wrong" if found.auc is None else f"AUC {found.auc:.3f}"
+    )
+    documents = counted(found.documents, "document")
+    return f"{label}: calibration error {found.calibration_error:.3f}, {auc} ({documents})."
 
 
 def _object(report: Report) -> dict[str, Any]:
     names = [asdict(result) for result in report.names]
     for name in names:
         name |= name.pop("scores")
-    return {"names": names, "mean": report.mean}
+    return {"names": names, "mean": report.mean, "confidence": report.confidence}
 
 
 def _rows(report: Report) -> list[list[str]]:

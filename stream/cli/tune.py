@@ -1,4 +1,4 @@
-"""`namedis tune`: fit the settings of `linked` to a labelled corpus."""
+"""`namedis tune`: fit the threshold and the confidence of `linked` to a labelled corpus."""
 
 import argparse
 import sys
@@ -8,18 +8,23 @@ from pathlib import Path
 from statistics import fmean
 
 from namedis.background.model import Model
+from namedis.evaluation.calibrating import calibrate, examples_of, held_out, measured
+from namedis.evaluation.corpus import Corpus
 from namedis.evaluation.measures import Scores, mean
-from namedis.evaluation.scoring import extract_corpus
+from namedis.evaluation.scoring import Extracted, extract_corpus
 from namedis.evaluation.trials import Trial, trials_of
 from namedis.evaluation.tuning import Tuning, merit, tune
 from namedis.methods.linked import LinkedSettings
+from namedis.registry import make_method
+from namedis.settings import Settings
+from stream.cli.eval import confidence_line
+from stream.cli.input_options import add_read_options, read_options
 from stream.cli.listing import columns
 from stream.cli.method_options import add_settings_option, chosen_settings
 from stream.cli.problems import Problems
 from stream.cli.progress import track
 from stream.errors import Failure, WrongUsage
 from stream.readers.labelled import read_corpus
-from stream.readers.options import ReadOptions, add_read_options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.folds < 2:
         raise WrongUsage("--folds must be at least 2.")
     settings, problems = chosen_settings(arguments), Problems()
-    options = ReadOptions.from_arguments(arguments)
+    options = read_options(arguments)
     corpus = read_corpus(arguments.corpus, arguments.annotation, options, problems.report)
     features = extract_corpus(corpus, track)
     trials = trials_of(corpus, features, Model.counted(features), settings.linked)
@@ -53,8 +58,22 @@ def run(arguments: argparse.Namespace) -> int:
         raise Failure(f"No labelled name in {arguments.corpus} has a document with text.")
     tuning = tune(trials, settings.linked, arguments.precision, arguments.folds)
     _report(trials, settings.linked, tuning, arguments.precision)
-    _write(replace(settings, linked=tuning.settings).to_toml(), arguments.output)
+    tuned = _calibrated(
+        replace(settings, linked=tuning.settings), corpus, features, arguments.folds
+    )
+    _write(tuned.to_toml(), arguments.output)
     return problems.status()
+
+
+def _calibrated(settings: Settings, corpus: Corpus, features: Extracted, folds: int) -> Settings:
+    """The settings with `linked`'s confidence fitted to the clusters that they give."""
+    start, method = settings.confidence.linked, make_method("linked", settings)
+    before, after = examples_of(corpus, features, method)
+    print(confidence_line("Confidence as given", measured([(after, start)])), file=sys.stderr)
+    refitted = held_out(before, after, start, folds)
+    print(confidence_line("Confidence tuned, on names held out", refitted), file=sys.stderr)
+    fitted = calibrate([*before, *after], start)
+    return replace(settings, confidence=replace(settings.confidence, linked=fitted))
 
 
 def _report(

@@ -1,10 +1,13 @@
 import shutil
+from functools import cache
 
 import pytest
 
 from namedis.documents import Document
-from namedis.evaluation.corpus import CorpusError, LabelledName
+from namedis.evaluation.corpus import Corpus, CorpusError, LabelledName
+from namedis.evaluation.scoring import score_corpus
 from namedis.evaluation.weps import is_weps, read_weps
+from namedis.registry import make_method
 
 GOLD = """<clustering><entity id="0"><doc rank="1"/><doc rank="2"/></entity>
 <entity id="1"><doc rank="2"/></entity><discarded><doc rank="10"/></discarded></clustering>"""
@@ -84,9 +87,20 @@ def test_a_damaged_file_is_named(tmp_path, file, content, cause):
         read_weps(written(tmp_path, EDITIONS[2007] | {file: content}))
 
 
+@cache
+def real(path):
+    return read_weps(path)
+
+
 @pytest.mark.parametrize(("part", "names", "documents"), [("train", 37, 2569), ("test", 30, 2968)])
 def test_the_real_corpora_are_read_whole(corpora, part, names, documents):
-    corpus = read_weps(corpora / f"weps1-{part}.tar.xz")
+    corpus = real(corpora / f"weps1-{part}.tar.xz")
     found = [document for name in corpus.names for document in name.documents]
     assert (len(corpus.names), len(found)) == (names, documents)
     assert sum(len(each.snippet) for each in found) > 2 * sum(len(each.title) for each in found)
+
+
+@pytest.mark.parametrize(("part", "floor"), [("train", 0.9), ("test", 0.76)])
+def test_every_tenth_real_name_is_clustered_to_a_floor_of_b_cubed(corpora, part, floor):
+    names = real(corpora / f"weps1-{part}.tar.xz").names[::10]
+    assert score_corpus(Corpus(names), make_method("linked")).mean.bcubed_f >= floor

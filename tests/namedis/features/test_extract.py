@@ -1,13 +1,16 @@
-from contextlib import suppress
-
+import orjson
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from xxhash import xxh3_64_intdigest
 
 from namedis import Document, Rejected
+from namedis.clustering.in_memory import InMemoryClusterer
 from namedis.features.extract import extract
 from namedis.features.record import Features
+from namedis.registry import make_method
 from namedis.text.tokens import term_hash
+from stream.messages.incoming import parse
 
 PROSE = (
     "Maria Novak surveys the Verna Glacier with Anders Lindqvist, and drills the glacier for cores."
@@ -74,6 +77,31 @@ def test_the_digest_follows_the_content_and_not_the_rank_or_encoding():
     assert features(html=PROSE + " More.").digest != digest
 
 
+@pytest.mark.parametrize("change", [{"published": "2020-01-02"}, {"meta": {"crawl": 7}}], ids=str)
+def test_a_page_sent_again_with_a_new_date_or_meta_replaces_the_stored_one(change):
+    memory = InMemoryClusterer(make_method("linked"))
+    for fields in ({}, change):
+        memory.apply("maria novak", features(text=PROSE, **fields))
+    (stored,) = memory.states["maria novak"].documents.values()
+    assert stored == features(text=PROSE, **change)
+
+
+def test_a_page_that_the_first_extractor_read_has_another_digest():
+    assert features(text="Maria Novak").digest != xxh3_64_intdigest(b"\n \f\fMaria Novak\f\f  ")
+
+
+@pytest.mark.parametrize("name", ["NOVÁK, María", '"Maria  Novak"'])
+def test_the_library_and_the_service_extract_the_same_features(name):
+    text = f"{'Other words. ' * 4000} María Novák drills the firn."
+    _, received = parse(orjson.dumps({"name": name, "id": "1", "text": text}), 0)
+    assert extract(received) == features(name, text=text) == features("maria novak", text=text)
+    assert "firn" in extract(received).keywords
+
+
+def test_a_cut_title_ends_at_a_word():
+    assert features(title="glacier " * 30).title == "glacier " * 14 + "glacier…"
+
+
 def test_a_binary_body_gives_way_to_the_snippet_or_is_rejected_by_name():
     assert features(html=b"%PDF-1.4 endobj", snippet=PROSE) == features(snippet=PROSE)
     with pytest.raises(Rejected, match="PDF"):
@@ -91,14 +119,13 @@ def test_features_are_small_whatever_the_page(text):
 
 
 PIECES = ["Maria", "Novak", "M.", " ", "the", "\f", "\n", "\0", "<p>", "<", "张", "ß", "\ud800"]
-TEXTS = st.lists(st.sampled_from([*PIECES, " | ", "\u2028", "ﷺ", "İ", "7"]), max_size=12).map(
-    "".join
-)
+TEXTS = st.lists(
+    st.sampled_from([*PIECES, " | ", "\u2028", "ﷺ", "İ", "7", "の", "ก", "่", "ж"]), max_size=12
+).map("".join)
 
 
 @given(TEXTS, TEXTS, TEXTS, TEXTS, st.sampled_from(["html", "text"]))
-def test_any_text_is_rejected_or_survives_packing(name, title, body, path, field):
-    with suppress(Rejected):
-        page = features(name, title=title, url=f"//a.org/{path}", **{field: body})
-        assert Features.unpack(page.pack()) == page
-        assert page.spell(page.bag.terms).keys() <= set(page.bag.terms.tolist())
+def test_any_text_beside_a_snippet_is_read_and_survives_packing(name, title, body, path, field):
+    page = features(name, title=title, snippet="firn", url=f"//a.org/{path}", **{field: body})
+    assert Features.unpack(page.pack()) == page
+    assert page.spell([term_hash("firn")]) == {term_hash("firn"): "firn"}

@@ -40,6 +40,18 @@ def test_the_table_ends_with_the_mean(evaluate):
     assert mean == ["Mean", *["1.000"] * 6]
 
 
+def test_the_confidences_are_measured_against_the_labels(evaluate):
+    found = {}
+    for person in "xy":
+        _, output, _ = evaluate(json_lines(labelled("x", "z", person)), "--json")
+        found[person] = json.loads(output)["confidence"]
+    right, wrong = found["x"], found["y"]
+    assert (right["documents"], right["auc"]) == (2, None)
+    assert right["calibration_error"] + wrong["calibration_error"] == pytest.approx(1)
+    assert right["calibration_error"] < 0.5
+    assert "calibration error" in evaluate(json_lines(labelled("x", "z", "x")))[2]
+
+
 def test_a_page_about_two_people_is_a_list_or_two_rows(evaluate):
     rows = [*labelled("x", "y", "x"), PAGES[2] | {"person": "y"}]
     _, from_table, _ = evaluate(table(records=rows), "--json", file="in.csv")

@@ -32,6 +32,7 @@ def test_tuned_settings_score_better_in_the_real_pipeline(corpus, tmp_path, caps
     file = str(tmp_path / "settings.toml")
     assert main(["tune", corpus, "--output", file]) == 0
     assert "held out" in capsys.readouterr().err
+    assert Settings.read(file).confidence.linked != Settings().confidence.linked
     tuned = evaluated(capsys, corpus, "--settings", file)
     assert tuned["bcubed_f"] > evaluated(capsys, corpus)["bcubed_f"] + 0.05
 
