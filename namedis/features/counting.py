@@ -22,7 +22,7 @@ class WordCounts:
     """A row of counts for each of the three contexts, and a column for each term."""
 
     vocabulary: Vocabulary
-    counts: NDArray[np.float64]
+    counts: NDArray[np.integer]
 
     @classmethod
     def of(cls, layout: Layout, mentions: Mentions) -> Self:

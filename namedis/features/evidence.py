@@ -58,8 +58,7 @@ def weigh(wording: Wording, blend: Blend) -> Evidence:
     views = count_views(layout, mentions, vocabulary)
     # Every page has the name, so its words are no evidence.
     idf = general_idf(layout, vocabulary)
-    idf[vocabulary.owners[mentions.own[vocabulary.places]]] = 0
-    idf[mentions.own[vocabulary.lasts]] = 0
+    idf[vocabulary.any(mentions.own) | mentions.own[vocabulary.lasts]] = 0
     weights = blended(layout, vocabulary, views, idf, blend)
     best = weightiest(weights, MAX_CUES)
     return Evidence(layout, mentions, pairs, vocabulary, views, idf, weights, best)

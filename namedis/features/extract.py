@@ -16,7 +16,7 @@ from namedis.features.evidence import weigh
 from namedis.features.passages import count_entries, shortened
 from namedis.features.phrases import capitalised_pairs, pack_people
 from namedis.features.record import Features
-from namedis.features.spelling import keywords_and_phrases, spellings
+from namedis.features.spelling import spell
 from namedis.features.views import Blend
 from namedis.features.wording import in_own_languages
 from namedis.names.clipping import clip
@@ -63,7 +63,7 @@ def describe(document: Document, page: Page, blend: Blend = _BLEND) -> Features:
         pairs = evidence.pairs
     else:
         counts, pairs = WordCounts.of(layout, mentions), capitalised_pairs(layout)
-    spelt, (keywords, phrases) = spellings(evidence, counts), keywords_and_phrases(evidence)
+    spelt, keywords, phrases = spell(evidence, counts)
     facts, excerpt = read_facts(page, layout, mentions, name, url)
     published = document.published or page.published
     meta = orjson.dumps(document.meta, option=orjson.OPT_SORT_KEYS) if document.meta else b""
@@ -80,8 +80,8 @@ def describe(document: Document, page: Page, blend: Blend = _BLEND) -> Features:
         packed_bags=counts.packed_bags(),
         packed_cues=pack_cues(evidence),
         packed_people=pack_people(layout, *pairs),
-        packed_keywords=well_formed(" ".join(keywords).lower()),
-        packed_phrases=well_formed("\n".join(phrases)),
+        packed_keywords=well_formed(" ".join(dict.fromkeys(keywords)).lower()),
+        packed_phrases=well_formed("\n".join(dict.fromkeys(phrases))),
         spelt_terms=np.array(list(spelt), "<u4").tobytes(),
         spellings=well_formed("\n".join(spelt.values()).lower()),
         extractor=EXTRACTOR_VERSION,

@@ -1,11 +1,13 @@
 """The words that are kept as text, for profiles and explanations to show."""
 
+from itertools import islice
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from namedis.features.counting import WordCounts
 from namedis.features.evidence import Evidence
-from namedis.features.vocabulary import Vocabulary
 from namedis.text.characters import DIGIT
 from namedis.text.lexicon import FURNITURE
 
@@ -13,29 +15,50 @@ _KEYWORDS, _PHRASES = 12, 6
 _SPELT_CUES, _SPELT_FREQUENT = 48, 16
 
 
-def spellings(evidence: Evidence, counts: WordCounts) -> dict[int, str]:
-    """The words behind the weightiest cues and the most frequent terms of the bag."""
-    found = counts.vocabulary.spelt(counts.commonest(_SPELT_FREQUENT))
-    return found | evidence.vocabulary.spelt(evidence.best[:_SPELT_CUES])
+class Spelling(NamedTuple):
+    """Everything is as the page first writes it."""
+
+    words: dict[int, str]
+    """By term: the weightiest cues, the bag's most frequent terms, and the two lists below."""
+    keywords: list[str]
+    phrases: list[str]
 
 
-def keywords_and_phrases(evidence: Evidence) -> tuple[list[str], list[str]]:
-    """The words and the phrases that are fit for a profile: no numbers, letters or furniture."""
+def spell(evidence: Evidence, counts: WordCounts) -> Spelling:
+    """Spell the terms that may be shown."""
+    vocabulary, frequent = evidence.vocabulary, counts.commonest(_SPELT_FREQUENT)
+    keywords, phrases = _fit_for_a_profile(evidence)
+    chosen = {*evidence.best[:_SPELT_CUES].tolist(), *keywords, *phrases}
+    words: dict[int, str] = {}
+    if counts.vocabulary is vocabulary:
+        chosen.update(frequent.tolist())
+    else:
+        words = dict(zip(*counts.vocabulary.spell(frequent), strict=True))
+    indexes = sorted(chosen)
+    terms, texts = vocabulary.spell(np.array(indexes, np.intp))
+    words.update(zip(terms, texts, strict=True))
+    text_of = dict(zip(indexes, texts, strict=True)).__getitem__
+    return Spelling(words, list(map(text_of, keywords)), list(map(text_of, phrases)))
+
+
+def _fit_for_a_profile(evidence: Evidence) -> tuple[list[int], list[int]]:
+    """The best words and phrases that are no numbers, letters or furniture."""
     layout, vocabulary, best = evidence.layout, evidence.vocabulary, evidence.best
-    tokens, firsts, lasts = layout.tokens, vocabulary.firsts[best], vocabulary.lasts[best]
+    firsts, lasts = vocabulary.firsts[best], vocabulary.lasts[best]
+    starts = layout.tokens.starts[firsts]
     fit = np.maximum(layout.rarities[firsts], layout.rarities[lasts]) > FURNITURE
     fit &= firsts < layout.words
-    fit &= (tokens.kinds[tokens.starts[firsts]] != DIGIT) & (layout.lengths[firsts] > 1)
-    single = firsts == lasts
-    words = _one_at_each_place(vocabulary, best[fit & single], _KEYWORDS)
-    return words, _one_at_each_place(vocabulary, best[fit & ~single], _PHRASES)
+    fit &= (layout.tokens.kinds[starts] != DIGIT) & (layout.lengths[firsts] > 1)
+    words = fit & (firsts == lasts)
+    return (
+        _one_at_each_start(best[words], starts[words], _KEYWORDS),
+        _one_at_each_start(best[fit ^ words], starts[fit ^ words], _PHRASES),
+    )
 
 
-def _one_at_each_place(vocabulary: Vocabulary, terms: NDArray[np.intp], count: int) -> list[str]:
-    """A word can give two terms, such as its stem and itself. Only the first is shown."""
-    leading = terms[: 2 * count]
-    starts = vocabulary.tokens.starts[vocabulary.firsts[leading]].tolist()
-    shown: dict[int, str] = {}
-    for start, text in zip(starts, vocabulary.spell(leading), strict=True):
-        shown.setdefault(start, text)
-    return list(dict.fromkeys(shown.values()))[:count]
+def _one_at_each_start(terms: NDArray[np.intp], starts: NDArray[np.intp], count: int) -> list[int]:
+    """A word can give two terms, such as its stem and itself. Only one of them is shown."""
+    shown: dict[int, int] = {}
+    for start, term in zip(starts[: 2 * count].tolist(), terms[: 2 * count].tolist(), strict=True):
+        shown.setdefault(start, term)
+    return list(islice(shown.values(), count))

@@ -39,13 +39,13 @@ class Blend(NamedTuple):
 class Views:
     """How often each term of a vocabulary occurs in each part of the page."""
 
-    close: NDArray[np.float64]
-    wide: NDArray[np.float64]
+    close: NDArray[np.integer]
+    wide: NDArray[np.integer]
     """Near the name, or in the URL."""
-    block: NDArray[np.float64]
+    block: NDArray[np.integer]
     """In the blocks that hold the name."""
-    prose: NDArray[np.float64]
-    page: NDArray[np.float64]
+    prose: NDArray[np.integer]
+    page: NDArray[np.integer]
 
 
 def count_views(layout: Layout, mentions: Mentions, vocabulary: Vocabulary) -> Views:
@@ -54,13 +54,10 @@ def count_views(layout: Layout, mentions: Mentions, vocabulary: Vocabulary) -> V
     distances[layout.words :] = WIDE_WORDS
     named = np.zeros(layout.blocks[-1] + 1, bool)
     named[layout.blocks[mentions.places]] = True
-    return Views(
-        vocabulary.sum(distances <= CLOSE_WORDS),
-        vocabulary.sum(distances <= WIDE_WORDS),
-        vocabulary.sum(named[layout.blocks]),
-        vocabulary.sum(layout.prose),
-        np.bincount(vocabulary.owners).astype(np.float64),
+    close, wide, block, prose = vocabulary.count(
+        distances <= CLOSE_WORDS, distances <= WIDE_WORDS, named[layout.blocks], layout.prose
     )
+    return Views(close, wide, block, prose, vocabulary.bounds[1:] - vocabulary.bounds[:-1])
 
 
 def general_idf(layout: Layout, vocabulary: Vocabulary) -> NDArray[np.float64]:
@@ -82,7 +79,7 @@ def blended(
 ) -> NDArray[np.float64]:
     """Sum the views' TF.IDF vectors, each at unit length, so a long page drowns no window."""
     counts = np.array([views.close, views.wide, views.block, views.prose, views.page, views.page])
-    vectors = _DAMPED.take(counts.astype(np.intp), mode="clip")
+    vectors = _DAMPED.take(counts, mode="clip")
     # Near the name a phrase counts half, since its two words count as well.
     vectors[:3] *= 0.5 + 0.5 * vocabulary.single
     vectors[3:5] *= vocabulary.single
@@ -92,7 +89,7 @@ def blended(
     weights: NDArray[np.float64] = np.einsum("i,ij->j", blend[:6] / lengths, vectors)
     lower = ~layout.capital
     lower[layout.words :] = False
-    proper = (vocabulary.sum(lower) == 0) & layout.capital[vocabulary.firsts]
+    proper = ~vocabulary.any(lower) & layout.capital[vocabulary.firsts]
     gains: NDArray[np.float64] = 1 + blend.capitals * proper
     return weights * gains
 

@@ -26,25 +26,33 @@ class Vocabulary:
     """The place of its last word there."""
     places: NDArray[np.intp]
     """The place of every occurrence, grouped by term."""
-    owners: NDArray[np.intp]
-    """The term of every occurrence, as an index into `terms`."""
+    bounds: NDArray[np.intp]
+    """Where each term's occurrences start in `places`, and where the last one's end."""
 
-    def sum(self, weights: NDArray[np.bool_ | np.floating]) -> NDArray[np.float64]:
-        """Each term's total, given a weight for each place in the page."""
-        return np.bincount(self.owners, weights[self.places]).astype(np.float64, copy=False)
+    def count(self, *marks: NDArray[np.bool_]) -> NDArray[np.uint16]:
+        """For each of four ways to mark the page's words, how often each term is marked."""
+        # Four counts to a 64-bit number, so that one gather and one sum serve them all.
+        table = np.empty((len(marks[0]), 4), np.uint16)
+        for column, marked in enumerate(marks):
+            table[:, column] = marked
+        sums = np.add.reduceat(table.view(np.uint64).ravel().take(self.places), self.bounds[:-1])
+        return sums.view(np.uint16).reshape(-1, 4).T
 
-    def spelt(self, chosen: NDArray[np.intp]) -> dict[int, str]:
-        """Some of the terms, each with its spelling."""
-        return dict(zip(self.terms[chosen].tolist(), self.spell(chosen), strict=True))
+    def any(self, marked: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Whether each term occurs at some marked word of the page."""
+        found: NDArray[np.bool_] = np.logical_or.reduceat(
+            marked.take(self.places), self.bounds[:-1]
+        )
+        return found
 
-    def spell(self, chosen: NDArray[np.intp]) -> list[str]:
-        """Some of the terms, as the page first writes them."""
+    def spell(self, chosen: NDArray[np.intp]) -> tuple[list[int], list[str]]:
+        """Some of the terms, and each as the page first writes it."""
         text, starts = self.tokens.text, self.tokens.starts[self.firsts[chosen]]
         ends = np.minimum(self.tokens.ends[self.lasts[chosen]], starts + 40)
         words = "\0".join([text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)])
         # NFKC takes the Thai vowel "am" apart, which nobody does in writing.
-        words = words.replace("\u0e4d\u0e32", "\u0e33")
-        return " ".join(words.split()).split("\0") if words else []
+        words = " ".join(words.replace("\u0e4d\u0e32", "\u0e33").split())
+        return self.terms[chosen].tolist(), words.split("\0") if words else []
 
 
 class Occurrences(NamedTuple):
@@ -71,15 +79,15 @@ def collect(tokens: Tokens, *parts: Occurrences) -> Vocabulary:
     keys.sort()
     order = keys & 0xFFFFFF
     terms = terms[order]
-    fresh = np.ones(len(terms), bool)
-    fresh[1:] = terms[1:] != terms[:-1]
-    leaders = order[fresh]
+    fresh = np.ones(len(terms) + 1, bool)
+    np.not_equal(terms[1:], terms[:-1], out=fresh[1:-1])
+    bounds = fresh.nonzero()[0]
+    leaders = order[bounds[:-1]]
     places, firsts, lasts = firsts[order], firsts[leaders], lasts[leaders]
-    owners = fresh.cumsum() - 1
-    return Vocabulary(tokens, terms[fresh], firsts == lasts, firsts, lasts, places, owners)
+    return Vocabulary(tokens, terms[bounds[:-1]], firsts == lasts, firsts, lasts, places, bounds)
 
 
-def weightiest(weights: NDArray[np.float64], count: int) -> NDArray[np.intp]:
+def weightiest(weights: NDArray[np.floating | np.integer], count: int) -> NDArray[np.intp]:
     """The indexes of the greatest positive weights, greatest first; of equal ones, the last."""
     # Positive floats order as their bits do. The index in the key settles ties on every machine.
     keys = weights.astype(np.float32).view(np.int32).astype(np.int64) << 24

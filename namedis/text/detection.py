@@ -89,16 +89,21 @@ def languages_of(
 
 
 def _is_plain_english(tokens: Tokens, rarities: NDArray[np.uint8]) -> bool:
-    """Whether English stop words far outnumber the commonest words of all other languages."""
-    text, stop = tokens.text, rarities == STOP
+    """Whether English stop words far outnumber the commonest words of all other languages.
+
+    A long list that has neither passes too.
+    """
+    text = tokens.text
     if not text.isascii() and len(text.encode(errors="replace")) > _MOSTLY_ASCII * len(text):
         return False
+    common = (rarities < FURNITURE).nonzero()[0]
+    starts, stop = tokens.starts[common], rarities[common] == STOP
+    lengths = tokens.ends[common] - starts
     # The shortest English words, such as "a" and "to", are common in other languages too.
-    english = np.count_nonzero(stop & ((tokens.ends - tokens.starts)[: len(stop)] > 2))
-    others = tokens.starts[((rarities < FURNITURE) ^ stop).nonzero()[0]]
+    english = np.count_nonzero(stop & (lengths > 2))
     # Capitals and single letters are names and initials in any language.
-    telling = (tokens.kinds[others] == LOWER) & (tokens.kinds[others + 1] == LOWER)
-    return bool(english > 3 * np.count_nonzero(telling) + len(rarities) / 80)
+    others = np.count_nonzero(~stop & (lengths > 1) & (tokens.kinds[starts] == LOWER))
+    return bool(english + len(rarities) // 100 > 3 * others)
 
 
 def _claim_chinese_characters(groups: NDArray[np.intp]) -> None:

@@ -98,6 +98,11 @@ def test_the_library_and_the_service_extract_the_same_features(name):
     assert "firn" in extract(received).keywords
 
 
+@pytest.mark.parametrize("text", ["the", "и не", "的", "Maria Novak"])
+def test_a_page_of_stop_words_or_the_name_alone_has_no_cues(text):
+    assert not len(features(text=text).cues)
+
+
 def test_a_cut_title_ends_at_a_word():
     assert features(title="glacier " * 30).title == "glacier " * 14 + "glacier…"
 
