@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import sys
 
 from benchmarks.speed import embedded, streamed
 from benchmarks.speed.rows import Material
@@ -15,7 +16,10 @@ PARTS = {
         embedded.startup,
         embedded.growth,
         streamed.workers,
+        embedded.judgement,
         streamed.latency,
+        streamed.cache,
+        streamed.watches,
         streamed.names,
         streamed.huge,
     )
@@ -23,7 +27,8 @@ PARTS = {
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; default all")
-parser.add_argument("--scale", type=float, default=1, help="shrink the streams, for a trial")
+parser.add_argument("--scale", type=float, default=1, help="shrink the streams and the times")
+parser.add_argument("--check", action="store_true", help="fail if a row is past its bound")
 arguments = parser.parse_args()
 if unknown := set(arguments.parts) - set(PARTS):
     parser.error(f"no such part: {', '.join(sorted(unknown))}")
@@ -31,7 +36,11 @@ if "NAMEDIS_CORPORA" not in os.environ:
     parser.error("set NAMEDIS_CORPORA to the folder that holds weps1-train.tar.xz")
 
 material = Material(arguments.scale)
-print("| Measure | Measured | Reach | Detail |\n|---|---|---|---|")
+print("| Measure | Measured | Detail |\n|---|---|---|")
+regressions = []
 for name in arguments.parts or PARTS:
     for row in PARTS[name](material):
         print(row, flush=True)
+        regressions += [] if row.is_within_bounds else [row.measure]
+if arguments.check and regressions:
+    sys.exit(f"Past their bounds: {'; '.join(regressions)}")

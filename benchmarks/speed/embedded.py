@@ -1,5 +1,6 @@
 """The rows that need no servers. Times are CPU times, so a busy machine disturbs them little."""
 
+import random
 import re
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import median
@@ -21,6 +23,7 @@ from benchmarks.speed.streams import invented_name
 from namedis import Disambiguator, Document, Rejected, normalise_name
 from namedis.clustering.caches import LiveName
 from namedis.clustering.in_memory import InMemoryClusterer
+from namedis.clustering.inputs import Judgement
 from namedis.features.extract import extract
 from namedis.registry import DEFAULT_METHOD, make_method
 
@@ -105,6 +108,29 @@ def _grown(material: Material, size: int) -> tuple[float, float, float]:
     step = (step + cpu_each(lambda one: memory.apply(name, one), late)) / 2
     copy.recount()
     return reading + step, step, cpu_each(InMemoryClusterer.refit, [copy]) / 1000
+
+
+def judgement(material: Material) -> Iterator[Row]:
+    """A `same` between two clusters, a `different` within one, and the withdrawal of each."""
+    costs = {}
+    for size in (material.size(300), material.size(3000)):
+        memory, name = InMemoryClusterer(make_method(DEFAULT_METHOD)), invented_name(0).lower()
+        for document in islice(material.streams.name(0, size), size):
+            memory.apply(name, extract(document))
+        memory.refit()
+        state, chance, judgements = memory.names[name].state, random.Random(0), []
+        for _ in range(100):
+            first = chance.choice(list(state.ids))
+            others = sorted(state.members[state.clusters[first]] - {first})
+            second = chance.choice(others if others and chance.random() < 0.5 else list(state.ids))
+            verdict = "different" if second in others else "same"
+            if first != second:
+                ids = (state.ids[first], state.ids[second])
+                judgements += [Judgement(verdict, ids), Judgement("unsure", ids)]
+        costs[size] = cpu_each(partial(memory.apply, name), judgements)
+    (small, base), (large, cost) = costs.items()
+    measure, detail = f"A judgement in a name of {large:,}, against {small:,}", f"{cost:.2f} ms"
+    yield Row(measure, cost / base, "×", f"{detail} against {base:.2f}", at_most=3)
 
 
 def plsa(material: Material) -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """What a measurement needs, and what it gives."""
 
+import math
 import os
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,24 +14,22 @@ from namedis.evaluation.weps import read_weps
 
 @dataclass(frozen=True)
 class Row:
-    """One line of the table. Without a bound it is only reported."""
+    """One line of the table. `at_most` and `at_least` are bounds that `--check` holds it to."""
 
     measure: str
     value: float
     unit: str
     detail: str = ""
-    at_most: float | None = None
-    at_least: float | None = None
+    at_most: float = math.inf
+    at_least: float = -math.inf
+
+    @property
+    def is_within_bounds(self) -> bool:
+        return self.at_least <= self.value <= self.at_most
 
     def __str__(self) -> str:
-        reach = verdict = ""
-        if self.at_most is not None:
-            reach, verdict = f"≤ {self.at_most:g}{self.unit}", str(self.value <= self.at_most)
-        if self.at_least is not None:
-            reach, verdict = f"≥ {self.at_least:g}{self.unit}", str(self.value >= self.at_least)
-        missed = " (missed)" if verdict == "False" else ""
         value = f"{self.value:,.0f}" if self.value >= 100 else f"{self.value:.3g}"
-        return f"| {self.measure} | {value}{self.unit}{missed} | {reach} | {self.detail} |"
+        return f"| {self.measure} | {value}{self.unit} | {self.detail} |"
 
 
 class Material:

@@ -14,11 +14,12 @@ import psutil
 from confluent_kafka import Consumer, Producer, TopicPartition
 
 from namedis import Document, normalise_name
+from namedis.clustering.inputs import Watch
 from stream.messages.outgoing import encode
 from stream.servers.kafka import MAX_REQUEST_BYTES
 from stream.servers.topics import end_offsets
 from tests.servers import provide_servers
-from tests.stream.deployment import Deployment, wait_until
+from tests.stream.deployment import NAMEDIS, Deployment, wait_until
 
 _PATIENCE = 1800
 
@@ -42,7 +43,10 @@ class Service:
         self.workers: list[psutil.Process] = []
 
     def add_worker(self, *options: str) -> None:
-        self.workers.append(psutil.Process(self.deployment.worker(*options).pid))
+        self.workers.append(psutil.Process(self.deployment.worker(*options, launcher=NAMEDIS).pid))
+
+    def add_refit_worker(self, interval: float) -> None:
+        self.deployment.start("refit", "--interval", interval, launcher=NAMEDIS)
 
     def load(self, documents: Iterable[Document]) -> int:
         """Send documents as they are made, and wait until they are applied."""
@@ -51,11 +55,11 @@ class Service:
     def cost(self, documents: Iterable[Document]) -> Cost:
         """Send documents that were made beforehand, as fast as they are taken."""
         records = list(map(_record, documents))
-        cpu, sent, started = self._cpu(), self._redis("total_net_input_bytes"), time.perf_counter()
+        cpu, sent, started = self.cpu(), self._redis("total_net_input_bytes"), time.perf_counter()
         count = self._drain(records)
         return Cost(
             count / (self._finished - started),
-            (self._cpu() - cpu) * 1000 / count,
+            (self.cpu() - cpu) * 1000 / count,
             (self._redis("total_net_input_bytes") - sent) / count,
         )
 
@@ -103,6 +107,28 @@ class Service:
         assert result.returncode == 0, result.stderr
         return time.perf_counter() - started
 
+    @contextmanager
+    def slow_calls(self) -> Iterator[list[float]]:
+        """Gives, when the block ends, the milliseconds of each call that Redis logged as slow."""
+        redis, times = self.deployment.redis, []
+        last = max((entry["id"] for entry in redis.slowlog_get(1)), default=-1)
+        yield times
+        for entry in redis.slowlog_get(1000):
+            command = entry["command"]
+            if entry["id"] > last and self.deployment.settings.prefix.encode() in command:
+                times.append(entry["duration"] / 1000)
+
+    def watch(self, names: Iterable[str]) -> float:
+        """Seconds until each of these names is watched."""
+        started, watches = time.perf_counter(), [Watch(name, (name.lower(),)) for name in names]
+        for watch in watches:
+            message = {"op": "watch", "id": watch.id, "names": watch.names}
+            self._send((watch.id.encode(), orjson.dumps(message)))
+        store = self.deployment.store
+        wait_until(lambda: not store.watches.pending(watches[-1000:]), "the watches", _PATIENCE)
+        self.deployment.settle(_PATIENCE)
+        return time.perf_counter() - started
+
     def redis_memory(self) -> int:
         """Bytes that Redis has allocated, less its clients' and its log's buffers."""
         memory = self.deployment.redis.info("memory")
@@ -119,14 +145,16 @@ class Service:
 
         def handled() -> int:
             totals = directory.totals()
-            return totals.documents + sum(totals.rejections.values())
+            return totals.documents + totals.unmatched + sum(totals.rejections.values())
 
         before, count = handled(), 0
         for count, record in enumerate(records, start=1):
             self._send(record)
             if count % 2000 == 0:
                 self.deployment.producer.flush()
-        wait_until(lambda: handled() >= before + count, "the workers", _PATIENCE)
+        wait_until(
+            lambda: time.sleep(0.05) or handled() >= before + count, "the workers", _PATIENCE
+        )
         self._finished = time.perf_counter()
         return count
 
@@ -144,7 +172,8 @@ class Service:
             consumer.poll(1)
             yield consumer
 
-    def _cpu(self) -> float:
+    def cpu(self) -> float:
+        """The seconds that the workers have used."""
         return sum(sum(worker.cpu_times()[:2]) for worker in self.workers)
 
     def _redis(self, counter: str) -> int:
@@ -167,7 +196,7 @@ def running(*options: str, workers: int = 1) -> Iterator[Service]:
 
 
 def _record(document: Document) -> tuple[bytes, bytes]:
-    return document.name.encode(), encode(document)
+    return (document.name or document.id).encode(), encode(document)
 
 
 def _added(value: bytes) -> Iterator[tuple[str, str]]:

@@ -5,6 +5,9 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from itertools import chain, count, islice
 
 import numpy as np
@@ -18,20 +21,21 @@ from stream.messages.outgoing import encode
 from tests.stream.deployment import wait_until
 
 _ROUNDS = 5
+_CYCLE_SECONDS = 60
 
 
 def workers(material: Material) -> Iterator[Row]:
     """The training pages through one worker, then through two."""
-    rounds = []
-    for _ in range(_ROUNDS):
+    rounds, wanted = [], material.size(_ROUNDS)
+    for _ in range(wanted):
         with running() as service:
             empty = service.redis_memory()
             rounds.append((service.cost(material.pages), online(material.pages)))
-            if len(rounds) == _ROUNDS:
+            if len(rounds) == wanted:
                 service.refit()
                 used = (service.redis_memory() - empty) / len(material.pages) / 1000
                 accepted = service.deployment.export()
-    one, embedded = sorted(rounds, key=lambda pair: pair[0].cpu_ms / pair[1])[_ROUNDS // 2]
+    one, embedded = sorted(rounds, key=lambda pair: pair[0].cpu_ms / pair[1])[wanted // 2]
     ratios = ", ".join(f"{cost.cpu_ms / base:.2f}" for cost, base in rounds)
     detail = f"{one.cpu_ms:.2f} ms against {embedded:.2f} ms; the median of {ratios}"
     measure = "The workers' CPU per page, against embedded"
@@ -43,6 +47,7 @@ def workers(material: Material) -> Iterator[Row]:
             page for page in material.pages if (normalise_name(page.name), page.id) in accepted
         ]
         random.Random(0).shuffle(pages)
+        service.add_refit_worker(_CYCLE_SECONDS)
         yield _latency_row("Produce to update, pages", service, pages, one.per_second / 2)
     with running(workers=2) as service:
         two = service.cost(material.pages)
@@ -51,31 +56,78 @@ def workers(material: Material) -> Iterator[Row]:
 
 
 def latency(material: Material) -> Iterator[Row]:
-    """Zipf-sized names that grow to 10,000 at most, then more than the cache can hold."""
-    streams, sizes = material.streams, zipf_sizes(material.size(7700), 200, first=1)
-    rounds = count(10**6, 10**6)
+    """Zipf-sized names that grow to 10,000 or so. Each steady flow lasts one refit cycle."""
+    seconds = material.size(_CYCLE_SECONDS)
+    with _busy_names(material) as (service, sizes):
+        more = partial(_more, material, sizes, count(10**6, 10**6))
+        service.cost(more(200))
+        service.add_refit_worker(seconds)
+        backlog = service.cost(more(100 * seconds))
+        documents, cpu = more(100 * seconds), service.cpu()
+        times = service.latencies(documents, 100).values()
+        steady = (service.cpu() - cpu) * 1000 / len(times)
+        measure = "A document's CPU at 100 a second, against a backlog"
+        detail = f"{steady:.2f} ms against {backlog.cpu_ms:.2f} ms"
+        yield Row(measure, steady / backlog.cpu_ms, "×", detail, at_most=1.5)
+        half = backlog.per_second / 2
+        times = service.latencies(more(int(half * seconds)), half).values()
+        detail = f"at {half:.0f} documents a second, in {len(sizes)} names"
+        for measure, share, bound in (("median", 50, 60), ("p99", 99, 250)):
+            value = _percentile(times, share)
+            yield Row(f"Produce to update at half load, {measure}", value, " ms", detail, bound)
 
-    def more(sizes: dict[int, int], part: int) -> Iterator[Document]:
-        return streams.mixed({n: max(size // part, 1) for n, size in sizes.items()}, next(rounds))
 
-    with running() as service:
-        service.load(streams.mixed(sizes))
-        service.refit()
-        service.load(more(sizes, 1000))
-        full = service.cost(more(sizes, 12)).per_second
-        times = service.latencies(more(sizes, 12), full / 2).values()
-        detail = f"at {full / 2:.0f} documents a second, in {len(sizes)} names"
-        yield Row("Produce to update, median", _percentile(times, 50), " ms", detail, at_most=100)
-        yield Row("Produce to update, p99", _percentile(times, 99), " ms", detail, at_most=500)
-        yield _latency_row("The same at a quarter of full load", service, more(sizes, 25), full / 4)
+def cache(material: Material) -> Iterator[Row]:
+    """The same names and six of 9,000, which are more than the cache holds."""
+    with _busy_names(material) as (service, sizes):
         large = dict.fromkeys(range(1001, 1007), material.size(9000))
-        service.load(chain.from_iterable(streams.mixed({n: size}) for n, size in large.items()))
-        full = service.cost(more(sizes | large, 30)).per_second
-        measure = "The same at half load, past the cache"
-        yield _latency_row(measure, service, more(sizes | large, 50), full / 2)
+        service.load(chain.from_iterable(material.streams.mixed({n: s}) for n, s in large.items()))
+        more = partial(_more, material, sizes | large, count(10**6, 10**6))
+        half = service.cost(more(material.size(3000))).per_second / 2
+        measure = "Produce to update at half load, past the cache"
+        yield _latency_row(measure, service, more(material.size(2000)), half)
         totals = service.deployment.store.directory.totals()
         detail = f"peak, over {totals.documents:,} documents in {len(sizes | large)} busy names"
         yield Row("A worker's memory", service.peak_memory(), " MB", detail, at_most=500)
+
+
+@contextmanager
+def _busy_names(material: Material) -> Iterator[tuple[Service, dict[int, int]]]:
+    sizes = zipf_sizes(material.size(7700), 200, first=1)
+    with running() as service:
+        service.load(material.streams.mixed(sizes))
+        service.refit()
+        yield service, sizes
+
+
+def _more(
+    material: Material, sizes: dict[int, int], starts: Iterator[int], total: int
+) -> list[Document]:
+    """So many new documents, for names in proportion to their sizes."""
+    start = next(starts)
+    sources = {n: material.streams.name(n, size, start) for n, size in sizes.items()}
+    turns = random.Random(start).choices(list(sizes), list(sizes.values()), k=total)
+    return [next(sources[number]) for number in turns]
+
+
+def watches(material: Material) -> Iterator[Row]:
+    """Articles with no name, each about one of a hundred watched names."""
+    many, sent = material.size(100_000), material.size(3000)
+
+    def articles(start: int) -> Iterator[Document]:
+        pages = (material.streams.single(start + n % 100, n) for n in range(sent))
+        return (replace(page, name="", id=f"{start}-{n}") for n, page in enumerate(pages))
+
+    with running() as service:
+        service.watch(map(invented_name, range(100)))
+        few = service.cost(articles(0)).per_second
+        seconds = service.watch(map(invented_name, range(100, max(many, 200))))
+        yield Row(f"{many:,} watches, until they route", seconds, " s", at_most=120)
+        rate = service.cost(articles(100)).per_second
+        measure = f"Throughput with {many:,} watched names, against 100"
+        yield Row(measure, rate / few, "×", f"{rate:.0f} a second against {few:.0f}", at_least=0.5)
+        memory = service.peak_memory()
+        yield Row(f"A worker's memory, {many:,} watched names", memory, " MB", "peak", 600)
 
 
 def names(material: Material) -> Iterator[Row]:
@@ -92,7 +144,7 @@ def names(material: Material) -> Iterator[Row]:
         rate = service.cost(at_random(range(many))).per_second
         detail = f"{rate:.0f} a second against {few:.0f}"
         yield Row(
-            f"Throughput over {many:,} names, against 100", rate / few, "×", detail, None, 0.5
+            f"Throughput over {many:,} names, against 100", rate / few, "×", detail, at_least=0.5
         )
         yield Row(f"A worker's memory, {many:,} names", service.peak_memory(), " MB", "peak", 500)
 
@@ -112,8 +164,11 @@ def huge(material: Material) -> Iterator[Row]:
         yield Row(measure, cost.redis_bytes / base, "×", detail, at_most=2)
         measure = f"{of}: produce to update"
         yield _latency_row(measure, service, islice(stream, window), cost.per_second / 2)
-        seconds, detail = _beside_small_names(service, material, service.refit, 10**6)
+        with service.slow_calls() as times:
+            seconds, detail = _beside_small_names(service, material, service.refit, 10**6)
         yield Row(f"{of}: refit, until applied", seconds, " s", detail)
+        longest = max(times, default=10)
+        yield Row(f"{of}: the longest script", longest, " ms", "in its first refit", at_most=100)
         yield Row(
             f"{of}: the worker's memory", service.peak_memory(), " MB", "peak, with the refit"
         )

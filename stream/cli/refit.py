@@ -21,6 +21,8 @@ from stream.store.reader import Store
 
 log = logging.getLogger(__name__)
 
+_NICENESS = 10
+"""A refit can wait, and documents cannot: workers on the same host come first."""
 _TIMES = {
     "interval": (60, "between the starts of two cycles"),
     "budget": (600, "for one name; a refit that takes longer proposes nothing"),
@@ -64,6 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
                     with closing(connect_admin(servers)) as admin:
                         run_once(cycles, store, admin, servers, arguments.timeout)
                 else:
+                    os.nice(_NICENESS)
                     run_forever(cycles, client, servers.prefix, arguments.interval, health)
         except Stopping:
             log.info("Stopped.")

@@ -45,7 +45,7 @@ class SteppedWorker:
         self.loop = make_loop(setup, self, redis, outage, self.clock)
         self.monitor = Monitor(setup, self.loop.assigner, redis, self.health, self.clock)
         self._deployment = deployment
-        self._consumer = connect_consumer(servers, fetch_max_wait_ms=5, max_poll_records=2000)
+        self._consumer = connect_consumer(servers, fetch_max_wait_ms=5, max_poll_records=200)
         self._generation = 0
         self.rebalance()
 

@@ -1,6 +1,7 @@
 """The loop on real servers, with no process around it."""
 
 import threading
+from dataclasses import replace
 
 import orjson
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from namedis import normalise_name
 from namedis.features.extract import EXTRACTOR_VERSION
 from stream.messages import routing
+from stream.store.deployment import write_deployment
 from stream.worker import applying
 from tests.stream.deployment import follow
 from tests.stream.pages import NAME, command, page
@@ -191,3 +193,19 @@ def test_unusable_fields_and_extractors_are_counted(deployment):
     totals = deployment.store.directory.totals()
     assert totals.unusable == {"published": 2, "meta": 1}
     assert totals.extractors == {EXTRACTOR_VERSION: 2}
+
+
+def test_a_worker_takes_up_new_settings_and_keeps_its_clusters(deployment):
+    worker, store = deployment.loop(method="spc-cos"), deployment.store
+    deployment.send([page(1), page(2)])
+    worker.catch_up()
+    (cluster,) = set(deployment.export().values())
+    strict = replace(store.deployment, settings="[spc]\ncosine_threshold = 0.99\n")
+    write_deployment(store.client, store.keys.prefix, strict)
+    deployment.send([page(3, "glacier", "cello")])
+    worker.catch_up()
+    assert [held == cluster for _, held in sorted(deployment.export().items())] == [
+        True,
+        True,
+        False,
+    ]

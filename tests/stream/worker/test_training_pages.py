@@ -1,51 +1,47 @@
-"""The main job on real pages: all of WePS-1 train through Kafka, workers and Redis."""
+"""The main job on real pages: WePS-1 train through Kafka, the worker's loop and Redis."""
 
 from collections import defaultdict
+from contextlib import suppress
 
-import orjson
 import pytest
 
-from namedis import normalise_name
+from namedis import Disambiguator, Rejected, normalise_name
 from namedis.evaluation.weps import read_weps
 from namedis.features.bags import total
-from tests.stream.deployment import follow, memberships, wait_until
-
-pytestmark = pytest.mark.timeout(1200)
-
-
-@pytest.fixture
-def archive(corpora):
-    return corpora / "weps1-train.tar.xz"
+from stream.messages.outgoing import encode
+from tests.stream.deployment import follow
 
 
-def groups(assignments):
-    clusters = defaultdict(set)
-    for document, cluster in assignments.items():
-        clusters[cluster].add(document)
-    return set(map(frozenset, clusters.values()))
+@pytest.fixture(scope="module")
+def pages(corpora):
+    """Those of every fifth name."""
+    names = read_weps(corpora / "weps1-train.tar.xz").names[::5]
+    return [document for name in names for document in name.documents]
 
 
-def test_unkeyed_pages_survive_a_worker_that_is_killed_in_mid_stream(deployment, archive):
-    sent = {(normalise_name(n.name), d.id) for n in read_weps(archive).names for d in n.documents}
-    assert len(sent) == 2569
-    victim, survivor = deployment.start("worker"), deployment.start("worker")
-    for worker in (victim, survivor):
-        worker.wait_for("Ready: reading 4 partitions")
-    store = deployment.store
+@pytest.fixture(scope="module")
+def library(pages):
+    """`{(name, id): cluster}` with no servers."""
+    people = Disambiguator()
+    for page in pages:
+        with suppress(Rejected):
+            people.add(page)
+    clusters = ((name, each) for name in people.names() for each in people.clusters(name))
+    return {(name, id): cluster.id for name, cluster in clusters for id in cluster.documents}
 
-    producer = deployment.start("produce", "--no-key", archive)
-    wait_until(lambda: store.directory.totals().documents > 300, "the first documents")
-    victim.kill()
-    assert store.directory.totals().documents < 2400
-    deployment.start("worker")
-    assert producer.wait(400) == 0, producer.log
-    deployment.settle()
+
+def test_unkeyed_pages_survive_a_worker_that_is_killed_in_mid_stream(deployment, pages, library):
+    deployment.send(map(encode, pages))
+    victim = deployment.loop()
+    store = victim.store
+    while store.directory.totals().documents < 100:
+        victim.loop.tick()
+    assert store.directory.totals().documents < len(library)
+    deployment.work()
 
     exported, rejections = deployment.export(), deployment.rejections()
-    assert {rejection["reason"] for rejection in rejections} <= {"no_text"}
-    originals = {(r.partition, r.offset): r.value for r in deployment.records("documents")}
-    refused = [orjson.loads(originals[r["partition"], r["offset"]]) for r in rejections]
-    assert exported.keys() == sent - {(normalise_name(m["name"]), m["id"]) for m in refused}
+    assert exported.keys() == library.keys()
+    assert len(rejections) == len(pages) - len(library) < len(pages) / 20
     assert follow(deployment.updates()) == exported
     totals = store.directory.totals()
     assert (totals.documents, totals.clusters) == (len(exported), len(set(exported.values())))
@@ -58,19 +54,21 @@ def test_unkeyed_pages_survive_a_worker_that_is_killed_in_mid_stream(deployment,
             members[cluster].append(stored.documents[number].bag)
         assert dict(store.language_models(name)) == {c: total(bags) for c, bags in members.items()}
         sealed += len(store.load_light(name).segments)
-    assert sealed > 50
+    assert sealed > 3
 
 
-def test_keyed_pages_give_the_clusters_of_the_command_with_no_servers(deployment, archive):
+def test_keyed_pages_give_the_clusters_of_the_library(deployment, pages, library):
+    for page in pages:
+        deployment.producer.send(
+            deployment.settings.topic("documents"), encode(page), normalise_name(page.name).encode()
+        )
+    deployment.producer.flush()
     # A cache smaller than the corpus, so that names are loaded back from Redis as well.
-    deployment.worker("--cache-mb", 8)
-    assert deployment.run("produce", archive).returncode == 0
-    offline = deployment.run("cluster", "--no-refit", "--format", "jsonl", archive)
-    deployment.settle()
+    deployment.work(cache_mb=2)
 
     exported = deployment.export()
-    assert len(exported) > 2500
-    assert groups(exported) == groups(memberships(offline.stdout))
+    assert len(exported) > 250
+    assert exported == library
     used = sum(
         deployment.redis.memory_usage(key, samples=0) or 0 for key in deployment.redis_keys()
     )

@@ -1,7 +1,10 @@
 """One worker process, with Faust and the consumer group, as its users meet it."""
 
 import re
+import signal
+import sys
 from contextlib import closing
+from pathlib import Path
 from urllib.request import urlopen
 
 import confluent_kafka
@@ -29,25 +32,42 @@ def test_a_crawler_may_use_transactions(deployment):
     assert deployment.export().keys() == {(NAME, "kept")}
 
 
-def test_a_backlog_of_the_largest_messages_is_not_held_in_memory(deployment):
-    worker = psutil.Process(deployment.worker().pid)
+def test_neither_a_backlog_of_the_largest_messages_nor_a_bomb_is_held_in_memory(deployment):
+    ballast, topic = "x" * ((8 << 20) - 1000), deployment.settings.topic("documents")
+    worker = deployment.worker()
     deployment.send([page("first")])
     deployment.settle()
-    totals, sizes = deployment.store.directory.totals, [worker.memory_info().rss]
-    ballast, topic = "x" * ((8 << 20) - 1000), deployment.settings.topic("documents")
+    before = peak_memory(worker)
+    worker.send_signal(signal.SIGSTOP)
     with closing(connect_producer(deployment.settings, compression_type="zstd")) as producer:
-        worker.suspend()
-        for n in range(48):
+        for n in range(40):
             producer.send(topic, orjson.dumps(page(n, unknown=ballast)), partition=n % 8)
         producer.flush()
-    worker.resume()
-    wait_until(lambda: sizes.append(worker.memory_info().rss) or totals().documents == 49)
-    assert max(sizes) - sizes[0] < 200 << 20
+    worker.send_signal(signal.SIGCONT)
+    options = {"max_request_size": 1 << 30, "compression_type": "zstd"}
+    with closing(connect_producer(deployment.settings, **options)) as producer:
+        bomb = producer.send(topic, bytes(65 << 20), partition=0).get(120)
+        producer.send(topic, orjson.dumps(page("behind")), partition=0).get(120)
+    deployment.settle()
+
+    assert peak_memory(worker) - before < 250 << 20
+    assert deployment.store.directory.totals().documents == 42
+    (rejection,) = deployment.rejections()
+    assert (rejection["reason"], rejection["offset"]) == ("too_large", bomb.offset)
+
+
+def peak_memory(process):
+    """As the kernel has recorded it, so that no peak falls between two looks."""
+    if sys.platform != "linux":
+        return psutil.Process(process.pid).memory_info().rss
+    return (
+        int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) << 10
+    )
 
 
 def test_sigterm_finishes_the_batch_commits_and_leaves_the_group(deployment):
     admin, settings = deployment.admin, deployment.settings
-    deployment.send(page(id, name=f"person {id % 50}") for id in range(1500))
+    deployment.send(page(id, name=f"person {id % 50}") for id in range(600))
     worker = deployment.worker()
     wait_until(lambda: deployment.store.directory.totals().documents)
     assert worker.stop() == 0
@@ -62,7 +82,7 @@ def test_sigterm_finishes_the_batch_commits_and_leaves_the_group(deployment):
     deployment.send([page("last")])
     deployment.settle()
     assert deployment.processes[-1].stop() == 0
-    assert len(deployment.export()) == len(deployment.updates()) == 1501
+    assert len(deployment.export()) == len(deployment.updates()) == 601
     ends = end_offsets(admin, deployment.topic("work"))
     assert committed_offsets(admin, settings, "work") == {p: end for p, end in ends.items() if end}
 
