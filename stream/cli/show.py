@@ -1,8 +1,9 @@
 """`namedis show`: a name's people, or one of them."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from namedis.clustering.updates import Fact
 from stream.cli.listing import counted
 from stream.cli.server_options import server_settings
 from stream.cli.view_output import (
@@ -10,8 +11,10 @@ from stream.cli.view_output import (
     ago,
     clipped,
     facts,
+    percent,
     print_view,
     table,
+    watch_list,
     whole_number,
 )
 from stream.inspection import views
@@ -87,16 +90,29 @@ def _one(cluster: views.Cluster) -> Iterator[str]:
 
 def _person(person: views.Person) -> Iterator[str]:
     profile = person.profile
+    doubts = f", {counted(person.doubtful, 'doubtful document')}" if person.doubtful else ""
     yield f"{person.id}: {profile.label} ({counted(person.size, 'document')})"
     yield from facts(
+        *((kind.capitalize(), _values(values)) for kind, values in profile.facts.items()),
+        ("Confidence", percent(person.confidence) + doubts),
+        ("Watches", watch_list(person)),
         ("Terms", ", ".join(profile.terms)),
         ("Phrases", ", ".join(profile.phrases)),
         ("Sites", ", ".join(profile.sites)),
         ("Model", ", ".join(f"{term.word} {term.count:,}" for term in person.terms)),
         indent="  ",
     )
-    rows = [(clipped(page.title or page.excerpt, 50), page.id) for page in person.documents]
-    yield from table(("Document", "Id"), rows) if rows else ()
+    rows = list(map(_document, person.documents))
+    yield from table(("Document", "Published", "Confidence", "Id"), rows) if rows else ()
+
+
+def _document(page: views.Page) -> tuple[str, ...]:
+    title = clipped(("(copy) " if page.copy_of else "") + (page.title or page.excerpt), 50)
+    return (title, (page.published or "")[:10], percent(page.confidence), page.id)
+
+
+def _values(values: Iterable[Fact]) -> str:
+    return "; ".join(f"{fact.value} ({fact.documents:,})" for fact in values)
 
 
 def _event(event: views.Event) -> tuple[str, ...]:

@@ -10,11 +10,12 @@ from typing import Any
 
 from stream.cli.listing import counted
 from stream.cli.server_options import server_settings
-from stream.cli.view_output import add_view_options, print_view, whole_number
+from stream.cli.view_output import add_view_options, percent, print_view, whole_number
+from stream.client.watching import WatchFilter
 from stream.inspection.catalog import normal_name
 from stream.inspection.updates import follow
 
-_MOST_CLUSTERS = 20
+_MOST_LISTED = 20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--from-start", action="store_true", help="begin with the oldest update that Kafka holds"
     )
     parser.add_argument("--limit", metavar="N", type=whole_number, help="stop after so many")
+    parser.add_argument("--watch", metavar="ID", help="only the updates that concern this watch")
     add_view_options(parser)
 
 
@@ -32,6 +34,9 @@ def run(arguments: argparse.Namespace) -> int:
     note = f"Following {settings.topic('clusters')}. Ctrl-C stops."
     updates = follow(settings, arguments.from_start, lambda: print(note, file=sys.stderr))
     wanted = ((at, update) for at, update in updates if only in (None, update["name"]))
+    if arguments.watch is not None:
+        concerns = WatchFilter([arguments.watch]).concerns
+        wanted = ((at, update) for at, update in wanted if concerns(update))
     for at, update in islice(wanted, arguments.limit):
         print_view(update, partial(_lines, at), arguments.json)
         sys.stdout.flush()
@@ -43,9 +48,11 @@ def _lines(at: int, update: dict[str, Any]) -> Iterator[str]:
     start = f"{clock}  {update['name']}  v{update['version']} {update['cause']}"
     if update.get("reset") or not update["clusters"]:
         yield f"{start}  reset" if update.get("reset") else start
-    for change in update["clusters"][:_MOST_CLUSTERS]:
+    for change in update["clusters"][:_MOST_LISTED]:
         yield f"{start}  {change['id']} {_change(change)}"
-    if rest := update["clusters"][_MOST_CLUSTERS:]:
+        if change.get("watches"):
+            yield from (f"  + {id}" for id in change["added"][:_MOST_LISTED])
+    if rest := update["clusters"][_MOST_LISTED:]:
         yield f"{start}  and {counted(len(rest), 'more cluster')}"
 
 
@@ -54,4 +61,5 @@ def _change(change: dict[str, Any]) -> str:
     signs = (("+", change["added"]), ("-", change["removed"]))
     moves = [f"{sign}{len(ids)}" for sign, ids in signs if ids]
     who = f"  {change['profile']['label']}" if "profile" in change else ""
-    return " ".join([change["event"], *kin, *moves, f"= {change['size']}"]) + who
+    watches = (f"  [{w['id']} {percent(w['confidence'])}]" for w in change.get("watches", ()))
+    return " ".join([change["event"], *kin, *moves, f"= {change['size']}"]) + who + "".join(watches)

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from stream.cli.listing import columns, counted, json_line
 from stream.cli.server_options import add_server_options
+from stream.inspection.views import Person
 from stream.terminal import printable
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1))
@@ -40,6 +41,19 @@ def facts(*pairs: tuple[str, str], indent: str = "") -> list[str]:
     """Labelled values, leaving out the empty ones."""
     width = max(len(label) for label, _ in pairs)
     return [f"{indent}{label:{width}}  {value}" for label, value in pairs if value]
+
+
+def percent(share: float | None) -> str:
+    """Only a judgement makes anything certain, so nothing else is rounded up to it.
+
+    >>> percent(0.999), percent(1.0), percent(None)
+    ('99%', '100%', '')
+    """
+    return "" if share is None else f"{min(share, 0.99) if share < 1 else 1:.0%}"
+
+
+def watch_list(person: Person) -> str:
+    return ", ".join(f"{each.id} {percent(each.confidence)}" for each in person.watches)
 
 
 def clipped(text: str, length: int = 60) -> str:

@@ -7,7 +7,16 @@ from collections.abc import Iterator
 from namedis.clustering.explain import Reason
 from namedis.methods.interface import Comparison
 from stream.cli.server_options import server_settings
-from stream.cli.view_output import add_view_options, ago, clipped, facts, print_view, table
+from stream.cli.view_output import (
+    add_view_options,
+    ago,
+    clipped,
+    facts,
+    percent,
+    print_view,
+    table,
+    watch_list,
+)
 from stream.inspection import views
 from stream.inspection.catalog import Catalog
 
@@ -26,11 +35,11 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _lines(why: views.Why) -> Iterator[str]:
+    yield why.summary
     pages = {page.id: page for page in why.documents}
-    rows = [
-        (pages[id].cluster, clipped(pages[id].title or pages[id].excerpt), id) for id in why.ids
-    ]
-    yield from (why.summary, "", *table(("Cluster", "Document", "Id"), rows))
+    people = {person.id: person for person in why.people}
+    for id in why.ids:
+        yield from ("", *_document(pages[id], people[pages[id].cluster]))
     if now := why.comparison:
         yield from ("", f"Side by side now: {_against(now)}")
         shared = ", ".join(now.evidence) or "nothing that counts"
@@ -47,6 +56,20 @@ def _lines(why: views.Why) -> Iterator[str]:
         yield from facts(*zip(labels, ends, strict=False), ("Shared", shared), indent="  ")
     if why.sampled:
         yield from ("", "Shared evidence was weighed on a sample of this large name.")
+
+
+def _document(page: views.Page, person: views.Person) -> Iterator[str]:
+    yield page.id
+    yield from facts(
+        ("Document", clipped(page.title or page.excerpt)),
+        ("Person", f"{person.profile.label} ({person.id})"),
+        ("Confidence", percent(page.confidence)),
+        ("Watches", watch_list(person)),
+        ("Copy of", page.copy_of or ""),
+        ("Published", page.published or ""),
+        ("States", "; ".join(f"{kind} {', '.join(said)}" for kind, said in page.facts.items())),
+        indent="  ",
+    )
 
 
 def _against(decided: Reason | Comparison) -> str:

@@ -73,7 +73,7 @@ def why(catalog: Names, name: Name, id: str, other: str = "") -> views.Why:
 
 @router.get("/review")
 def review(catalog: Names, name: Name = "", limit: Limit = 20) -> list[views.Call]:
-    """The closest unjudged calls of a name or, without one, of the latest names."""
+    """The calls most worth judging of a name or, without one, of the latest names."""
     return catalog.review(name, limit)
 
 

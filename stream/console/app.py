@@ -12,7 +12,7 @@ from fastapi.staticfiles import StaticFiles
 
 from namedis.errors import Rejected
 from namedis.text.surrogates import well_formed
-from stream.console import api, correcting
+from stream.console import api, correcting, matching
 from stream.console.backend import Backend
 from stream.console.guard import Guard
 from stream.console.routing import Problem
@@ -49,7 +49,7 @@ def create_app(backend: Backend, token: str) -> FastAPI:
     )
     app.state.backend = backend
     app.middleware("http")(Guard(token))
-    for routes in (api, correcting):
+    for routes in (api, correcting, matching):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(directory=_STATIC))
     for kind in (Failure, Rejected, RequestValidationError):

@@ -16,6 +16,7 @@ from stream.inspection.catalog import Catalog, require
 from stream.inspection.moves import MOST_JUDGEMENTS, plan_merge, plan_move
 from stream.inspection.outline import Outline
 from stream.inspection.people import person
+from stream.messages.decoding import Record
 
 _WAIT_SECONDS, _POLL_SECONDS = 10, 0.05
 
@@ -113,17 +114,19 @@ def correct(servers: Servers, given: Correction) -> Outcome:
 def remove(servers: Servers, catalog: Names, given: Removal) -> Removal:
     """Send `delete` for each document, and `forget` for the cluster."""
 
-    def check(outline: Outline) -> None:
+    def commands(outline: Outline) -> list[Record]:
         require(outline, given.ids)
+        found: list[Record] = [{"op": "delete", "id": id} for id in given.ids]
+        if not given.cluster:
+            return found
         # A merged id would now take another person's documents with it.
-        if given.cluster and catalog.heir(outline, given.cluster) != given.cluster:
+        if catalog.heir(outline, given.cluster) != given.cluster:
             raise WrongUsage("That cluster has been merged into another. Look at it again.")
+        ids = [outline.state.ids[number] for number in outline.state.members[given.cluster]]
+        return [*found, {"op": "forget", "cluster": given.cluster, "ids": ids}]
 
-    catalog.read(given.name, check, exact=True)
-    commands = [{"op": "delete", "id": id} for id in given.ids]
-    if given.cluster:
-        commands.append({"op": "forget", "cluster": given.cluster})
-    servers.send([{"name": given.name, **command} for command in commands])
+    found = catalog.read(given.name, commands, exact=True)
+    servers.send([{"name": given.name, **command} for command in found])
     return given
 
 

@@ -9,13 +9,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
 
+from namedis.clustering.records import Head
 from namedis.features.bags import Bag
 from stream.inspection.outline import Changed, Outline, lazy_name
 from stream.store.loading import Snapshot
 from stream.store.model import ModelStore
 from stream.store.reader import Store
 
-_MOST_NAMES, _MOST_DOCUMENTS = 32, 200_000
+_MOST_NAMES, _MOST_DOCUMENTS = 256, 200_000
 # A large name that keeps changing is read again only after this many times the last read took,
 # so that watching it costs Redis and the console a small, fixed share of their time.
 _REST = 10
@@ -29,7 +30,9 @@ Answer = TypeVar("Answer")
 class _Entry:
     outline: Outline | None = None
     stamp: object = None
-    rests_until: float = 0
+    loaded: float = 0
+    cost: float = 0
+    """The seconds that loading took, if the name is large."""
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
@@ -67,25 +70,30 @@ class Outlines:
         return len(self._entries) > _MOST_NAMES or held > _MOST_DOCUMENTS
 
     def _outline(self, name: str, entry: _Entry, exact: bool) -> Outline:
-        head, model, old = self._store.head(name), self._models.load(), entry.outline
-        # A judgement that moves nothing leaves the head as it is.
-        stamp = (head, self._store.directory.listings([name]))
-        if old and (old.state.head.epoch, old.state.head.born) == (head.epoch, head.born):
-            resting = not exact and time.monotonic() < entry.rests_until
-            if resting or entry.stamp == stamp:
-                old.model = model
-                return old
-        entry.outline, entry.stamp, started = None, stamp, time.monotonic()
+        stamp, model, old = self._store.loader.stamp(name), self._models.load(), entry.outline
+        if old and (entry.stamp == stamp or (not exact and self._rests(name, entry, old))):
+            old.model = model
+            return old
+        entry.outline, entry.stamp, entry.loaded = None, stamp, time.monotonic()
         light = self._store.load_light(name)
         live = lazy_name(name, light.stored, light.ids, partial(self._store.loader.features, name))
-        sum_model = partial(self._sum_model, name, light)
-        entry.outline = Outline(live, self._method, model, sum_model)
-        rest = _REST * (time.monotonic() - started) if len(light.ids) > _LARGE else 0
-        entry.rests_until = started + rest
+        if old and _same_life(old.state.head, live.state.head):
+            live.state.documents.reuse_summaries(old.state.documents)
+        entry.outline = Outline(live, self._method, model, partial(self._sum_model, name, light))
+        entry.cost = time.monotonic() - entry.loaded if len(light.ids) > _LARGE else 0
         return entry.outline
+
+    def _rests(self, name: str, entry: _Entry, old: Outline) -> bool:
+        recent = time.monotonic() < entry.loaded + _REST * entry.cost
+        return recent and _same_life(old.state.head, self._store.head(name))
 
     def _sum_model(self, name: str, light: Snapshot, cluster: str, numbers: Collection[int]) -> Bag:
         clusters = dict.fromkeys(numbers, cluster)
         segments = tuple(each for each in light.segments if all(n in clusters for n in each))
         part = Snapshot(replace(light.stored, clusters=clusters), segments)
         return self._store.language_model(name, cluster, part)
+
+
+def _same_life(one: Head, other: Head) -> bool:
+    """Whether the name has been neither forgotten nor rebuilt between two heads."""
+    return (one.epoch, one.born) == (other.epoch, other.born)

@@ -1,7 +1,7 @@
 """A live deployment's names, read from Redis as views. It writes nothing."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from typing import Literal
 
@@ -41,9 +41,13 @@ class Catalog:
         self._settings = settings
         self._outlines = Outlines(self.store)
 
+    def reading(self) -> AbstractContextManager[None]:
+        """Within it, an error of Redis becomes a `Failure`."""
+        return redis_failures(self._settings)
+
     def names(self, order: Literal["largest", "latest"], limit: int, text: str) -> list[Listing]:
         """The names that match a text, best first, or without one the first in that order."""
-        with redis_failures(self._settings):
+        with self.reading():
             if text.strip():
                 wanted = normalise_name(text)[:MAX_NAME_CHARACTERS]
                 return search(self.store, wanted, limit) if wanted else []
@@ -52,13 +56,13 @@ class Catalog:
 
     def names_after(self, after: str, limit: int) -> list[Listing]:
         """The names that follow this one in alphabetical order."""
-        with redis_failures(self._settings):
+        with self.reading():
             near = self.store.directory.around(after, limit + 1)
             return self.store.directory.listings([name for name in near if name > after][:limit])
 
     def holders(self, url: str) -> list[Holder]:
         """The documents that have this URL, however it is spelt."""
-        with redis_failures(self._settings):
+        with self.reading():
             found = [each for one in spellings(url) for each in self.store.directory.holders(one)]
         return found[:_MOST_HOLDERS]
 
@@ -77,8 +81,13 @@ class Catalog:
             if limit and number in members:
                 start = sum(other < number for other in members) // limit * limit
             person = people.person(outline, heir, limit, start, terms)
-            history = self.store.history(outline.name)
-            return people.cluster_view(id, outline.name, person, start, history)
+            history, origin = (
+                self.store.history(outline.name),
+                self.store.origin(outline.name, heir),
+            )
+            if origin and all(entry["version"] != origin["version"] for entry in history):
+                history.append(origin)
+            return people.cluster_view(outline, id, person, start, history)
 
         return self.read(name, view)
 
@@ -93,7 +102,7 @@ class Catalog:
         return self.read(name, view)
 
     def review(self, name: str, limit: int) -> list[views.Call]:
-        """The closest calls of one name or, given none, of those that changed last."""
+        """The worthiest calls of one name or, given none, of those that changed last."""
 
         def calls(outline: Outline) -> list[views.Call]:
             return list(links.calls(outline, limit))
@@ -101,27 +110,42 @@ class Catalog:
         if name:
             return self.read(name, calls)
         found = self._read_several(self.names("latest", _MOST_NAMES, ""), calls)
-        return sorted(found, key=links.margin)[:limit]
+        return sorted(found, key=lambda call: -call.doubt * call.at_stake)[:limit]
 
     def judgements(self, name: str, limit: int) -> list[views.Judged]:
         """The latest judgements of one name or, given none, of the names that were judged last."""
         judged = partial(people.judged, limit=limit)
         if name:
             return self.read(name, judged)
-        found = self._read_several(self.names("latest", _MOST_NAMES, ""), judged)
+        with self.reading():
+            # Judgements that an earlier release stored are not in the index of judged names.
+            names = [
+                *self.store.directory.judged(_MOST_NAMES),
+                *self.names("latest", _MOST_NAMES, ""),
+            ]
+        found = self._read_several({each.name: each for each in names}.values(), judged)
         return sorted(found, key=lambda each: -each.judgement.at)[:limit]
 
-    def read(self, name: str, view: Callable[[Outline], Answer], exact: bool = False) -> Answer:
-        """Make a view of a name. Unless `exact`, a large name may be some seconds old."""
+    def read(
+        self,
+        name: str,
+        view: Callable[[Outline], Answer],
+        exact: bool = False,
+        suggest: bool = True,
+    ) -> Answer:
+        """Make a view of a name. Unless `exact`, a large name may be some seconds old.
+
+        `NotFound`, for a name with no documents, lists names like it if asked to `suggest`.
+        """
 
         def of_known(outline: Outline) -> Answer:
             if not outline.state.clusters:
-                found = search(self.store, outline.name, 3)
+                found = search(self.store, outline.name, 3) if suggest else []
                 near = [each.name for each in found if each.documents]
                 raise NotFound(f"There are no documents for the name {outline.name!r}.", near)
             return view(outline)
 
-        with redis_failures(self._settings):
+        with self.reading():
             return self._outlines.read(normal_name(name), of_known, exact)
 
     def heir(self, outline: Outline, cluster: str) -> str:

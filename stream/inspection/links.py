@@ -1,9 +1,10 @@
-"""What ties a name's documents together: the graph, the reasons, and the closest calls."""
+"""What ties a name's documents together: the graph, the reasons, and the calls to review."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from namedis.clustering.explain import Reason, closest_calls, compare, explain, recorded_links
+from namedis.clustering.explain import Reason, compare, explain, recorded_links
+from namedis.clustering.review import review_queue
 from namedis.methods.interface import ACCEPTED
 from stream.inspection import views
 from stream.inspection.outline import Outline
@@ -12,7 +13,6 @@ from stream.inspection.sample_index import SAMPLE
 
 GRAPH_DOCUMENTS = 300
 _LEAST_SHARE = 10
-_REVIEWED = 10_000
 
 
 def graph(outline: Outline, cluster: str | None = None) -> views.Graph:
@@ -53,19 +53,14 @@ def why(outline: Outline, id: str, other: str | None = None) -> views.Why:
 
 
 def calls(outline: Outline, limit: int) -> Iterator[views.Call]:
-    """Of the latest documents' decisions, those that most deserve a look, closest first."""
+    """The decisions where a judgement would change most, first to last."""
     state = outline.state
-    for reason in closest_calls(outline.narrowed(sorted(state.clusters)[-_REVIEWED:]), limit):
-        numbers = [state.numbers[id] for id in reason.ids]
-        evidence = compare(state, outline.index, *numbers).evidence
+    for call in review_queue(outline.live, outline.method.calibration, limit):
+        numbers = [state.numbers[id] for id in call.reason.ids]
+        link = replace(call.reason, evidence=compare(state, outline.index, *numbers).evidence)
         documents = pages(outline, numbers)
         people = tuple(person(outline, page.cluster) for page in documents)
-        yield views.Call(outline.name, replace(reason, evidence=evidence), documents, people)
-
-
-def margin(call: views.Call) -> float:
-    """How far a call was from going the other way."""
-    return abs(call.link.score - call.link.threshold)
+        yield views.Call(outline.name, link, documents, people, call.doubt, call.documents)
 
 
 def _concerned(outline: Outline, id: str, other: str | None) -> set[int]:

@@ -14,6 +14,7 @@ from namedis.clustering.documents import FeatureLoader
 from namedis.clustering.inputs import Judgement
 from namedis.clustering.records import Stored
 from namedis.clustering.state import NameState
+from namedis.confidence import confidence
 from namedis.features.bags import Bag, total
 from namedis.features.record import Features
 from namedis.methods.interface import Index, Method
@@ -36,6 +37,7 @@ class Outline:
         self.method, self.model = method, model
         self._sum_model = sum_model
         self._index: tuple[int, SampleIndex] | None = None
+        self._confidences: dict[str, dict[int, float]] = {}
 
     @classmethod
     def of(cls, live: LiveName, method: Method, model: Model) -> Self:
@@ -58,6 +60,20 @@ class Outline:
     def earliest(self, cluster: str, count: int) -> list[int]:
         """A cluster's first members."""
         return heapq.nsmallest(count, self.state.members[cluster])
+
+    def newest(self, cluster: str, count: int) -> list[int]:
+        """A cluster's last members, the last first."""
+        return heapq.nlargest(count, self.state.members[cluster])
+
+    def confidence(self, number: int) -> float | None:
+        return confidence(self.live, number, self.method.calibration)
+
+    def confidences(self, cluster: str) -> dict[int, float]:
+        """The confidence of each of a cluster's newest `SAMPLE` members. Empty if it has one."""
+        if cluster not in self._confidences:
+            found = {n: self.confidence(n) for n in self.newest(cluster, SAMPLE)}
+            self._confidences[cluster] = {n: p for n, p in found.items() if p is not None}
+        return self._confidences[cluster]
 
     def narrowed(self, numbers: Iterable[int]) -> NameState:
         """The state with only these documents' decisions, for a walk that needs no others."""

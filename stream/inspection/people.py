@@ -3,6 +3,7 @@
 import heapq
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,15 @@ import orjson
 
 from namedis.clustering.inputs import Judgement
 from namedis.clustering.refit import is_due
+from namedis.clustering.watching import watch_matches
 from namedis.facts.votes import page_facts
 from namedis.features.record import Features
 from namedis.names.normal import normalise_name
 from stream.inspection import views
 from stream.inspection.outline import Outline
 
+DOUBTFUL = 0.7
+_MOST_DOUBTFUL = 10
 _JUDGEMENTS = 200
 _SPELLERS = 60
 
@@ -29,7 +33,7 @@ def person(
     outline: Outline, cluster: str, documents: int = 0, offset: int = 0, terms: int = 0
 ) -> views.Person:
     """A cluster with so many of its documents and of its language model's terms."""
-    members = outline.state.members[cluster]
+    members, confidences = outline.state.members[cluster], outline.confidences(cluster).values()
     return views.Person(
         id=cluster,
         size=len(members),
@@ -37,6 +41,9 @@ def person(
         terms=_top_terms(outline, cluster, terms) if terms else (),
         documents=pages(outline, outline.earliest(cluster, offset + documents)[offset:]),
         last_arrival=max(members),
+        confidence=round(fmean(confidences), 3) if confidences else None,
+        doubtful=sum(each < DOUBTFUL for each in confidences),
+        watches=watch_matches(outline.live, cluster),
     )
 
 
@@ -73,13 +80,19 @@ def judged(outline: Outline, limit: int) -> list[views.Judged]:
 
 
 def cluster_view(
-    asked: str, name: str, shown: views.Person, offset: int, history: Sequence[Mapping[str, Any]]
+    outline: Outline,
+    asked: str,
+    shown: views.Person,
+    offset: int,
+    history: Sequence[Mapping[str, Any]],
 ) -> views.Cluster:
     """A cluster with its part in these entries of its name's history."""
     steps = tuple(_events(history, shown.id))
     begun = bool(steps) and steps[-1].event in ("created", "split")
     complete = begun and sum(step.added - step.removed for step in steps) == shown.size
-    return views.Cluster(name, asked, offset, shown, steps, complete)
+    doubts = sorted((p, n) for n, p in outline.confidences(shown.id).items() if p < DOUBTFUL)
+    doubtful = pages(outline, (number for _, number in doubts[:_MOST_DOUBTFUL]))
+    return views.Cluster(outline.name, asked, offset, shown, steps, complete, doubtful)
 
 
 def _page(outline: Outline, number: int, features: Features) -> views.Page:
@@ -94,6 +107,7 @@ def _page(outline: Outline, number: int, features: Features) -> views.Page:
         cluster=state.clusters[number],
         also=state.also(number),
         arrival=number,
+        confidence=outline.confidence(number),
         copy_of=state.ids.get(state.original(number) or 0),
         published=features.published or None,
         meta=orjson.loads(features.meta or b"null"),

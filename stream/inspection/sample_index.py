@@ -26,3 +26,6 @@ class SampleIndex:
             self._index.move(number, self._state.clusters[number])
             self._held.add(number)
         return self._index.compare(first, second)
+
+    def explain_threshold(self) -> str:
+        return self._index.explain_threshold()

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from namedis.clustering.explain import Reason
 from namedis.clustering.inputs import Judgement
-from namedis.clustering.updates import Profile
+from namedis.clustering.updates import Profile, WatchMatch
 from namedis.methods.interface import Comparison
 
 
@@ -33,6 +33,8 @@ class Page(View):
     """The other clusters that a page about several namesakes speaks of."""
     arrival: int
     """Its place in the order in which the name's documents came."""
+    confidence: float | None
+    """That it is about the person of most others in its cluster. Null if it stands alone."""
     copy_of: str | None
     """The id of the document that this one repeats."""
     published: str | None
@@ -63,6 +65,12 @@ class Person(View):
     documents: tuple[Page, ...]
     last_arrival: int
     """The `arrival` of its newest document."""
+    confidence: float | None
+    """The mean of its documents'."""
+    doubtful: int
+    """How many of its documents have a confidence under 0.7."""
+    watches: tuple[WatchMatch, ...]
+    """The watches that it may be. From 0.5 it is a match."""
 
 
 @dataclass(frozen=True)
@@ -132,6 +140,8 @@ class Cluster(View):
     """Its part in the name's latest updates, newest first."""
     history_complete: bool
     """False if older steps are no longer kept."""
+    doubtful: tuple[Page, ...]
+    """Up to ten of its doubtful documents, the least sure first."""
 
 
 @dataclass(frozen=True)
@@ -168,13 +178,17 @@ class Why(View):
 
 @dataclass(frozen=True)
 class Call(View):
-    """A decision near its threshold, which nobody has judged."""
+    """A doubtful decision, which nobody has judged."""
 
     name: str
     link: Reason
     documents: tuple[Page, ...]
     people: tuple[Person, ...]
     """The cluster of each of the two documents."""
+    doubt: float
+    """The chance that a judgement would overturn it."""
+    at_stake: int
+    """How many documents would then move."""
 
 
 @dataclass(frozen=True)

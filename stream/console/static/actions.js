@@ -6,8 +6,9 @@ import { judge } from "./judge.js";
 import { deselect, merge, move, removePerson, removeSelected, select, separate } from "./moves.js";
 import { skip } from "./review.js";
 import { redraw } from "./screen.js";
+import { editWatch, judgeWatch, unwatch } from "./watches.js";
 
-const ACTIONS = { deselect, judge, merge, move, removePerson, removeSelected, select, separate, skip, undo };
+const ACTIONS = { deselect, editWatch, judge, judgeWatch, merge, move, removePerson, removeSelected, select, separate, skip, undo, unwatch };
 let busy = false;
 
 /** One at a time, so that a second click or key does nothing until the first has been answered. */

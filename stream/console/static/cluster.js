@@ -2,10 +2,10 @@
 
 import { documentRow, noteArrivals } from "./documents.js";
 import { h } from "./dom.js";
-import { personFacts } from "./facts.js";
+import { personFacts, watchTags } from "./facts.js";
 import { picture } from "./graph.js";
 import { selectionBar } from "./moves.js";
-import { action, address, bar, chips, clusterLink, excerpt, hue, label, nameLink, pager, panel, time } from "./parts.js";
+import { action, address, bar, chips, clusterLink, excerpt, hue, label, nameLink, pager, panel, published, sureness, time } from "./parts.js";
 import { offsetOf } from "./routes.js";
 import { ask, live } from "./source.js";
 import { loadWhy, reasons } from "./why.js";
@@ -32,17 +32,18 @@ export const cluster = {
     const { name, person } = view;
     const { id, size, profile, terms, documents } = person;
     const route = { ...asked, offset: view.offset || "" };
-    const details = (page) => h("div.details", excerpt(page.excerpt, name), address(page));
+    const details = (page) => h("div.details", excerpt(page.excerpt, name), h("p.source", published(page), address(page)));
     const given = { name, cluster: id, who: label(person), size };
     return h(`div.person.${hue(name, id)}`,
       h("p.crumb", "One of the people called ", nameLink(name)),
       h("div.heading", h("h1", h("bdi", label(person))), live && h("div.choices", action("merge", given, "Merge with…"), action("removePerson", given, "Remove person…"))),
-      h("p.facts", h("span", h("b", count(size, "document"))), h("span", h("code", id)), profile.sites.map((site) => h("span", h("bdi", site)))),
+      h("p.facts", h("span", h("b", count(size, "document"))), sureness(person), h("span", h("code", id)), profile.sites.map((site) => h("span", h("bdi", site)))),
       h("ul.notices", view.asked !== id && h("li.warn", h("code", view.asked), " was merged into this cluster.")),
       h("div.split",
         h("aside", picture(graph, route, new Map()), reasons(why, route)),
         h("div.content",
-          panel("Profile", null, personFacts(name, person), chips(profile.phrases, "strong"), chips(profile.terms)),
+          panel("Profile", watchTags(person), personFacts(name, person), chips(profile.phrases, "strong"), chips(profile.terms)),
+          size > ROWS && view.doubtful.length > 0 && panel("Doubtful documents", null, h("ul.documents", view.doubtful.map((page) => documentRow(name, route, page)))),
           panel("Documents", null, h("ul.documents.full", documents.map((page) => documentRow(name, route, page, details(page))))),
           pager(route, view.offset, ROWS, documents.length, size),
           frequentWords(terms),

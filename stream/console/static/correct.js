@@ -30,7 +30,7 @@ async function deliver(heading, { name, steps }, by, done) {
     const entry = { heading, name, steps, at: Date.now() };
     done();
     remember([entry, ...recent()]);
-    const now = people.map((person) => `${label(person)} (${count(person.size, "document")})`).join("; ");
+    const now = people.map((person) => `“${label(person)}” (${count(person.size, "document")})`).join("; ");
     if (applied) tell("good", now ? `Done. Now: ${now}.` : "Done.", undoButton(entry));
     else tell("warn", "Sent, but no worker has applied it yet. The overview shows whether one is running.");
   } catch ({ status, message }) {
@@ -56,8 +56,8 @@ function effects({ name, overridden, results }) {
 function part(name, { source, count: taken, documents }) {
   const whole = taken === source.size;
   return h(`div.subject.${hue(name, source.id)}`,
-    h("p", whole ? `All ${number(taken)} of ` : `${number(taken)} of the ${number(source.size)} of `, h("bdi", label(source))),
-    !whole && h("ul.muted.titles", documents.map((page) => h("li", h("bdi", title(page)))), taken > documents.length && h("li", `and ${number(taken - documents.length)} more`)));
+    h("p", whole ? `All ${number(taken)} from ` : `${number(taken)} of the ${number(source.size)} from `, h("q", h("bdi", label(source)))),
+    2 * taken <= source.size && h("ul.muted.titles", documents.map((page) => h("li", h("bdi", title(page)))), taken > documents.length && h("li", `and ${number(taken - documents.length)} more`)));
 }
 
 const recent = () => JSON.parse(sessionStorage.getItem("corrections") ?? "[]");

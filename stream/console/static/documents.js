@@ -2,8 +2,9 @@
 
 import { h } from "./dom.js";
 import { checkbox } from "./moves.js";
-import { title } from "./parts.js";
+import { isDoubtful, title } from "./parts.js";
 import { choosing } from "./routes.js";
+import { percent } from "./words.js";
 
 const firstSeen = new Map();
 
@@ -23,6 +24,7 @@ export function documentRow(name, route, page, ...details) {
     h("a.document", { href: choosing(route, page.id), "aria-current": chosen && "true" },
       h("bdi.title", title(page)),
       newTag(name, page.arrival),
+      isDoubtful(page) && h("span.tag.warn.doubt", { title: "The chance that it is about this person" }, percent(page.confidence)),
       page.copy_of && h("span.tag", { title: `It repeats ${page.copy_of}` }, "copy"),
       page.also.length > 0 && h("span.tag.warn", { title: "This page is about several namesakes." }, "several"),
       h("bdi.site", page.site)),

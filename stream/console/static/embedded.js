@@ -1,5 +1,6 @@
 // Answer the API's questions from what a report holds.
 
+import { isDoubtful } from "./parts.js";
 import { plain } from "./words.js";
 
 /** A URL without what differs between its spellings. */
@@ -13,7 +14,7 @@ function bare(url) {
 export function embedded({ totals, names, shown }) {
   const held = new Map(shown.map((entry) => [entry.name.name, entry]));
   const missing = (message) => ({ status: 404, message });
-  const margin = ({ link }) => Math.abs(link.score - link.threshold);
+  const worth = ({ doubt, at_stake }) => doubt * at_stake;
   const ofName = (name) => (name ? [entry(name)] : shown);
 
   function entry(name) {
@@ -56,12 +57,12 @@ export function embedded({ totals, names, shown }) {
       const place = found.documents.findIndex((page) => page.id === document);
       if (place >= 0) offset = place - (place % limit);
       const documents = found.documents.slice(offset, offset + limit);
-      return { name, asked: id, offset, person: { ...found, documents }, history: [] };
+      return { name, asked: id, offset, person: { ...found, documents }, history: [], doubtful: found.documents.filter(isDoubtful) };
     },
     links: ({ name, cluster }) => links(name, cluster),
     why: ({ name, id }) => why(name, id),
     review: ({ name }) =>
-      ofName(name).flatMap(({ review }) => review).sort((a, b) => margin(a) - margin(b)).slice(0, 20),
+      ofName(name).flatMap(({ review }) => review).sort((a, b) => worth(b) - worth(a)).slice(0, 20),
     judgements: ({ name }) => ofName(name).flatMap(({ judgements }) => judgements),
     holders: ({ url }) =>
       shown.flatMap(({ name: { name, clusters } }) =>

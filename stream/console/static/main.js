@@ -3,7 +3,7 @@
 import { act } from "./actions.js";
 import { graphKeys } from "./graph.js";
 import { reviewKeys } from "./review.js";
-import { currentRoute, href } from "./routes.js";
+import { changed, currentRoute, href } from "./routes.js";
 import { isCurrent, refresh } from "./screen.js";
 import { saveScroll, saveScrollSoon } from "./scrolling.js";
 import { live } from "./source.js";
@@ -52,6 +52,7 @@ addEventListener("submit", (event) => {
   if (event.defaultPrevented) return;
   event.preventDefault();
   if (event.target.id === "sign-in") sessionStorage.setItem("token", event.target.token.value.trim());
+  else if (event.target.id === "describe") location.assign(changed(currentRoute(), Object.fromEntries(new FormData(event.target))));
   else find();
   refresh("td a");
 });
@@ -69,5 +70,6 @@ addEventListener("keydown", (event) => {
 });
 
 if (live && localStorage.getItem("theme")) root.dataset.theme = localStorage.getItem("theme");
+if (!live) document.querySelector("[data-live]").remove();
 box.value = currentRoute().text ?? "";
 refresh();

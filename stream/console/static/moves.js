@@ -46,7 +46,7 @@ async function choosePerson(heading, name, except) {
 
 export async function move({ name }) {
   const person = await choosePerson("Move to which person?", name);
-  if (person) await moveSelected(name, label(person), person.id);
+  if (person) await moveSelected(name, `“${label(person)}”`, person.id);
 }
 
 export const separate = ({ name }) => moveSelected(name, "a new person", "");
@@ -57,8 +57,8 @@ async function moveSelected(name, whom, into) {
 }
 
 export async function merge({ name, cluster, who }) {
-  const person = await choosePerson(`Merge ${who} with whom?`, name, cluster);
-  if (person) await correct(`Merge ${who} with ${label(person)}`, { name, cluster, into: person.id });
+  const person = await choosePerson(`Merge “${who}” with whom?`, name, cluster);
+  if (person) await correct(`Merge “${who}” with “${label(person)}”`, { name, cluster, into: person.id });
 }
 
 export async function removeSelected({ name }) {
@@ -67,7 +67,7 @@ export async function removeSelected({ name }) {
 }
 
 export async function removePerson({ name, cluster, who, size }) {
-  if (await remove(`${who}, with ${count(size, "document")}`, { name, cluster })) location.assign(href("name", { name }));
+  if (await remove(`“${who}”, with ${count(size, "document")}`, { name, cluster })) location.assign(href("name", { name }));
 }
 
 async function remove(what, removal) {

@@ -2,11 +2,12 @@
 
 import { documentRow, newTag, noteArrivals } from "./documents.js";
 import { h } from "./dom.js";
-import { personFacts } from "./facts.js";
+import { personFacts, watchTags } from "./facts.js";
 import { picture } from "./graph.js";
 import { judgementList, loadJudgements } from "./judgements.js";
+import { loadMatches, matches } from "./matching.js";
 import { selectionBar } from "./moves.js";
-import { action, bar, chips, empty, excerpt, hue, label, pager, panel, personLink } from "./parts.js";
+import { action, bar, chips, empty, excerpt, hue, label, pager, panel, personLink, sureness } from "./parts.js";
 import { loadCalls, queue } from "./review.js";
 import { href, offsetOf } from "./routes.js";
 import { ask, live } from "./source.js";
@@ -19,6 +20,7 @@ const COMMONNESS = { "very low": "A very rare name", low: "A rare name", medium:
 
 const TABS = new Map(Object.entries({
   people: { load: loadPicture, draw: cards },
+  ...(live && { find: { load: loadMatches, draw: matches } }),
   review: { load: (view, route, before) => loadCalls(view.name, before?.tab), draw: (view, calls, route) => queue(calls, route) },
   topics: { load: () => null, draw: topics },
   judgements: { load: (view, route, before) => loadJudgements(view.name, before?.tab), draw: (view, rows) => judgementList(rows, view.name) },
@@ -61,7 +63,7 @@ function tabs(view, route) {
     h("a", { href: href("name", { name: view.name, tab: key !== "people" && key }), "aria-current": tabOf(route) === key && "page" },
       sentence(key), n > 0 && h("span.count", number(n)));
   return h("nav.tabs", { "aria-label": "Views of this name" },
-    tab("people", view.cluster_count), tab("review"), tab("topics", view.topics.length), tab("judgements", view.judgement_count));
+    tab("people", view.cluster_count), live && tab("find"), tab("review"), tab("topics", view.topics.length), tab("judgements", view.judgement_count));
 }
 
 function cards(view, { graph, why }, route) {
@@ -77,15 +79,16 @@ function cards(view, { graph, why }, route) {
 function card(name, person, place, route) {
   const { id, size, profile, documents } = person;
   const shown = documents.slice(0, size === ROWS + 1 ? size : ROWS);
-  const facts = personFacts(name, person, 2);
+  const facts = personFacts(name, person, true);
   const said = profile.label.toLowerCase();
   const words = [...profile.phrases.slice(0, 3), ...profile.terms].filter((word, n, all) =>
     ![said, ...all.slice(0, n)].some((earlier) => earlier.toLowerCase().includes(word.toLowerCase())));
   return h(`article.card.${hue(name, id)}`, { "data-key": id },
     h("header",
       h("span.badge", { "aria-hidden": true }, place),
-      h("div", h("h2", personLink(name, person)), h("p.muted.size", { "data-key": size }, count(size, "document"))),
+      h("div", h("h2", personLink(name, person)), h("p.facts.muted", h("span.size", { "data-key": size }, count(size, "document")), sureness(person))),
       newTag(name, person.last_arrival)),
+    watchTags(person),
     facts,
     excerpt(profile.representative.excerpt, name),
     !facts && chips(words.slice(0, 6)),

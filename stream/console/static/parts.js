@@ -2,7 +2,7 @@
 
 import { h, svg } from "./dom.js";
 import { changed, href } from "./routes.js";
-import { ago, number, plain, score, sentence } from "./words.js";
+import { ago, number, percent, plain, score, sentence } from "./words.js";
 
 const HUES = 8;
 const hues = new Map();
@@ -48,6 +48,8 @@ export function time(milliseconds) {
   return h("time", { title: new Date(milliseconds).toLocaleString() }, ago(milliseconds));
 }
 
+export const published = (page) => page.published && h("time.muted", { datetime: page.published }, page.published.slice(0, 10));
+
 export function bar(share) {
   return svg("svg.share", { "aria-hidden": true }, svg("rect", { width: `${Math.max(1, 100 * share).toFixed(1)}%`, height: "100%", rx: 3 }));
 }
@@ -80,6 +82,14 @@ export function verdict(word) {
 }
 
 export const meaning = (link) => VERDICTS.get(link.verdict)?.[2];
+
+export const isDoubtful = ({ confidence }) => confidence !== null && confidence < 0.7;
+
+/** How far a person's documents can be trusted to be about one person. */
+export function sureness({ confidence, doubtful }) {
+  return confidence !== null && h("span.sureness", { title: "The mean chance that one of these documents is about the same person as most of the others" },
+    `${percent(confidence)} sure`, doubtful > 0 && [" ", h("span.tag.warn", `${number(doubtful)} doubtful`)]);
+}
 
 export const isAccepted = (link) => VERDICTS.get(link.verdict)?.[1] === "good";
 

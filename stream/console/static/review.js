@@ -8,7 +8,7 @@ import { judgementKey } from "./judgements.js";
 import { action, address, byWhom, chips, empty, excerpt, gauge, hue, isAccepted, nameLink, personLink, title, verdict } from "./parts.js";
 import { changed, href } from "./routes.js";
 import { ask, live } from "./source.js";
-import { count } from "./words.js";
+import { count, percent } from "./words.js";
 
 const SHOWN = 10;
 const skipped = new Set();
@@ -47,7 +47,7 @@ function call(each, judgement, named) {
   const why = href("name", { name, id: link.ids[0], other: live && link.ids[1] });
   const state = isUnderWay(name, link.ids) ? "Sending…" : judgement ? [verdict(judgement.verdict), byWhom(judgement)] : isSkipped(each) && "Skipped";
   return h(`article.call.${state ? "done" : ""}`, { "data-key": pairKey(name, link.ids), tabindex: -1 },
-    h("header", h("h2", named && [nameLink(name), ": "], together ? "taken for one person" : "taken for two people"), h("span.state", state), h("a", { href: why }, "Why")),
+    h("header", h("h2", named && [nameLink(name), ": "], together ? "taken for one person" : "taken for two people"), h("span.state", state || h("span.muted", `${percent(each.doubt)} doubt · ${count(each.at_stake, "document")} at stake`)), h("a", { href: why }, "Why")),
     h("div.sides", documents.map((page, n) => side(name, page, people[n]))),
     h("footer", h("div", gauge(link, isAccepted(link)), chips(link.evidence.slice(0, 8))),
       judgeButtons(name, link.ids, judgement?.verdict, action("skip", { name, ids: link.ids }, "Skip", { "data-verdict": "skip" }))));

@@ -13,8 +13,9 @@ import { restoreScroll } from "./scrolling.js";
 import { search } from "./search.js";
 import { ask, live } from "./source.js";
 import { showPulse, trouble } from "./trouble.js";
+import { watch, watches } from "./watches.js";
 
-const SCREENS = new Map(Object.entries({ name, names, cluster, review, judgements, search, ...(live && { rejected }) }));
+const SCREENS = new Map(Object.entries({ name, names, cluster, review, judgements, search, ...(live && { rejected, watch, watches }) }));
 const PAUSE = 1000;
 const STALLED = { status: 504, message: "There has been no answer for some seconds. Redis or Kafka may be hanging." };
 const STALL = 4000;
@@ -77,7 +78,7 @@ function stall() {
 export function redraw() {
   const { route, screen, data, error } = shown;
   const focused = document.activeElement;
-  const key = JSON.stringify([route.screen, route.name, route.cluster]);
+  const key = JSON.stringify([route.screen, route.name, route.cluster, route.watch]);
   update(main, [h("div", { "data-key": key }, data ? screen.draw(data, route, Boolean(error)) : trouble(error))]);
   main.ariaBusy = null;
   document.title = `${screen.title(route, data)} · namedis`;

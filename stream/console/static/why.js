@@ -5,7 +5,7 @@ import { judgeButtons } from "./judge.js";
 import { address, byWhom, chips, gauge, hue, isAccepted, meaning, personLink, title, verdict } from "./parts.js";
 import { changed } from "./routes.js";
 import { ask, live } from "./source.js";
-import { count, sentence } from "./words.js";
+import { count, percent, sentence } from "./words.js";
 
 export async function loadWhy({ name, id, other }) {
   if (!id) return null;
@@ -52,7 +52,8 @@ const personOf = ({ people }, page) => people.find(({ id }) => id === page.clust
 function subject(why, page) {
   const person = personOf(why, page);
   return h(`div.subject.${hue(why.name, page.cluster)}`, h("h3", h("bdi", title(page))), address(page),
-    h("p.muted", "Filed under ", personLink(why.name, person), ` · ${count(person.size, "document")}`));
+    h("p.muted", "Filed under ", personLink(why.name, person), ` · ${count(person.size, "document")}`),
+    page.confidence !== null && h("p.muted", `We are ${percent(page.confidence)} sure that it is about this person.`));
 }
 
 /** Why a link did not count, and to whom it would have led. */

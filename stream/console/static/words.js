@@ -8,6 +8,9 @@ export function count(value, one, many = `${one}s`) {
 
 export const people = (value) => count(value, "person", "people");
 
+/** Only a judgement makes anything certain, so nothing else is rounded up to it. */
+export const percent = (share) => `${share < 1 ? Math.min(99, Math.round(100 * share)) : 100}%`;
+
 export function score(value) {
   return value === null ? "∞" : String(Number(value.toPrecision(3)));
 }

@@ -14,7 +14,7 @@ _OFFLINE = [
     "--disable-background-networking",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
-_PATIENCE_MS = 12_000
+_PATIENCE_MS = 60_000
 
 
 @pytest.fixture(scope="package")

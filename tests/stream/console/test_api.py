@@ -13,10 +13,18 @@ from tests.namedis.clustering.world import NAME
 from tests.servers import Servers, throwaway_stack
 from tests.stream.console.serving import TOKEN, serve
 from tests.stream.deployment import Deployment
-from tests.stream.inspection.pages import AWKWARD_NAME, MARKUP, judgement, message, namesakes
+from tests.stream.inspection.pages import (
+    AWKWARD_NAME,
+    DESCRIBED,
+    GLACIOLOGIST,
+    MARKUP,
+    judgement,
+    message,
+    namesakes,
+)
 
 SAME = {"name": NAME, "verdict": "same", "ids": ["glacier0", "pastry0"]}
-POSTED = ("preview", "corrections", "removals")
+POSTED = ("preview", "corrections", "removals", "match", "unwatch", "watch-judgements")
 
 
 def client(address):
@@ -42,6 +50,9 @@ def ask(http):
 def test_every_route_answers_as_its_description_says_and_is_in_the_manual(http, ask, live):
     live.send([message("near", "glacier", "cello", name=AWKWARD_NAME)])
     live.send([judgement("same", "two", "web", name=AWKWARD_NAME), b"not json"])
+    live.send(
+        [{"op": "watch", "id": MARKUP, "names": [DESCRIBED], "description": "cellist, Vienna"}]
+    )
     live.settle()
     cluster = ask("name", name=AWKWARD_NAME)["clusters"][0]["id"]
     name = {"name": AWKWARD_NAME}
@@ -56,12 +67,14 @@ def test_every_route_answers_as_its_description_says_and_is_in_the_manual(http, 
         "review": {},
         "judgements": {},
         "rejected": {},
+        "watches": {},
+        "watch": {"id": MARKUP},
     }
     described = http.get("/openapi.json").json()
     routes = {"/healthz", *(f"/api/{path}" for path in (*questions, *POSTED))}
     assert set(described["paths"]) == routes
     manual = Path(__file__).parents[3].joinpath("docs/console.md").read_text()
-    assert set(re.findall(r"`(?:GET|POST) (/\w+(?:/\w+)?)`", manual)) == routes
+    assert set(re.findall(r"`(?:GET|POST) (/[\w/-]+)`", manual)) == routes
     for path, parameters in questions.items():
         response = described["paths"][f"/api/{path}"]["get"]["responses"]["200"]
         schema = response["content"]["application/json"]["schema"]
@@ -91,6 +104,18 @@ def test_a_judgement_goes_through_kafka_and_the_merged_id_leads_to_its_heir(http
     assert {"name": name, "id": "pastry0", "cluster": heir} in ask(
         "holders", url="https://pastry0.example/about"
     )
+
+
+def test_a_match_is_the_commands_and_writes_nothing(http, live):
+    before = live.store.head(DESCRIBED)
+    answer = http.post("/api/match", json={"name": DESCRIBED, "description": GLACIOLOGIST}).json()
+    printed = live.run("match", DESCRIBED, GLACIOLOGIST, "--json").stdout
+    assert answer == orjson.loads(printed)
+    assert answer[0]["confidence"] >= 0.5
+    assert live.store.head(DESCRIBED) == before
+    assert http.post("/api/match", json={"name": "no body", "born": 1971}).json() == []
+    for bad in ({}, {"born": "last spring"}, {"description": "x" * 2001}):
+        assert http.post("/api/match", json={"name": DESCRIBED, **bad}).status_code == 422
 
 
 def test_a_contradiction_is_refused_with_its_chain(http, live):

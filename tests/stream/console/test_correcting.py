@@ -43,7 +43,7 @@ def test_a_judgement_shows_what_it_will_move_and_then_what_it_did(page, visit, l
     expect(page.locator(".prompt")).to_be_visible()
     page.locator(".document", has_text="cello0").click()
     press(page, "Same")
-    expect(page.locator(".results")).to_contain_text(re.compile("1 of the 2 of|of the 3 of"))
+    expect(page.locator(".results")).to_contain_text(re.compile("of the [23] from"))
     promised = re.findall(r"with (\d+ documents?)", page.locator(".results").text_content())
     press(page, "Cancel")
     assert len(verdicts(live, name)) == 1

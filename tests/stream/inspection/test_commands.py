@@ -11,7 +11,11 @@ from stream.store.encoding import pack_bag, unpack_bag, unpack_members
 from tests.namedis.clustering.world import NAME, VOCABULARY
 from tests.stream.inspection.pages import (
     AWKWARD_NAME,
+    DESCRIBED,
+    GLACIOLOGIST,
     MARKUP,
+    biography,
+    described,
     judgement,
     message,
     namesakes,
@@ -134,8 +138,23 @@ def test_why_gives_scores_evidence_and_judgements(namedis):
     text = namedis("why", NAME, "glacier1")
     assert f"Linked: score {link['score']:.3g}, threshold {link['threshold']:.3g}" in text
     assert link["evidence"][0] in text
+    assert re.search(r"Confidence +\d+%", text)
     assert "a judgement holds" in namedis("why", NAME, "glacier1", "cello1")
     assert "no document with the id 'nope'" in namedis("why", NAME, "glacier1", "nope", status=1)
+
+
+def test_show_says_who_each_person_is_and_passes_on_what_the_sender_gave(namedis):
+    assert re.search(r"Occupation +glaciologist \(2\)", namedis("show", DESCRIBED))
+    page = namedis("show", DESCRIBED, "--json")["clusters"][0]["documents"][1]
+    assert (page["published"], page["meta"]) == ("2021-03-01", {"batch": 1})
+
+
+def test_match_gives_the_evidence_for_and_against(namedis):
+    text = namedis("match", DESCRIBED, GLACIOLOGIST)
+    assert re.match(r"1 match.\n\n\d+% .*\n +Agrees +occupation glaciologist", text)
+    text = namedis("match", DESCRIBED, "glaciologist", "--born", "1940")
+    assert re.match(r"Nobody here matches.*Conflicts +born 1971", text, re.DOTALL)
+    assert "Give a description" in namedis("match", DESCRIBED, status=2)
 
 
 def test_tail_prints_one_names_updates_as_they_come(live):
@@ -144,6 +163,24 @@ def test_tail_prints_one_names_updates_as_they_come(live):
     live.send([message("a", "cello", name="Not Her"), message("b", "cello", name="Tess Tailed")])
     assert tail.wait(120) == 0
     assert re.fullmatch(r".*\n.* tess tailed  v1 documents  c-\w+ created \+1 = 1 .*\n", tail.log)
+
+
+def test_a_new_page_about_a_watched_person_is_an_alert(live, namedis):
+    name = "willa watched"
+    live.send(
+        [
+            *described(name),
+            {"op": "watch", "id": "crm-1", "names": [name], "description": GLACIOLOGIST},
+        ]
+    )
+    live.settle()
+    assert re.search(r"Watches +crm-1 \d+%", namedis("show", name))
+    assert re.search(r"Watches +crm-1 \d+%", namedis("why", name, "glacier0"))
+    tail = live.start("tail", "--watch", "crm-1", "--limit", 1)
+    tail.wait_for("Following")
+    live.send([biography("concert", "cello", name), biography("expedition", "glacier", name)])
+    assert tail.wait(120) == 0
+    assert re.fullmatch(r".*\n.* \+1 = 3 .*\[crm-1 \d+%\]\n  \+ expedition\n", tail.log)
 
 
 def test_tail_from_the_start_prints_the_topics_own_messages(namedis, live):

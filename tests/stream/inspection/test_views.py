@@ -70,6 +70,14 @@ def test_clusters_are_paged_largest_first_with_their_published_profiles():
     assert {counts[word] for word in VOCABULARY["glacier"].split()} == {3}
 
 
+def test_a_documents_confidence_is_the_one_that_its_update_gave():
+    memory, _ = clustered(glacier=3, cello=1)
+    (update,) = memory.apply(NAME, extract(page("late", "glacier", "rowing")))
+    crowd, loner = people.name_view(outline_of(memory), 2).clusters
+    assert update.clusters[0].confidence == {"late": crowd.documents[-1].confidence}
+    assert (loner.confidence, loner.documents[0].confidence) == (None, None)
+
+
 def test_a_large_name_is_explained_from_a_sample_with_its_true_size(monkeypatch):
     monkeypatch.setattr("stream.inspection.sample_index.SAMPLE", 20)
     monkeypatch.setattr("stream.inspection.links.SAMPLE", 20)

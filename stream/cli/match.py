@@ -1,0 +1,59 @@
+"""`namedis match`: rank a name's people for a short description of one."""
+
+import argparse
+from collections.abc import Iterable, Iterator
+
+from namedis.matching.comparison import Evidence
+from stream.cli.listing import counted
+from stream.cli.server_options import server_settings
+from stream.cli.view_output import add_view_options, facts, percent, print_view
+from stream.inspection.catalog import Catalog
+from stream.inspection.matches import MATCH, Candidate, candidates
+
+_LISTED = 5
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME")
+    parser.add_argument(
+        "description", nargs="?", metavar="DESCRIPTION", help='such as "cellist, Ljubljana"'
+    )
+    parser.add_argument("--born", metavar="DATE", help="1971, 1971-07 or 1971-07-07")
+    parser.add_argument(
+        "--identifier",
+        metavar="I",
+        action="append",
+        help="an ORCID, a profile's URL or an e-mail address; may repeat",
+    )
+    add_view_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    given = {
+        "description": arguments.description,
+        "born": arguments.born,
+        "identifiers": arguments.identifier,
+    }
+    found = candidates(Catalog(server_settings(arguments)), arguments.name, given)
+    print_view(found, _lines, arguments.json)
+    return 0
+
+
+def _lines(found: list[Candidate]) -> Iterator[str]:
+    matches = sum(each.confidence >= MATCH for each in found)
+    yield f"{counted(matches, 'match', 'matches')}." if matches else "Nobody here matches."
+    for place, each in enumerate(found[: max(matches, _LISTED)]):
+        if place == matches:
+            yield from ("", "Unlikely, with something in common:")
+        who = f"{each.person.profile.label} ({counted(each.person.size, 'document')})"
+        yield from ("", f"{percent(each.confidence)}  {each.cluster}: {who}")
+        yield from facts(
+            ("Agrees", _listed(each.agreeing)),
+            ("Conflicts", _listed(each.conflicting)),
+            ("See", each.person.profile.representative.id),
+            indent="  ",
+        )
+
+
+def _listed(evidence: Iterable[Evidence]) -> str:
+    return "; ".join(f"{each.kind} {each.found or each.given}".strip() for each in evidence)

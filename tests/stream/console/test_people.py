@@ -1,0 +1,63 @@
+"""Who each person is, and asking for one, in the browser."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.stream.console.steps import confirm, press
+from tests.stream.inspection.pages import DESCRIBED, GLACIOLOGIST, biography, described
+
+
+def test_a_card_leads_with_facts_and_each_fact_with_its_source(page, visit):
+    visit("name", name=DESCRIBED)
+    card = page.locator(".card").first
+    expect(card.locator("h2")).to_contain_text("glaciologist, Verna Institute")
+    expect(card.locator(".sureness")).to_contain_text(re.compile(r"\d+% sure"))
+    card.get_by_role("link", name="1971-07-07").click()
+    expect(page.locator(".full li:has([aria-current])")).to_contain_text("7 July 1971")
+
+
+def test_both_sides_of_a_call_show_the_name_and_their_facts(page, visit):
+    visit("name", name=DESCRIBED, tab="review")
+    sides = page.locator(".call").first.locator(".subject")
+    expect(sides.locator(".excerpt b")).to_have_text(["Ines", "Brandvold"] * 2)
+    expect(sides.locator(".known")).to_contain_text(["Occupation"] * 2)
+
+
+def test_a_description_finds_its_person_or_nobody(page, visit):
+    visit("name", name=DESCRIBED, tab="find")
+    page.get_by_label("Description").fill(GLACIOLOGIST)
+    press(page, "Find")
+    expect(page.locator(".candidate").first).to_contain_text(re.compile("Match.*Agrees.*Verna"))
+    page.get_by_label("Description").fill("dentist, Ljubljana")
+    press(page, "Find")
+    expect(page.get_by_role("heading", name="Nobody here matches")).to_be_visible()
+
+
+def test_a_watch_lists_new_documents_by_date_and_takes_a_verdict(page, visit, live):
+    name, married = "wanda maiden", "wanda married"
+    live.send(described(name))
+    visit("name", name=name, tab="find", description=GLACIOLOGIST)
+    press(page, "Watch for this person")
+    page.get_by_label("Your id").fill("crm-17")
+    page.get_by_label("Names, with").fill("Wanda Maiden; Married, Wanda")
+    press(page.get_by_role("dialog"), "Watch")
+    found = page.locator(".sightings h3 a")
+    expect(found).to_have_text(["glacier1", "glacier0"])
+    live.send([biography("between", "glacier", married, published="2020-09-01")])
+    expect(found).to_have_text(["glacier1", "between", "glacier0"])
+    for whom, verdict, word in (
+        (married, "A namesake", "Dismissed"),
+        (name, "is them", "Confirmed"),
+    ):
+        card = page.locator(".candidate", has_text=whom).first
+        press(card, verdict)
+        confirm(page)
+        expect(card.locator(".decided")).to_contain_text(f"{word} by sid")
+    expect(found).to_have_text(["glacier1", "glacier0"])
+    visit("name", name=name)
+    page.get_by_role("link", name="Watch crm-17 · 100%").click()
+    press(page, "Stop watching")
+    press(page.get_by_role("dialog"), "Stop watching")
+    expect(page.get_by_role("heading", name="Watches", exact=True)).to_be_visible()
+    expect(page.get_by_role("link", name="crm-17")).to_have_count(0)
