@@ -30,4 +30,4 @@ def _first_blocks(evidence: Evidence, chosen: NDArray[np.intp]) -> NDArray[np.in
     held = held_in.nonzero()[0]
     # Each term's first such occurrence, or the nought that is appended if it has none.
     firsts = np.append(held, len(held_in))[held.searchsorted(vocabulary.bounds[chosen])]
-    return np.append(held_in, 0)[firsts] * (firsts < vocabulary.bounds[chosen + 1])
+    return np.where(firsts < vocabulary.bounds[chosen + 1], np.append(held_in, 0)[firsts], 0)
