@@ -80,10 +80,10 @@ def describe(document: Document, page: Page, blend: Blend = _BLEND) -> Features:
         packed_bags=counts.packed_bags(),
         packed_cues=pack_cues(evidence),
         packed_people=pack_people(layout, *pairs),
-        packed_keywords=well_formed(" ".join(dict.fromkeys(keywords)).lower()),
+        packed_keywords=_lowered(" ".join(dict.fromkeys(keywords))),
         packed_phrases=well_formed("\n".join(dict.fromkeys(phrases))),
         spelt_terms=np.array(list(spelt), "<u4").tobytes(),
-        spellings=well_formed("\n".join(spelt.values()).lower()),
+        spellings=_lowered("\n".join(spelt.values())),
         extractor=EXTRACTOR_VERSION,
         published=published,
         meta=meta,
@@ -98,6 +98,11 @@ def _digest(text: str, *packed: bytes) -> int:
     """Seeded by the extractor's version, so that a page which an older one read counts as new."""
     content = b"\0".join([text.encode(errors="replace"), *packed])
     return xxhash.xxh3_64_intdigest(content, EXTRACTOR_VERSION)
+
+
+def _lowered(text: str) -> str:
+    """`str.lower` would give the Turkish "İ" a second dot."""
+    return well_formed(text.replace("İ", "i").lower())
 
 
 def _address(url: str) -> tuple[str, str]:

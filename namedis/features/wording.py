@@ -15,6 +15,8 @@ from namedis.text.stems import stems
 from namedis.text.tokens import Tokens, word_hashes
 
 _LONGEST_STEMMED = 60
+_NAME_SYLLABLE = 105
+"""Two syllables of this rarity weigh as much as one unlisted word."""
 
 
 class Wording(NamedTuple):
@@ -38,6 +40,8 @@ def in_own_languages(layout: Layout, mentions: Mentions) -> Wording:
         terms[places], own = _stemmed(tokens, places, language)
         # A word that is common in another language, such as "login", stays common.
         rarities[places] = np.minimum(rarities[places], own)
+    if "vi" in foreign:
+        _raise_vietnamese_names(layout, foreign["vi"], rarities)
     stemmed = replace(layout, tokens=replace(tokens, terms=terms), rarities=rarities)
     wording = Wording(stemmed, mentions, tokens.terms)
     unspaced = {code: foreign[code] for code in sorted(foreign.keys() & UNSPACED_LANGUAGES)}
@@ -56,6 +60,15 @@ def _stemmed(
     spans = zip(starts.tolist(), np.minimum(ends, starts + _LONGEST_STEMMED).tolist(), strict=True)
     terms[unlisted] = word_hashes(stems([tokens.text[a:b].lower() for a, b in spans], language))
     return terms[owners], known.rarities(words, terms)[owners]
+
+
+def _raise_vietnamese_names(
+    layout: Layout, places: NDArray[np.intp], rarities: NDArray[np.uint8]
+) -> None:
+    """A name's syllables are common words, so only its run of capitals shows that it is rare."""
+    opens = layout.capital[:-1] & layout.joined[:-1] & layout.capital[1:]
+    named = places[(np.append(opens, False) | np.append(False, opens))[places]]
+    rarities[named] = np.maximum(rarities[named], _NAME_SYLLABLE)
 
 
 def _segmented(wording: Wording, languages: dict[str, NDArray[np.intp]]) -> Wording:

@@ -36,7 +36,9 @@ class Words(NamedTuple):
     rarities: NDArray[np.uint8]
 
     def at(self, chosen: NDArray[np.intp | np.bool_]) -> "Words":
-        return Words(self.starts[chosen], self.ends[chosen], self.terms[chosen], self.rarities[chosen])
+        return Words(
+            self.starts[chosen], self.ends[chosen], self.terms[chosen], self.rarities[chosen]
+        )
 
 
 def segment(text: str, inside: NDArray[np.bool_], language: str) -> list[Words]:

@@ -52,6 +52,10 @@ def test_people_and_places_match_across_languages():
     assert shared(english, german) == {"kowalke", "hannover"}
 
 
+def test_a_vietnamese_name_is_evidence_although_its_syllables_are_common():
+    assert "Chợ Rẫy" in features("Bác sĩ làm việc tại bệnh viện Chợ Rẫy của thành phố.").phrases
+
+
 def test_a_profile_has_whole_words_as_written_and_no_stop_words():
     page = features("Sie untersuchte während der Jahre die Gletscherflüsse am Großglockner.")
     assert page.language == "de"
