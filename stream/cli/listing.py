@@ -15,7 +15,8 @@ _ACTIVE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 def json_line(value: object) -> str:
     """One line of JSON that is harmless on a terminal."""
-    return _ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", orjson.dumps(value).decode())
+    text = orjson.dumps(value, option=orjson.OPT_NON_STR_KEYS).decode()
+    return _ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def columns(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
