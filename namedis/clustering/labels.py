@@ -1,11 +1,23 @@
 """A caption that tells a stranger who a cluster is."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 from namedis.clustering.updates import Fact
+from namedis.facts.lexicon import ANY_FIELD, lexicon
 from namedis.facts.record import AFFILIATION, BORN, DIED, OCCUPATION, PLACE
+from namedis.features.record import Features
+from namedis.names.given import is_given_name
 
-_PARTS = 3
+_PARTS, _CANDIDATES, _STRAY = 3, 6, 10
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_TOPICAL = frozenset(
+    {None, "job", "plural", "homonym", "modifier", "domain", "institution", "org", "book"}
+)
+"""The classes of words that can say what a page is about. Most such words are in no list."""
+_INFLECTED = ("ed", "ly")
 
 
 def label(facts: Mapping[str, Sequence[Fact]], words: Sequence[str]) -> str:
@@ -15,14 +27,75 @@ def label(facts: Mapping[str, Sequence[Fact]], words: Sequence[str]) -> str:
     >>> label({kind: [Fact(value, 1, "a")] for kind, value in said.items()}, ["oboe"])
     'composer (1921–1990)'
     """
-    first = {kind: values[0].value for kind, values in facts.items()}
-    who = [first[kind] for kind in (OCCUPATION, AFFILIATION) if kind in first]
+    # What only a stray page of many says is in the facts, but is no part of a caption.
+    least = facts[OCCUPATION][0].documents / _STRAY if OCCUPATION in facts else 0
+    first = {kind: each[0].value for kind, each in facts.items() if each[0].documents >= least}
+    who = _occupations(facts.get(OCCUPATION, ()))
+    who += [first[AFFILIATION]] if AFFILIATION in first else []
     where = [first[PLACE]] if PLACE in first and first[PLACE] not in "".join(who) else []
     life = _life(first.get(BORN, "")[:4], first.get(DIED, "")[:4])
     if not who or len(who + where) + bool(life) < 2:
         said = " ".join(who + where).casefold()
-        who += [word for word in words if word not in said][: _PARTS - len(who + where)]
+        fresh = [word for word in words if word.casefold()[:5] not in said]
+        who += fresh[: _PARTS - len(who + where)]
     return f"{', '.join(who + where)} {life}".strip()
+
+
+def telling_words(sample: Sequence[Features]) -> tuple[str, ...]:
+    """Words that say what the pages are about, and are nobody's name."""
+    weights: Counter[str] = Counter()
+    for features in sample:
+        # Extractor 1 kept no capitals, so its proper names must be told by other means.
+        for place, word in enumerate(features.packed_keywords.split()):
+            weights[word] += 16 - place // 2 + 8 * (word in features.excerpt)
+    ranked = [word for word, _ in weights.most_common()]
+    texts = [f"{each.excerpt} {each.title} {each.packed_phrases}" for each in sample]
+    sites = " ".join(features.site for features in sample)
+    common = list(islice(_common_words(ranked, " ".join(texts), sites), _CANDIDATES))
+    if len(common) < _PARTS:
+        nouns = (word for word in ranked if word != word.lower() and _is_noun(word, sample))
+        common += islice((noun for noun in nouns if _is_topical(noun.lower(), sites)), _PARTS)
+    return tuple(common)
+
+
+def _common_words(ranked: Sequence[str], text: str, sites: str) -> Iterator[str]:
+    roots = set()
+    for word in ranked:
+        if word != word.lower() or word[:5] in roots or not _is_topical(word, sites):
+            continue
+        if word in text or word.title() not in text or lexicon().job(word):
+            roots.add(word[:5])
+            yield word
+
+
+def _is_noun(word: str, sample: Sequence[Features]) -> bool:
+    """Whether a capitalised word is plainly not a name. German capitalises every noun."""
+    if sample[0].language == "de":
+        return not any(word in features.packed_phrases for features in sample)
+    lower, words = word.lower(), lexicon()
+    listed = words.classes.get(lower) in ("job", "plural", "modifier", "domain")
+    return listed or (len(word) > 6 and lower.endswith(words.abstract_endings))
+
+
+def _is_topical(word: str, sites: str) -> bool:
+    if word.isascii() and (not _WORD.fullmatch(word) or word.endswith(_INFLECTED)):
+        return False
+    site_name = f" {word}." in f" {sites}"
+    return lexicon().classes.get(word) in _TOPICAL and not is_given_name(word) and not site_name
+
+
+def _occupations(values: Sequence[Fact]) -> list[str]:
+    """A calling says more than a post such as "director", unless far fewer pages give it."""
+    if not values:
+        return []
+    least = values[0].documents / 3
+    callings = (fact for fact in values if fact.documents >= least and not _is_post(fact.value))
+    return [next(callings, values[0]).value]
+
+
+def _is_post(occupation: str) -> bool:
+    job = lexicon().job(occupation.lower().rpartition(" ")[2])
+    return job is not None and job.field == ANY_FIELD
 
 
 def _life(born: str, died: str) -> str:

@@ -11,11 +11,12 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple, Protocol
 
-from namedis.clustering.labels import label
+from namedis.clustering.labels import label, telling_words
 from namedis.clustering.state import NameState
 from namedis.clustering.updates import Fact, Profile, Representative
 from namedis.clustering.wording import Wording
-from namedis.facts.votes import Votes
+from namedis.facts.record import OCCUPATION, unpack_claims
+from namedis.facts.votes import MIN_WEIGHT, Votes
 from namedis.features.record import Features
 
 _SAMPLE = 12
@@ -24,6 +25,7 @@ _TERMS, _PHRASES, _SITES = 10, 5, 5
 # A word's weight by its place in a document's list. It falls slowly, so that a word which two
 # members have beats any word that only one has.
 _WEIGHTS = [1 / (place + 16) for place in range(16)]
+_LONGEST_LABEL = 80
 _RECOUNTED = 2
 """The votes of a cluster this small are not kept, since most clusters are and counting is quick."""
 
@@ -183,7 +185,9 @@ def _profile(sketch: _Sketch, votes: Votes) -> Profile:
         for kind, values in votes.facts().items()
     }
     terms, phrases, sites, representative, words = sketch
-    caption = label(facts, words) or representative.title
+    caption = (
+        label(facts, words) or next(iter(sites), "") or representative.excerpt[:_LONGEST_LABEL]
+    )
     return Profile(caption, terms, phrases, sites, representative, facts)
 
 
@@ -196,14 +200,24 @@ def _sketch(sample: Sequence[Features]) -> _Sketch:
     phrases = _leading((features.phrases for features in sample), _PHRASES)
     sites = Counter(features.site for features in sample if features.site).most_common(_SITES)
     leading = set(terms)
-    typical = max(sample, key=lambda features: len(leading.intersection(features.keywords)))
+    typical = max(
+        sample, key=lambda each: (_introduces(each), len(leading.intersection(each.keywords)))
+    )
     return _Sketch(
         terms,
         phrases,
         tuple(site for site, _ in sites),
         Representative(typical.id, typical.url, typical.title, typical.excerpt),
-        terms,
+        telling_words(sample),
     )
+
+
+def _introduces(features: Features) -> bool:
+    """Whether a page states the person's occupation, and has a whole sentence to quote."""
+    if "..." in features.excerpt or " · " in features.excerpt or not features.excerpt.endswith("."):
+        return False
+    claims = unpack_claims(features.packed_facts)
+    return any(claim.kind == OCCUPATION and claim.weight >= MIN_WEIGHT for claim in claims)
 
 
 def _leading(lists: Iterable[Sequence[str]], count: int) -> tuple[str, ...]:

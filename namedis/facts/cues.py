@@ -19,7 +19,7 @@ _CUES = {
 """How strongly a word of each class suggests a fact."""
 _SLOT_BITS = 20
 # More mentions or a longer reach found few more facts on labelled pages, and cost time on all.
-_WEIGHED, _READ = 24, 7
+_WEIGHED, _READ = 24, 6
 _OFFSETS = np.array([*range(-4, 0), *range(46)])
 _NEARNESS = np.where(_OFFSETS < 12, 4, 1).astype(np.uint8)
 _NEAR_SPAN, _PAST_CUE = 8, 7

@@ -45,10 +45,10 @@ def excerpt(layout: Layout, mentions: Mentions, telling: int | None) -> str:
 
 def _quoted_word(layout: Layout, mentions: Mentions) -> int:
     """The first mention past the title, in prose if there is one; failing that, the first prose."""
+    blocks, in_prose = layout.blocks.data, layout.prose.data
     for places in (mentions.full, mentions.places):
-        told = places[layout.blocks[places] >= layout.snippet]
-        if len(told):
-            return int(told[layout.prose[told].argmax()])
+        if told := [place for place in places[:50].tolist() if blocks[place] >= layout.snippet]:
+            return int(next((place for place in told if in_prose[place]), told[0]))
     prose = (layout.prose & (layout.blocks >= layout.snippet)).nonzero()[0]
     return int(np.concatenate([prose[:1], mentions.places[-1:], [0]])[0])
 

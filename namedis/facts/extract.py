@@ -66,10 +66,6 @@ def read_facts(page: Page, layout: Layout, mentions: Mentions, name: str, url: s
     return PageFacts(pack_claims(_consistent(_best(claims))), excerpt(layout, mentions, telling))
 
 
-def pack_facts(page: Page, layout: Layout, mentions: Mentions, name: str, url: str) -> bytes:
-    return read_facts(page, layout, mentions, name, url).packed
-
-
 def _tidied(name: str) -> str:
     return name.title() if name.isupper() or name.islower() else name
 

@@ -30,6 +30,9 @@ class Lexicon:
     jobs: dict[str, Job] = field(default_factory=dict)
     months: dict[str, int] = field(default_factory=dict)
     synonyms: dict[str, str] = field(default_factory=dict)
+    general: dict[str, str] = field(default_factory=dict)
+    alongside: dict[str, str] = field(default_factory=dict)
+    abstract_endings: tuple[str, ...] = ()
     job_endings: tuple[str, ...] = ()
     rules: list[dict[str, Any]] = field(default_factory=list)
 
@@ -59,6 +62,9 @@ class Lexicon:
         for name, words in language.get("particles", {}).items():
             for word in words.split():
                 self.particles.update(self._list(word, name))
+        self.general |= language.get("general", {})
+        self.alongside |= language.get("alongside", {})
+        self.abstract_endings += tuple(language.get("abstract_endings", "").split())
         self.job_endings += tuple(language.get("job_endings", "").split())
         self.rules.append({side: language.get(side, {}) for side in ("after", "before")})
 
@@ -82,7 +88,7 @@ class Lexicon:
 
     def _list(self, word: str, name: str) -> list[str]:
         """Put a word in a class, and return those of its spellings that were in none before."""
-        word = unicodedata.normalize("NFKC", word).replace("ß", "ss")
+        word = unicodedata.normalize("NFKC", word)
         spellings = {word, word.rstrip(".")} if len(word) > 2 else {word}
         new = [spelling for spelling in spellings if spelling not in self.classes]
         self.classes.update(dict.fromkeys(new, name))

@@ -16,7 +16,17 @@ _SHAPES = re.compile(
     r"|(?P<stop>[.!?;。；])|(?P<comma>[,、，])|(?P<colon>:)|(?P<dash>[-‐‑–—―~]+)"
     rf"|(?P<open>[(\[])|(?P<close>[)\]])|(?P<break>{BLOCK}\s*)|(?P<mark>\W)"
 )
-_OTHER_CLASSES = ("name", "word", "acronym", "initial", "job", "homonym", "plural", "unspaced")
+_OTHER_CLASSES = (
+    "name",
+    "word",
+    "acronym",
+    "initial",
+    "job",
+    "homonym",
+    "plural",
+    "unspaced",
+    "abstract",
+)
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _REMEMBERED = 20_000
 
@@ -51,8 +61,10 @@ class Tagger(dict[str, str]):
             return shape.lastgroup or ""
         if self._words.job(lower):
             return "job"
-        if word.isupper() and len(word) < 7:
+        if word.isupper() and len(word) < 7 and "-" not in word:
             return "acronym" if len(word) > 1 else "initial"
+        if len(word) > 6 and lower.endswith(self._words.abstract_endings):
+            return "abstract" if word[0].isupper() else "word"
         if lower.endswith(("'s", "’s")) and self._words.classes.get(lower[:-2]) == "relative":
             return "relative"
         return "unspaced" if is_unspaced(word) else "word"
@@ -83,9 +95,11 @@ def _word_pattern(words: Lexicon) -> re.Pattern[str]:
     elided = "|".join(word for word in words.classes if word.endswith(("'", "’")))
     listed = "|".join(unspaced) or "(?!)"
     letter = rf"[^\W{_UNSPACED}]"
+    # The first alternative is a short cut for most words.
     return re.compile(
-        rf"(?=[a-z]{{1,4}}['’])(?:{elided})|"
-        rf"[^\W\d{_UNSPACED}]{letter}*+(?:[-'’&.@+]{letter}++)*+{stop}|{BLOCK}\s*+"
+        rf" ?+([A-Za-z]++(?=[ ,{BLOCK}])|,|{BLOCK}\s*+|(?=[a-z]{{1,4}}['’])(?:{elided})"
+        rf"|[^\W\d{_UNSPACED}]{letter}*+(?:[-'’&.@+]{letter}++)*+{stop}"
         r"|(?=\d)(?:(?:\d{4}-){3}\d{3}[\dX]|\d{1,4}[-/.年]\d\d?[-/.月]\d{1,4}(?!\d)日?"
-        rf"|\d{letter}*+年?)|(?=[{_UNSPACED}])(?:{listed}|(?:(?!{listed})[{_UNSPACED}])+)|-+|\S"
+        rf"|\d{letter}*+年?)|(?=[{_UNSPACED}])(?:{listed}|(?:(?!{listed})[{_UNSPACED}])+)"
+        r"|-+|\S)"
     )

@@ -10,7 +10,7 @@ from namedis.facts.dates import agree
 from namedis.facts.record import AFFILIATION, BORN, DIED, PUBLISHED, Claim, unpack_claims
 from namedis.facts.spellings import initials, value_key
 
-MIN_WEIGHT = 6
+MIN_WEIGHT = 5
 """The least summed weight of a value that is shown. Chosen by benchmarks/accuracy/facts.py."""
 _SHOWN, _CONSIDERED = 5, 10
 _LONE_DEATH = 4

@@ -9,22 +9,27 @@ from namedis.matching.comparison import Comparison, Evidence
 from namedis.matching.query import Query
 
 WEIGHTS = {
-    "base": -2.8,
-    "size": 0.4,
-    "calling": 3.2,
+    "base": -3.0,
+    "size": 0.0,
+    "calling": 2.7,
     "post": 1.6,
-    "affiliation": 3.6,
-    "date": 3.0,
-    "place": 1.2,
-    "words": 1.8,
-    "no_occupation": -1.0,
-    "no_affiliation": -0.5,
+    "rare_job": 0.7,
+    "known_for": 1.1,
+    "no_place": -0.8,
+    "affiliation": 3.4,
+    "date": 2.7,
+    "place": 0.9,
+    "words": 1.9,
+    "no_occupation": -0.8,
+    "no_affiliation": 0.0,
     "other_calling": -2.0,
     "other_date": -6.0,
     "identifier": 12.0,
     "other_identifier": -12.0,
 }
 """Log odds for each signal of a comparison."""
+_SUREST = 0.999
+"""Only a judgement makes a match certain."""
 _LARGE = 12
 """A larger cluster is no likelier to be the person."""
 
@@ -42,7 +47,7 @@ class Match:
 def assess(live: LiveName, cluster: str, query: Query) -> Match:
     """Compare a description with a cluster. Nothing outside that cluster affects the result."""
     found = compare(live, cluster, query)
-    probability = round(confidence(found.signals), 3) if found.agreeing else 0.0
+    probability = min(round(confidence(found.signals), 3), _SUREST) if found.agreeing else 0.0
     return Match(cluster, probability, tuple(found.agreeing), tuple(found.conflicting))
 
 

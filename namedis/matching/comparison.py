@@ -1,7 +1,8 @@
 """Set a description beside one cluster: what agrees, what conflicts, and how strongly."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from namedis.clustering.wording import Wording
@@ -16,7 +17,13 @@ from namedis.matching.terms import Word, words_of
 
 _SHOWN = 0.3
 """A weaker agreement still counts a little, but is not worth showing."""
-_SAME_FIELD = 0.35
+_GENERAL, _AKIN = 0.75, 0.15
+"""The strength of "musician" for a cellist, and of "pianist"."""
+_NEARBY, _UNSURE = 0.6, 0.7
+"""The strength of a job that only stands near the name, and of one that few pages give."""
+_SCATTERED = 0.7
+"""The strength of a phrase whose words the pages have, but never side by side."""
+_MINOR, _MANY = 5, 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +47,7 @@ class Comparison:
         self.conflicting: list[Evidence] = []
         self._identifiers(query)
         self._dates(query)
-        self._occupations([part for part in query.parts if part.job])
+        self._occupations(query.parts)
         self._affiliations([part for part in query.parts if part.kind == AFFILIATION])
         self._other_words([part for part in query.parts if part.kind in (PLACE, TOPIC)])
 
@@ -73,33 +80,36 @@ class Comparison:
             self.signals["other_date"] = 1
             self.conflicting.append(Evidence(DIED, f"born {query.dates[BORN]}", died[0].value))
 
-    def _occupations(self, parts: list[Part]) -> None:
-        if not parts:
+    def _occupations(self, parts: Sequence[Part]) -> None:
+        jobs = {part.job.meaning: (part, part.job) for part in parts if part.job}
+        if not jobs:
             return
-        known = list(_jobs(self._votes))
-        strengths = [self._occupation(part, known) for part in parts]
-        posts = [part.job is not None and part.job.field == ANY_FIELD for part in parts]
-        for post, strength in zip(posts, strengths, strict=True):
-            signal = "post" if post else "calling"
-            self.signals[signal] = max(self.signals[signal], strength)
-        self.signals["no_occupation"] = 1 - max(strengths)
+        known, signals = list(_jobs(self._votes)), self.signals
+        strengths = [(self._occupation(part, job, known), part, job) for part, job in jobs.values()]
+        strengths.sort(key=lambda each: -each[0])
+        signals["no_occupation"] = 1 - strengths[0][0]
+        for place, (strength, part, job) in enumerate(strengths[:3]):
+            signals["post" if job.field == ANY_FIELD else "calling"] += strength / (1 + place)
+            signals["rare_job"] = max(signals["rare_job"], strength * part.words[-1].telling)
+        stated = [(strength, part) for strength, part, job in strengths if job.field != ANY_FIELD]
         callings = [voted for voted, job in known if job.field != ANY_FIELD]
-        stated = [part for part, post in zip(parts, posts, strict=True) if not post]
-        if (
-            stated
-            and callings
-            and callings[0].weight >= MIN_WEIGHT
-            and self.signals["calling"] < _SAME_FIELD
-        ):
-            self.signals["other_calling"] = 1
-            self.conflicting.append(Evidence(OCCUPATION, stated[0].text, callings[0].value))
+        if stated and not stated[0][0] and callings and callings[0].weight >= MIN_WEIGHT:
+            signals["other_calling"] = 1
+            self.conflicting.append(Evidence(OCCUPATION, stated[0][1].text, callings[0].value))
 
-    def _occupation(self, part: Part, known: list[tuple[Voted, Job]]) -> float:
-        assert part.job
-        best, found = 0.8 * self._strength(part.words[-1]), Evidence(TOPIC, part.text, part.text)
-        for voted, job in known:
-            akin = job.field == part.job.field != ANY_FIELD
-            strength = 1 if job.meaning == part.job.meaning else _SAME_FIELD * akin
+    def _occupation(self, part: Part, job: Job, known: list[tuple[Voted, Job]]) -> float:
+        best, found = (
+            _NEARBY * self._strength(part.words[-1]),
+            Evidence(TOPIC, part.text, part.text),
+        )
+        for voted, other in known:
+            strength = max(_kinship(job, other), _kinship(other, job))
+            sure = voted.weight >= max(MIN_WEIGHT, known[0][0].weight / _MINOR)
+            if other.meaning == job.meaning:
+                strength = 1
+                pages = math.log(min(voted.documents, _MANY))
+                self.signals["known_for"] = max(self.signals["known_for"], sure * pages)
+            strength *= 1 if sure else _UNSURE
             if strength > best:
                 best, found = strength, Evidence(OCCUPATION, part.text, voted.value)
         self._show(best, found)
@@ -143,11 +153,15 @@ class Comparison:
         names.sort()
         self.signals["place"] = max(self.signals["place"], names.pop())
         self.signals["words"] = min(sum(topics) + sum(names) / 2, 3)
+        if any(part.kind == PLACE for part in parts):
+            self.signals["no_place"] = 1 - self.signals["place"]
 
     def _phrase(self, part: Part) -> float:
         """High if the cluster has all the telling words of a phrase, and they say much."""
         found = sum(map(self._telling, part.words))
-        return found / sum(word.telling for word in part.words) * min(1, found / 0.8)
+        strength = found / sum(word.telling for word in part.words) * min(1, found / 0.8)
+        together = len(part.words) < 2 or any(map(self._wording.strength, part.pairs))
+        return strength if together else strength * _SCATTERED
 
     def _telling(self, word: Word) -> float:
         return word.telling * self._strength(word)
@@ -159,6 +173,14 @@ class Comparison:
     def _show(self, strength: float, evidence: Evidence) -> None:
         if strength >= _SHOWN:
             self.agreeing.append(evidence)
+
+
+def _kinship(job: Job, other: Job) -> float:
+    words = lexicon()
+    if words.general.get(job.meaning) == other.field:
+        return _GENERAL
+    akin = job.field == other.field != ANY_FIELD
+    return _AKIN * (akin or other.field in words.alongside.get(job.meaning, ""))
 
 
 def _jobs(votes: Votes) -> Iterator[tuple[Voted, Job]]:

@@ -14,7 +14,7 @@ from namedis.facts.record import AFFILIATION, BORN, DIED, OCCUPATION, PLACE, Cla
 from namedis.facts.tags import joined, tagger
 from namedis.matching.terms import Word, words_of
 from namedis.text.folding import nfkc
-from namedis.text.tokens import tokenise
+from namedis.text.tokens import pair_terms, tokenise
 
 TOPIC = "word"
 _MAX_PARTS, _MAX_WORDS = 24, 8
@@ -28,7 +28,7 @@ _PARTS = {
         | [word_ modifier_]{1,2} [org_ institution_] (?! [job homonym] )""",
     OCCUPATION: "[MODIFIER]{0,3} [job homonym plural]",
     PLACE: "[Word Region region Abbreviation] [TOWN]{0,2} (?! [job] ) | (?<= in ) word_",
-    TOPIC: "[word unspaced MODIFIER org institution unit firm book acts works]",
+    TOPIC: "[word unspaced abstract MODIFIER org institution unit firm book acts works]",
 }
 """Patterns in the notation of facts/patterns.toml. At each word, the first that fits is taken."""
 
@@ -48,7 +48,9 @@ class Part(NamedTuple):
     kind: str
     text: str
     words: tuple[Word, ...]
-    job: Job | None = None
+    job: Job | None
+    pairs: tuple[int, ...]
+    """The terms of each two words in a row, which pages keep for capitalised phrases."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,8 +109,12 @@ def _phrases(text: str) -> Iterator[tuple[str, list[str]]]:
 def _part(kind: str, words: list[str], own: frozenset[int]) -> Part:
     job = lexicon().job(words[-1].lower()) if kind == OCCUPATION else None
     text = joined(words)
+    if kind == AFFILIATION and len(words) == 1 and text.isupper() and not 2 < len(text) < 6:
+        kind = PLACE
     spelt = " ".join([*words[:-1], job.word]) if job else text
-    return Part(kind, text, words_of(spelt, own)[-_MAX_WORDS:], job)
+    terms = tokenise(text).terms
+    pairs = tuple(pair_terms(terms[:-1], terms[1:]).tolist())
+    return Part(kind, text, words_of(spelt, own)[-_MAX_WORDS:], job, pairs)
 
 
 @cache
