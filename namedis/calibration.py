@@ -17,7 +17,7 @@ class Calibration(NamedTuple):
     provisional: float
 
 
-# As `python -m benchmarks.accuracy.confidence --fit` prints them.
+# As `python -m benchmarks.accuracy.confidence METHOD` prints them.
 _LINKED = Calibration(0.9, 0.35, 0.79, 0.03, -0.23, 0.76, 0.0, -0.76)
 _SPC_COS = Calibration(0.36, -0.23, 2.05, -0.2, 0.13, 2.97, 0.0, 0.01)
 _SPC_NB = Calibration(0.08, -0.17, 0.55, -0.04, -0.36, 0.89, 0.0, 0.16)

@@ -26,6 +26,7 @@ from namedis.pages.copies import fingerprint
 from namedis.pages.layout import Layout, lay_out
 from namedis.pages.page import Page
 from namedis.pages.reading import read_page
+from namedis.text.folding import lowered
 from namedis.text.surrogates import well_formed
 
 EXTRACTOR_VERSION = 2
@@ -80,10 +81,10 @@ def describe(document: Document, page: Page, blend: Blend = _BLEND) -> Features:
         packed_bags=counts.packed_bags(),
         packed_cues=pack_cues(evidence),
         packed_people=pack_people(layout, *pairs),
-        packed_keywords=_lowered(" ".join(dict.fromkeys(keywords))),
+        packed_keywords=well_formed(" ".join(dict.fromkeys(keywords))),
         packed_phrases=well_formed("\n".join(dict.fromkeys(phrases))),
         spelt_terms=np.array(list(spelt), "<u4").tobytes(),
-        spellings=_lowered("\n".join(spelt.values())),
+        spellings=well_formed(lowered("\n".join(spelt.values()))),
         extractor=EXTRACTOR_VERSION,
         published=published,
         meta=meta,
@@ -98,11 +99,6 @@ def _digest(text: str, *packed: bytes) -> int:
     """Seeded by the extractor's version, so that a page which an older one read counts as new."""
     content = b"\0".join([text.encode(errors="replace"), *packed])
     return xxhash.xxh3_64_intdigest(content, EXTRACTOR_VERSION)
-
-
-def _lowered(text: str) -> str:
-    """`str.lower` would give the Turkish "İ" a second dot."""
-    return well_formed(text.replace("İ", "i").lower())
 
 
 def _address(url: str) -> tuple[str, str]:

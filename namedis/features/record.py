@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namedis.features.bags import Bag
+from namedis.text.folding import lowered
 
 CUE = np.dtype([("term", "<u4"), ("weight", "u1"), ("idf", "u1"), ("block", "u1")])
 """A term that may identify the person.
@@ -48,6 +49,7 @@ class Features(msgspec.Struct, frozen=True, array_like=True, gc=False):
     packed_cues: bytes
     packed_people: bytes
     packed_keywords: str
+    """As the page first writes them. Extractor 1 put them in lower case."""
     packed_phrases: str
     spelt_terms: bytes
     spellings: str
@@ -90,7 +92,7 @@ class Features(msgspec.Struct, frozen=True, array_like=True, gc=False):
     @property
     def keywords(self) -> tuple[str, ...]:
         """The most telling words, best first."""
-        return tuple(self.packed_keywords.split())
+        return tuple(dict.fromkeys(lowered(self.packed_keywords).split()))
 
     @property
     def phrases(self) -> tuple[str, ...]:

@@ -27,3 +27,12 @@ def base_letter(letter: str) -> str:
     """
     latin = _LATIN_LETTER.match(unicodedata.name(letter, ""))
     return latin[1].lower() if latin else letter
+
+
+def lowered(text: str) -> str:
+    """Lower case for display. `str.lower` would give the Turkish "İ" a second dot.
+
+    >>> lowered("İzmir")
+    'izmir'
+    """
+    return text.replace("İ", "i").lower()
