@@ -1,7 +1,9 @@
 """Narrow a long list of names down to those that may stand at each place of a page."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from operator import add
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,98 +12,116 @@ from namedis.names.given import other_forms
 from namedis.names.index import NameIndex
 from namedis.names.inflection import root
 from namedis.names.initials import RARE_SURNAME
-from namedis.names.page_words import UNCOMMON, PageWords
+from namedis.names.name_like import NameLike, name_like
+from namedis.names.page_words import PageWords
 from namedis.names.pattern import Pattern
 from namedis.names.spelling import ATTACHED, spelling, without_attached
-from namedis.names.spelt_out import MAX_BEFORE_SURNAME
-from namedis.text.characters import UNSPACED
-from namedis.text.lexicon import STOP
 
-_FIRST_WITHOUT_CAPITALS = 0x0590
-_JOINS, _ENDS_A_NAME = (np.isin(np.arange(256), list(marks)) for marks in (b"-'._+", b",;:|\f"))
-_LONGEST_HALF = 5
-"""Of a given name that is written as two words, as Xiao Ming is."""
+_MOST_PLACES = 20_000
 
 _Roots = Callable[[str], tuple[str, ...]]
 
 
-def spaced_keys(pattern: Pattern) -> list[tuple[str, str]]:
-    """The roots of the surname and of the given name, in each way to write them."""
+class SpacedNames:
+    """Names in scripts with spaces, filed by the roots of their surname and their given name."""
+
+    def __init__(self) -> None:
+        self._index = NameIndex()
+        # The words as they are spelt. In English, a look at these rules out most places.
+        self._surnames, self._given_names = Counter[str](), Counter[str]()
+        self._lone_surnames = Counter[str]()
+        """Of the names that have no given name, or only its initial."""
+
+    def add(self, name: str, pattern: Pattern) -> bool:
+        """Whether the name was new."""
+        return self._index.add(_keys(pattern), name) and self._count(pattern, 1)
+
+    def remove(self, name: str, pattern: Pattern) -> bool:
+        """Whether the name was there."""
+        return self._index.remove(_keys(pattern), name) and self._count(pattern, -1)
+
+    def candidates(self, words: PageWords) -> Iterator[tuple[int, str]]:
+        """Each place where a listed surname may stand, with the names whose given name is near."""
+        if not self._index or not words.count:
+            return
+        found, tokens = name_like(words.layout), words.layout.tokens
+        bounds = (edges.take(found.places).tolist() for edges in (tokens.starts, tokens.ends))
+        written = list(map(words.text.__getitem__, map(slice, *bounds)))
+        roots = _starts if words.may_inflect else _roots_in_english
+        likely = range(len(written)) if words.may_inflect else self._likely(words, found, written)
+        places, firsts, ends = (column.data for column in found)
+        for at in likely[:_MOST_PLACES]:
+            if families := [self._index[key] for key in roots(written[at]) if key in self._index]:
+                near = [*written[firsts[at] : at], "", *written[at + 1 : ends[at]]]
+                telling = words.rarities[places[at]] >= RARE_SURNAME
+                yield from ((places[at], name) for name in _named(families, near, roots, telling))
+
+    def _likely(self, words: PageWords, found: NameLike, written: list[str]) -> list[int]:
+        """The indexes of the listed surnames that have a listed given name or an initial near."""
+        spelt = list(map(spelling, written))
+        given = _test(self._given_names.__contains__, spelt)
+        given[:-1] |= _test(self._given_names.__contains__, map(add, spelt, spelt[1:]))
+        short = words.layout.lengths.take(found.places) < 3
+        rare = words.layout.rarities.take(found.places) >= RARE_SURNAME
+        near = _has_near(given, found) | (rare & _has_near(short, found))
+        likely = near & _test(self._surnames.__contains__, spelt)
+        if self._lone_surnames:
+            likely |= _test(self._lone_surnames.__contains__, spelt)
+        if not words.text.isascii():
+            likely |= ~_test(str.isascii, spelt)
+        indexes: list[int] = likely.nonzero()[0].tolist()
+        return indexes
+
+    def _count(self, pattern: Pattern, change: int) -> bool:
+        lone = pattern.initial_only or not pattern.given
+        surnames = self._lone_surnames if lone else self._surnames
+        given = () if lone else {pattern.given[0], pattern.joined_given, *pattern.nicknames}
+        last_words = {way.words[-1] for way in pattern.surnames}
+        for counts, spellings in ((surnames, last_words), (self._given_names, given)):
+            for word in spellings:
+                counts[word] += change
+                if not counts[word]:
+                    del counts[word]
+        return True
+
+
+def _keys(pattern: Pattern) -> list[tuple[str, str]]:
     given = {root(word) for word in (*pattern.given[:1], pattern.joined_given)}
     # English nicknames are looked up from the page's side, which keeps the index small.
     given |= pattern.nicknames - other_forms(pattern.joined_given)
     return sorted({(way.root, word) for way in pattern.surnames for word in given})
 
 
-def spaced_candidates(index: NameIndex, words: PageWords) -> Iterator[tuple[int, str]]:
-    """Each place that starts as a listed surname does, with the names whose given name is near."""
-    if not index or not words.count:
-        return
-    places, before, after = _name_like(words)
-    text, starts, ends = words.text, words.starts, words.ends
-    written = [text[starts[place] : ends[place]] for place in places]
-    roots = _starts if words.may_inflect else _roots_in_english
-    families = {word: [index[key] for key in roots(word) if key in index] for word in set(written)}
-    for at, word in enumerate(written):
-        if not families[word]:
+def _test(test: Callable[[str], bool], words: Iterable[str]) -> NDArray[np.bool_]:
+    return np.frombuffer(bytearray(map(test, words)), bool)
+
+
+def _has_near(marked: NDArray[np.bool_], found: NameLike) -> NDArray[np.bool_]:
+    """Whether another word that could be in one name with each word is marked."""
+    before = np.append(0, marked.cumsum())
+    near: NDArray[np.bool_] = before.take(found.end) - before.take(found.first) > marked
+    return near
+
+
+def _named(
+    families: list[dict[str, tuple[str, ...]]], near: list[str], roots: _Roots, by_initial: bool
+) -> Iterator[str]:
+    """The names of these surnames whose given name may be among the words near by."""
+    keys, initials = {""}, []
+    for word, following in zip(near, [*near[1:], ""], strict=True):
+        if not word:
             continue
-        near = [*written[at - before[at] : at], "", *written[at + 1 : at + 1 + after[at]]]
-        keys, initials = _given_keys(near, roots)
-        initials = initials if words.rarities[places[at]] >= RARE_SURNAME else ()
-        for family in families[word]:
-            matching = family.keys() & keys
-            if initials:
-                matching.update([key for key in family if key.startswith(initials)])
-            for key in sorted(matching) if matching else ():
-                yield from ((places[at], name) for name in family[key])
-
-
-def _name_like(words: PageWords) -> tuple[list[int], list[int], list[int]]:
-    """The places of the words that may be part of a name, and how many of these before and after
-    each one could be the rest of it."""
-    layout, count = words.layout, words.count
-    codes = np.frombuffer(words.text.encode("utf-32-le", "replace"), np.uint32)
-    starts = layout.tokens.starts[:count]
-    firsts = codes.take(starts)
-    chosen = layout.capital[:count] | (firsts >= _FIRST_WITHOUT_CAPITALS)
-    chosen[1:] |= chosen[:-1] & _JOINS.take(codes.take(starts[1:] - 1), mode="clip")
-    chosen |= _lower_case_names(words, few_capitals=np.count_nonzero(chosen) < count / 50)
-    places = (chosen & (layout.tokens.kinds.take(starts) != UNSPACED)).nonzero()[0]
-    steps = np.diff(places, prepend=-9, append=count + 9)
-    # Between two of the words may stand particles, but no comma and no stop word.
-    ended = _ENDS_A_NAME.take(codes.take(layout.tokens.ends.take(places[:-1])), mode="clip")
-    stop = (steps[1:-1] > 1) & (layout.rarities.take(places[1:] - 1) == STOP)
-    opens = np.append(True, ended | stop | (steps[1:-1] > 3))[: len(places)]
-    order = np.arange(len(places))
-    before = np.minimum(order - np.maximum.accumulate(order * opens), MAX_BEFORE_SURNAME)
-    after = (steps[1:] == 1) * (1 + np.append(steps[2:] == 1, False)[: len(places)])
-    return places.tolist(), np.maximum(before, steps[:-1] == 1).tolist(), after.tolist()
-
-
-def _lower_case_names(words: PageWords, few_capitals: bool) -> NDArray[np.bool_]:
-    """Pairs of uncommon words; or, in a page that does without capitals, every word."""
-    rarities = words.layout.rarities[: words.count]
-    if few_capitals:
-        return np.ones(words.count, bool)
-    rare, fairly_rare = rarities >= UNCOMMON + 15, rarities >= UNCOMMON - 15
-    pairs = (rare[:-1] & fairly_rare[1:]) | (fairly_rare[:-1] & rare[1:])
-    pairs &= ~words.layout.capital[1 : words.count]
-    return np.append(pairs, False) | np.append(False, pairs)
-
-
-def _given_keys(near: list[str], roots: _Roots) -> tuple[set[str], tuple[str, ...]]:
-    """The index's keys for the words around a surname, and the initials among those words."""
-    keys, initials, previous = {""}, [], ""
-    for word in near:
-        if word:
-            keys.update(roots(word), _nicknames(word))
-            if len(word) < 4 and word.isupper():
-                initials.append(spelling(word)[:1])
-                keys.add(initials[-1])
-            elif 1 < len(previous) <= _LONGEST_HALF >= len(word):
-                keys.update(roots(previous + word))
-        previous = word
-    return keys, tuple(initials)
+        keys.update(roots(word), _nicknames(word))
+        if len(word) < 4 and word.isupper():
+            initials.append(spelling(word)[:1])
+        elif following and len(word) + len(following) < 11:
+            keys.update(roots(word + following))  # Xiao Ming is Xiaoming.
+    for family in families:
+        matching = family.keys() & keys
+        if initials and by_initial:
+            matching.update([key for key in family if key[:1] in initials])
+        for key in sorted(matching):
+            yield from family[key]
 
 
 @lru_cache(maxsize=2**14)

@@ -1,6 +1,7 @@
 """Find a name in a page, in the forms that people write it."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,16 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namedis.names.affixes import first_title, suffixes_after
-from namedis.names.grammar import mention_at
-from namedis.names.mention import FULL
+from namedis.names.grammar import likely_mention_at, mention_at
+from namedis.names.mention import FULL, Mention
 from namedis.names.normal import normalise_name
 from namedis.names.page_form import PageForm
 from namedis.names.page_words import PageWords
-from namedis.names.pattern import pattern_of
-from namedis.names.surnames import surname_places
+from namedis.names.pattern import Pattern, pattern_of
+from namedis.names.surnames import among, surname_places
 from namedis.names.unspaced import occurrences
 from namedis.pages.layout import Layout
 from namedis.text.tokens import tokenise
+
+_READ_IN_FULL = 8
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -56,41 +59,44 @@ def find_mentions(layout: Layout, name: str) -> Mentions:
     if pattern.unspaced:
         return _unspaced_mentions(layout, pattern.unspaced)
     words = PageWords(layout)
-    places, telling, full, spans, written, form = [], [], [], [], [], PageForm(words, pattern)
-    for place in surname_places(words, pattern.roots) if pattern.roots else ():
-        if mention := mention_at(words, pattern, place):
-            suffixes, end = suffixes_after(words, place)
-            if mention.last >= end:
-                later, end = suffixes_after(words, mention.last)
-                suffixes += later
-            places.append(place)
-            spans.append((first_title(words, mention.first), end))
-            form.add(mention, suffixes)
-            if mention.kind:
-                telling.append(place)
-            if mention.kind == FULL:
-                full.append(place)
-                written.append(words.text[words.starts[mention.first] : words.ends[mention.last]])
-    return Mentions(
-        np.array(places, np.intp),
-        np.array(full, np.intp),
-        np.array(spans, np.intp).reshape(-1, 2),
-        _own_words(layout, name, spans),
-        np.array(telling, np.intp),
-        str(form),
-        _commonest(written),
-    )
+    form, rows, written = PageForm(words, pattern), [], []
+    for place, mention in _mentions(words, pattern):
+        suffixes, end = suffixes_after(words, place)
+        if mention.last >= end:
+            later, end = suffixes_after(words, mention.last)
+            suffixes += later
+        rows.append((place, first_title(words, mention.first), end, mention.kind))
+        form.add(mention, suffixes)
+        if mention.kind == FULL:
+            written.append(words.text[words.starts[mention.first] : words.ends[mention.last]])
+    table = np.array(rows, np.intp).reshape(-1, 4)
+    places, kinds, own = table[:, 0], table[:, 3], _own_words(layout, name, rows)
+    full, telling = places[kinds == FULL], places[kinds > 0]
+    return Mentions(places, full, table[:, 1:3], own, telling, str(form), _commonest(written))
 
 
-def _own_words(layout: Layout, name: str, spans: list[tuple[int, int]]) -> NDArray[np.bool_]:
+def _mentions(words: PageWords, pattern: Pattern) -> Iterator[tuple[int, Mention]]:
+    """Once a page has shown how it writes the name, the rest of it gets a quicker look."""
+    named, before = 0, set()
+    for count, place in enumerate(surname_places(words, pattern.roots) if pattern.roots else ()):
+        if count >= _READ_IN_FULL and named > 1:
+            mention = likely_mention_at(words, pattern, place, before)
+        elif mention := mention_at(words, pattern, place):
+            named += bool(mention.given)
+            before.add(words.written(place - 1))
+        if mention:
+            yield place, mention
+
+
+def _own_words(
+    layout: Layout, name: str, rows: list[tuple[int, int, int, int]]
+) -> NDArray[np.bool_]:
     """Every word that is in the name or in a mention, wherever else it stands."""
     terms = layout.tokens.terms
-    at = terms.data
-    own = _name_terms(name).union(*[at[first:end] for first, end in spans])
-    if len(own) > 30:
-        return np.isin(terms, list(own))
-    found: NDArray[np.bool_] = (terms == np.array(list(own), np.uint32)[:, None]).any(axis=0)
-    return found
+    at, own = terms.data, set(_name_terms(name))
+    for _, first, end, _ in rows:
+        own.update(at[first:end])
+    return among(terms, list(own)) if 0 < len(own) < 30 else np.isin(terms, list(own))
 
 
 @lru_cache(maxsize=4096)
@@ -99,9 +105,10 @@ def _name_terms(name: str) -> frozenset[int]:
 
 
 def _commonest(mentions: list[str]) -> tuple[str, ...]:
-    if len(set(mentions)) > 1:
-        mentions = [text for text, _ in Counter(mentions).most_common()]
-    return tuple(" ".join(text.split()) for text in dict.fromkeys(mentions))
+    distinct = list(dict.fromkeys(mentions))
+    if len(distinct) > 1:
+        distinct.sort(key=Counter(mentions).__getitem__, reverse=True)
+    return tuple([" ".join(text.split()) for text in distinct])
 
 
 def _unspaced_mentions(layout: Layout, key: str) -> Mentions:

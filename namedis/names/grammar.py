@@ -24,6 +24,18 @@ def mention_at(words: PageWords, pattern: Pattern, place: int) -> Mention | None
     return None
 
 
+def likely_mention_at(
+    words: PageWords, pattern: Pattern, place: int, before: set[str]
+) -> Mention | None:
+    """A guess at `mention_at`, given the words that stood before the surname in its mentions."""
+    if _is_plain(words, pattern, place):
+        return Mention(FULL, place - 1, place, range(place - 1, place))
+    if words.spelt(place) != pattern.surnames[0].words[-1]:
+        return mention_at(words, pattern, place)
+    relative = words.written(place - 1) not in before and words.follows_a_name(place)
+    return None if relative else Mention(SURNAME_ALONE, place, place)
+
+
 def _by_surname(words: PageWords, pattern: Pattern, surname: Surname) -> Mention | None:
     first, last, cases = surname.first, surname.last, surname.cases
     if not pattern.given:

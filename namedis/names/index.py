@@ -4,11 +4,11 @@ import re
 import sys
 from collections.abc import Iterator
 
+from namedis.names.pattern import Pattern
 from namedis.names.unspaced import LETTERS, SEPARATORS, simplified
 
 _UNSPACED_RUN = re.compile(f"[{LETTERS}](?:[{SEPARATORS}]{{0,2}}[{LETTERS}]){{0,5000}}")
 _NO_SEPARATORS = str.maketrans("", "", SEPARATORS)
-_LONGEST_UNSPACED = 40
 
 
 class NameIndex(dict[str, dict[str, tuple[str, ...]]]):
@@ -39,19 +39,31 @@ class NameIndex(dict[str, dict[str, tuple[str, ...]]]):
         return name in self.get(key[0], {}).get(key[1], ())
 
 
-def unspaced_keys(name: str) -> list[tuple[str, str]]:
-    """The first two characters, and the rest."""
-    return [(name[:2], name[2:])]
+class UnspacedNames:
+    """Names in scripts without spaces, filed by their first two characters and the rest."""
 
+    def __init__(self) -> None:
+        self._index = NameIndex()
+        self._lengths: set[int] = set()
 
-def unspaced_candidates(index: NameIndex, text: str) -> Iterator[tuple[str, tuple[int, int]]]:
-    """The names whose characters stand in a run of the text, with that run's start and end."""
-    for found in _UNSPACED_RUN.finditer(text) if index and not text.isascii() else ():
-        run = simplified(found[0]).translate(_NO_SEPARATORS)
-        names: dict[str, None] = {}
-        for size in (1, 2):
-            for offset in [at for at in range(len(run)) if run[at : at + size] in index]:
-                by_rest, end = index[run[offset : offset + size]], offset + size
-                for stop in range(end, min(end + _LONGEST_UNSPACED, len(run)) + 1):
-                    names.update(dict.fromkeys(by_rest.get(run[end:stop], ())))
-        yield from ((name, found.span()) for name in names)
+    def add(self, name: str, pattern: Pattern) -> bool:
+        """Whether the name was new."""
+        self._lengths.add(len(pattern.unspaced))
+        return self._index.add([(pattern.unspaced[:2], pattern.unspaced[2:])], name)
+
+    def remove(self, name: str, pattern: Pattern) -> bool:
+        """Whether the name was there."""
+        return self._index.remove([(pattern.unspaced[:2], pattern.unspaced[2:])], name)
+
+    def candidates(self, text: str) -> Iterator[tuple[str, str]]:
+        """The names whose characters stand in a run of such a script, each with that run."""
+        index, longest = self._index, max(self._lengths, default=0)
+        for run in _UNSPACED_RUN.findall(text) if index and not text.isascii() else ():
+            bare = simplified(run).translate(_NO_SEPARATORS)
+            starts = [
+                at for at in range(len(bare)) if bare[at : at + 2] in index or bare[at] in index
+            ]
+            tails = dict.fromkeys(bare[at : at + longest] for at in starts)
+            keys = dict.fromkeys(tail[:length] for tail in tails for length in self._lengths)
+            for key in keys:
+                yield from ((name, run) for name in index.get(key[:2], {}).get(key[2:], ()))

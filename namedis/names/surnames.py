@@ -18,15 +18,16 @@ def surname_places(words: PageWords, roots: tuple[str, ...]) -> list[int]:
     """The words that start with one of the roots. Arrays pick those with its first two letters."""
     tokens, text, starts, ends = words.layout.tokens, words.text, words.starts, words.ends
     firsts, seconds = _opening_letters(roots)
-    places = _among(tokens.values.take(tokens.starts[: words.count]), firsts).nonzero()[0]
+    places = among(tokens.values.take(tokens.starts[: words.count]), firsts).nonzero()[0]
     if seconds and len(places) > 8:
-        places = places[_among(tokens.values.take(tokens.starts.take(places) + 1), seconds)]
+        places = places[among(tokens.values.take(tokens.starts.take(places) + 1), seconds)]
     if _takes_attached(roots):
         return [place for place in places.tolist() if _has_root(words.spelt(place), roots)]
     return [p for p in places.tolist() if spelling(text[starts[p] : ends[p]]).startswith(roots)]
 
 
-def _among(values: NDArray[np.uint32], few: list[np.uint32]) -> NDArray[np.bool_]:
+def among(values: NDArray[np.uint32], few: list[int]) -> NDArray[np.bool_]:
+    """`np.isin` for a handful of values, at a fraction of its cost."""
     found: NDArray[np.bool_] = values == few[0]
     for value in few[1:]:
         found |= values == value
@@ -42,7 +43,7 @@ def _has_root(word: str, roots: tuple[str, ...]) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _opening_letters(roots: tuple[str, ...]) -> tuple[list[np.uint32], list[np.uint32]]:
+def _opening_letters(roots: tuple[str, ...]) -> tuple[list[int], list[int]]:
     """The `Tokens.values` of the possible first letters, and of the second if they are Latin."""
     firsts = "".join(root[0] for root in roots) + ATTACHED * _takes_attached(roots)
     seconds = ""
@@ -54,8 +55,8 @@ def _opening_letters(roots: tuple[str, ...]) -> tuple[list[np.uint32], list[np.u
 
 
 @lru_cache(maxsize=1024)
-def _values(letter: str) -> set[np.uint32]:
+def _values(letter: str) -> set[int]:
     """Of a letter and of those spelt as it. Archaic ones are left out, since each costs a pass."""
     usual = [c for c in written_as().get(letter, "") if c in _LIGATURES or "\u0386" <= c < "\u0700"]
     tokens = tokenise(" ".join([letter, *usual]))
-    return set(tokens.values[[1, *tokens.starts]])
+    return set(tokens.values[[1, *tokens.starts]].tolist())

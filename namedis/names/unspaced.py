@@ -18,6 +18,7 @@ SEPARATORS = " \u3000\u00a0\u200b·・•‧=＝-"
 
 _NAME = re.compile(f"[{LETTERS}]+")
 _IS_HAN, _IS_KATAKANA, _IS_HANGUL = (re.compile(f"[{s}]").match for s in (_HAN, _KATAKANA, _HANGUL))
+_MOST = 20_000
 _WORD_BANDS = 580
 """Words of at least this frequency (see `wordlists.bands`) count as known."""
 
@@ -39,9 +40,9 @@ def simplified(text: str) -> str:
     return text.translate(_simple_forms())
 
 
-def occurrences(text: str, key: str, within: tuple[int, ...] = ()) -> Iterator[tuple[int, int]]:
+def occurrences(text: str, key: str) -> Iterator[tuple[int, int]]:
     """The start and end of each place where the name stands, and is not part of a longer one."""
-    for found in _expression(key).finditer(text, *within):
+    for found in islice(_expression(key).finditer(text), _MOST):
         start, end = found.span()
         before, after = simplified(text[max(start - 1, 0) : start]), simplified(text[end : end + 2])
         if not _runs_on(before, key, after):

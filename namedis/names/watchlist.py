@@ -3,18 +3,20 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from namedis.names.candidates import spaced_candidates, spaced_keys
+from namedis.names.candidates import SpacedNames
 from namedis.names.grammar import mention_at
-from namedis.names.index import NameIndex, unspaced_candidates, unspaced_keys
+from namedis.names.index import UnspacedNames
 from namedis.names.page_words import PageWords
 from namedis.names.pattern import make_pattern, pattern_of
 from namedis.names.unspaced import occurrences
 from namedis.pages.layout import lay_out
 from namedis.pages.page import Page
+from namedis.text.folding import nfkc
 
-MAX_SEARCHED = 2_000_000
+MAX_SEARCHED, MAX_SEARCHED_BEYOND_ASCII = 2_000_000, 300_000
 """Characters of a page's body."""
-_MAX_CHECKS = 30_000
+_MOSTLY_ASCII = 100_000
+_MAX_CHECKS = 15_000
 """Of a name against a place. It bounds the time that a page which is made to be slow can take."""
 
 
@@ -27,7 +29,7 @@ class Watchlist:
     """
 
     def __init__(self, names: Iterable[str] = ()) -> None:
-        self._spaced, self._unspaced = NameIndex(), NameIndex()
+        self._spaced, self._unspaced = SpacedNames(), UnspacedNames()
         self._size = 0
         for name in names:
             self.add(name)
@@ -37,36 +39,34 @@ class Watchlist:
 
     def add(self, name: str) -> None:
         """Look for a name from now on. Adding it again changes nothing."""
-        index, keys = self._filed(name)
-        self._size += index.add(keys, name)
+        pattern = make_pattern(name)
+        self._size += (self._unspaced if pattern.unspaced else self._spaced).add(name, pattern)
 
     def remove(self, name: str) -> None:
         """Stop looking for a name, if it was added."""
-        index, keys = self._filed(name)
-        self._size -= index.remove(keys, name)
+        pattern = make_pattern(name)
+        self._size -= (self._unspaced if pattern.unspaced else self._spaced).remove(name, pattern)
 
     def mentioned(self, page: Page) -> list[str]:
-        """The names, as they were added, that the page has in full or with an initial."""
+        """The names, as they were added, that the page has with more than the surname."""
         if not self._size:
             return []
-        words = PageWords(
-            lay_out(Page(page.title, page.snippet, page.body[:MAX_SEARCHED]), ("", ""))
-        )
+        words = PageWords(lay_out(Page(page.title, page.snippet, _searched(page.body)), ("", "")))
         found = set()
-        for place, name in islice(spaced_candidates(self._spaced, words), _MAX_CHECKS):
-            if name not in found:
-                mention = mention_at(words, pattern_of(name), place)
-                if mention and mention.kind:
-                    found.add(name)
-        for name, around in islice(unspaced_candidates(self._unspaced, words.text), _MAX_CHECKS):
-            if name not in found and any(
-                occurrences(words.text, pattern_of(name).unspaced, around)
-            ):
+        for place, name in islice(self._spaced.candidates(words), _MAX_CHECKS):
+            mention = None if name in found else mention_at(words, pattern_of(name), place)
+            if mention and mention.kind:
+                found.add(name)
+        for name, run in islice(self._unspaced.candidates(words.text), _MAX_CHECKS):
+            if name not in found and any(occurrences(run, pattern_of(name).unspaced)):
                 found.add(name)
         return sorted(found)
 
-    def _filed(self, name: str) -> tuple[NameIndex, list[tuple[str, str]]]:
-        pattern = make_pattern(name)
-        if pattern.unspaced:
-            return self._unspaced, unspaced_keys(pattern.unspaced)
-        return self._spaced, spaced_keys(pattern)
+
+def _searched(body: str) -> str:
+    """Text that is far from ASCII costs more for each character, and folding can lengthen it."""
+    body = body[:MAX_SEARCHED]
+    beyond_ascii = len(body.encode(errors="replace")) - len(body)
+    if beyond_ascii < _MOSTLY_ASCII:
+        return body
+    return nfkc(body[:MAX_SEARCHED_BEYOND_ASCII])[:MAX_SEARCHED_BEYOND_ASCII]
