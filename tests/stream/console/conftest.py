@@ -1,6 +1,8 @@
-"""Chromium, and a live deployment with its console."""
+"""A browser, and a live deployment with its console."""
 
+import os
 import shutil
+from contextlib import contextmanager
 from urllib.parse import urlencode
 
 import pytest
@@ -15,6 +17,11 @@ _OFFLINE = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 _PATIENCE_MS = 60_000
+_DESKTOP = {"width": 1280, "height": 900}
+_RESET = """
+    localStorage.clear(), sessionStorage.clear();
+    document.querySelector("dialog").close(), document.querySelector("#toast").replaceChildren();
+"""
 
 
 @pytest.fixture(scope="package")
@@ -31,24 +38,54 @@ def address(live):
 # Not for the session: while Playwright runs, no other test could start an event loop.
 @pytest.fixture(scope="package")
 def browser():
-    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
-    program = next(found, None) or pytest.fail("The console's tests need chromium on the PATH.")
+    """Chromium, or the Firefox program that NAMEDIS_TEST_FIREFOX names."""
     expect.set_options(timeout=_PATIENCE_MS)
     with sync_playwright() as playwright:
+        if firefox := os.environ.get("NAMEDIS_TEST_FIREFOX"):
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+            return
+        found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+        program = next(found, None) or pytest.fail("The console's tests need chromium on the PATH.")
         yield playwright.chromium.launch(executable_path=program, args=_OFFLINE)
 
 
-@pytest.fixture
-def page(browser):
-    """A page on which a script error, a dialog or a breach of its policy fails the test."""
+@contextmanager
+def _tab(browser):
+    """A page, and a list of its script errors, alerts and breaches of its policy."""
     faults = []
-    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
+    with browser.new_context(viewport=_DESKTOP) as context:
         context.set_default_timeout(_PATIENCE_MS)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("dialog", lambda dialog: (faults.append(dialog), dialog.dismiss()))
         page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
+        yield page, faults
+
+
+@pytest.fixture
+def own_page(browser):
+    """An empty page, for a test that changes the browser's clock, network or site."""
+    with _tab(browser) as (page, faults):
         yield page
+    assert not faults
+
+
+@pytest.fixture(scope="package")
+def shared_tab(browser):
+    with _tab(browser) as opened:
+        yield opened
+
+
+@pytest.fixture
+def page(shared_tab, address):
+    """The console, at its list of names. It stays loaded between tests, as loading is slow."""
+    page, faults = shared_tab
+    faults.clear()
+    page.set_viewport_size(_DESKTOP)
+    page.goto(f"{address}#/names")
+    page.evaluate(_RESET)
+    expect(page.locator("h1")).to_have_text("Names")
+    yield page
     assert not faults
 
 

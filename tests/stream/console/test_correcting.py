@@ -149,7 +149,7 @@ def test_skipping_withdraws_nothing_and_a_colleagues_judgement_shows(live, name,
 
 def test_keys_judge_a_call_once_and_only_j_and_k_move_the_focus(page, live, name, calls):
     held, keys = [], page.keyboard
-    page.route("**/api/corrections", lambda route: held.append(route))
+    page.route("**/api/corrections", lambda route: held.append(route), times=1)
     pair = tuple(sorted(calls.first.locator("h3").all_inner_texts()))
     keys.type("jd")
     expect(page.get_by_label("Who is judging?")).to_be_focused()

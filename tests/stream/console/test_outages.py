@@ -13,6 +13,11 @@ from tests.stream.console.serving import TOKEN, serve
 from tests.stream.console.steps import sizes
 
 
+@pytest.fixture
+def page(own_page):
+    return own_page
+
+
 @pytest.fixture(scope="module")
 def guarded(live, servers):
     """A console with a token, and for each server an event that lets its requests through."""

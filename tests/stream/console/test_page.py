@@ -1,4 +1,4 @@
-"""The page in Chromium, against a live deployment."""
+"""The page in a browser, against a live deployment."""
 
 import re
 
@@ -6,11 +6,11 @@ from playwright.sync_api import expect
 
 from tests.namedis.clustering.world import NAME
 from tests.stream.console.steps import THREE_PEOPLE, sizes
-from tests.stream.inspection.pages import AWKWARD_NAME, MARKUP, message, namesakes
+from tests.stream.inspection.pages import AWKWARD_NAME, MARKUP, message
 
 
-def test_from_the_overview_to_a_reason_with_nothing_loaded_from_outside(page, address):
-    requested = []
+def test_from_the_overview_to_a_reason_with_nothing_loaded_from_outside(own_page, address):
+    page, requested = own_page, []
     page.on("request", lambda request: requested.append(request.url))
     page.goto(address)
     expect(page.get_by_text("Healthy", exact=True)).to_be_visible()
@@ -25,13 +25,8 @@ def test_from_the_overview_to_a_reason_with_nothing_loaded_from_outside(page, ad
     assert all(url.startswith(address) for url in requested)
 
 
-def test_arrivals_are_marked_and_move_neither_the_focus_nor_the_dots(page, visit, live):
-    name = "liv lively"
+def test_arrivals_are_marked_and_move_neither_the_focus_nor_the_dots(page, visit, live, name):
     visit("name", name=name)
-    expect(page.get_by_role("heading", name="Not found")).to_be_visible()
-    live.send(namesakes(name))
-    expect(sizes(page)).to_have_text(THREE_PEOPLE)
-    page.reload()
     page.locator(".document", has_text="pastry0").focus()
     places = "all => all.map(dot => [dot.getAttribute('cx'), dot.getAttribute('cy')].join())"
     before = page.locator(".dot").evaluate_all(places)
@@ -42,9 +37,15 @@ def test_arrivals_are_marked_and_move_neither_the_focus_nor_the_dots(page, visit
     expect(page.locator(".document", has_text="pastry0")).to_be_focused()
 
 
-def test_search_and_reasons_work_by_keyboard_and_the_picture_comes_early(page, address):
+def test_a_name_appears_when_its_first_document_arrives(page, visit, live):
+    visit("name", name="liv lively")
+    expect(page.get_by_role("heading", name="Not found")).to_be_visible()
+    live.send([message("first", "cello", name="liv lively")])
+    expect(sizes(page)).to_have_text(["1 document"])
+
+
+def test_search_and_reasons_work_by_keyboard_and_the_picture_comes_early(page):
     keys = page.keyboard
-    page.goto(address)
     keys.press("/")
     keys.type("maria nvoak\n")
     expect(page.locator("td a:focus")).to_have_text(NAME)
@@ -75,12 +76,11 @@ def test_no_screen_speaks_in_the_methods_own_terms(page, visit):
         expect(page.locator("main")).not_to_contain_text(re.compile("PLSA|erplexity|ersion"))
 
 
-def test_a_url_in_another_spelling_opens_the_person_at_that_document(page, address, live):
+def test_a_url_in_another_spelling_opens_the_person_at_that_document(page, live):
     name, url = "una located", "http://www.rowing.example/café/"
     crew = [message(f"oar{n}", "rowing", name=name) for n in range(27)]
     live.send([*crew, message("wanted", "rowing", name=name, url=url)])
     live.settle()
-    page.goto(address)
     page.get_by_role("searchbox").fill("https://rowing.example/caf%C3%A9#crew")
     page.get_by_role("link", name="Open the person").click()
     expect(page.locator(".full [aria-current]")).to_contain_text("wanted")
@@ -123,18 +123,17 @@ def test_all_names_are_listed_and_an_address_with_no_name_leads_there(page, visi
     expect(page.locator("td a").first).to_have_text(NAME)
 
 
-def test_rejections_are_shown_with_their_cause_and_message(page, address, live):
+def test_rejections_are_shown_with_their_cause_and_message(page, visit, live):
     live.send([b'{"name": "Rita Rejected", "op": "shred"}'])
     live.settle()
-    page.goto(address)
+    visit("")
     page.get_by_role("link", name="Rejected").click()
     shown = page.locator(".panel", has_text="unknown_op")
     expect(shown).to_contain_text("is not one of")
     expect(shown.locator(".payload")).to_contain_text("Rita Rejected")
 
 
-def test_page_text_stays_text_and_only_web_addresses_are_links(page, address, visit):
-    page.goto(address)
+def test_page_text_stays_text_and_only_web_addresses_are_links(page, visit):
     page.get_by_role("searchbox").fill("a/../b")
     expect(page.get_by_role("heading", name="Search")).to_be_visible()
     page.get_by_role("link", name=AWKWARD_NAME).click()
@@ -165,7 +164,8 @@ def test_nothing_overflows_a_narrow_screen(page, visit):
     expect(page.get_by_role("button", name="Different")).to_be_in_viewport()
 
 
-def test_the_theme_follows_the_system_until_it_is_chosen(page, address):
+def test_the_theme_follows_the_system_until_it_is_chosen(own_page, address):
+    page = own_page
     dark, light = "rgb(19, 21, 25)", "rgb(246, 245, 242)"
     page.emulate_media(color_scheme="dark")
     page.goto(address)

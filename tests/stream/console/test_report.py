@@ -11,6 +11,11 @@ from tests.stream.inspection.pages import AWKWARD_NAME, awkward, judgement, name
 
 
 @pytest.fixture
+def page(own_page):
+    return own_page
+
+
+@pytest.fixture
 def report(tmp_path):
     def write():
         messages = [*namesakes(), *awkward(), judgement("different", "glacier0", "cello0")]

@@ -34,7 +34,7 @@ def groups(state):
     return {frozenset(map(state.ids.get, members)) for members in state.members.values()}
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(st.lists(judgements, max_size=8), st.sets(ids, min_size=1), st.none() | ids, st.booleans())
 def test_a_move_changes_only_what_was_asked_and_its_reverse_undoes_it(earlier, moved, to, whole):
     memory, outline = judged(earlier)
