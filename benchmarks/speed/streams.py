@@ -13,7 +13,7 @@ from itertools import accumulate, count
 
 from wordfreq import zipf_frequency
 
-from namedis import Document
+from namedis import Document, Rejected
 from namedis.evaluation.corpus import Corpus
 from namedis.pages.page import BLOCK
 from namedis.pages.reading import read_page
@@ -86,7 +86,9 @@ class Streams:
         text = "\n".join(parts)
         text = (text if _NAME in text else f"{_NAME}: {text}").replace(_NAME, name)
         site = word(person * 101 + number + chance.randrange(5) * 999_983)
-        return Document(name, url=f"https://{site}.example/{serial}", rank=serial, text=text)
+        # With a title, a page that happens to read like a login form is not rejected.
+        url = f"https://{site}.example/{serial}"
+        return Document(name, url=url, rank=serial, title=name, text=text)
 
 
 def zipf_sizes(largest: int, names: int, first: int) -> dict[int, int]:
@@ -106,7 +108,11 @@ def _drawn(chance: random.Random, passages: Passages, length: float, ending: str
 
 def _passages(document: Document) -> Passages:
     first, *_, last = map(re.escape, document.name.split())
-    text = re.sub(rf"(?i)\b(?:{first}\W+(?:\w+\W+)?)?{last}\b", _NAME, read_page(document).body)
+    try:
+        body = read_page(document).body
+    except Rejected:
+        return []
+    text = re.sub(rf"(?i)\b(?:{first}\W+(?:\w+\W+)?)?{last}\b", _NAME, body)
     blocks = (" ".join(block.split()) for block in text.split(BLOCK))
     return [_WORD.sub(_marked, block) for block in blocks if len(block) > 40 or _NAME in block]
 
