@@ -14,8 +14,9 @@ def tune_interpreter() -> None:
     # Collections would walk the whole cache, with every thread stopped, many times a second.
     gc.freeze()
     gc.set_threshold(20_000, 20, 100)
-    # While a thread works on a large name, the event loop waits this long at each of its turns.
-    sys.setswitchinterval(0.001)
+    # While a thread works on a large name, the loop waits this long after each array operation.
+    # A page then takes twice its time; with 1 ms four times, and with 0.05 ms no less than twice.
+    sys.setswitchinterval(0.0002)
     if _GLIBC:
         # Else each thread's heap keeps its own peak, and large arrays leave holes in all of them.
         _GLIBC.mallopt(_M_ARENA_MAX, 1)

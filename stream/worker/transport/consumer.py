@@ -29,6 +29,8 @@ _IDLE_SECONDS = 0.1
 """The loop ticks this often with nothing to do, to trim outboxes and to look at barriers."""
 # One request at a time goes to a broker, so a partition that has got room again waits this long.
 _POLL_MS = 100
+_AT_ONCE = 4
+"""Few records a call, so that the inbox's bound is checked often even if each has 8 MiB."""
 # Shorter beats were quicker at a third of full load, and slower at half.
 _BEAT_SECONDS = 0.02
 
@@ -129,16 +131,21 @@ class _Thread(driver.AIOKafkaConsumerThread):
                 self._fetching.result()
 
     async def _fetch(self) -> None:
-        consumer = self._ensure_consumer()
+        consumer, has_more = self._ensure_consumer(), False
         while True:
-            if not (wanted := self.inbox.with_room()):
-                consumer._coordinator.check_errors()
-                await asyncio.sleep(0.02)
-            # Few records a call, so that the bound is checked often even if each has 8 MiB.
-            elif fetched := await consumer.getmany(*wanted, timeout_ms=_POLL_MS, max_records=4):
+            if wanted := self.inbox.with_room():
+                wait = 0 if has_more else _POLL_MS
+                fetched = await consumer.getmany(*wanted, timeout_ms=wait, max_records=_AT_ONCE)
                 self.inbox.put(fetched)
+            else:
+                consumer._coordinator.check_errors()
+                fetched = {}
+            count = sum(map(len, fetched.values()))
+            # One tick for all of a fetch.
+            if count < _AT_ONCE and (count or has_more):
                 self.wake()
-                await asyncio.sleep(0)
+            has_more = count == _AT_ONCE
+            await asyncio.sleep(0 if wanted else _BEAT_SECONDS)
 
     def _create_worker_consumer(self, transport: driver.Transport) -> AIOKafkaConsumer:
         conf = self.app.conf
