@@ -21,7 +21,8 @@ class Loop:
 
         The process may die between any two lines: see the order of a commit in the guarantees.
         """
-        self.poll()
+        if not self.poll():
+            return False
         forwards = self._reader.read()
         batches = self.assigner.step()
         outbox = self.assigner.commit(batches)
@@ -31,8 +32,10 @@ class Loop:
         self.ack()
         return self._reader.is_ready() or self.assigner.is_ready()
 
-    def poll(self) -> None:
-        polled = self._broker.poll()
+    def poll(self) -> bool:
+        """Hand new records to the stages. False during a rebalance."""
+        if (polled := self._broker.poll()) is None:
+            return False
         for stage in (self._reader, self.assigner):
             mine = {
                 p: found for (topic, p), found in polled.records.items() if topic == stage.topic
@@ -41,6 +44,7 @@ class Loop:
                 stage.own(mine.keys())
             stage.accept(mine)
         self._generation = polled.generation
+        return True
 
     def publish(self, messages: Sequence[Outgoing]) -> None:
         if messages:

@@ -34,8 +34,8 @@ class Polled:
 class Broker(Protocol):
     """One member of the workers' consumer group."""
 
-    def poll(self) -> Polled:
-        """Return at once."""
+    def poll(self) -> Polled | None:
+        """Return at once, and with None during a rebalance."""
 
     def publish(self, messages: Sequence[Outgoing]) -> None:
         """Return when Kafka has confirmed them all. Each partition gets its messages in order."""

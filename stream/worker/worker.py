@@ -115,6 +115,9 @@ class Worker:
         line = f"reading {len(owned['read'])} partitions, assigning {sorted(owned['assign'])}"
         if line != self._announced:
             log.info(f"Ready: {line}.")
+            if not lags:
+                # With no partition there are no events, and the loop must still let go of its own.
+                self._thread.submit(self._loop.poll)
         self._announced = line
 
 

@@ -28,6 +28,7 @@ def ack_before_forwarding(patch) -> None:
         ends = {(w[-1].topic, w[-1].partition): w[-1].offset + 1 for w in waiting}
         self._broker.ack(self._generation, ends)
         self._broker.commit(self._generation)
+        return True
 
     patch(Loop, "poll", hasty)
 

@@ -19,7 +19,7 @@ class FaustBroker:
         self._kafka = kafka
         self._events = asyncio.get_running_loop()
 
-    def poll(self) -> Polled:
+    def poll(self) -> Polled | None:
         return self._consumer.inbox.poll()
 
     def publish(self, messages: Sequence[Outgoing]) -> None:

@@ -100,7 +100,7 @@ class _Thread(driver.AIOKafkaConsumerThread):
 
     async def stop_fetching(self) -> None:
         """Empty the inbox, and end a fetch that would else return the next assignment's records."""
-        self.inbox.assign(())
+        self.inbox.assign(None)
         if self._fetching:
             self._fetching.cancel()
             await asyncio.wait([self._fetching])

@@ -30,14 +30,16 @@ class Inbox:
 
     def __init__(self) -> None:
         self.generation = 0
+        self._is_rebalancing = True
         self._lock = threading.Lock()
         self._queues: dict[TopicPartition, _Queue] = {}
 
-    def assign(self, partitions: Iterable[TopicPartition]) -> None:
-        """Start afresh with these partitions. Acks for records polled before no longer count."""
+    def assign(self, partitions: Iterable[TopicPartition] | None) -> None:
+        """Start afresh, or with None begin a rebalance. Acks for earlier polls no longer count."""
         with self._lock:
             self.generation += 1
-            self._queues = {partition: _Queue() for partition in partitions}
+            self._is_rebalancing = partitions is None
+            self._queues = {partition: _Queue() for partition in partitions or ()}
 
     def with_room(self) -> list[TopicPartition]:
         """The partitions to fetch. Each topic has its own bound, so neither starves the other."""
@@ -65,12 +67,12 @@ class Inbox:
                     queue.unacked.append((record.offset, size))
                     queue.nbytes += size
 
-    def poll(self) -> Polled:
+    def poll(self) -> Polled | None:
         with self._lock:
             records = {}
             for partition, queue in self._queues.items():
                 records[partition], queue.unpolled = queue.unpolled, []
-            return Polled(self.generation, records)
+            return None if self._is_rebalancing else Polled(self.generation, records)
 
     def ack(self, generation: int, offsets: Mapping[TopicPartition, int]) -> None:
         """Allow these offsets to be committed, and make room for more records."""

@@ -35,6 +35,8 @@ def test_a_poll_gives_what_came_since_the_last_and_only_acks_are_committed(inbox
 def test_an_ack_for_an_earlier_assignment_commits_nothing(inbox):
     inbox.put({PAGES: records(0)})
     stale = inbox.poll()
+    inbox.assign(None)
+    assert inbox.poll() is None
     inbox.assign([PAGES])
     inbox.ack(stale.generation, {PAGES: 1})
     assert inbox.acked() == {}

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import orjson
 import pytest
+from prometheus_client import REGISTRY
 
 from namedis import normalise_name
 from namedis.features.extract import EXTRACTOR_VERSION
@@ -209,3 +210,20 @@ def test_a_worker_takes_up_new_settings_and_keeps_its_clusters(deployment):
         True,
         False,
     ]
+
+
+def test_a_name_stays_in_the_cache_through_a_rebalance_that_leaves_its_partition(
+    deployment, monkeypatch
+):
+    worker = deployment.loop(partitions=1)
+    deployment.send([page(1)])
+    worker.catch_up()
+    with monkeypatch.context() as rebalancing:
+        rebalancing.setattr(worker, "poll", lambda: None)
+        assert not worker.loop.tick()
+    worker.rebalance()
+    loads = REGISTRY.get_sample_value("namedis_name_loads_total")
+    deployment.send([page(2)])
+    worker.catch_up()
+    assert worker.store.head(NAME).version == 2
+    assert REGISTRY.get_sample_value("namedis_name_loads_total") == loads
