@@ -1,13 +1,14 @@
 """`namedis backup`: write the state to a file. Workers may go on running."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from stream.cli.listing import counted
 from stream.cli.progress import track
 from stream.cli.server_options import add_server_options, server_settings
 from stream.errors import WrongUsage
-from stream.recovery.archive import write_archive
+from stream.recovery.archive import write_archive, write_records
 from stream.recovery.backup import Backup
 from stream.servers.redis import redis_failures
 from stream.store.reader import Store
@@ -15,17 +16,24 @@ from stream.terminal import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="replaced once the copy is whole")
+    parser.add_argument(
+        "file", type=Path, metavar="FILE", help="replaced once the copy is whole; - for a pipe"
+    )
     add_server_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     servers, path = server_settings(arguments), arguments.file
-    if str(path) == "-" or (path.exists() and not path.is_file()):
-        raise WrongUsage(f"A backup goes to an ordinary file, which {path} is not.")
+    piped = str(path) == "-"
+    if sys.stdout.isatty() if piped else path.exists() and not path.is_file():
+        raise WrongUsage("A backup goes to an ordinary file, or with - to a pipe.")
     backup = Backup(Store.open(servers))
     with redis_failures(servers):
-        write_archive(path.resolve(), track(backup, "Copying"))
+        if piped:
+            write_records(sys.stdout.buffer, track(backup, "Copying"))
+        else:
+            write_archive(path.resolve(), track(backup, "Copying"))
     names, documents = counted(backup.names, "name"), counted(backup.documents, "document")
-    print(f"Wrote {names} and {documents} to {printable(str(path))}.")
+    target = "standard output" if piped else printable(str(path))
+    print(f"Wrote {names} and {documents} to {target}.", file=sys.stderr if piped else None)
     return 0

@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     command: Record = {"op": arguments.command} | {f: vars(arguments).get(f) for f in _FIELDS}
     try:
         name = checked_name(arguments.name)
-        if cluster := vars(arguments).get("cluster"):
+        if (cluster := vars(arguments).get("cluster")) is not None:
             command |= _person(servers, name, cluster)
     except Rejected as error:
         raise WrongUsage(error.detail) from None

@@ -9,7 +9,7 @@ from stream.cli.progress import track
 from stream.cli.recovery_options import add_recovery_options, refuse_loss
 from stream.cli.server_options import server_settings
 from stream.recovery.epoch_change import open_epoch_change
-from stream.recovery.rebuild import losses, rebuild, wanted_deployment
+from stream.recovery.rebuild.command import losses, rebuild, wanted_deployment
 
 _CONSEQUENCE = "The new state would lack the documents and judgements that are gone from it."
 
@@ -28,12 +28,10 @@ def run(arguments: argparse.Namespace) -> int:
     with open_epoch_change(servers, arguments.epoch) as epoch_change:
         wanted = wanted_deployment(epoch_change, requested)
         refuse_loss(arguments, losses(epoch_change), _CONSEQUENCE)
-        done = rebuild(
-            epoch_change, wanted, arguments.mapping, lambda items, n: track(items, "Reading", n)
-        )
+        done = rebuild(epoch_change, wanted, arguments.mapping, track)
     print(
-        f"Queued {counted(done.messages, 'message')} ({done.rejected:,} rejected) for epoch "
+        f"Rebuilt from {counted(done.messages, 'message')} ({done.rejected:,} rejected) in epoch "
         f"{done.epoch}, with the method {wanted.method} and "
-        f"{counted(wanted.partitions, 'partition')}. Start the workers: they build the state."
+        f"{counted(wanted.partitions, 'partition')}. Start the workers: they publish every name."
     )
     return 0

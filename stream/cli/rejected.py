@@ -1,7 +1,6 @@
 """`namedis rejected`: list rejected messages by reason, or send them again."""
 
 import argparse
-import re
 import sys
 import time
 from collections import Counter, defaultdict, deque
@@ -11,6 +10,7 @@ from datetime import UTC, datetime
 
 import xxhash
 
+from stream.cli.ages import age_seconds
 from stream.cli.input_options import positive
 from stream.cli.listing import columns, counted, json_line
 from stream.cli.problems import Problems
@@ -23,7 +23,6 @@ from stream.servers.kafka import kafka_failures
 from stream.settings import ServerSettings
 from stream.terminal import printable
 
-_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 _Timed = tuple[int, Rejection]
 
 
@@ -32,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--reason", metavar="CODE", action="append", choices=REASONS, help="only this; may repeat"
     )
     parser.add_argument(
-        "--since", metavar="AGE", type=_age_seconds, help="only the last 30m, 2h, 7d"
+        "--since", metavar="AGE", type=age_seconds, help="only the last 30m, 2h, 7d"
     )
     parser.add_argument(
         "--limit", metavar="N", type=positive, default=10, help="list the last N of each reason"
@@ -63,12 +62,6 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         print(*_table(counts, latest), sep="\n")
     return 0
-
-
-def _age_seconds(text: str) -> int:
-    if found := re.fullmatch(r"([1-9]\d{0,8})([smhd])", text):
-        return int(found[1]) * _UNITS[found[2]]
-    raise argparse.ArgumentTypeError(f"{text!r} is not an age such as 90s, 30m, 2h or 7d")
 
 
 def _group(chosen: Iterable[_Timed], limit: int) -> tuple[dict[str, int], dict[str, deque[_Timed]]]:

@@ -1,6 +1,9 @@
 """`namedis restore`: bring back a backup, in a new epoch."""
 
 import argparse
+import shutil
+import sys
+import tempfile
 from pathlib import Path
 
 from stream.cli.listing import counted
@@ -19,14 +22,27 @@ _CONSEQUENCE = (
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="from `namedis backup`")
+    parser.add_argument(
+        "file", type=Path, metavar="FILE", help="from `namedis backup`; - for a pipe"
+    )
     add_recovery_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    servers, path = server_settings(arguments), arguments.file
-    if str(path) == "-" or (path.exists() and not path.is_file()):
-        raise WrongUsage(f"A backup is read twice, so it must be an ordinary file. {path} is not.")
+    path = arguments.file
+    if str(path) != "-":
+        if path.exists() and not path.is_file():
+            raise WrongUsage(f"{path} is not an ordinary file. To read a pipe, give -.")
+        return _restore(arguments, path)
+    # A backup is read twice: once to see that it is whole.
+    with tempfile.NamedTemporaryFile(prefix="namedis-stdin-") as copy:
+        shutil.copyfileobj(sys.stdin.buffer, copy)
+        copy.flush()
+        return _restore(arguments, Path(copy.name))
+
+
+def _restore(arguments: argparse.Namespace, path: Path) -> int:
+    servers = server_settings(arguments)
     contents = Contents.of(track(read_archive(path), "Verifying"))
     with open_epoch_change(servers, arguments.epoch) as epoch_change:
         refuse_loss(arguments, losses(epoch_change, contents), _CONSEQUENCE)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from rich.filesize import decimal
 
+from stream.cli.ages import age_text
 from stream.cli.listing import counted
 from stream.cli.server_options import server_settings
 from stream.cli.view_output import add_view_options, ago, facts, print_view, table
@@ -43,10 +44,21 @@ def _lines(found: Status) -> Iterator[str]:
 
 def _figures(found: Status) -> Iterator[tuple[str, str]]:
     yield "Method", f"{found.method}, epoch {found.epoch}"
+    if found.keep:
+        yield "Keeps", f"documents for {age_text(found.keep)}"
     if totals := found.totals:
         people = counted(totals.clusters, "person", "people")
         names, documents = counted(totals.names, "name"), counted(totals.documents, "document")
         yield "Holds", f"{names}, {people}, {documents}"
+        if found.old_documents:
+            old = counted(found.old_documents, "document")
+            yield "Old", f"{old} from an old extractor; a page that is sent again is read again"
+        if found.watches or totals.unmatched:
+            unmatched = counted(totals.unmatched, "nameless document")
+            yield "Watches", f"{found.watches:,}; {unmatched} mentioned no watched name"
+        if totals.unusable:
+            left_out = (f"{field} of {count:,}" for field, count in totals.unusable.items())
+            yield "Unusable", f"{', '.join(left_out)} documents"
         yield "Rejected", counted(sum(totals.rejections.values()), "message")
         yield "Last refit", f"{ago(found.last_refit)}; {counted(totals.due, 'name')} due"
     if model := found.model:

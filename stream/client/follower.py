@@ -53,6 +53,7 @@ class Follower:
         if offsets is None:
             self._store = Store.open(self._settings)
             self._open.callback(self._store.client.close)
+            self._calibration = self._store.method().calibration
             with redis_failures(self._settings):
                 self._names.extend(self._store.directory.names())
         self._records: deque[KafkaRecord] = deque()
@@ -90,9 +91,8 @@ class Follower:
         if not self._names:
             return None
         with redis_failures(self._settings):
-            updates = snapshot(
-                LiveName(NameState(self._names[0], self._store.load(self._names[0])))
-            )
+            live = LiveName(NameState(self._names[0], self._store.load(self._names[0])))
+        updates = snapshot(live, self._calibration)
         self._names.popleft()
         # Through JSON, so that a snapshot has exactly the types of the topic's messages.
         for update in updates:

@@ -21,21 +21,11 @@ from stream.servers.topics import (
 from stream.settings import ServerSettings
 from stream.store.progress import RECOVERY, Progress, read_progress
 from stream.store.reader import Store
+from stream.store.recovery.checks.findings import Finding
 from stream.store.recovery.losses import Gap, Losses
 
 _SECOND_LOOK_SECONDS = 1
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    """A broken invariant."""
-
-    invariant: str
-    """A stable code, listed in the manual."""
-    subject: str
-    """A name, a partition, a topic or a key."""
-    detail: str
 
 
 @dataclass(slots=True)
@@ -111,7 +101,9 @@ def _compare_offsets(found: Survey, store: Store, admin: Admin, servers: ServerS
     for number, progress in enumerate(progresses):
         faults = list(_redis_faults(store, number, progress, acknowledged.get(number, 0), first))
         if progress:
-            reached = [(documents.name, p, offset + 1) for p, offset in progress.marks.items()]
+            reached = [
+                (documents.name, p, offset + 1) for p, offset in progress.source_offsets.items()
+            ]
             faults += _kafka_faults([(work.name, number, progress.reached), *reached], ends)
             found.unapplied += max(0, ends[work.name][number] - progress.offset)
             # Offsets are committed only now and then, and what has been applied was surely read.

@@ -1,8 +1,9 @@
 """Join a deployment or create it, and refuse one that cannot be trusted."""
 
 import logging
+import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from redis import Redis
 
@@ -10,6 +11,8 @@ from namedis.features.extract import EXTRACTOR_VERSION
 from namedis.registry import DEFAULT_METHOD
 from namedis.settings import Settings
 from stream.deployment.agreement import require_agreement
+from stream.deployment.stopped import has_members
+from stream.deployment.upgrading import current_settings, planned_moves, upgraded_record
 from stream.errors import Failure, WrongUsage
 from stream.servers.clients import Admin
 from stream.servers.topics import (
@@ -21,7 +24,14 @@ from stream.servers.topics import (
     first_offsets,
 )
 from stream.settings import ServerSettings
-from stream.store.deployment import Deployment, create_deployment, read_deployment
+from stream.store.deployment import (
+    FORMAT,
+    Deployment,
+    create_deployment,
+    read_deployment,
+    write_deployment,
+)
+from stream.store.heartbeats import SILENCE_SECONDS
 from stream.store.progress import RECOVERY, Progress
 from stream.store.reader import Store
 from stream.store.recovery.losses import Losses
@@ -45,6 +55,8 @@ def join(
     deployment = read_deployment(client, servers.prefix)
     if deployment:
         _check_requested(deployment, requested)
+    if deployment and deployment.format < FORMAT:
+        deployment = _upgraded(Store(client, servers.prefix, deployment), admin, servers, requested)
     partitions = deployment.partitions if deployment else requested.partitions or DEFAULT_PARTITIONS
     topics = ensure_topics(admin, servers, partitions=partitions)
     if deployment is None:
@@ -91,6 +103,34 @@ def emptied(servers: ServerSettings) -> Failure:
     )
 
 
+def _upgraded(
+    store: Store, admin: Admin, servers: ServerSettings, requested: RequestedSettings
+) -> Deployment:
+    """Upgrade the state, if no name must move and the earlier release's workers have left."""
+    deadline = time.monotonic() + SILENCE_SECONDS
+    while True:
+        occupied, now = has_members(admin, servers), read_deployment(store.client, servers.prefix)
+        if now and now.format == FORMAT:
+            _check_requested(now, requested)
+            return now
+        if not occupied:
+            break
+        if time.monotonic() > deadline:
+            raise Failure("Workers of an earlier release are running. Stop them all first.")
+        time.sleep(0.5)
+    if moves := planned_moves(store.directory.names()):
+        raise Failure(
+            f"The stored names have an earlier normal form, and {sum(map(len, moves.values())):,} "
+            "must move. Run `namedis upgrade`."
+        )
+    deployment = upgraded_record(store)
+    if requested.settings:
+        deployment = replace(deployment, settings=requested.settings.to_toml())
+    write_deployment(store.client, servers.prefix, deployment)
+    log.info(f"Upgraded the state to format {FORMAT}.")
+    return deployment
+
+
 def _create(
     servers: ServerSettings,
     client: Redis,
@@ -126,8 +166,12 @@ def _check_requested(deployment: Deployment, requested: RequestedSettings) -> No
         raise WrongUsage(
             f"This deployment's method is {deployment.method}, not {requested.method}. {change}"
         )
-    if requested.settings not in (None, Settings.from_toml(deployment.settings)):
-        raise WrongUsage(f"This deployment was created with other settings. {change}")
+    stored = (Settings.from_toml(deployment.settings), current_settings(deployment))
+    if requested.settings not in (None, *stored):
+        raise WrongUsage(
+            "This deployment has other settings. Leave the option out, or change them with "
+            "`namedis configure`."
+        )
     if requested.partitions not in (None, deployment.partitions):
         raise WrongUsage(
             f"This deployment has {deployment.partitions} work partitions, not "

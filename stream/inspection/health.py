@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 
+from namedis.features.extract import EXTRACTOR_VERSION
 from stream.deployment.agreement import describe_losses, survey
 from stream.deployment.joining import emptied
 from stream.errors import Failure
@@ -15,6 +16,7 @@ from stream.servers.kafka import connect_admin, kafka_failures
 from stream.servers.redis import redis_failures
 from stream.servers.topics import Topic, describe_topic, end_offsets
 from stream.settings import ServerSettings
+from stream.store.deployment import FORMAT
 from stream.store.directory import Totals
 from stream.store.heartbeats import live_workers
 from stream.store.model import ModelStore
@@ -61,6 +63,11 @@ class Status(View):
     last_refit: int | None = None
     """When the last cycle of the periodic worker ended."""
     redis: RedisStatus | None = None
+    old_documents: int | None = None
+    """How many were read by an earlier version of the extractor."""
+    watches: int | None = None
+    keep: int | None = None
+    """The seconds after which a document expires, or 0."""
 
 
 def status(settings: ServerSettings, open_store: Callable[[], Store]) -> Status:
@@ -129,6 +136,8 @@ def _stored(settings: ServerSettings, store: Store, totals: Totals) -> Status:
         problems = [each for each in problems if not each.startswith("No worker")]
     if recovery := store.deployment.recovering:
         problems.insert(0, f"`namedis {recovery}` has not finished, and no worker can start.")
+    if store.deployment.format < FORMAT:
+        problems.append("The state has an earlier format. Run `namedis upgrade`.")
     if redis.nearly_full:
         problems.append("Redis has used over 90% of its maxmemory. When it is full, workers wait.")
     warnings = list(redis.unsafe)
@@ -146,6 +155,9 @@ def _stored(settings: ServerSettings, store: Store, totals: Totals) -> Status:
         model=ModelVersion(model.version, _milliseconds(model.published)),
         last_refit=_milliseconds(model.last_cycle),
         redis=redis,
+        old_documents=totals.documents - totals.extractors.get(EXTRACTOR_VERSION, 0),
+        watches=store.watches.count(),
+        keep=store.deployment.keep,
     )
 
 

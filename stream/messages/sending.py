@@ -115,15 +115,18 @@ def encode_command(command: Record) -> tuple[bytes, bytes]:
 
 
 def send_commands(
-    settings: ServerSettings, commands: Iterable[Record], timeout: int = TIMEOUT_SECONDS
+    settings: ServerSettings,
+    commands: Iterable[Record],
+    timeout: int = TIMEOUT_SECONDS,
+    ordered: bool = True,
 ) -> None:
-    """Send commands that follow all that Kafka has accepted so far. None goes if one is bad."""
+    """Send commands, if none is bad. If `ordered`, they follow all that Kafka has accepted."""
     try:
         messages = [(f"The {command['op']}", *encode_command(command)) for command in commands]
     except Rejected as error:
         raise WrongUsage(error.detail) from None
     with open_sender(settings, _fail, timeout) as sender:
-        headers = sender.barrier()
+        headers = sender.barrier() if ordered else ()
         for origin, key, value in messages:
             sender.send(origin, key, value, headers)
 

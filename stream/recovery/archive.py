@@ -1,7 +1,7 @@
 """The backup file: a line that names the format, then records in one gzip stream.
 
 Each record is a MessagePack map after its length in four bytes, big-endian. A header comes first,
-then the partitions, then the names, and a trailer last. Nothing that can be derived is kept.
+then the partitions, the routing and the names, and a trailer last.
 """
 
 import gzip
@@ -11,18 +11,13 @@ import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO, Self, TypeAlias
+from typing import BinaryIO, TypeAlias
 
 import msgspec
 
-from namedis.clustering.inputs import Judgement
-from namedis.clustering.judgements import pair_of
-from namedis.clustering.records import Head, Stored
-from namedis.features.record import Features
-from namedis.methods.interface import Decision
-from namedis.topics.model import Topics
 from stream.errors import Failure
 from stream.store.deployment import FORMAT, Deployment
+from stream.store.recovery.records import NameRecord, PartitionRecord, RoutingRecord
 
 _FIRST_LINE = re.compile(rb"namedis backup (\d+)\n")
 
@@ -31,49 +26,6 @@ class Header(msgspec.Struct, frozen=True, tag="header"):
     deployment: Deployment
     created: float
     """Seconds since 1970."""
-
-
-class Partition(msgspec.Struct, frozen=True, tag="partition"):
-    """A work partition before its names were read."""
-
-    number: int
-    offset: int
-    marks: dict[int, int]
-    rejections: dict[str, int]
-    undelivered: list[bytes]
-    """The rejections in the outbox. Its updates belong to an epoch that will be over."""
-
-
-class Name(msgspec.Struct, frozen=True, tag="name"):
-    """A name at one moment, which may be later than its partition's."""
-
-    name: str
-    applied: int
-    """The replay skips the name's work records below this offset."""
-    head: Head
-    documents: list[tuple[int, bytes, str, Decision]]
-    """Arrival number, features, cluster and decision."""
-    judgements: list[Judgement]
-    topics: bytes | None
-
-    @classmethod
-    def of(cls, name: str, stored: Stored, applied: int) -> Self:
-        documents = [
-            (number, stored.documents[number].pack(), cluster, stored.decisions[number])
-            for number, cluster in stored.clusters.items()
-        ]
-        topics = None if stored.topics is None else stored.topics.pack()
-        return cls(name, applied, stored.head, documents, list(stored.judgements.values()), topics)
-
-    def stored(self) -> Stored:
-        return Stored(
-            self.head,
-            {number: Features.unpack(packed) for number, packed, _, _ in self.documents},
-            {number: cluster for number, _, cluster, _ in self.documents},
-            {number: decision for number, _, _, decision in self.documents},
-            {pair_of(*judgement.ids): judgement for judgement in self.judgements},
-            None if self.topics is None else Topics.unpack(self.topics),
-        )
 
 
 class Trailer(msgspec.Struct, frozen=True, tag="trailer"):
@@ -85,7 +37,7 @@ class Trailer(msgspec.Struct, frozen=True, tag="trailer"):
     """A census that holds only what the operator has put in."""
 
 
-Record: TypeAlias = Header | Partition | Name | Trailer
+Record: TypeAlias = Header | PartitionRecord | RoutingRecord | NameRecord | Trailer
 
 
 def write_archive(path: Path, records: Iterable[Record]) -> None:
@@ -94,7 +46,8 @@ def write_archive(path: Path, records: Iterable[Record]) -> None:
         with tempfile.TemporaryDirectory(prefix=".namedis-", dir=path.parent) as folder:
             descriptor, partial = tempfile.mkstemp(dir=folder)
             with os.fdopen(descriptor, "wb") as file:
-                _write(file, records)
+                write_records(file, records)
+                os.fsync(file.fileno())
             Path(partial).replace(path)
     except OSError as error:
         raise Failure(f"Cannot write {path}: {error.strerror}.") from None
@@ -112,7 +65,7 @@ def read_archive(path: Path) -> Iterator[Record]:
         raise Failure(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def _write(file: BinaryIO, records: Iterable[Record]) -> None:
+def write_records(file: BinaryIO, records: Iterable[Record]) -> None:
     file.write(b"namedis backup %d\n" % FORMAT)
     with gzip.GzipFile("", "wb", 1, file, mtime=0) as stream:
         for record in records:
@@ -120,7 +73,6 @@ def _write(file: BinaryIO, records: Iterable[Record]) -> None:
             stream.write(len(packed).to_bytes(4))
             stream.write(packed)
     file.flush()
-    os.fsync(file.fileno())
 
 
 def _read(file: BinaryIO) -> Iterator[Record]:

@@ -6,21 +6,17 @@ with the work offset that it had then. Replaying the work topic brings them all 
 
 import time
 from collections.abc import Iterator
-from typing import Any
 
 from stream.errors import Failure
-from stream.recovery.archive import Header, Name, Partition, Record, Trailer
-from stream.recovery.damage import DAMAGE
-from stream.recovery.model import operator_choices, without_pins_of_forgotten
+from stream.recovery.archive import Header, Record, Trailer
 from stream.store.deployment import read_deployment
 from stream.store.model import ModelStore
-from stream.store.outbox import OutboxMessage
 from stream.store.reader import Store
-
-_PARTITION = """#!lua flags=no-writes
-return {redis.call('HGETALL', KEYS[1]), redis.call('HGETALL', KEYS[2]),
-        redis.call('LRANGE', KEYS[3], 0, -1)}
-"""
+from stream.store.recovery.damage import DAMAGE
+from stream.store.recovery.model import operator_choices, without_pins_of_forgotten
+from stream.store.recovery.names import all_names, read_name, read_refusals, read_routing
+from stream.store.recovery.partitions import read_partition
+from stream.store.recovery.records import NameRecord
 
 
 class Backup:
@@ -34,53 +30,33 @@ class Backup:
         store = self._store
         self._check_undisturbed()
         yield Header(store.deployment, time.time())
-        yield from map(self._partition, range(store.keys.partitions))
-        for name in store.directory.names():
+        yield from (
+            read_partition(store.client, store.keys, p) for p in range(store.keys.partitions)
+        )
+        yield from read_routing(store)
+        yield from read_refusals(store)
+        for name in all_names(store):
             yield from self._name(name)
-        models = ModelStore(store.client, store.keys.prefix)
-        model = models.load()
+        model = ModelStore(store.client, store.keys.prefix).load()
         self._check_undisturbed()
         census = without_pins_of_forgotten(model.census, store.client, store.keys)
-        choices = operator_choices(census).pack()
-        yield Trailer(self.names, self.documents, model.version, choices)
+        yield Trailer(self.names, self.documents, model.version, operator_choices(census).pack())
 
-    def _partition(self, number: int) -> Partition:
-        store = self._store
-        keys = [store.keys.of_partition(number, p) for p in ("progress", "counters", "outbox")]
-        reply: Any = store.client.register_script(_PARTITION)(keys)
-        progress, counters = (dict(zip(flat[::2], flat[1::2], strict=True)) for flat in reply[:2])
-        if b"epoch" not in progress:
-            raise Failure(f"Redis has no record of work partition {number}. Run `namedis check`.")
-        return Partition(
-            number,
-            offset=int(progress.get(b"offset", 0)),
-            marks={int(source): mark for source, mark in _under(b"source:", progress)},
-            rejections=dict(_under(b"rejected:", counters)),
-            undelivered=[
-                each.value for each in map(OutboxMessage.unpack, reply[2]) if not each.key
-            ],
-        )
-
-    def _name(self, name: str) -> Iterator[Name]:
+    def _name(self, name: str) -> Iterator[NameRecord]:
         try:
-            snapshot = self._store.loader.whole(name)
-            record = Name.of(name, snapshot.stored, snapshot.applied)
+            record = read_name(self._store, name)
         except DAMAGE:
             raise Failure(f"The name {name!r} is damaged. Run `namedis check`.") from None
-        # One that was forgotten a moment ago is left out. The replay forgets it again.
-        if record.head.born:
-            self.names += 1
-            self.documents += len(record.documents)
+        self.names += bool(record.documents)
+        self.documents += len(record.documents)
+        # A name that was forgotten a moment ago is left out. The replay forgets it again.
+        if record.head.born or record.watches:
             yield record
 
     def _check_undisturbed(self) -> None:
-        store = self._store
-        now = read_deployment(store.client, store.keys.prefix)
-        if now != store.deployment or now.recovering:
-            raise Failure("A restore or rebuild is under way, or was interrupted. Finish it first.")
-
-
-def _under(start: bytes, fields: dict[bytes, bytes]) -> Iterator[tuple[str, int]]:
-    for field, value in fields.items():
-        if field.startswith(start):
-            yield field.removeprefix(start).decode(), int(value)
+        began = self._store.deployment
+        now = read_deployment(self._store.client, self._store.keys.prefix)
+        if not now or now.recovering or (now.epoch, now.format) != (began.epoch, began.format):
+            raise Failure(
+                "A restore, rebuild or upgrade is under way, or was interrupted. Finish it first."
+            )

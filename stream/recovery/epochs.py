@@ -3,15 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 import msgspec
-import orjson
-from kafka import errors
 
-from stream.errors import Failure
-from stream.recovery.reading import read_stretch, retained
-from stream.servers.topics import describe_topic
+from stream.servers.clients import Admin, Consumer, Producer
+from stream.servers.reading import read_range, retained
+from stream.servers.topics import create_topic, describe_topic
 from stream.settings import ServerSettings
 
 HIGHEST = 2**22
@@ -31,10 +28,10 @@ class Published:
 
     epoch: int = 1
     names: set[str] = field(default_factory=set)
-    """Those of which a consumer may hold something."""
+    """The names of which a consumer may hold something."""
 
 
-def read_published(admin: Any, consumer: Any, servers: ServerSettings) -> Published:
+def read_published(admin: Admin, consumer: Consumer, servers: ServerSettings) -> Published:
     published = Published()
     for update in _updates(admin, consumer, servers.topic("epochs")):
         published.epoch = max(published.epoch, update.epoch)
@@ -47,25 +44,20 @@ def read_published(admin: Any, consumer: Any, servers: ServerSettings) -> Publis
     return published
 
 
-def record_epoch(admin: Any, producer: Any, servers: ServerSettings, epoch: int, by: str) -> None:
+def record_epoch(
+    admin: Admin, producer: Producer, servers: ServerSettings, epoch: int, by: str
+) -> None:
     """Note the epoch where it outlasts both Redis and the retention of the updates."""
     name = servers.topic("epochs")
     if describe_topic(admin, name) is None:
-        for_ever = {"cleanup.policy": "delete", "retention.ms": "-1", "retention.bytes": "-1"}
-        try:
-            admin.create_topics({name: {"num_partitions": 1, "configs": for_ever}})
-        except (errors.TopicAuthorizationFailedError, errors.ClusterAuthorizationFailedError):
-            raise Failure(
-                f"The topic {name} is missing, and this user may not create it."
-            ) from None
-        admin.wait_for_topics([name], timeout_ms=30_000)
-    producer.send(name, orjson.dumps({"epoch": epoch, "by": by})).get(timeout=120)
+        create_topic(admin, name, 1, {"retention.ms": -1, "retention.bytes": -1})
+    producer.send(name, msgspec.json.encode({"epoch": epoch, "by": by})).get(timeout=120)
 
 
-def _updates(admin: Any, consumer: Any, name: str) -> Iterator[_Update]:
+def _updates(admin: Admin, consumer: Consumer, name: str) -> Iterator[_Update]:
     topic = describe_topic(admin, name)
-    for stretch in retained(admin, topic) if topic else ():
-        for record in read_stretch(consumer, stretch):
+    for offsets in retained(admin, topic) if topic else ():
+        for record in read_range(consumer, offsets):
             # What some other program wrote here is no update.
             with suppress(msgspec.DecodeError):
                 yield msgspec.json.decode(record.value or b"", type=_Update)

@@ -3,14 +3,17 @@
 import time
 from collections import Counter
 from collections.abc import Callable
-from typing import Any
 
+from stream.deployment.relays import PendingRelays
 from stream.errors import Failure
 from stream.refit.cycle import Cycles
+from stream.refit.expiry import expire
 from stream.refit.names import Outcome
-from stream.servers.topics import committed_offsets, describe_topic, end_offsets, first_offsets
+from stream.servers.clients import Admin
+from stream.servers.topics import committed_offsets, end_offsets, existing_topic, first_offsets
 from stream.settings import ServerSettings
 from stream.store.reader import Store
+from stream.store.recovery.outdated import mark_outdated
 from stream.store.refits import RefitStore
 
 _POLL_SECONDS = 0.1
@@ -19,7 +22,7 @@ _HEAD = ("born", "revision", "fitted_revision", "fitted_model")
 
 
 def run_once(
-    cycles: Cycles, store: Store, admin: Any, servers: ServerSettings, timeout: float
+    cycles: Cycles, store: Store, admin: Admin, servers: ServerSettings, timeout: float
 ) -> None:
     """Let the workers catch up, refit what is then due, and return when it has been applied."""
     deadline = time.monotonic() + timeout
@@ -30,8 +33,18 @@ def run_once(
                 raise Failure(f"After {timeout:g} s, {left}. Is a `namedis worker` running?")
             cycles.pause(_POLL_SECONDS)
 
-    for kind in ("documents", "work"):
-        wait(_unread(admin, servers, kind))
+    def catch_up() -> None:
+        # The work topic twice, as applying it relays watches and nameless documents into it.
+        wait(_unread(admin, servers))
+        for _ in range(2):
+            wait(_unapplied(admin, servers, store))
+
+    catch_up()
+    store = Store.open(servers)  # The workers may have upgraded it.
+    if expire(store, servers):
+        catch_up()
+    if store.deployment.refit_from:
+        mark_outdated(store)
     cycles.recount(store)
     backlog = _Backlog(cycles, store, deadline)
     wait(backlog.advance)
@@ -40,18 +53,22 @@ def run_once(
         raise Failure(f"{len(failed)} of the names could not be refitted. The log says why.")
 
 
-def _unread(admin: Any, servers: ServerSettings, kind: str) -> Callable[[], str]:
-    topic = describe_topic(admin, servers.topic(kind))
-    if topic is None:
-        raise Failure(f"The topic {servers.topic(kind)} is missing.")
-    first, ends = first_offsets(admin, topic), end_offsets(admin, topic)
+def _unread(admin: Admin, servers: ServerSettings) -> Callable[[], str]:
+    topic = existing_topic(admin, servers, "documents")
+    first, ends = first_offsets(admin, topic), end_offsets(admin, topic, readable=True)
 
     def left() -> str:
-        done = first | committed_offsets(admin, servers, kind)
+        done = first | committed_offsets(admin, servers, "documents")
         count = sum(max(end - done[partition], 0) for partition, end in ends.items())
-        return f"{count} messages in {servers.topic(kind)} are still unread" if count else ""
+        return f"{count} messages in {topic.name} are still unread" if count else ""
 
     return left
+
+
+def _unapplied(admin: Admin, servers: ServerSettings, store: Store) -> Callable[[], str]:
+    work = existing_topic(admin, servers, "work")
+    pending = PendingRelays(admin, work, store)
+    return lambda: "" if pending.done() else f"messages in {work.name} are still unread"
 
 
 class _Backlog:

@@ -4,17 +4,22 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 
 from kafka.errors import KafkaError
 from redis import Redis
 
+from stream.errors import Failure
 from stream.monitoring import metrics
 from stream.monitoring.health import Health
 from stream.refit.cycle import Cycles
+from stream.refit.expiry import expire
 from stream.servers.redis import ERRORS, is_outage
-from stream.store.deployment import read_deployment
+from stream.settings import ServerSettings
+from stream.store.deployment import FORMAT, read_deployment
 from stream.store.heartbeats import Heartbeat, beat, leave, worker_id
 from stream.store.reader import Store
+from stream.store.recovery.outdated import mark_outdated
 from stream.store.refits import RefitStore
 
 _RETRY_SECONDS = 2
@@ -24,11 +29,18 @@ _BEAT_SECONDS = 1
 def run_forever(
     cycles: Cycles, client: Redis, prefix: str, interval: float, health: Health
 ) -> None:
+    run_cycles(cycles, client, ServerSettings.from_environment(prefix=prefix), interval, health)
+
+
+def run_cycles(
+    cycles: Cycles, client: Redis, servers: ServerSettings, interval: float, health: Health
+) -> None:
     """Begin a cycle every `interval` seconds. Ends only by `Stopping` or an error."""
+    schedule = _Schedule(cycles, client, servers, interval)
     while True:
         deadline = time.monotonic() + interval
         try:
-            obstacle = _cycle(cycles, client, prefix, interval)
+            obstacle = schedule.run_cycle()
         except ERRORS as error:
             if not is_outage(error):
                 raise
@@ -44,20 +56,37 @@ def run_forever(
         cycles.pause(_RETRY_SECONDS if obstacle else deadline - time.monotonic())
 
 
-def _cycle(cycles: Cycles, client: Redis, prefix: str, interval: float) -> str:
-    """Run one cycle, or say what it must wait for."""
-    deployment = read_deployment(client, prefix)
-    if deployment is None:
-        return f"Waiting for the first `namedis worker` to create the deployment {prefix}."
-    if deployment.recovering:
-        return f"Waiting for the {deployment.recovering} to finish."
-    store = Store(client, prefix, deployment)
-    cycles.recount(store)
-    due = RefitStore(client, store.keys).due()
-    metrics.REFIT_DUE.set(len(due))
-    # Names get a whole interval, however long the recount took. The rest come first next time.
-    cycles.finish(store, cycles.refit(store, due, time.monotonic() + interval))
-    return ""
+@dataclass(slots=True)
+class _Schedule:
+    cycles: Cycles
+    client: Redis
+    servers: ServerSettings
+    interval: float
+    refitted_from: int = 0
+    """The last `Deployment.refit_from` that every name has been seen to follow."""
+
+    def run_cycle(self) -> str:
+        """Run one cycle, or say what it must wait for."""
+        cycles, prefix = self.cycles, self.servers.prefix
+        deployment = read_deployment(self.client, prefix)
+        if deployment is None:
+            return f"Waiting for the first `namedis worker` to create the deployment {prefix}."
+        if deployment.recovering or deployment.format < FORMAT:
+            return f"Waiting for the {deployment.recovering or 'upgrade'} to finish."
+        store = Store(self.client, prefix, deployment)
+        # A proposal under the old settings takes a name off the list that `configure` put it on.
+        if deployment.refit_from != self.refitted_from and not mark_outdated(store):
+            self.refitted_from = deployment.refit_from
+        cycles.recount(store)
+        due = RefitStore(self.client, store.keys).due()
+        metrics.REFIT_DUE.set(len(due))
+        # Names get a whole interval, however long the recount took. The rest come first next time.
+        cycles.finish(store, cycles.refit(store, due, time.monotonic() + self.interval))
+        try:
+            expire(store, self.servers)
+        except Failure as failure:
+            return f"Cannot remove expired documents: {failure}"
+        return ""
 
 
 @contextmanager

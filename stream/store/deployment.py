@@ -9,7 +9,7 @@ from redis import Redis
 from stream.errors import Failure
 from stream.store.keys import Keys, deployment_key
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True, slots=True)

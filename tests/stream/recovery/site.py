@@ -4,6 +4,7 @@ import io
 from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
 
+import orjson
 from kafka import TopicPartition
 
 from stream.cli.main import main
@@ -38,12 +39,33 @@ class Site:
         """Send a page that the workload does not know of."""
         self.deployment.send([{"name": name, "id": id, "text": f"{name} keeps bees."}])
 
-    def work(self, *options: str) -> None:
-        """Run a worker until there is nothing left to do, and have the consumer catch up."""
-        worker = self.deployment.worker(*options)
-        self.deployment.settle()
+    def send_to(self, partition: int, messages: list[dict], **options: int) -> None:
+        """Send messages to one partition, whatever their names."""
+        topic, producer = self.deployment.settings.topic("documents"), self.deployment.producer
+        for message in messages:
+            producer.send(topic, orjson.dumps(message), partition=partition, **options)
+        producer.flush()
+
+    def work(self, **options: object) -> None:
+        """Apply all that has been sent, and have the consumer catch up."""
+        self.deployment.work(**options)
+        self.follow()
+
+    def refit(self) -> None:
+        worker = self.deployment.worker()
+        assert (refit := self.run("refit", "--once")).status == 0, refit.output
         assert worker.stop() == 0, worker.log
         self.follow()
+
+    def clusters(self) -> dict[str, dict[str, str]]:
+        """The cluster of each document in Redis, by name."""
+        store = self.deployment.store
+        lights = {name: store.load_light(name) for name in store.directory.names()}
+        return {
+            name: {light.ids[number]: cluster for number, cluster in light.stored.clusters.items()}
+            for name, light in lights.items()
+            if light.ids
+        }
 
     def follow(self) -> None:
         for record in self.deployment.records("clusters"):
@@ -72,13 +94,8 @@ class Site:
         self.assert_consumer_is_right(epoch)
 
     def assert_consumer_is_right(self, epoch: int) -> None:
-        store, held = self.deployment.store, self.consumer.clusters()
-        lights = {name: store.load_light(name) for name in store.directory.names()}
-        assert held == {
-            name: {light.ids[number]: cluster for number, cluster in light.stored.clusters.items()}
-            for name, light in lights.items()
-            if light.ids
-        }
+        held = self.consumer.clusters()
+        assert held == self.clusters()
         assert not self.consumer.problems
         assert {self.consumer.names[name].position[0] for name in held} == {epoch}
         assert (check := self.run("check")).status == 0, check.output

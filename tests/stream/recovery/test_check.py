@@ -9,13 +9,12 @@ import pytest
 from namedis.features.bags import Bag
 from stream.store import encoding
 from stream.store.deployment import replace_deployment
-from stream.store.keys import name_hash
-from stream.store.model import model_key
+from stream.store.keys import model_key, name_hash
 from tests.stream.deployment import Deployment
 from tests.stream.recovery.dump import load
 from tests.stream.recovery.site import Site
 
-NAME = "ines {0}:\x1b[31m tavares"
+NAME = "ines {0}:[31m tavares"
 
 
 class Target:
@@ -78,12 +77,15 @@ DAMAGE = {
     "leftover: 'gone' leads nowhere": lambda t: t.redis.zadd(t.shared("due"), {"gone": 1}),
     "leftover: 7 gone' leads": lambda t: t.redis.zadd(t.shared("urls"), {"ab 7 gone": 0}),
     "leftover: belongs to no name": lambda t: t.redis.hset(t.model("counted"), "ab", "1 1"),
+    "leftover: '8 gone' leads": lambda t: t.redis.zadd(t.shared("sent"), {"8 gone": 0}),
+    "watch: lacks it": lambda t: t.redis.unlink(t.key("watches")),
+    "watch: no such watch": lambda t: t.redis.unlink(*t.keys.of_all("watch_list")),
     "model: not the sum": lambda t: t.redis.hdel(t.model("shares"), name_hash(NAME)),
     "unreadable: DecodeError": lambda t: t.redis.hset(t.key("decisions"), "3", "{"),
     "unreadable: cannot be read": lambda t: t.redis.set(t.key("topics"), "noise"),
     "unreadable: WRONGTYPE": lambda t: t.redis.set(t.key("clusters"), "noise"),
     "progress: no record": lambda t: t.redis.unlink(t.shared("progress")),
-    "redis_behind: from offset 1": lambda t: t.redis.hset(t.shared("progress"), "offset", 1),
+    "redis_behind: up to offset 1": lambda t: t.redis.hset(t.shared("progress"), "offset", 1),
     "kafka_behind: work": lambda t: t.redis.hincrby(t.shared("progress"), "offset"),
     "kafka_behind: documents": lambda t: t.redis.hset(t.shared("progress"), "source:0", 10**6),
     "topic: recreated": lambda t: t.change_deployment(topic_ids={"documents": "another"}),
@@ -108,7 +110,7 @@ def sound(servers, tmp_path_factory):
         page = {"name": NAME, "text": "Ines Tavares tunes harpsichords in Coimbra."}
         pages = [{**page, "id": str(n), "url": f"https://example.org/{n}"} for n in range(1, 21)]
         ties = [{"name": NAME, "op": "same", "ids": ["1", str(n)]} for n in range(2, 21)]
-        deployment.send(pages + ties)
+        deployment.send(pages + ties + [{"op": "watch", "id": "w", "names": [NAME]}])
         assert site.run("refit", "--once").status == 0
         assert worker.stop() == 0
         yield site, site.dump(), checks.result()
@@ -150,9 +152,10 @@ def test_damage_is_named(site, expected):
 
 
 def test_a_name_in_the_report_stays_text(site):
-    Target(site).miscount_segment()
+    target = Target(site)
+    target.redis.set(target.keys.of_name("gone\x1b[31m", "topics"), "x")
     first, last = site.run("check").output.splitlines()
-    assert first.startswith("language_model: ines {0}:\\x1b[31m tavares: The segment")
+    assert first.endswith("topics:gone\\x1b[31m: It belongs to no listed name.")
     assert last == "Checked 5 names: 1 problem."
 
 
@@ -165,4 +168,16 @@ def test_messages_that_expired_unread_are_named(deployment):
     for kind in ("documents", "work"):
         site.expire(kind)
     output = site.run("check").output
-    assert "removed unread messages" in output and "removed unapplied work" in output
+    assert "1 unread messages" in output and "removed unapplied work" in output
+
+
+def test_messages_that_expired_before_any_commit_are_counted_until_that_is_accepted(deployment):
+    site = Site(deployment, partitions=1)
+    for id in "123":
+        site.page("Ada Early", id)
+    site.expire("documents")
+    site.page("Ada Early", "4")
+    site.work()
+    for command in ("check", "status"):
+        assert "3 unread messages" in site.run(command).output
+    assert site.run("check", "--accept-loss").status == site.run("check").status == 0

@@ -1,11 +1,16 @@
 """`namedis backup` and `namedis restore`, watched by a consumer that lives through them."""
 
+import io
 import stat
+import sys
 from itertools import islice
 
-from stream.recovery.archive import Name, read_archive, write_archive
+from stream.cli.main import main
+from stream.recovery.archive import read_archive, write_archive
 from stream.recovery.backup import Backup
 from stream.store.model import ModelStore
+from stream.store.recovery.records import NameRecord
+from stream.store.recovery.writing import Writer
 from tests.servers import Servers, throwaway_stack
 from tests.stream.deployment import Deployment
 from tests.stream.recovery.site import run
@@ -106,5 +111,33 @@ def test_a_state_moves_to_a_redis_cluster_and_is_the_same_there(site, servers, t
             for words in (["restore", first], ["restore", first], ["check"], ["backup", second]):
                 assert (outcome := run(moved, *words)).status == 0, outcome.output
             assert moved.store.deployment.epoch == 3
-    names = [[each for each in read_archive(f) if isinstance(each, Name)] for f in (first, second)]
+    names = [
+        [each for each in read_archive(f) if isinstance(each, NameRecord)] for f in (first, second)
+    ]
     assert names[0] == names[1] and len(names[0]) == len(site.ledgers)
+
+
+def test_a_backup_goes_through_a_pipe(site, monkeypatch):
+    site.crawl(20)
+    site.work()
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", pipe := io.TextIOWrapper(io.BytesIO()))
+        for variable, value in site.deployment.settings.environment().items():
+            patch.setenv(variable, value)
+        assert main(["backup", "-"]) == 0
+    site.deployment.empty_redis()
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(pipe.buffer.getvalue())))
+    assert site.run("restore", "-").status == 0
+    site.work()
+    site.assert_nothing_is_lost(epoch=2)
+
+
+def test_commands_that_are_sent_twice_after_a_lost_reply_count_once(site, tmp_path, monkeypatch):
+    site.crawl(40)
+    site.work()
+    assert site.run("backup", tmp_path / "state").status == 0
+    queue = Writer._queue
+    monkeypatch.setattr(Writer, "_queue", lambda *command: (queue(*command), queue(*command)))
+    assert site.run("restore", tmp_path / "state").status == 0
+    site.work()
+    site.assert_nothing_is_lost(epoch=2)

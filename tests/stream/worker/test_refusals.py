@@ -64,16 +64,16 @@ def test_the_first_worker_fixes_what_later_ones_must_agree_with(deployment, work
     assert "other settings" in refusal(deployment, "--settings", settings, status=2)
 
     prefix = deployment.settings.prefix
-    deployment.redis.set(deployment_key(prefix), orjson.dumps({"format": 2, "novelty": True}))
+    deployment.redis.set(deployment_key(prefix), orjson.dumps({"format": 3, "novelty": True}))
     before = {key: deployment.redis.dump(key) for key in deployment.redis_keys()}
-    assert "has format 2" in refusal(deployment)
+    assert "has format 3" in refusal(deployment)
     assert {key: deployment.redis.dump(key) for key in deployment.redis_keys()} == before
 
 
 def test_a_work_topic_that_gains_partitions_is_refused(deployment, worker):
     deployment.admin.create_partitions({deployment.settings.topic("work"): 3})
     assert "now has 3 partitions, not 1" in last_words(worker)
-    assert "has 3 partitions, and the deployment was created with 1" in refusal(deployment)
+    assert "now has 3 partitions, not 1" in refusal(deployment)
 
 
 def test_an_emptied_redis_is_named_even_by_an_idle_worker(deployment, worker):
@@ -108,4 +108,4 @@ def test_a_recreated_topic_is_named(deployment, worker):
     assert f"{name} has been deleted or recreated" in last_words(worker)
     result = deployment.run("worker", timeout=90)
     assert result.returncode == 1
-    assert f"{name} has been deleted and recreated" in result.stderr
+    assert f"{name} has been deleted or recreated" in result.stderr

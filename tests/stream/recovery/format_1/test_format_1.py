@@ -1,38 +1,22 @@
 """What the first release stored opens whole. What a later one stores is refused, untouched."""
 
-import gzip
 from dataclasses import replace
-from pathlib import Path
 
-import msgspec
 import orjson
 import pytest
 
 from stream.store.deployment import replace_deployment
-from stream.store.keys import deployment_key
-from tests.stream.recovery.dump import load
+from tests.stream.recovery.format_1.loading import FOLDER, released_site
 from tests.stream.recovery.format_1.reading import describe
 from tests.stream.recovery.site import Site, run
 
-FOLDER = Path(__file__).parent
 BACKUP = FOLDER / "state.backup"
 EXPECTED = orjson.loads((FOLDER / "expected.json").read_bytes())
 
 
 @pytest.fixture
 def site(deployment):
-    """Redis and the topics as they were, each record at its old offset."""
-    site, prefix = Site(deployment, partitions=2), deployment.settings.prefix
-    state = msgspec.msgpack.decode(gzip.decompress((FOLDER / "servers.msgpack.gz").read_bytes()))
-    load(deployment.redis, prefix, state["redis"])
-    for kind, records in state["topics"].items():
-        for partition, key, value in records:
-            deployment.producer.send(f"{prefix}.{kind}", value, key, partition=partition)
-    deployment.producer.flush()
-    ids = {kind: deployment.topic(kind).id for kind in deployment.store.deployment.topic_ids}
-    record = orjson.loads(deployment.redis.get(deployment_key(prefix)))
-    deployment.redis.set(deployment_key(prefix), orjson.dumps(record | {"topic_ids": ids}))
-    return site
+    return released_site(deployment, "servers.msgpack.gz")
 
 
 def test_the_state_reads_as_it_was_written_and_a_worker_goes_on_from_it(site):
@@ -47,6 +31,7 @@ def test_the_state_reads_as_it_was_written_and_a_worker_goes_on_from_it(site):
     worker = deployment.worker()
     deployment.settle()
     store = deployment.store
+    assert store.deployment.format == 2, "the release would misread what is written from now on"
     assert store.head("ирина волкова").fitted_revision == 3, "the waiting proposal was dropped"
     assert site.run("refit", "--once").status == 0
     assert worker.stop() == 0
@@ -75,17 +60,18 @@ def test_the_backup_restores_whole(deployment):
 
 def test_a_newer_state_is_refused_by_every_command_that_writes(site, tmp_path):
     deployment = site.deployment
-    newer = replace(deployment.store.deployment, format=2)
+    newer = replace(deployment.store.deployment, format=3)
     replace_deployment(deployment.redis, deployment.settings.prefix, newer)
     before = site.dump()
 
     commands = [["check"], ["backup", tmp_path / "new"], ["restore", BACKUP], ["rebuild"]]
-    commands += [["perplexity", "Maria Novak", "--unpin"], ["refit"]]
+    commands += [["perplexity", "Maria Novak", "--unpin"], ["refit"], ["upgrade"]]
+    commands += [["configure", "--keep", "1d"]]
     outcomes = [site.run(*words) for words in commands]
     worker = deployment.run("worker")
 
     for status, output in [*outcomes, (worker.returncode, worker.stderr)]:
-        assert status == 1 and "has format 2" in output
+        assert status == 1 and "has format 3" in output
     assert site.dump() == before
     assert deployment.settings.topic("epochs") not in deployment.admin.list_topics()
 
@@ -93,7 +79,7 @@ def test_a_newer_state_is_refused_by_every_command_that_writes(site, tmp_path):
 @pytest.mark.parametrize(
     ("spoil", "told"),
     [
-        (lambda whole: whole.replace(b"backup 1\n", b"backup 2\n", 1), "has format 2"),
+        (lambda whole: whole.replace(b"backup 1\n", b"backup 3\n", 1), "has format 3"),
         (lambda whole: whole[: len(whole) // 2], "damaged or cut short"),
         (lambda whole: whole[:-4], "damaged or cut short"),
         (lambda whole: whole[:900] + bytes([whole[900] ^ 1]) + whole[901:], "damaged or cut short"),

@@ -7,11 +7,11 @@ from typing import Any
 from more_itertools import chunked
 
 from namedis.features.bags import Bag, total
-from stream.deployment.agreement import Finding
 from stream.store import encoding
 from stream.store.keys import name_hash, url_hash
 from stream.store.loading import Snapshot
 from stream.store.reader import Store
+from stream.store.recovery.checks.findings import Finding
 
 _Breach = tuple[str, str]
 

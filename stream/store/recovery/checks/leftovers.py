@@ -1,15 +1,15 @@
 """Nothing is left of what was removed, and the totals add up."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from more_itertools import chunked
 
-from stream.deployment.agreement import Finding
 from stream.store.keys import NAME_PARTS
 from stream.store.progress import read_progress
 from stream.store.reader import Store
+from stream.store.recovery.checks.findings import Finding
+from stream.store.recovery.totals import count_totals
 
 _ORPHANED = """#!lua flags=no-writes
 return redis.call('EXISTS', KEYS[1]) == 1 and not redis.call('ZSCORE', KEYS[2], ARGV[1])
@@ -34,7 +34,7 @@ def check_keys(store: Store, names: set[str]) -> Iterator[Finding]:
 def check_entries(store: Store, partition: int) -> Iterator[Finding]:
     """Every entry of a partition's indexes stands for something that is stored."""
     stale, tag = store.client.register_script(_STALE), store.keys.of_partition(partition, "")
-    for part in ("largest", "latest", "due", "urls"):
+    for part in ("largest", "latest", "due", "judged", "urls", "sent"):
         entries = (entry.decode() for entry, _ in store.client.zscan_iter(tag + part, count=1000))
         for piece in chunked(entries, 1000):
             targets = [_target(tag, part, entry) for entry in piece]
@@ -50,11 +50,7 @@ def check_totals(store: Store, partition: int) -> list[Finding] | None:
     """The partition's counters are the sums over its names. None if it was written meanwhile."""
     keys, client = store.keys, store.client
     before = read_progress(client, keys, partition)
-    sums: Counter[str] = Counter()
-    names = {name for name, _ in client.zscan_iter(keys.of_partition(partition, "names"))}
-    for piece in chunked((name.decode() for name in names), 1000):
-        for listing in store.directory.listings(piece):
-            sums.update(documents=listing.documents, clusters=listing.clusters)
+    sums = count_totals(store, partition)
     fields = ["documents", "clusters"]
     counters: Any = client.hmget(keys.of_partition(partition, "counters"), fields)
     if read_progress(client, keys, partition) != before:
@@ -69,7 +65,7 @@ def check_totals(store: Store, partition: int) -> list[Finding] | None:
 
 
 def _target(tag: str, part: str, entry: str) -> tuple[str, str]:
-    if part != "urls":
+    if part not in ("urls", "sent"):
         return f"{tag}head:{entry}", "born"
-    _, number, name = entry.split(" ", 2)
+    *_, number, name = entry.split(" ", 2 if part == "urls" else 1)
     return f"{tag}ids:{name}", number

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from more_itertools import chunked
 from redis import Redis
 
 from namedis.background.model import DOCUMENTS_IN_ALL, Model, Share
-from namedis.clustering.records import Stored
+from namedis.clustering.state import NameState
 from namedis.perplexity.census import Census
 from stream.store.keys import Keys, name_hash
 from stream.store.model import Counted, ModelStore
@@ -35,18 +36,18 @@ class Recount:
         self._shares: list[tuple[str, Counted]] = []
         self._documents = 0
 
-    def add(self, name: str, stored: Stored) -> None:
-        if stored.documents and self._documents < DOCUMENTS_IN_ALL:
-            share = Share.of(stored.documents.values())
-            counted = Counted(stored.head.born, stored.head.revision, share)
-            self._shares.append((name_hash(name), counted))
+    def add(self, state: NameState) -> None:
+        if self._documents < DOCUMENTS_IN_ALL:
+            share = Share.of(state.documents.values())
+            counted = Counted(state.head.born, state.head.revision, share)
+            self._shares.append((name_hash(state.name), counted))
             self._documents += share.documents
 
     def publish(self, models: ModelStore, version: int, choices: Census) -> None:
         """Go on from `version`: a name takes no proposal from a model older than its last."""
-        cold = Model()
-        for start in range(0, len(self._shares), _SHARES_A_CALL):
-            models.publish(cold, cold, 0, dict(self._shares[start : start + _SHARES_A_CALL]))
+        present = Model(models.version())
+        for piece in chunked(self._shares, _SHARES_A_CALL):
+            models.publish(present, present, 0, dict(piece))
         shares = [counted.share for _, counted in self._shares]
         model = Model(version, census=choices).updated([], shares)
-        models.publish(cold, model, self._documents, {})
+        models.publish(present, model, self._documents, {})

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
-from stream.deployment.agreement import Finding, describe_losses, survey
-from stream.recovery.checks import leftovers, model
-from stream.recovery.checks.findings import confirmed
-from stream.recovery.checks.names import NameCheck
+from stream.deployment.agreement import describe_losses, survey
 from stream.servers.clients import Admin
 from stream.settings import ServerSettings
 from stream.store.reader import Store
+from stream.store.recovery.checks import leftovers, model, watches
+from stream.store.recovery.checks.findings import Finding, confirmed
+from stream.store.recovery.checks.names import NameCheck
 from stream.store.recovery.losses import Losses
 
 
@@ -59,6 +59,7 @@ def audit(
         subject = f"work partition {number}"
         check(subject, partial(leftovers.check_entries, store, number))
         check_sum(subject, partial(leftovers.check_totals, store, number))
+    check_sum("the watches", partial(_check_watches, store, admin, servers))
     check("the model", partial(model.check_shares, store))
     check_sum("the model", partial(model.check_sum, store))
     report.names = len(names)
@@ -71,3 +72,11 @@ def _check_offsets(store: Store, admin: Admin, servers: ServerSettings) -> Itera
     yield from found.findings
     if lost := Losses(store.client, servers.prefix).count(found.gaps):
         yield Finding("retention", servers.topic("documents"), describe_losses(lost, servers))
+
+
+def _check_watches(store: Store, admin: Admin, servers: ServerSettings) -> list[Finding] | None:
+    """None while work waits, as a watch reaches its names some time after it is stored."""
+    if not (found := list(watches.check_watches(store))):
+        return []
+    unapplied = survey(store, admin, servers).unapplied or store.directory.totals().outbox
+    return None if unapplied else found

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from more_itertools import chunked
 
 from namedis.background.model import Model
-from stream.deployment.agreement import Finding
-from stream.recovery.model import operator_choices
 from stream.store.keys import name_hash
 from stream.store.model import ModelStore, model_key
 from stream.store.reader import Store
+from stream.store.recovery.checks.findings import Finding
+from stream.store.recovery.model import operator_choices
 from stream.store.refits import RefitStore
 
 

@@ -1,11 +1,22 @@
 """Tell a broken invariant from a write that was under way."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 from redis.exceptions import ResponseError
 
-from stream.deployment.agreement import Finding
-from stream.recovery.damage import DAMAGE
+from stream.store.recovery.damage import DAMAGE
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A broken invariant."""
+
+    invariant: str
+    """A stable code, listed in the manual."""
+    subject: str
+    """A name, a partition, a topic or a key."""
+    detail: str
 
 
 def confirmed(subject: str, look: Callable[[], Iterable[Finding]]) -> list[Finding]:

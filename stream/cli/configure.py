@@ -1,0 +1,40 @@
+"""`namedis configure`: change a live deployment, or print its settings."""
+
+import argparse
+import sys
+
+from stream.cli.ages import age_seconds, age_text
+from stream.cli.method_options import chosen_settings
+from stream.cli.server_options import add_server_options, server_settings
+from stream.deployment.configuring import reconfigure
+from stream.servers.redis import redis_failures
+from stream.store.reader import Store
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--settings", metavar="FILE", help="parameters in TOML; those left out take their defaults"
+    )
+    parser.add_argument(
+        "--keep",
+        metavar="AGE",
+        type=lambda text: 0 if text.lower() in ("forever", "0") else age_seconds(text),
+        help="remove documents that have not been sent for 12h, 90d and so on; or forever",
+    )
+    add_server_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    servers = server_settings(arguments)
+    settings = None if arguments.settings is None else chosen_settings(arguments)
+    store = Store.open(servers)
+    if settings is None and arguments.keep is None:
+        held = store.deployment
+        keep = age_text(held.keep) if held.keep else "forever"
+        print(f"# method {held.method}, {held.partitions} partitions, keep {keep}")
+        print(held.settings, end="")
+        return 0
+    with redis_failures(servers):
+        reconfigure(store, settings, arguments.keep)
+    print("Changed. Every name is due, and `namedis refit` does the rest.", file=sys.stderr)
+    return 0

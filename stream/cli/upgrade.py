@@ -1,0 +1,30 @@
+"""`namedis upgrade`: migrate what an earlier release has stored."""
+
+import argparse
+from contextlib import closing
+
+from stream.cli.listing import counted
+from stream.cli.server_options import add_server_options, server_settings
+from stream.deployment.stopped import require_stopped
+from stream.deployment.upgrading import upgrade
+from stream.servers.kafka import connect_admin, kafka_failures
+from stream.servers.redis import redis_failures
+from stream.store.deployment import FORMAT
+from stream.store.reader import Store
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_server_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    servers = server_settings(arguments)
+    store = Store.open(servers)
+    if store.deployment.format == FORMAT and not store.deployment.recovering:
+        print(f"The state has format {FORMAT} already.")
+        return 0
+    with closing(connect_admin(servers)) as admin, redis_failures(servers), kafka_failures(servers):
+        require_stopped(store.client, admin, servers)
+        moved = upgrade(store)
+    print(f"Upgraded to format {FORMAT}, and moved {counted(moved, 'name')}. Start the workers.")
+    return 0

@@ -1,0 +1,31 @@
+"""Change the settings of a deployment while its workers run."""
+
+from dataclasses import replace
+
+from namedis.settings import Settings
+from stream.errors import Failure
+from stream.store.deployment import FORMAT, Deployment, write_deployment
+from stream.store.model import ModelStore
+from stream.store.reader import Store
+from stream.store.recovery.ages import start_missing_ages
+from stream.store.recovery.outdated import mark_outdated
+
+
+def reconfigure(store: Store, settings: Settings | None, keep: int | None) -> Deployment:
+    """None leaves a value as it is. After a crash, run it again."""
+    deployment, prefix = store.deployment, store.keys.prefix
+    if deployment.recovering or deployment.format < FORMAT:
+        raise Failure(f"Run `namedis {deployment.recovering or 'upgrade'}` to its end first.")
+    if keep:
+        start_missing_ages(store)
+    if keep is not None:
+        deployment = replace(deployment, keep=keep)
+    if settings is not None:
+        deployment = replace(deployment, settings=settings.to_toml())
+    write_deployment(store.client, prefix, deployment)
+    # A refit reads the model before the settings, so one under this version has the new settings.
+    version = ModelStore(store.client, prefix).amend(lambda census: census).version
+    deployment = replace(deployment, refit_from=version)
+    write_deployment(store.client, prefix, deployment)
+    mark_outdated(Store(store.client, prefix, deployment))
+    return deployment

@@ -1,0 +1,142 @@
+"""The course of a rebuild. The old state stays as it is until the new one is complete on disk."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any
+
+from namedis.background.model import Model
+from namedis.features.extract import EXTRACTOR_VERSION
+from namedis.registry import make_method
+from namedis.settings import Settings
+from stream.deployment.joining import RequestedSettings
+from stream.deployment.upgrading import current_settings, with_migrated_pins
+from stream.errors import WrongUsage
+from stream.messages.mapping import FieldMapping
+from stream.messages.routing import Converter
+from stream.processes import cores, map_in_order
+from stream.recovery.epoch_change import EpochChange
+from stream.recovery.rebuild import gathering
+from stream.recovery.rebuild.names import NameBuilder
+from stream.recovery.rebuild.previous import PreviousState
+from stream.recovery.rebuild.replacing import replace_state
+from stream.recovery.rebuild.routes import EverWatched, relay_all
+from stream.recovery.rebuild.spool import History, Spool, open_spool
+from stream.servers.clients import KafkaRecord
+from stream.servers.reading import read_range, retained
+from stream.servers.topics import DEFAULT_PARTITIONS, ensure_topics
+from stream.store.deployment import Deployment
+from stream.store.keys import Keys, name_hash
+from stream.store.model import ModelStore
+from stream.store.recovery.damage import DAMAGE
+from stream.store.recovery.model import without_pins_of_forgotten
+from stream.store.recovery.records import RoutingRecord
+
+log = logging.getLogger(__name__)
+
+Tracker = Callable[[Iterable[Any], str, int | None], Iterable[Any]]
+"""Passes on items, given a description and how many there are, for a progress bar."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rebuilt:
+    epoch: int
+    messages: int
+    rejected: int
+
+
+def wanted_deployment(change: EpochChange, requested: RequestedSettings) -> Deployment:
+    """What is asked for, and for the rest what the deployment had."""
+    old, work = change.old, change.topic("work")
+    if not (method := requested.method or (old and old.method)):
+        raise WrongUsage(
+            "Redis holds no deployment, so give --method, and --settings if there were any."
+        )
+    settings = requested.settings or (current_settings(old) if old else Settings())
+    former = old or work
+    return Deployment(
+        method,
+        settings.to_toml(),
+        EXTRACTOR_VERSION,
+        requested.partitions or (former.partitions if former else DEFAULT_PARTITIONS),
+        old.topic_ids if old else {},
+        change.next_epoch(),
+        keep=old.keep if old else 0,
+    )
+
+
+def losses(change: EpochChange) -> Iterator[str]:
+    """What the documents topic no longer has."""
+    documents, old = change.topic("documents"), change.old
+    if documents is None:
+        yield f"there is no topic {change.servers.topic('documents')}"
+        return
+    if old and old.topic_ids.get("documents", documents.id) != documents.id:
+        yield f"{documents.name} has been deleted and recreated"
+    if gone := sum(offsets.start for offsets in retained(change.admin, documents)):
+        yield f"retention has removed {gone} messages from {documents.name}"
+
+
+def rebuild(
+    change: EpochChange, wanted: Deployment, mapping: FieldMapping | None, track: Tracker
+) -> Rebuilt:
+    with open_spool() as spool:
+        state = gathering.gather_previous(change, spool)
+        gathering.gather_positions(change, spool)
+        topics = ensure_topics(change.admin, change.servers, partitions=wanted.partitions)
+        keys, documents = Keys(change.servers.prefix, wanted.partitions), topics["documents"]
+        ranges = retained(change.admin, documents)
+
+        def records(description: str) -> Iterable[KafkaRecord]:
+            read = (record for each in ranges for record in read_range(change.consumer, each))
+            return track(read, description, sum(each.end - each.start for each in ranges))
+
+        names = gathering.watched_names(records("Finding watches"), mapping)
+        watched = EverWatched(frozenset(chain(names, *state.watches.values())))
+        converter = Converter(keys, topics["work"].max_message_bytes, mapping, watched)
+        reader = gathering.MessageReader(converter, documents, state)
+        messages = reader.gather(records("Reading"), spool)
+        relay_all(spool, state.watches)
+        model = _old_model(change)
+        method = make_method(wanted.method, Settings.from_toml(wanted.settings))
+        refusals = dict(each for record in state.refusals for each in record.refusals.items())
+        builder = NameBuilder(method, model, wanted.epoch, documents.name, refusals)
+        seen = _build_names(builder, track(spool.histories(), "Clustering", None), spool)
+        gathering.note_previous(change, spool, state)
+        rejected = replace_state(change, wanted, ranges, spool, model, _unseen(state, seen, keys))
+    return Rebuilt(wanted.epoch, messages, rejected)
+
+
+def _old_model(change: EpochChange) -> Model:
+    prefix, old = change.servers.prefix, change.old
+    try:
+        model = ModelStore(change.client, prefix).load()
+        census = model.census
+        if old:
+            census = without_pins_of_forgotten(census, change.client, Keys(prefix, old.partitions))
+    except DAMAGE:
+        log.warning("The model is damaged, so its pins and imports are lost.")
+        return Model()
+    return replace(model, census=with_migrated_pins(census) if old and old.format == 1 else census)
+
+
+def _build_names(builder: NameBuilder, histories: Iterable[History], spool: Spool) -> set[str]:
+    """Returns the hashes of those names that had refusals in the old state."""
+    seen = set()
+    for record, rejections in map_in_order(builder.build, histories, History.size, cores()):
+        seen |= builder.refusals.keys() & {name_hash(record.name)}
+        if record.documents or record.watches or record.refusals:
+            spool.add_name(record)
+        for message in rejections:
+            spool.add_rejection(message)
+    return seen
+
+
+def _unseen(state: PreviousState, seen: set[str], keys: Keys) -> Iterator[RoutingRecord]:
+    """The refusals of names that no message spells. A hash does not tell a new partition."""
+    resized = len(state.source_offsets) != keys.partitions
+    for record in state.refusals:
+        if not seen & record.refusals.keys():
+            for number in range(keys.partitions) if resized else [record.partition]:
+                yield RoutingRecord(number, refusals=record.refusals)

@@ -1,0 +1,110 @@
+"""Read all that a rebuild needs into its spool: the old state, the old order, and every message."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain
+
+import msgspec
+
+from namedis.clustering.inputs import Watch
+from namedis.errors import Rejected
+from stream.messages.incoming import parse
+from stream.messages.mapping import FieldMapping
+from stream.messages.routing import Converter
+from stream.messages.work import Work, unpack_or_reject
+from stream.processes import cores, map_in_order
+from stream.recovery.epoch_change import EpochChange
+from stream.recovery.rebuild.previous import (
+    PreviousName,
+    PreviousState,
+    read_previous,
+    read_previous_state,
+)
+from stream.recovery.rebuild.spool import Spool
+from stream.servers.barrier_header import barrier_of
+from stream.servers.clients import KafkaRecord
+from stream.servers.reading import read_range, retained
+from stream.servers.topics import Topic
+from stream.store.reader import Store
+
+_WATCH = re.compile(rb'"\s*watch\s*"', re.IGNORECASE)
+_STATE_NOTE = ""
+"""The field among the notes that is no name's."""
+
+
+def gather_previous(change: EpochChange, spool: Spool) -> PreviousState:
+    """From the old state or, after an interrupted rebuild, from the notes that it left."""
+    state, old = PreviousState(), change.old
+    if old and old.recovering == "rebuild":
+        for name, packed in change.notes.read():
+            if name == _STATE_NOTE:
+                state = msgspec.msgpack.decode(packed, type=PreviousState)
+            else:
+                spool.add_previous(name, msgspec.msgpack.decode(packed, type=PreviousName))
+    elif old and old.recovering != "restore":
+        store = Store(change.client, change.servers.prefix, old)
+        state = read_previous_state(store)
+        if not _same_documents(change):
+            state.source_offsets = []
+        for name, previous in read_previous(store):
+            spool.add_previous(name, previous)
+    return state
+
+
+def note_previous(change: EpochChange, spool: Spool, state: PreviousState) -> None:
+    """Leave what `gather_previous` found where a second attempt finds it."""
+    if change.old and change.old.recovering == "rebuild":
+        return
+    notes = chain([(_STATE_NOTE, state)], spool.previous())
+    change.notes.write((name, msgspec.msgpack.encode(value)) for name, value in notes)
+
+
+def gather_positions(change: EpochChange, spool: Spool) -> None:
+    work = change.topic("work")
+    for offsets in retained(change.admin, work) if work and _same_documents(change) else ():
+        records = read_range(change.consumer, offsets)
+        spool.add_positions((unpack_or_reject(record), record.offset) for record in records)
+
+
+def watched_names(records: Iterable[KafkaRecord], mapping: FieldMapping | None) -> Iterator[str]:
+    """The names of every watch among the messages."""
+    for record in records:
+        # Spares most pages from being parsed twice.
+        if _WATCH.search(record.value or b""):
+            with suppress(Rejected):
+                _, given = parse(record.value, record.timestamp, mapping)
+                yield from given.names if isinstance(given, Watch) else ()
+
+
+@dataclass(frozen=True, slots=True)
+class MessageReader:
+    converter: Converter
+    documents: Topic
+    state: PreviousState
+
+    def gather(self, records: Iterable[KafkaRecord], spool: Spool) -> int:
+        """Read the pages on all cores. Returns how many messages there were."""
+        count = 0
+        for work, barrier in map_in_order(self._read, records, _size, cores()):
+            count += 1
+            if work.kind == "rejection":
+                spool.add_rejection(work.body)
+            else:
+                spool.add_work(work, self.state.had_applied(work), barrier)
+        return count
+
+    def _read(self, record: KafkaRecord) -> tuple[Work, dict[int, int] | None]:
+        _, (_, packed) = self.converter.convert(record)
+        return Work.unpack(packed), barrier_of(record, self.documents)
+
+
+def _size(record: KafkaRecord) -> int:
+    return len(record.value or b"")
+
+
+def _same_documents(change: EpochChange) -> bool:
+    """Whether old offsets in the documents topic still stand for the same messages."""
+    topic, ids = change.topic("documents"), change.old.topic_ids if change.old else {}
+    return topic is not None and ids.get("documents", topic.id) == topic.id

@@ -1,0 +1,145 @@
+"""Make one name from its messages, with the step that the workers run. No I/O."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from namedis.background.model import Model
+from namedis.clustering.caches import LiveName
+from namedis.clustering.identity import inherit
+from namedis.clustering.inputs import Delete, ForgetPerson, Input
+from namedis.clustering.judgements import pair_of
+from namedis.clustering.refit import propose
+from namedis.clustering.state import NameState
+from namedis.clustering.step import step
+from namedis.errors import Rejected
+from namedis.features.record import Features
+from namedis.methods.interface import Method
+from stream.messages.rejections import rejection
+from stream.messages.work import internal_error
+from stream.recovery.rebuild.ordering import Event, in_effect_order
+from stream.recovery.rebuild.previous import PreviousName
+from stream.recovery.rebuild.spool import History
+from stream.store.keys import name_hash
+from stream.store.recovery.records import NameRecord
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class NameBuilder:
+    method: Method
+    model: Model
+    epoch: int
+    topic: str
+    refusals: Mapping[str, list[str]]
+    """Those of the old state, by the hash of their name."""
+
+    def build(self, history: History) -> tuple[NameRecord, list[bytes]]:
+        """The name, not yet published in the epoch, and the messages for the rejected topic."""
+        live, previous = LiveName(NameState(history.name)), history.previous
+        events = history.events()
+        applied = [each for each in events if each.applied]
+        waiting = [each for each in events if not each.applied]
+        rejections = self._replay(live, applied)
+        if not previous.damaged:
+            self._reconcile(live, applied, previous)
+        if previous.fitted and live.state.head.born:
+            self._apply(live, propose(history.name, live.state.stored(), self.method, self.model))
+        _keep_ids(live, previous.clusters)
+        if not _stays_watched(live.state, waiting):
+            waiting = [each for each in waiting if not (each.relayed and _documents([each]))]
+        rejections += self._replay(live, waiting)
+        stored = live.state.stored()
+        stored = replace(stored, head=replace(stored.head, epoch=self.epoch - 1, version=0))
+        old = previous.sent.keys() - _documents(waiting).keys()
+        sent = {number: previous.sent[id] for number, id in live.state.ids.items() if id in old}
+        return NameRecord.of(history.name, stored, 0, sent), rejections
+
+    def _replay(self, live: LiveName, events: list[Event]) -> list[bytes]:
+        """Apply the events. One on which the code fails is left out of a fresh attempt."""
+        start, ordered = live.state.stored(), in_effect_order(events)
+        faults: dict[int, Rejected] = {}
+        while True:
+            errors = dict(faults)
+            try:
+                for at, event in enumerate(ordered):
+                    if (
+                        at not in faults
+                        and event.given
+                        and (error := self._apply(live, event.given))
+                    ):
+                        errors[at] = error
+            except Exception as fault:
+                log.exception(f"Failed on {self.topic}/{event.partition}/{event.offset}.")
+                faults[at] = internal_error(fault)
+                live.reset(NameState(live.state.name, start))
+            else:
+                return [self._rejection(ordered[at], error) for at, error in errors.items()]
+
+    def _reconcile(self, live: LiveName, applied: list[Event], previous: PreviousName) -> None:
+        """Where the messages leave the outcome open, the old state knows what it was."""
+        documents, lacked = (
+            _documents(applied),
+            live.state.numbers.keys() - previous.clusters.keys(),
+        )
+        by_cluster = any(isinstance(each.given, ForgetPerson) for each in applied)
+        by_watch = _documents(each for each in applied if each.relayed)
+        for id in sorted(lacked if by_cluster else lacked & by_watch.keys()):
+            self._apply(live, Delete(id))
+        refusals = frozenset(self.refusals.get(name_hash(live.state.name), ()))
+        _amend(live, refusals=frozenset())
+        for id in documents:
+            if id in previous.clusters and id not in live.state.numbers:
+                self._apply(live, documents[id])
+        for watching in previous.watches:
+            self._apply(live, watching.watch)
+            for verdict in watching.judgements:
+                self._apply(live, verdict)
+        for judgement in previous.judgements:
+            self._apply(live, judgement)
+        # The old ones remember the ids of the clusters that they joined.
+        old = {pair_of(*each.ids): each for each in previous.judgements}
+        judgements = {pair: old.get(pair, each) for pair, each in live.state.judgements.items()}
+        _amend(live, judgements=judgements, refusals=refusals)
+
+    def _apply(self, live: LiveName, given: Input) -> Rejected | None:
+        try:
+            step(live, given, self.method, self.model, self.epoch)
+        except Rejected as rejected:
+            return rejected
+        return None
+
+    def _rejection(self, event: Event, error: Rejected) -> bytes:
+        return rejection(
+            error, self.topic, event.partition, event.offset, event.work.payload.encode()
+        )
+
+
+def _documents(events: Iterable[Event]) -> dict[str, Features]:
+    """The last content of each id."""
+    latest = sorted(events, key=lambda event: (event.position, event.partition, event.offset))
+    return {each.given.id: each.given for each in latest if isinstance(each.given, Features)}
+
+
+def _keep_ids(live: LiveName, old: Mapping[str, str]) -> None:
+    """Give each old id to the cluster that has most of its documents, as a refit does."""
+    state = live.state
+    heirs = inherit(
+        Counter((old[id], state.clusters[n]) for id, n in state.numbers.items() if id in old)
+    )
+    clusters = {number: heirs.get(cluster, cluster) for number, cluster in state.clusters.items()}
+    _amend(live, clusters=clusters)
+
+
+def _stays_watched(state: NameState, events: list[Event]) -> bool:
+    """Whether the name has a watch before or after these events."""
+    kinds = ("watch", "unwatch")
+    last = {getattr(e.given, "id", ""): e.work.kind for e in events if e.work.kind in kinds}
+    return bool(state.watches) or "watch" in last.values()
+
+
+def _amend(live: LiveName, **parts: Any) -> None:
+    live.reset(NameState(live.state.name, replace(live.state.stored(), **parts)))

@@ -1,0 +1,98 @@
+"""What a rebuild takes over from the old state, wherever that can still be read."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import suppress
+
+import msgspec
+
+from namedis.clustering.inputs import Judgement
+from namedis.clustering.records import Watching
+from namedis.names.normal import migrated_name
+from stream.messages.work import Work
+from stream.store.keys import Keys
+from stream.store.progress import read_progress
+from stream.store.reader import Store
+from stream.store.recovery.damage import DAMAGE
+from stream.store.recovery.names import all_names, read_refusals, sent_times
+from stream.store.recovery.records import RoutingRecord
+
+log = logging.getLogger(__name__)
+
+
+class PreviousName(msgspec.Struct):
+    """A name in the old state, without its features. The default is a name that it lacked."""
+
+    clusters: dict[str, str] = {}
+    """By document id, as is `sent`."""
+    sent: dict[str, int] = {}
+    fitted: bool = False
+    judgements: list[Judgement] = []
+    watches: list[Watching] = []
+    damaged: bool = False
+
+
+class PreviousState(msgspec.Struct):
+    """What the old state has besides its names."""
+
+    source_offsets: list[dict[int, int]] = []
+    """For each work partition, the last offset that it had applied of each source partition."""
+    watches: dict[str, tuple[str, ...]] = {}
+    """The names of each watch."""
+    refusals: list[RoutingRecord] = []
+
+    def had_applied(self, work: Work) -> bool:
+        if not self.source_offsets or not work.source:
+            return False
+        partition = Keys("", len(self.source_offsets)).partition(work.name or work.id)
+        return work.source.offset <= self.source_offsets[partition].get(work.source.partition, -1)
+
+
+def read_previous_state(store: Store) -> PreviousState:
+    state = PreviousState([{} for _ in range(store.keys.partitions)])
+    for number, offsets in enumerate(state.source_offsets):
+        with suppress(*DAMAGE):
+            if progress := read_progress(store.client, store.keys, number):
+                offsets.update(progress.source_offsets)
+    with suppress(*DAMAGE):
+        state.refusals += read_refusals(store)
+    with suppress(*DAMAGE):
+        state.watches |= {watch.id: watch.names for watch in store.watches}
+    return state
+
+
+def read_previous(store: Store) -> Iterator[tuple[str, PreviousName]]:
+    """Each name under its present normal form, which several old ones may share."""
+    names: list[str] = []
+    with suppress(*DAMAGE):
+        names += all_names(store)
+    for name in names:
+        try:
+            previous = _read(store, name)
+        except DAMAGE:
+            log.warning(f"The name {name!r} is damaged, so its clusters get new ids.")
+            previous = PreviousName(damaged=True)
+        yield migrated_name(name) if store.deployment.format == 1 else name, previous
+
+
+def merged(first: PreviousName, second: PreviousName) -> PreviousName:
+    return PreviousName(
+        second.clusters | first.clusters,
+        second.sent | first.sent,
+        first.fitted or second.fitted,
+        first.judgements + second.judgements,
+        first.watches + second.watches,
+        first.damaged or second.damaged,
+    )
+
+
+def _read(store: Store, name: str) -> PreviousName:
+    light = store.load_light(name)
+    stored, sent = light.stored, sent_times(store, name, light.ids)
+    return PreviousName(
+        {light.ids[number]: cluster for number, cluster in stored.clusters.items()},
+        {light.ids[number]: at for number, at in sent.items()},
+        stored.head.fitted_revision > 0,
+        list(stored.judgements.values()),
+        list(stored.watches.values()),
+    )

@@ -1,0 +1,43 @@
+"""Each partition's `sent`: when every document was last sent, by a worker's clock."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from more_itertools import chunked
+
+from stream.store.reader import Store
+
+_PAGE = 1000
+
+# By a script, so that a document that has just been removed leaves no entry.
+_START = """#!lua
+for n = 3, #ARGV do
+  if redis.call('HEXISTS', KEYS[1], ARGV[n]) == 1 then
+    redis.call('ZADD', KEYS[2], 'NX', ARGV[1], ARGV[n] .. ' ' .. ARGV[2])
+  end
+end
+"""
+
+
+def start_missing_ages(store: Store) -> None:
+    """Documents stored in format 1 have no time. Their age counts from now."""
+    start, now = store.client.register_script(_START), int(time.time() * 1000)
+    for name in store.directory.names():
+        ids = store.keys.of_name(name, "ids")
+        sent = store.keys.of_partition(store.keys.partition(name), "sent")
+        for piece in chunked((n for n, _ in store.client.hscan_iter(ids, count=_PAGE)), _PAGE):
+            start([ids, sent], [now, name, *piece])
+
+
+def expired(store: Store, before: int, limit: int) -> Iterator[tuple[str, str]]:
+    """The name and id of up to `limit` documents of each partition, last sent before a time."""
+    for key in store.keys.of_all("sent"):
+        entries: Any = store.client.zrangebyscore(key, "-inf", f"({before}", 0, limit)
+        documents = [entry.decode().split(" ", 1) for entry in entries]
+        pipeline = store.client.pipeline(transaction=False)
+        for number, name in documents:
+            pipeline.hget(store.keys.of_name(name, "ids"), number)
+        for (_, name), id in zip(documents, pipeline.execute(), strict=True):
+            if id is not None:
+                yield name, id.decode()

@@ -1,0 +1,3 @@
+from tests.stream.recovery.conftest import site
+
+__all__ = ["site"]

@@ -1,0 +1,76 @@
+"""A removal covers all that Kafka had accepted, and lasts."""
+
+import time
+from dataclasses import asdict
+
+from stream.client import Producer
+
+
+def pages(name, *ids):
+    return [{"name": name, "id": id, "text": f"{name} wrote the note {id}."} for id in ids]
+
+
+def test_commands_wait_for_pages_in_other_partitions(site):
+    for partition in range(3):
+        # More than a worker fetches at once, so that the commands are at hand long before.
+        backlog = [{"op": "allow", "name": "No Body", "by": "x" * 4000}] * 300 * bool(partition)
+        late = pages("Ada Quill", f"a{partition}") + pages("Bo Tern", f"b{partition}")
+        site.send_to(partition, backlog + late + pages("Cy Marsh", f"c{partition}"))
+    with Producer(**asdict(site.deployment.settings)) as producer:
+        for name in ("Ada Quill", "Bo Tern", "Cy Marsh"):
+            producer.delete(name, f"{name[0].lower()}1")
+            producer.same(name, f"{name[0].lower()}0", f"{name[0].lower()}2")
+    assert site.run("forget", "Ada Quill").status == 0
+    site.work()
+
+    held = site.clusters()
+    assert {name: set(ids) for name, ids in held.items()} == {
+        "bo tern": {"b0", "b2"},
+        "cy marsh": {"c0", "c2"},
+    }
+    assert [len(set(ids.values())) for ids in held.values()] == [1, 1]
+    assert site.deployment.rejections() == []
+
+
+def test_one_person_is_forgotten_and_refused_until_the_name_is_allowed(site):
+    crawl = pages("Ada Quill", "one", "two", "other")
+    judged = [("same", ["one", "two"]), ("different", ["one", "other"])]
+    site.deployment.send(
+        crawl + [{"op": op, "name": "Ada Quill", "ids": ids} for op, ids in judged]
+    )
+    site.work()
+    person = site.clusters()["ada quill"]["one"]
+    unknown = site.run("forget", "Ada Quill", "--cluster", "c-unknown")
+    assert unknown.status == 2 and "no cluster" in unknown.output
+    assert site.run("forget", "Ada Quill", "--cluster", "").status == 2
+
+    assert site.run("forget", "Ada Quill", "--cluster", person, "--refuse").status == 0
+    site.deployment.send(crawl)
+    site.work()
+    assert site.clusters()["ada quill"].keys() == {"other"}
+    site.deployment.empty_redis()
+    assert "(2 rejected)" in site.run("rebuild", "--method", "linked").output
+    assert site.clusters()["ada quill"].keys() == {"other"}
+
+    assert site.run("allow", "Ada Quill").status == 0
+    site.deployment.send(crawl)
+    site.work()
+    assert len(site.clusters()["ada quill"]) == 3
+
+
+def test_a_document_that_is_not_sent_again_expires_for_good(site, monkeypatch):
+    clock = time.time
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "time", lambda: clock() - 3 * 86400)
+        site.deployment.send(pages("Ada Quill", "old", "fresh") + pages("Bo Tern", "old"))
+        site.work()
+    site.deployment.send(pages("Ada Quill", "fresh"))
+    assert site.run("configure", "--keep", "48h").status == 0
+    assert "keep 2d" in site.run("configure").output
+    site.refit()
+
+    assert {name: set(ids) for name, ids in site.clusters().items()} == {"ada quill": {"fresh"}}
+    assert "bo tern" not in repr(site.dump())
+    site.deployment.empty_redis()
+    assert site.run("rebuild", "--method", "linked").status == 0
+    assert site.clusters().keys() == {"ada quill"}

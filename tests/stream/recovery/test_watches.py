@@ -1,0 +1,54 @@
+"""Watches, the routes of nameless documents, and refusals outlast a restore and a rebuild."""
+
+from dataclasses import asdict
+
+import pytest
+
+from namedis import Document
+from stream.client import Producer
+
+BOTH = "Ada Quill and Bo Tern opened the honey fair in Tavistock on Saturday."
+
+
+@pytest.mark.parametrize("recovery", ["restore", "rebuild", "rebuild from Kafka alone"])
+def test_they_are_all_still_in_force_afterwards(site, tmp_path, recovery):
+    deployment, file = site.deployment, tmp_path / "state.backup"
+    with Producer(**asdict(deployment.settings)) as producer:
+
+        def work():
+            producer.flush()
+            site.work()
+
+        producer.watch("crm-1", ["Ada Quill", "Bo Tern"], "beekeeper")
+        producer.watch("crm-2", ["Di Vetch"])
+        producer.watch("crm-3", ["Eli Rook"])
+        producer.forget("Gone Forgood", refuse=True)
+        work()
+        for id in ("fair", "again"):
+            producer.send(Document("", id=id, text=f"{BOTH} {id}"))
+        producer.same("Ada Quill", "fair", watch="crm-1")
+        producer.unwatch("crm-3")
+        work()
+        assert site.run("backup", file).status == 0
+        producer.send(Document("", id="again", text="Ada Quill sells heather honey."))
+        work()
+        if recovery != "rebuild":
+            deployment.empty_redis()
+
+        words = ["restore", file] if recovery == "restore" else ["rebuild", "--method", "linked"]
+        assert (outcome := site.run(*words)).status == 0, outcome.output
+        work()
+        held = {name: set(ids) for name, ids in site.clusters().items()}
+        assert held == {"ada quill": {"fair", "again"}, "bo tern": {"fair"}}
+        assert {watch.id for watch in deployment.store.watches} == {"crm-1", "crm-2"}
+        (judgement,) = deployment.store.load("ada quill").watches["crm-1"].judgements
+        assert judgement.document == "fair"
+
+        producer.delete("", "fair")
+        producer.send(Document("", id="new", text="Di Vetch met Eli Rook."))
+        producer.send(Document("Gone Forgood", id="back", text="Gone Forgood skates."))
+        work()
+    held = {name: set(ids) for name, ids in site.clusters().items()}
+    assert held == {"ada quill": {"again"}, "di vetch": {"new"}}
+    assert deployment.store.directory.totals().rejections == {"refused": 1}
+    site.assert_consumer_is_right(epoch=2)
