@@ -3,7 +3,10 @@
 from contextlib import suppress
 
 from selectolax.lexbor import LexborHTMLParser
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_encoding, html_to_unicode
+
+_MAX_GUESSED = 1 << 20
+"""Bytes that a guess is made from. Each MiB takes a third of a second."""
 
 
 def to_text(raw: bytes, charset: str | None = None, url: str | None = None) -> str:
@@ -18,7 +21,10 @@ def to_text(raw: bytes, charset: str | None = None, url: str | None = None) -> s
     if not raw.isascii():
         with suppress(UnicodeDecodeError):
             return raw.decode("utf-8-sig")
-    return html_to_unicode(charset and f"charset={charset}", raw, url=url)[1]
+    header = charset and f"charset={charset}"
+    if len(raw) > _MAX_GUESSED:
+        header = f"charset={html_encoding(header, raw[:_MAX_GUESSED], url=url)}"
+    return html_to_unicode(header, raw, url=url)[1]
 
 
 def unescape(text: str) -> str:

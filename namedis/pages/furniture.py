@@ -16,15 +16,19 @@ from numpy.typing import NDArray
 from namedis.pages.markup import Pieces
 from namedis.pages.tags import Flags, Places, Tags, name_hash, name_table
 
-_KINDS = ("plain", "margin", "footer", "furniture", "overlay", "content", "main")
+_KINDS = ("plain", "margin", "prompt", "footer", "furniture", "overlay", "content", "main")
 """What an element can be, as words/elements.toml explains. Of two signs, the later kind wins."""
-_, _MARGIN, _FOOTER, _FURNITURE, _OVERLAY, _CONTENT, _MAIN = range(len(_KINDS))
+_PLAIN, _MARGIN, _PROMPT, _FOOTER, _FURNITURE, _OVERLAY, _CONTENT, _MAIN = range(len(_KINDS))
 
-_CONTAINERS = name_table("div section aside header footer form ul ol p table td")
+_CONTAINERS = name_table("div section aside header footer form ul ol p table")
+_CONTROLS = name_table("button input")
 _MAX_CONTAINERS = 10_000
 _LABEL = re.compile(rb"""=(?:\0|(?:(?<=class=)|(?<=\sid=))(?:"[^"\0]*+|'[^'\0]*+|[^\s\0]*+))""")
+_ROLE = re.compile(rb"""role=["']?(\w+)""")
 _ONLY_LETTERS = bytes(byte if bytes([byte]).isalpha() or not byte else 32 for byte in range(256))
 _ARTICLE, _HEADING = name_hash("article"), name_hash("h")
+_SHORTEST_FURNITURE = 6
+"""Bytes of text. The labels of an element with less are not worth reading."""
 _LONGEST_NOTICE = 800
 """Bytes of prose. An element with more, and with most of the page's, is the page's content."""
 
@@ -38,27 +42,37 @@ def find_furniture(tags: Tags, pieces: Pieces) -> Flags:
     kinds = kinds[elements]
     # An article's own footer says who wrote it.
     kinds[(kinds == _FOOTER) & tags.inside(tags.opening(_ARTICLE))[elements]] = _MARGIN
-    headlines, mains = _headlines(tags), elements[kinds == _MAIN]
+    if (prompts := kinds == _PROMPT).any():
+        kinds[prompts] = np.where(_are_offers(tags, elements[prompts], pieces), _FURNITURE, _MARGIN)
+    headlines, mains = find_headlines(tags), elements[kinds == _MAIN]
     overlays = tags.inside(elements[(kinds == _OVERLAY) & ~_hold(tags, elements, mains)])
     prose = pieces.sizes * ~(pieces.in_links | overlays)
-    kinds[_wrap_page(tags, elements, prose, np.union1d(headlines, mains))] = _CONTENT
+    kinds[_wrap_page(tags, elements, prose, np.sort(np.concatenate([headlines, mains])))] = _PLAIN
     furniture = overlays | tags.inside(elements[(kinds == _FOOTER) | (kinds == _FURNITURE)])
     margin, in_main = tags.inside(elements[kinds == _MARGIN]), tags.inside(mains)
     prose *= ~furniture
     if 2 * prose[in_main].sum() > prose.sum():
         margin |= ~in_main
-    margin &= ~tags.inside(np.union1d(headlines, elements[kinds == _CONTENT]))
+    margin &= ~tags.inside(np.concatenate([headlines, elements[kinds == _CONTENT]]))
     dropped: Flags = furniture | (margin & pieces.in_links)
     return dropped
 
 
 def _wrap_page(tags: Tags, elements: Places, prose: Places, landmarks: Places) -> Flags:
     """Whether each element wraps the page's content, as <div class="with-sidebar"> may."""
-    before = np.append(0, prose.cumsum())
+    before = prose.cumsum() - prose
     own, whole = before[tags.partners[elements]] - before[elements], before[-1]
     weighty = (own > _LONGEST_NOTICE) | (own == whole) | _hold(tags, elements, landmarks)
     wraps: Flags = (2 * own > whole) & weighty
     return wraps
+
+
+def _are_offers(tags: Tags, elements: Places, pieces: Pieces) -> Flags:
+    """Whether each element is short and has something to press. Else it may hold paid text."""
+    before = pieces.sizes.cumsum() - pieces.sizes
+    controls = (_CONTROLS.take(tags.names) | pieces.in_links).nonzero()[0]
+    short: Flags = before[tags.partners[elements]] - before[elements] <= _LONGEST_NOTICE
+    return short & _hold(tags, elements, controls)
 
 
 def _hold(tags: Tags, elements: Places, others: Places) -> Flags:
@@ -67,7 +81,8 @@ def _hold(tags: Tags, elements: Places, others: Places) -> Flags:
     return holds
 
 
-def _headlines(tags: Tags) -> Places:
+def find_headlines(tags: Tags) -> Places:
+    """The `<h1>` tags."""
     headings = tags.opening(_HEADING)
     levels = np.frombuffer(tags.html, np.uint8).take(tags.starts[headings] + len("<h"))
     headlines: Places = headings[levels == ord("1")]
@@ -78,12 +93,13 @@ def _kinds(tags: Tags, pieces: Pieces) -> NDArray[np.uint8]:
     """What each start tag's name, class, id and role say of its element."""
     by_name, automaton, by_label = _signs()
     before = pieces.sizes.cumsum() - pieces.sizes
-    has_text = before[tags.partners] > before
-    kinds: NDArray[np.uint8] = by_name.take(tags.names) * has_text
-    containers = (_CONTAINERS.take(tags.names) & has_text).nonzero()[0][:_MAX_CONTAINERS]
+    sizes = before[tags.partners] - before
+    kinds: NDArray[np.uint8] = by_name.take(tags.names) * (sizes > 0)
+    labelled = (sizes >= _SHORTEST_FURNITURE) & (tags.ends - tags.starts >= len("<p id=ad>"))
+    containers = (_CONTAINERS.take(tags.names) & labelled).nonzero()[0][:_MAX_CONTAINERS]
     # The labels of all containers are searched at once, with a zero byte after those of each.
-    written = b"=\0".join([*tags.sources(containers), b""]).lower()
-    labels = b" ".join(_LABEL.findall(written.replace(b'role="', b'class="role ')))
+    written = b"\0=\0".join([*tags.sources(containers), b""]).lower()
+    labels = b" ".join(_LABEL.findall(_ROLE.sub(b'class="role \\1"', written)))
     labels = labels.translate(_ONLY_LETTERS)
     if found := automaton.find_matches_as_indexes(labels, overlapping=True):
         signs, places, _ = np.array(found).T

@@ -1,22 +1,23 @@
 """From HTML to a `Page`."""
 
+import re
 from urllib.parse import urljoin
 
 import numpy as np
 
-from namedis.pages.furniture import find_furniture
-from namedis.pages.links import declared_links, outward_links
-from namedis.pages.markup import LINK_RUN, cut_pieces, join_pieces
+from namedis.pages.furniture import find_furniture, find_headlines
+from namedis.pages.links import read_links
+from namedis.pages.markup import cut_pieces, join_pieces
 from namedis.pages.microdata import microdata_persons
-from namedis.pages.notices import is_notice, without_notices
+from namedis.pages.notices import has_notice, without_notices
 from namedis.pages.page import BLOCK, Page
-from namedis.pages.phrases import plain
 from namedis.pages.structured import Metadata, read_metadata
-from namedis.pages.tags import find_tags
-from namedis.pages.walls import is_wall
+from namedis.pages.tags import Flags, Tags, find_tags
+from namedis.pages.walls import LONGEST_WALL, is_wall
 
+_PASSWORD = re.compile(rb"""type=["']?password""")
 _COMPARED = 40
-"""Characters at each end of a passage that are looked for in the visible text."""
+"""Characters at the start of a passage that are looked for in the visible text."""
 
 
 def read_html(html: str, url: str = "", title: str = "") -> Page | None:
@@ -31,14 +32,14 @@ def read_html(html: str, url: str = "", title: str = "") -> Page | None:
     pieces, metadata = cut_pieces(tags), read_metadata(tags)
     dropped = find_furniture(tags, pieces)
     visible = join_pieces(pieces, dropped)
-    if is_wall(metadata.title or title, visible):
+    if _is_wall(tags, dropped, visible, metadata.title or title):
         if not metadata.article:
             return None
         visible = ""
-    body = _with_data(without_notices(visible), metadata, metadata.title)
-    if not body and _has_notice(join_pieces(pieces, np.zeros_like(dropped))):
+    body = _with_data(without_notices(visible), metadata)
+    if not body and has_notice(join_pieces(pieces, np.zeros_like(dropped))):
         return None
-    canonical, own_links = declared_links(tags)
+    canonical, links = read_links(tags, dropped, url)
     return Page(
         metadata.title,
         "",
@@ -48,17 +49,17 @@ def read_html(html: str, url: str = "", title: str = "") -> Page | None:
         published=metadata.published,
         language=metadata.language,
         persons=metadata.persons + microdata_persons(tags),
-        links=(*own_links, *outward_links(tags, dropped, url or canonical)),
+        links=links,
     )
 
 
-def _with_data(body: str, metadata: Metadata, title: str) -> str:
+def _with_data(body: str, metadata: Metadata) -> str:
     """The visible text, and then what the structured data adds to it."""
     blocks = [body] if body else []
     for text in (*metadata.texts, *_paragraphs(metadata.article)):
         text = " ".join(text.split())
         start = text[:_COMPARED]
-        if start not in title and not any(start in block for block in blocks[:10]):
+        if start not in metadata.title and not any(start in block for block in blocks[:10]):
             blocks.append(text)
     return BLOCK.join(blocks)
 
@@ -70,8 +71,12 @@ def _paragraphs(article: str) -> list[str]:
     return article.splitlines()[:200]
 
 
-def _has_notice(text: str) -> bool:
-    return any(map(is_notice, plain(text).replace(LINK_RUN, BLOCK).split(BLOCK)[:200]))
+def _is_wall(tags: Tags, dropped: Flags, visible: str, title: str) -> bool:
+    if len(visible) > LONGEST_WALL:
+        return False
+    headlines = find_headlines(tags)
+    headline = map(tags.text_within, headlines[~dropped[headlines]][:1].tolist())
+    return is_wall(visible, title, *headline, has_login=bool(_PASSWORD.search(tags.html)))
 
 
 def _absolute(link: str, base: str) -> str:

@@ -1,47 +1,58 @@
 """The links that say which page this is, and those that may identify a person."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
+import numpy as np
+
+from namedis.pages.addresses import plain_address
 from namedis.pages.decoding import unescape
 from namedis.pages.page import Hyperlink
-from namedis.pages.tags import Flags, Tags, attributes, name_hash
+from namedis.pages.tags import Flags, Places, Tags, attributes, name_hash
 
 MAX_LINKS = 40
 _MAX_EXAMINED = 2_000
 _ANCHOR, _LINK = name_hash("a"), name_hash("link")
 _RELATION = re.compile(rb"""rel=["']?(?:[\w ]{0,40} )?(?:me|canonical)\b""")
-_ABSOLUTE = re.compile(
-    rb"""<a\s[^>]*?href=["']?((?:mailto:|tel:|https?://(?:www\.)?([^/\s"'>]++))[^\s"'>]{0,500})""",
-    re.IGNORECASE,
+# A mailbox, a home page, or a path as short as a profile's. The colon is what is quick to find.
+_PERSONAL = re.compile(
+    rb""":(?:(?<=mailto:)[^\s"'>\0]{3,200}|//(?:www\.)?([\w.-]{4,100}+)"""
+    rb"""(?:/[\w@~%-]{1,80}+(?:\.(?!s?html?|php|aspx?)[\w.]{1,60}+)?){0,2}/?(?:\?[\w=&;-]{1,80})?)"""
+    rb"""(?=["'\s>])"""
 )
-_HOST = re.compile(r"//(?:www\.)?([^/?#]+)")
+_SCHEME = re.compile(rb"""href=["']?(https?|mailto)$""", re.IGNORECASE)
 
 
-def declared_links(tags: Tags) -> tuple[str, list[Hyperlink]]:
-    """A page's canonical address, and its links with `rel=me` wherever they stand."""
-    found = zip(range(MAX_LINKS), _RELATION.finditer(tags.html), strict=False)
-    places = tags.starts.searchsorted([match.start() for _, match in found], "right") - 1
+def read_links(tags: Tags, dropped: Flags, url: str) -> tuple[str, tuple[Hyperlink, ...]]:
+    """A page's canonical address, and `Page.links`."""
+    elements = np.concatenate([tags.opening(name)[:_MAX_EXAMINED] for name in (_LINK, _ANCHOR)])
+    written = b"\0".join(tags.sources(elements))
     canonical, links = "", []
-    for tag, source in zip(places.tolist(), tags.sources(places), strict=True):
-        given = attributes(source) if tags.names[tag] in (_ANCHOR, _LINK) else {}
-        url, relations = unescape(given.get("href", "")).strip(), given.get("rel", "").split()
+    for tag, _ in islice(_matches(_RELATION, written, elements), MAX_LINKS):
+        given = attributes(tags.source(tag))
+        address, relations = unescape(given.get("href", "")).strip(), given.get("rel", "").split()
         if "canonical" in relations:
-            canonical = canonical or url
-        elif url and "me" in relations:
-            links.append(Hyperlink(url, "me", tags.text_within(tag)))
-    return canonical, links
-
-
-def outward_links(tags: Tags, dropped: Flags, url: str) -> list[Hyperlink]:
-    """The first links of a page's content that lead to another site, a mailbox or a telephone."""
-    anchors = tags.opening(_ANCHOR)
-    anchors = anchors[~dropped[anchors]][:_MAX_EXAMINED]
-    site = host[1].encode(errors="replace") if (host := _HOST.search(url)) else b""
-    links = []
-    for tag, source in zip(anchors.tolist(), tags.sources(anchors), strict=True):
-        if (found := _ABSOLUTE.match(source)) and found[2] != site:
-            address = found[1].decode(errors="replace").replace("&amp;", "&")
+            canonical = canonical or address
+        elif address and "me" in relations:
+            links.append(Hyperlink(address, "me", tags.text_within(tag)))
+    host = plain_address(url or canonical)[0].encode(errors="replace")
+    for tag, found in _matches(_PERSONAL, written, elements):
+        if found[1] == host or dropped[tag] or tags.names[tag] != _ANCHOR:
+            continue
+        if scheme := _SCHEME.search(written, max(found.start() - 12, 0), found.start()):
+            address = unescape((scheme[1] + found[0]).decode(errors="replace"))
             links.append(Hyperlink(address, "", tags.text_within(tag)))
-            if len(links) == MAX_LINKS:
+            if len(links) >= MAX_LINKS:
                 break
-    return links
+    return canonical, tuple(links)
+
+
+def _matches(
+    pattern: re.Pattern[bytes], written: bytes, elements: Places
+) -> Iterator[tuple[int, re.Match[bytes]]]:
+    """Each match in the start tags of the elements, joined by zero bytes, with its tag."""
+    number = place = 0
+    for found in islice(pattern.finditer(written), _MAX_EXAMINED):
+        number += written.count(0, place, place := found.start())
+        yield int(elements[number]), found

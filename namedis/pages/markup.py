@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from namedis.pages.decoding import unescape
 from namedis.pages.page import BLOCK
-from namedis.pages.tags import Flags, Places, Tags, find_tags, name_hash, name_table
+from namedis.pages.tags import Flags, Places, Tags, name_hash, name_table
 
 LINK_RUN = "\v"
 """Stands in place of `BLOCK` between two blocks that are both all links."""
@@ -31,9 +31,7 @@ _TO_BITS = bytes(_SPACE if byte <= 32 else byte for byte in range(256))
 _FROM_BITS = np.frombuffer(f" {_SEAM * 3}    {chr(10) * 8}{BLOCK * 16}".encode(), np.uint8)
 _TAG_BITS = np.where(BLOCK_TAGS, _BLOCK, np.where(_IN_WORD_TAGS, _OPEN, _SPACE)).astype(np.uint8)
 _TAG_BITS[name_hash("br")] = _LINE
-_TWO_WORDS = re.compile(
-    rf"{_SEAM}(?:(?<=[a-zß-öø-ÿа-џ.,:;!?)].)(?=[A-ZÀ-ÖØ-ÞЀ-Я])|(?<=\w.)(?=\d)|(?<=\d.)(?=\w))"
-)
+_SEAM_BEFORE_WORD = re.compile(rf"{_SEAM}(?<=(\S).)(?=(\w))")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -54,7 +52,7 @@ class Pieces:
 def cut_pieces(tags: Tags) -> Pieces:
     """Gather the text between the tags."""
     firsts = tags.ends - 1
-    lengths = np.append(tags.starts[1:] - firsts[:-1], 1)
+    lengths = np.concatenate([tags.starts[1:] - firsts[:-1], [1]])
     offsets = lengths.cumsum() - lengths
     places = (firsts - offsets).repeat(lengths) + np.arange(offsets[-1] + 1)
     gathered = np.frombuffer(tags.html, np.uint8).take(places).tobytes()
@@ -78,21 +76,25 @@ def cut_pieces(tags: Tags) -> Pieces:
 
 def join_pieces(pieces: Pieces, dropped: Flags) -> str:
     """The text that is not dropped, with `BLOCK` between blocks and a line feed for a `<br>`."""
-    text = pieces.text
+    text = pieces.text.copy()
     if dropped.any():
-        text = np.where(
-            dropped.repeat(pieces.lengths), np.minimum(text, _SPACE) | text * (text < 32), text
-        )
+        text[dropped.repeat(pieces.lengths) & (text > 32)] = _SPACE
     blank = text < 32
     first = blank.copy()
     first[1:] &= ~blank[:-1]
     runs = first.nonzero()[0]
     separators = _FROM_BITS.take(np.bitwise_or.reduceat(text * blank, runs))
     _mark_link_runs(separators, pieces, dropped)
-    text = text.copy()
     text[runs] = separators
     joined = unescape(text[first | ~blank].tobytes().decode(errors="replace"))
-    return _TWO_WORDS.sub(" ", joined).replace(_SEAM, "").strip()
+    return _SEAM_BEFORE_WORD.sub(_between, joined).replace(_SEAM, "").strip()
+
+
+def _between(seam: re.Match[str]) -> str:
+    """A space where tags separate two words, as a change to a capital or a digit shows."""
+    before, after = seam.groups()
+    new_word = after.isupper() and (before.islower() or before in ".,:;!?)")
+    return " " if new_word or (before.isalnum() and (before.isdigit() or after.isdigit())) else ""
 
 
 def _mark_link_runs(separators: NDArray[np.uint8], pieces: Pieces, dropped: Flags) -> None:
@@ -101,9 +103,3 @@ def _mark_link_runs(separators: NDArray[np.uint8], pieces: Pieces, dropped: Flag
     between = (in_links[1:] & in_links[:-1])[blocks[1:] != blocks[:-1]]
     inner = separators[1:-1]
     inner[(inner == ord(BLOCK)).nonzero()[0][between]] = ord(LINK_RUN)
-
-
-def html_text(html: str) -> tuple[str]:
-    """All of a page's visible text."""
-    pieces = cut_pieces(find_tags(html.encode(errors="replace")))
-    return (join_pieces(pieces, np.zeros_like(pieces.in_links)),)

@@ -30,7 +30,7 @@ def _properties(tags: Tags, scope: int, depth: int) -> dict[str, Any]:
         if (place := tags.html.find(b"itemprop", place, end)) < 0:
             break
         tag = int(tags.starts.searchsorted(place, "right")) - 1
-        given = attributes(tags.html[tags.starts[tag] : tags.ends[tag]])
+        given = attributes(tags.source(tag))
         nested = "itemscope" in given
         place = max(tags.ends[tags.partners[tag] if nested else tag], place + 1)
         inner = _properties(tags, tag, depth - 1) if nested and depth else None

@@ -1,12 +1,17 @@
 """Drop the blocks whose words show them to be furniture, however they are marked up."""
 
+import re
+from bisect import bisect
+from itertools import compress, groupby, pairwise
+
 from namedis.pages.markup import LINK_RUN
 from namedis.pages.page import BLOCK
-from namedis.pages.phrases import find_phrases, listed, plain, unquoted
+from namedis.pages.phrases import Phrase, find_phrases, listed, names_somebody, plain, unquoted
 
 MAX_SEARCHED = 200_000
 """Characters of a body that are searched for notices and menus."""
-_LONGEST_NOTICE = 1_500
+_MAX_SUSPECTS = 500
+_SENTENCE_END = re.compile(r"[.!?]\s+(?<!\s[A-Z]\.\s)|[。！？।]")
 _CHARACTERS_PER_PHRASE = 70
 """A notice has a listed phrase at least this often. Prose on the same topic has fewer."""
 _CHARACTERS_PER_LABEL = 100
@@ -20,25 +25,59 @@ def without_notices(body: str) -> str:
     """
     text = plain(body[:MAX_SEARCHED])
     suspects = [phrase.start for phrase in find_phrases(text, ("notices", "topics"))]
-    spans = [span for span in _blocks_at(text, suspects) if is_notice(text[slice(*span)])]
-    if LINK_RUN in text or "|" in text:
-        spans += _menus(text)
+    edits = dict.fromkeys(_menus(text), "")
+    for start, end in _blocks_at(text, suspects)[:_MAX_SUSPECTS]:
+        edits.setdefault((start, end), _own_sentences(body[start:end]))
     kept, place = [], 0
-    for start, end in sorted(spans):
-        kept.append(body[place:start])
-        place = max(place, end + 1)
+    for (start, end), left in sorted(edits.items()):
+        kept += [body[place:start], left] if start >= place else []
+        place = max(place, end + (not left))
     return "".join([*kept, body[place:]]).replace(LINK_RUN, BLOCK).strip()
 
 
-def is_notice(block: str) -> bool:
-    """Whether a block of `plain` text is a site's notice to its visitors."""
-    if len(block) > _LONGEST_NOTICE:
-        return False
-    phrases = {(kind, text) for kind, text, _ in find_phrases(unquoted(block))}
-    kinds = {kind for kind, _ in phrases}
-    if "notices" not in kinds and not {"topics", "appeals"} <= kinds:
-        return False
-    return len(block) <= _CHARACTERS_PER_PHRASE * len(phrases)
+def has_notice(text: str) -> bool:
+    """Whether a site says outright in the text that it uses cookies, needs scripts or the like."""
+    return bool(find_phrases(plain(text[:MAX_SEARCHED]), ("notices",)))
+
+
+def _own_sentences(block: str) -> str:
+    """What is left of a block without the site's words to its visitors."""
+    text = unquoted(plain(block))
+    phrases = find_phrases(text)
+    if not _is_notice(phrases, 0):
+        return block
+    ends = [*(found.end() for found in _SENTENCE_END.finditer(block)), len(block)]
+    said: list[list[Phrase]] = [[] for _ in ends]
+    for phrase in phrases:
+        said[bisect(ends, phrase.start)].append(phrase)
+    sentences = [block[start:end] for start, end in pairwise([0, *ends])]
+    if _is_notice(phrases, len(block)):
+        own = [_is_news(*pair) for pair in zip(sentences, said, strict=True)]
+    else:
+        own = _outside_notices(sentences, said)
+    return "".join(compress(sentences, own)).strip()
+
+
+def _is_notice(phrases: list[Phrase], length: int) -> bool:
+    kinds, distinct = {one.kind for one in phrases}, {one.text for one in phrases}
+    addressed = "notices" in kinds or {"topics", "appeals"} <= kinds
+    return addressed and length <= _CHARACTERS_PER_PHRASE * len(distinct)
+
+
+def _is_news(sentence: str, phrases: list[Phrase]) -> bool:
+    return all(one.kind == "topics" for one in phrases) and names_somebody(sentence)
+
+
+def _outside_notices(sentences: list[str], said: list[list[Phrase]]) -> list[bool]:
+    """In a long block, a notice is a run of sentences that all have listed phrases."""
+    own = []
+    for _, run in groupby(zip(sentences, said, strict=True), lambda pair: bool(pair[1])):
+        pairs = list(run)
+        phrases = [phrase for _, some in pairs for phrase in some]
+        # Prose has a topic and an appeal by chance, so half the usual length is allowed.
+        notice = _is_notice(phrases, 2 * sum(len(sentence) for sentence, _ in pairs))
+        own += [not notice or _is_news(*pair) for pair in pairs]
+    return own
 
 
 def _blocks_at(text: str, places: list[int]) -> list[tuple[int, int]]:
@@ -53,12 +92,12 @@ def _blocks_at(text: str, places: list[int]) -> list[tuple[int, int]]:
 
 def _menus(text: str) -> list[tuple[int, int]]:
     """The runs of short links, or of items between bars, that have labels such as "Home"."""
-    spans, start, labels = [], 0, listed("menu")
-    for block in text.split(BLOCK):
-        if LINK_RUN in block or " | " in block:
-            items = block.replace(" | ", LINK_RUN).split(LINK_RUN)
-            known = len(labels.intersection(items))
-            if known > 1 and len(block) <= min(25 * len(items), _CHARACTERS_PER_LABEL * known):
-                spans.append((start, start + len(block)))
-        start += len(block) + 1
+    spans, end, labels = [], 0, listed("menu")
+    runs = text.replace(" | ", LINK_RUN * 3) + BLOCK
+    while (place := runs.find(LINK_RUN, end)) >= 0:
+        start, end = runs.rfind(BLOCK, 0, place) + 1, runs.find(BLOCK, place)
+        items = set(runs[start:end].split(LINK_RUN))
+        known = len(labels & items)
+        if known > 1 and end - start <= min(25 * len(items), _CHARACTERS_PER_LABEL * known):
+            spans.append((start, end))
     return spans

@@ -35,4 +35,4 @@ class Page:
     persons: tuple[Mapping[str, Any], ...] = ()
     """The schema.org `Person` objects in the page's structured data."""
     links: tuple[Hyperlink, ...] = ()
-    """Those with `rel=me`, and the `mailto:`, `tel:` and outward links of the main content."""
+    """Those with `rel=me`, and the content's links to a mailbox, another site or a profile."""

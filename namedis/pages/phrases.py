@@ -11,6 +11,8 @@ from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 _QUOTATION = re.compile(
     r"""["“„«「『][^"“”„«»「」『』]{1,200}["”“»」』]|(?<!\w)['‘].{1,80}?'(?!\w)"""
 )
+_CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-ŽΑ-ΩЀ-Я]"
+_PROPER_NAME = re.compile(rf"\b{_CAPITAL}[^\W\dA-Z]++ (?:{_CAPITAL}\.? )?{_CAPITAL}[^\W\dA-Z]")
 _SEARCHED = ("topics", "appeals", "walls", "notices")
 
 
@@ -30,6 +32,11 @@ def plain(text: str) -> str:
 def unquoted(text: str) -> str:
     """The text with a blank for each quoted character: an article may quote what a site says."""
     return _QUOTATION.sub(lambda quotation: " " * len(quotation[0]), text)
+
+
+def names_somebody(text: str) -> bool:
+    """Whether two capitalised words stand together."""
+    return bool(_PROPER_NAME.search(text))
 
 
 def find_phrases(text: str, kinds: tuple[str, ...] = _SEARCHED) -> list[Phrase]:

@@ -33,7 +33,9 @@ _DATES = (
     "date",
 )
 _WANTED_META = re.compile(rb"title|description|abstract|date|published|issued|og:url|locale")
-_JSON_LD = re.compile(rb"<script[^>]{0,300}ld\+json[^>]{0,300}>[^{\[]{0,50}", re.IGNORECASE)
+_JSON_LD = re.compile(
+    rb"<script[^>]{0,300}ld\+json[^>]{0,300}>(?:[^{\[]|\[CDATA\[){0,200}", re.IGNORECASE
+)
 _DATE = re.compile(r"([12]\d{3})[-/]?(\d\d)[-/]?(\d\d)(?!\d)")
 _ABOUT_THE_SITE = {"WebSite", "Organization", "NewsMediaOrganization", "ImageObject", "ListItem"}
 _PERSON_FIELDS = ("jobTitle", "hasOccupation", "worksFor", "affiliation", "alumniOf", "description")

@@ -18,9 +18,10 @@ MAX_TAGS = 250_000
 Places = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
-_TAG = rb"""(?:[^>=]++|=\s*+(?:"[^"]{0,5000}+"|'[^']{0,5000}+')?+)*+>?"""
-_QUOTED_TAG = re.compile(_TAG)
-_RAW_TAG = re.compile(rb"<(script|style|title|textarea)(?=[\s>])" + _TAG, re.IGNORECASE)
+_TAG = re.compile(
+    rb"""<(?:(?P<comment>!--)|(?P<raw>(?i:script|style|title|textarea)(?=[\s>]))?"""
+    rb"""(?:[^>=]++|=\s*+(?:"[^"]{0,5000}+"|'[^']{0,5000}+')?+)*+>?)"""
+)
 _RAW_ENDS = {
     name: re.compile(rb"</%b(?![\w-])[^>]*+>?" % name, re.IGNORECASE)
     for name in (b"script", b"style", b"title", b"textarea")
@@ -46,10 +47,17 @@ class Tags:
 
     def opening(self, name: int) -> Places:
         """The start tags with this `name_hash`."""
-        return ((self.names == name) & ~self.closing).nonzero()[0]
+        return np.equal(self._opened, name).nonzero()[0]
+
+    @cached_property
+    def _opened(self) -> NDArray[np.uint16]:
+        return self.names * ~self.closing
+
+    def source(self, tag: int) -> bytes:
+        """A tag as it is written."""
+        return self.html[self.starts[tag] : self.ends[tag]]
 
     def sources(self, places: Places) -> list[bytes]:
-        """Tags as they are written."""
         spans = zip(self.starts[places].tolist(), self.ends[places].tolist(), strict=True)
         return [self.html[start:end] for start, end in spans]
 
@@ -64,7 +72,7 @@ class Tags:
         """For each start tag its end tag. Any other tag, or one left open, is its own partner."""
         by_name = self.names.argsort(kind="stable")
         closing = self.closing[by_name]
-        levels = np.cumsum(1 - 2 * closing.view(np.int8), dtype=np.int32) + closing
+        levels = (1 - 2 * closing.view(np.int8)).cumsum(dtype=np.int16) + closing
         # Among the tags of one name at one level of nesting, each start is followed by its end.
         order = by_name[levels.argsort(kind="stable")]
         names, closing = self.names[order], self.closing[order]
@@ -75,7 +83,9 @@ class Tags:
 
     def inside(self, elements: Places) -> Flags:
         """For each tag, whether the text after it is within one of the elements."""
-        depths = np.zeros(len(self.names), np.int32)
+        if not len(elements):
+            return np.zeros(len(self.names), bool)
+        depths = np.zeros(len(self.names), np.intp)
         depths[elements] = 1
         depths[self.partners[elements]] -= 1
         return depths.cumsum() > 0
@@ -90,15 +100,19 @@ def find_tags(html: bytes) -> Tags:
     """
     padded = b"<!>%b<!>        " % html.replace(b"\0", b"")
     source = np.frombuffer(padded, np.uint8)
-    starts = (source == ord("<")).nonzero()[0]
-    if len(starts) > MAX_TAGS + 2:
-        return find_tags(padded[len("<!>") : starts[MAX_TAGS + 1]])
-    starts = starts[_OPENS_TAG.take(source.take(starts + 1))]
+    brackets = (source | 2 == ord(">")).nonzero()[0]  # "<" differs from ">" in that one bit.
+    if len(brackets) > 2 * MAX_TAGS + 4:
+        return find_tags(padded[len("<!>") : brackets[2 * MAX_TAGS + 2]])
+    opens = source.take(brackets) == ord("<")
+    tags = (opens & _OPENS_TAG.take(source.take(brackets + 1))).nonzero()[0]
+    starts, ends = brackets[tags], brackets[tags + 1] + 1
     closing = source.take(starts + 1) == ord("/")
     names = _hashes(padded, starts + 1 + closing)
-    brackets = (source == ord(">")).nonzero()[0]
-    ends = brackets[brackets.searchsorted(starts)] + 1
-    irregular = (_MAY_BE_RAW.take(names) | _has_open_quote(source, starts, ends)) & ~closing
+    # A tag ends at the next bracket unless the brackets do not alternate, or that one is an arrow.
+    last = source.take(ends - 2)
+    irregular = opens[tags + 1] | ~opens.take(tags + 2, mode="wrap") | (last == ord("="))
+    irregular |= (_RAW.take(names) & ~closing) | ((names == _COMMENT) & (last != ord("-")))
+    irregular[0] = irregular[-1] = False
     _extend(padded, starts, ends, irregular.nonzero()[0])
     real = np.ones(len(starts), bool)
     real[1:] = starts[1:] >= np.maximum.accumulate(ends[:-1])
@@ -126,17 +140,11 @@ def attributes(tag: bytes) -> dict[str, str]:
 def _hashes(html: bytes, places: Places) -> NDArray[np.uint16]:
     """Hash up to eight letters at each place, read as one number. Only letters have bit 0x40."""
     words = np.ndarray(len(html) - 7, "<u8", html, strides=(1,))[places]
-    others = ~words & np.uint64(0x4040404040404040)
-    letters = ((others & -others) >> np.uint64(6)) - np.uint64(1)
-    lowered = (words | np.uint64(0x2020202020202020)) & letters
-    return (lowered * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(48)).astype(np.uint16)
-
-
-def _has_open_quote(source: NDArray[np.uint8], starts: Places, ends: Places) -> Flags:
-    """Whether the first ">" of each tag may be inside an attribute's value."""
-    quotes = ((source == ord('"')) | (source == ord("'"))).nonzero()[0]
-    odd: Flags = (quotes.searchsorted(ends) - quotes.searchsorted(starts)) & 1 == 1
-    return odd
+    others = ~words & 0x4040404040404040
+    letters = ((others & -others) >> 6) - 1
+    lowered = (words | 0x2020202020202020) & letters
+    hashes: NDArray[np.uint16] = (lowered * 0x9E3779B97F4A7C15 >> 48).astype(np.uint16)
+    return hashes
 
 
 def _extend(html: bytes, starts: Places, ends: Places, irregular: Places) -> None:
@@ -148,23 +156,20 @@ def _extend(html: bytes, starts: Places, ends: Places, irregular: Places) -> Non
 
 
 def _end(html: bytes, start: int) -> int:
-    if html.startswith(b"<!--", start):
-        closer = _COMMENT_END.search(html, start + 2)
-        return closer.end() if closer else len(html)
-    if (raw := _RAW_TAG.match(html, start)) and not html.endswith(b"/>", 0, raw.end()):
-        name = raw[1].lower()
-        # A title that is never closed would swallow the page. It is taken to end at the next tag.
-        if closer := _RAW_ENDS[name].search(html, raw.end(), _reach(name, raw.end(), html)):
-            return closer.end()
-        return max(html.find(b"<", raw.end()), raw.end()) if name == b"title" else len(html)
-    tag = _QUOTED_TAG.match(html, start)
+    tag = _TAG.match(html, start)
     assert tag
-    return tag.end()
+    if tag["comment"]:
+        closer = _COMMENT_END.search(html, start + len("<!"))
+    elif tag["raw"] and not html.endswith(b"/>", start, tag.end()):
+        name = tag["raw"].lower()
+        # A title that is never closed would swallow the page. It is taken to end at the next tag.
+        reach = tag.end() + 500 if name == b"title" else len(html)
+        closer = _RAW_ENDS[name].search(html, tag.end(), reach)
+        if not closer and name == b"title":
+            return max(html.find(b"<", tag.end()), tag.end())
+    else:
+        return tag.end()
+    return closer.end() if closer else len(html)
 
 
-def _reach(name: bytes, start: int, html: bytes) -> int:
-    return start + _MAX_TAG_BYTES if name == b"title" else len(html)
-
-
-# The empty name is that of a comment.
-_MAY_BE_RAW = name_table("script style title textarea !")
+_RAW, _COMMENT = name_table("script style title textarea"), name_hash("!")

@@ -6,43 +6,45 @@ same phrases, but has other sentences too, and names somebody.
 
 import re
 
-from namedis.pages.phrases import covered, find_phrases, listed, plain, unquoted
+from namedis.pages.phrases import covered, find_phrases, listed, names_somebody, plain, unquoted
 
-_LONGEST_WALL = 5_000
+LONGEST_WALL = 5_000
 _TITLE_PARTS = re.compile(r"\s[-–—·•»/]\s|[|:：｜_]")
 _SENTENCE_END = re.compile(r"[.!?…]+(?:\s|$)|[。！？।\f\v\n]")
 _STATUS = re.compile(r"\b(?:http )?(?:40[134]|410|429|50[0234])\b")
-_CAPITALS = "A-ZÀ-ÖØ-ÞĀ-ŽΑ-ΩЀ-Я"
-_PROPER_NAME = re.compile(
-    rf"[{_CAPITALS}][^\W\dA-Z]++ (?:[{_CAPITALS}]\.? )?[{_CAPITALS}][^\W\dA-Z]"
-)
-_STOCK_SHARE, _HEADING_SHARE = 0.3, 0.6
-"""How much of a sentence, and of a heading, listed phrases take up if it is a wall's."""
+_STATUS_OR_MARK = re.compile(rf"[.,!?…()。！]|{_STATUS.pattern}")
+_LONGEST_HEADING = 70
+_STOCK_SHARE, _HEADING_SHARE = 0.3, 0.55
+"""How much of a sentence listed phrases take up in a wall; and of a heading, or one with a name."""
 _SENTENCE_BYTES = 40
 _OWN_WORDS, _TEASERS = 400, 2_500
 """Bytes of other sentences that a wall may have: under its heading, and if stock ones follow."""
 
 
-def is_wall(title: str, body: str) -> bool:
-    """Whether a page with this title and text stands in for the page that was asked for.
+def is_wall(body: str, *headings: str, has_login: bool = False) -> bool:
+    """Whether a page with this text, title and headline stands in for the one that was asked for.
 
-    >>> is_wall("", "Sorry, we could not find the page you were looking for.")
+    >>> is_wall("Sorry, we could not find the page you were looking for.")
     True
-    >>> is_wall("Page not found", "Ana Ruiz has written a history of the broken link.")
+    >>> is_wall("Ana Ruiz has written a history of the broken link.", "Page not found")
     False
     """
-    if len(body) > _LONGEST_WALL:
+    if len(body) > LONGEST_WALL:
         return False
-    titled = is_wall_title(title)
-    if not titled and not find_phrases(plain(body), ("walls",)):
+    headed = any(map(is_wall_title, headings))
+    bare_form = has_login and len(body.encode()) <= _OWN_WORDS
+    if not (headed or bare_form or _has_many_wall_phrases(body)):
         return False
     stock, polite, rest = _sort_sentences(body)
-    prose = [sentence for sentence in rest if len(sentence.encode()) >= _SENTENCE_BYTES]
-    if titled or any(_is_heading(sentence) for sentence in stock[:1] if _is_error(sentence)):
-        if any(not _is_heading(sentence) or _size([sentence]) > 30 for sentence in stock):
-            return _size(prose) <= _TEASERS
-        return _size(prose) <= _OWN_WORDS and not _names_somebody(prose if stock else rest)
-    return 2 * _size(rest) <= _size(stock + polite) and bool(stock) and not _names_somebody(rest)
+    prose = [sentence for sentence in rest if _size([sentence]) >= _SENTENCE_BYTES]
+    if headed and any(_size([one]) > 30 or not _is_heading(one) for one in stock):
+        return _size(prose) <= _TEASERS
+    if headed or bare_form:
+        named = any(map(names_somebody, prose if stock and headed else rest))
+        return _size(prose) <= _OWN_WORDS and not named
+    return (
+        bool(stock) and _size(rest) <= _size(stock + polite) and not any(map(names_somebody, rest))
+    )
 
 
 def is_wall_title(title: str) -> bool:
@@ -51,17 +53,19 @@ def is_wall_title(title: str) -> bool:
     return any(map(_is_heading, parts)) and all(len(part.split()) <= 8 for part in parts)
 
 
+def _has_many_wall_phrases(body: str) -> bool:
+    """A quick test that spares most pages the others: many have a stray "password"."""
+    return len(find_phrases(plain(body), ("walls",))) * 300 >= len(body) > 0
+
+
 def _is_heading(text: str) -> bool:
+    if len(text) > _LONGEST_HEADING:
+        return False
     text = plain(text)
-    bare = " ".join(re.findall(r"[^\s.,!?…()。！]+", _STATUS.sub("", text)))
+    bare = " ".join(_STATUS_OR_MARK.sub(" ", text).split())
     if bare in listed("headings") or (not bare and bool(_STATUS.search(text))):
         return True
     return _stock_share(text.strip()) >= _HEADING_SHARE
-
-
-def _is_error(sentence: str) -> bool:
-    """Whether a stock sentence says more than a form's label does, such as "Password"."""
-    return len(sentence.split()) > 2 or (not sentence.isascii() and " " not in sentence)
 
 
 def _sort_sentences(body: str) -> tuple[list[str], list[str], list[str]]:
@@ -69,7 +73,7 @@ def _sort_sentences(body: str) -> tuple[list[str], list[str], list[str]]:
     stock, polite, rest = [], [], []
     for sentence in filter(None, map(str.strip, _SENTENCE_END.split(unquoted(body)))):
         text = plain(sentence)
-        if _stock_share(text) >= _STOCK_SHARE:
+        if _stock_share(text) >= (_HEADING_SHARE if names_somebody(sentence) else _STOCK_SHARE):
             stock.append(sentence)
         elif _is_heading(text) or find_phrases(text, ("appeals", "notices")):
             polite.append(sentence)
@@ -85,7 +89,3 @@ def _stock_share(text: str) -> float:
 
 def _size(sentences: list[str]) -> int:
     return sum(len(sentence.encode()) for sentence in sentences)
-
-
-def _names_somebody(sentences: list[str]) -> bool:
-    return any(map(_PROPER_NAME.search, sentences))

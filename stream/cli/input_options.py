@@ -7,9 +7,12 @@ from pathlib import Path
 
 from namedis.errors import Rejected
 from namedis.names.normal import checked_name
-from stream.errors import WrongUsage
+from stream.cli.problems import Problems
+from stream.errors import Failure, WrongUsage
 from stream.messages.mapping import PRESETS, FieldMapping
-from stream.readers.options import ReadOptions, _listed
+from stream.readers.entries import Problem
+from stream.readers.name_lists import read_name_list
+from stream.readers.options import ReadOptions
 
 
 def add_inputs(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +35,9 @@ def add_read_options(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="the name for input that has none, such as saved pages and WARC; may be repeated",
     )
-    parser.add_argument("--names", metavar="FILE", type=Path, help="the same, one name a line")
+    parser.add_argument(
+        "--names", metavar="FILE", type=Path, help="the same, one name a line, or a table"
+    )
     add_mapping_option(parser)
     parser.add_argument(
         "--encoding", type=_encoding, help="of the files, if not Unicode or Windows-1252"
@@ -68,6 +73,22 @@ def positive(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above zero")
     return int(text)
+
+
+def _listed(path: Path | None, encoding: str | None) -> list[str]:
+    if path is None:
+        return []
+    try:
+        rows = list(read_name_list(str(path), encoding))
+    except Failure as error:
+        raise WrongUsage(str(error)) from None
+    for problem in (row for row in rows if isinstance(row, Problem)):
+        if not problem.warning:
+            raise WrongUsage(str(problem))
+        Problems().report(problem)
+    if not (names := [row.name for row in rows if not isinstance(row, Problem)]):
+        raise WrongUsage(f"There are no names in {path}.")
+    return names
 
 
 def _mapping(text: str) -> FieldMapping:

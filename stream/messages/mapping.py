@@ -1,7 +1,5 @@
 """Find the fields of a document in a crawler's own message."""
 
-import argparse
-import os
 import re
 from dataclasses import dataclass
 from typing import Any, Self
@@ -73,26 +71,6 @@ class FieldMapping:
             elif value is not None or record.get(field) == []:
                 mapped[field] = value if field in _MAY_BE_LISTS else _single(value)
         return mapped
-
-
-def add_mapping_option(parser: argparse.ArgumentParser) -> None:
-    """Add `--map`. `arguments.mapping` is then a `FieldMapping`, or None."""
-    parser.add_argument(
-        "--map",
-        dest="mapping",
-        metavar="SPEC",
-        type=_option,
-        default=os.environ.get("NAMEDIS_MAP") or None,
-        help=f"where messages hold their fields: {', '.join(PRESETS)}, or FIELD=PATH, "
-        "joined by commas (NAMEDIS_MAP)",
-    )
-
-
-def _option(text: str) -> FieldMapping:
-    try:
-        return FieldMapping.parse(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _find(record: Record, path: str) -> Any:

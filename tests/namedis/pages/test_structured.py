@@ -1,0 +1,79 @@
+import json
+
+import pytest
+
+from namedis import Document
+from namedis.pages.page import BLOCK, Hyperlink
+from namedis.pages.reading import read_page
+
+STORY = "Ilka Brandvold measures the Verna glacier and its moraines with radar."
+
+
+def read(html):
+    return read_page(Document("", url="https://www.ice.test/news/1", html=html))
+
+
+def json_ld(value):
+    return f'<script type="application/ld+json">{json.dumps(value)}</script>'
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f'<meta name="description" content="{STORY}">',
+        f"<META CONTENT='{STORY}' PROPERTY=og:description /><noscript>Enable JavaScript</noscript>",
+        json_ld({"@graph": [{"@type": "WebSite", "description": "News"}, {"articleBody": STORY}]}),
+        json_ld([{"@type": "NewsArticle", "articleBody": f"<p>{STORY}</p>"}]),
+        json_ld({"articleBody": STORY}) + "<title>Sign in</title><p>Log in to continue.",
+        json_ld({"description": STORY, "articleBody": STORY}) + f"<p>{STORY}",
+        f'<script type="application/ld+json">//<![CDATA[\n{{"description": "{STORY}\n"}};</script>',
+    ],
+)
+def test_structured_data_is_text_and_is_not_repeated(html):
+    assert read(html).body == STORY
+
+
+def test_a_page_says_its_address_date_language_and_title():
+    page = read(
+        """<html lang="sl"><link href="/news/ice?a=1&amp;b=2" rel="canonical">
+        <meta property="og:title" content="Ice &amp; snow">
+        <meta property="article:published_time" content="2024-03-09T08:00:00+01:00"><p>Text"""
+    )
+    assert (page.canonical, page.language) == ("https://www.ice.test/news/ice?a=1&b=2", "sl")
+    assert (page.published, page.title) == ("2024-03-09T08:00:00+01:00", "Ice & snow")
+
+
+@pytest.mark.parametrize(
+    ("written", "date"), [("2024/03/09", "2024-03-09"), ("0001-01-01", ""), ("Saturday", "")]
+)
+def test_a_date_is_iso_8601_or_left_out(written, date):
+    assert read(json_ld({"datePublished": written}) + "Text").published == date
+
+
+def test_persons_are_read_from_json_ld_and_microdata():
+    person = {"@type": "Person", "name": "Ana Ruiz", "worksFor": {"name": "Verna Institute"}}
+    page = read(
+        json_ld({"@type": "ProfilePage", "mainEntity": person})
+        + """<div itemscope itemtype="https://schema.org/Person">
+        <p itemprop="worksFor" itemscope><b itemprop="name">Alpine Survey</b></p>
+        <h1 itemprop="name">Ilka <i>Brandvold</i></h1><meta itemprop="birthDate" content="1971">
+        </div><p itemprop="jobTitle">Editor</p>"""
+    )
+    marked = {"worksFor": {"name": "Alpine Survey"}, "name": "Ilka Brandvold", "birthDate": "1971"}
+    assert page.persons == (person, {"@type": "Person", **marked})
+    assert page.body.split(BLOCK)[-1] == "Ana Ruiz, Verna Institute"
+
+
+def test_links_are_the_pages_own_and_those_of_its_content_that_may_be_a_persons():
+    page = read(
+        f"""<p>{STORY} <a href="mailto:ib@ice.test">Mail</a> <a href="https://ice.test/">Us</a>
+        <a class=x href='https://orcid.org/0000-0002-9999-0001'><b>ORCID</b></a>
+        <a href="https://post.example/2024/03/story.html">Story</a></p>
+        <footer><a href="https://social.example/ice">Follow us on this network</a>
+        <a rel="noopener me" href="https://ilka.example/">Home page</a></footer>"""
+    )
+    assert page.links == (
+        Hyperlink("https://ilka.example/", "me", "Home page"),
+        Hyperlink("mailto:ib@ice.test", "", "Mail"),
+        Hyperlink("https://orcid.org/0000-0002-9999-0001", "", "ORCID"),
+    )
