@@ -11,7 +11,7 @@ from stream.servers.topics import DEFAULT_PARTITIONS
 
 
 def add_deployment_options(parser: argparse.ArgumentParser, description: str) -> None:
-    """Add the flags that `wishes_of` reads."""
+    """Add the flags that `requested_settings` reads."""
     group = parser.add_argument_group("deployment", description)
     group.add_argument("--method", choices=METHODS, help=f"at first {DEFAULT_METHOD}")
     add_settings_option(group)
@@ -25,7 +25,10 @@ def add_deployment_options(parser: argparse.ArgumentParser, description: str) ->
     )
 
 
-def wishes_of(arguments: argparse.Namespace) -> RequestedSettings:
+def requested_settings(arguments: argparse.Namespace) -> RequestedSettings:
     """What was asked for, with `None` for what was left out."""
     settings = chosen_settings(arguments) if arguments.settings else None
     return RequestedSettings(arguments.method, settings, arguments.partitions)
+
+
+wishes_of = requested_settings

@@ -2,7 +2,7 @@
 
 import argparse
 
-from stream.cli.deployment_options import add_deployment_options, wishes_of
+from stream.cli.deployment_options import add_deployment_options, requested_settings
 from stream.cli.input_options import add_mapping_option
 from stream.cli.listing import counted
 from stream.cli.progress import track
@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     servers = server_settings(arguments)
-    requested = wishes_of(arguments)
+    requested = requested_settings(arguments)
     with open_epoch_change(servers, arguments.epoch) as epoch_change:
         wanted = wanted_deployment(epoch_change, requested)
         refuse_loss(arguments, losses(epoch_change), _CONSEQUENCE)

@@ -47,7 +47,7 @@ class Follower:
         self._sequence = Sequence(versions or {}, partial=ids is not None)
         # The ends are noted first, so whatever the snapshot lacks is published after them.
         ends = {each.partition: each.end for each in ranges_of(self._settings, "clusters")}
-        self._offsets = ends if offsets is None else {p: offsets.get(p, 0) for p in ends}
+        self._offsets = ends if offsets is None else {p: offsets[p] for p in ends if p in offsets}
         self._names: deque[str] = deque()
         self._open = ExitStack()
         if offsets is None:

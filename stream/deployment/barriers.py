@@ -62,6 +62,8 @@ class Barriers:
         if self._relayed.get(record.partition) == record.headers:
             return True
         if position not in self._relays:
+            if not self._store.watches.count():
+                return True
             # Held once, so that the records before it are in the work topic at the next call.
             self._relays[position] = None
             return False

@@ -2,7 +2,6 @@
 
 import logging
 import time
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from redis import Redis
@@ -18,7 +17,6 @@ from stream.servers.clients import Admin
 from stream.servers.topics import (
     DEFAULT_PARTITIONS,
     Topic,
-    committed_offsets,
     end_offsets,
     ensure_topics,
     first_offsets,
@@ -32,7 +30,7 @@ from stream.store.deployment import (
     write_deployment,
 )
 from stream.store.heartbeats import SILENCE_SECONDS
-from stream.store.progress import RECOVERY, Progress
+from stream.store.progress import RECOVERY
 from stream.store.reader import Store
 from stream.store.recovery.losses import Losses
 
@@ -70,29 +68,6 @@ def join(
                 f"The topic {topic.name} was recreated. Consumers may have missed messages."
             )
     return store, topics
-
-
-def check_kafka_holds(
-    admin: Admin, topics: Mapping[str, Topic], progress: Mapping[int, Progress]
-) -> None:
-    """Fail if Kafka has lost messages that were applied: new ones would be taken for replays."""
-    ends = {kind: end_offsets(admin, topics[kind]) for kind in ("documents", "work")}
-    for number, applied in progress.items():
-        marks = [("documents", source, mark + 1) for source, mark in applied.marks.items()]
-        for kind, partition, reached in [("work", number, applied.reached), *marks]:
-            # A partition that was added since the start is not listed.
-            if (end := ends[kind].get(partition, reached)) < reached:
-                raise Failure(
-                    f"Kafka has fallen behind Redis: partition {partition} of {topics[kind].name} "
-                    f"ends at offset {end}, and was applied up to {reached}. {RECOVERY}"
-                )
-
-
-def unread_losses(servers: ServerSettings, admin: Admin, documents: Topic) -> dict[int, int]:
-    """How many messages retention has removed before they were read, by partition."""
-    first = first_offsets(admin, documents)
-    committed = committed_offsets(admin, servers, "documents")
-    return {p: first[p] - offset for p, offset in committed.items() if first.get(p, 0) > offset}
 
 
 def emptied(servers: ServerSettings) -> Failure:

@@ -8,7 +8,6 @@ from namedis.features.extract import EXTRACTOR_VERSION
 from stream.deployment.agreement import describe_losses, survey
 from stream.deployment.joining import emptied
 from stream.errors import Failure
-from stream.inspection.lag import Lag
 from stream.inspection.redis_status import RedisStatus, redis_status
 from stream.inspection.views import View
 from stream.servers.clients import Admin
@@ -36,6 +35,18 @@ class Worker(View):
     partitions: tuple[int, ...]
     model: int
     problem: str
+
+
+@dataclass(frozen=True)
+class Lag(View):
+    """Messages that wait at each stage."""
+
+    read: int
+    """In the documents topic."""
+    assign: int
+    """In the work topic."""
+    publish: int
+    """In the outboxes, stored but not yet known to be on Kafka."""
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,6 @@
-"""The flags for logs and monitoring, and the port that serves metrics and probes."""
+"""The port that serves metrics and probes."""
 
-import argparse
 import logging
-import os
 import socket
 import threading
 from collections.abc import Iterable
@@ -11,48 +9,11 @@ from wsgiref.simple_server import WSGIRequestHandler, make_server
 
 from prometheus_client.exposition import ThreadingWSGIServer, make_wsgi_app
 
-from stream.errors import Failure, WrongUsage
+from stream.errors import Failure
 from stream.monitoring import metrics
 from stream.monitoring.health import Health
-from stream.monitoring.logs import start_logging
 
-_FORMATS = ("text", "json")
-_LEVELS = ("debug", "info", "warning", "error")
 log = logging.getLogger(__name__)
-
-
-def add_monitoring_options(parser: argparse.ArgumentParser) -> None:
-    """Add the flags that `start_monitoring` reads."""
-    group = parser.add_argument_group(
-        "monitoring", "Each is also a variable: --log-format, NAMEDIS_LOG_FORMAT."
-    )
-    group.add_argument(
-        "--metrics-port",
-        type=int,
-        metavar="PORT",
-        default=os.environ.get("NAMEDIS_METRICS_PORT") or None,
-        help="serve /metrics, /healthz and /readyz here; 0 takes a free port; default none",
-    )
-    group.add_argument(
-        "--metrics-host",
-        metavar="ADDRESS",
-        default=os.environ.get("NAMEDIS_METRICS_HOST") or "127.0.0.1",
-        help="default 127.0.0.1",
-    )
-    form, level = os.environ.get("NAMEDIS_LOG_FORMAT"), os.environ.get("NAMEDIS_LOG_LEVEL")
-    group.add_argument("--log-format", choices=_FORMATS, default=form or "text")
-    group.add_argument("--log-level", choices=_LEVELS, default=level or "info")
-
-
-def start_monitoring(arguments: argparse.Namespace, health: Health) -> None:
-    """Start the logs and, if a port is given, serve it from a thread until the process ends."""
-    if arguments.log_format not in _FORMATS:
-        raise WrongUsage(f"NAMEDIS_LOG_FORMAT must be one of {', '.join(_FORMATS)}.")
-    if arguments.log_level not in _LEVELS:
-        raise WrongUsage(f"NAMEDIS_LOG_LEVEL must be one of {', '.join(_LEVELS)}.")
-    start_logging(arguments.log_format, arguments.log_level)
-    if arguments.metrics_port is not None:
-        serve_metrics(arguments.metrics_host, arguments.metrics_port, health)
 
 
 def serve_metrics(host: str, port: int, health: Health) -> None:

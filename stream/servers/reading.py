@@ -46,25 +46,26 @@ def read_range(consumer: Consumer, offsets: OffsetRange) -> Iterator[KafkaRecord
 class Tail:
     """Reads every partition of a topic from given offsets, and takes up partitions that are added.
 
-    A partition that `offsets` lacks is read from offset 0. Raises `OffsetOutOfRangeError` for an
-    offset that the topic does not hold.
+    A partition that `offsets` lacks is read from offset 0, once the others have been read up to
+    where they then ended: a key's messages may have moved on to it. Raises `OffsetOutOfRangeError`
+    for an offset that the topic does not hold.
     """
 
     def __init__(self, settings: ServerSettings, kind: str, offsets: Mapping[int, int]) -> None:
         self._settings, self._kind = settings, kind
         self._positions = dict(offsets)
         self._consumer = connect_consumer(settings, auto_offset_reset="none")
+        self._ends: dict[int, int] = {}
+        self._first: dict[int, int] = {}
         self._next_look = 0.0
 
     def ends(self) -> dict[int, int]:
-        """Each partition's end. `poll` reads all of them from now on."""
+        """Each partition's end. `poll` comes to all of them."""
         self._next_look = time.monotonic() + _NEW_PARTITIONS_SECONDS
         ends = {each.partition: each.end for each in ranges_of(self._settings, self._kind)}
-        if len(ends) != len(self._consumer.assignment()):
-            partitions = [TopicPartition(self._settings.topic(self._kind), p) for p in ends]
-            self._consumer.assign(partitions)
-            for each in partitions:
-                self._consumer.seek(each, self._positions.get(each.partition, 0))
+        if len(ends) != len(self._ends):
+            self._first = {p: ends[p] for p in self._positions if p in ends}
+        self._ends = ends
         return ends
 
     def poll(self) -> list[KafkaRecord]:
@@ -73,8 +74,15 @@ class Tail:
             try:
                 self.ends()
             except Failure:
-                if not self._consumer.assignment():
+                if not self._ends:
                     raise
+        if all(self._positions[partition] >= end for partition, end in self._first.items()):
+            self._positions = {p: self._positions.get(p, 0) for p in self._ends}
+        if len(self._consumer.assignment()) != len(self._positions):
+            topic = self._settings.topic(self._kind)
+            self._consumer.assign([TopicPartition(topic, p) for p in self._positions])
+            for partition, offset in self._positions.items():
+                self._consumer.seek(TopicPartition(topic, partition), offset)
         records = [record for batch in self._consumer.poll(1000).values() for record in batch]
         self._positions.update((record.partition, record.offset + 1) for record in records)
         return records

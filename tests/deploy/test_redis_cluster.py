@@ -8,6 +8,8 @@ import pytest
 from redis import Redis
 from redis.crc import key_slot
 
+from deploy.local.servers.ports import Ports
+from deploy.local.servers.redis import Redis as Node
 from tests.servers import Servers, throwaway_stack
 from tests.stream.deployment import Deployment, follow, wait_until
 
@@ -19,10 +21,22 @@ NAMES = [f"{first} {last}" for first in ("ada", "bo", "cy") for last in ("quill"
 def nodes():
     with throwaway_stack(cluster=True) as stack, ExitStack() as clients:
         stack.start_redis()
-        yield {
+        # The last has just joined, and owns no slot.
+        stack.redis_nodes.append(Node(stack.folder, "new", Ports(stack.folder), None, True))
+        stack.redis_nodes[-1].start()
+        nodes = {
             node.port: clients.enter_context(Redis.from_url(node.url(), protocol=2))
             for node in stack.redis_nodes
         }
+        bus = Ports(stack.folder)["redis-1-bus"]
+        cluster(nodes[stack.redis_nodes[-1].port], "MEET", "127.0.0.1", stack.redis.port, bus)
+
+        def agree(node):
+            info = cluster(node, "INFO")
+            return b"known_nodes:4" in info and b"state:ok" in info
+
+        wait_until(lambda: all(map(agree, nodes.values())), "the new node to be known")
+        yield nodes
 
 
 def cluster(node, *words):
@@ -33,7 +47,7 @@ def cluster(node, *words):
 def moving(slot, nodes):
     """The steps of a resharding, held where the slot's keys lie on two nodes."""
     (port,) = (p for p, node in nodes.items() if cluster(node, "COUNTKEYSINSLOT", slot))
-    heir = next(other for other in nodes if other != port)
+    heir = next(other for other in reversed(nodes) if other != port)
     source, target = nodes[port], nodes[heir]
     cluster(target, "SETSLOT", slot, "IMPORTING", cluster(source, "MYID"))
     cluster(source, "SETSLOT", slot, "MIGRATING", cluster(target, "MYID"))
@@ -70,7 +84,7 @@ def test_nothing_is_lost_while_slots_move(servers, nodes, tmp_path):
     entry = Servers(servers.kafka, f"redis://127.0.0.1:{next(iter(nodes))}/0")
     with Deployment(entry, tmp_path) as deployment, ThreadPoolExecutor() as pool:
         worker = deployment.worker("--partitions", 4)
-        refit = deployment.start("refit", "--interval", 1)
+        refit = deployment.start("refit", "--interval", 0.3)
         keys, enough = deployment.store.keys, threading.Event()
         crawler = pool.submit(crawl, deployment, enough)
         try:
@@ -79,7 +93,7 @@ def test_nothing_is_lost_while_slots_move(servers, nodes, tmp_path):
             tags = [keys.of_name(NAMES[0], "head"), "{model}"]
             for slot in (key_slot(tag.encode()) for tag in tags):
                 with moving(slot, nodes):
-                    wait_for_redirections(nodes, 20)
+                    wait_for_redirections(nodes, 10)
             worker.wait_for("Using model", times=worker.log.count("Using model") + 1)
         finally:
             enough.set()

@@ -5,11 +5,15 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pytest
+from kafka.admin import ACL, ACLOperation, ACLPermissionType, ResourcePattern, ResourceType
+from kafka.admin import ACLResourcePatternType as Patterns
 
 from deploy.local.servers.credentials import USER
-from stream.client import Follower
+from namedis import Document
+from stream.client import Follower, Producer
 from tests.servers import Servers, throwaway_stack
-from tests.stream.deployment import Deployment
+from tests.stream.deployment import Deployment, wait_until
+from tests.stream.recovery.site import Site
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "people.jsonl"
 PAGE = {"name": "Ada Quill", "id": "1", "text": "Ada Quill keeps bees."}
@@ -100,3 +104,31 @@ def test_a_wrong_setting_gives_one_line_that_names_it_and_shows_no_secret(stack,
         if result.returncode != 1 or cause not in output or output.count("\n") != 1:
             unclear.append(f"{changes}: {output}")
     assert not unclear, "".join(unclear)
+
+
+def test_the_least_rights_in_the_manual_are_enough(stack, tmp_path):
+    with secured(stack, tmp_path) as deployment, Deployment(Servers.of(stack), tmp_path) as root:
+        prefix = deployment.settings.prefix
+        rights = {"TOPIC": ["CREATE", "READ", "WRITE"], "GROUP": ["READ"]}
+        allowed = ACLPermissionType.ALLOW
+        root.admin.create_acls(
+            [
+                ACL(f"User:{USER}", "*", ACLOperation[right], allowed, pattern)
+                for kind in rights
+                for pattern in [ResourcePattern(ResourceType[kind], prefix, Patterns.PREFIXED)]
+                for right in rights[kind]
+            ]
+        )
+        site = Site(deployment, partitions=1)
+        wait_until(lambda: not deployment.topic("documents").expires, "the config to be withheld")
+        with Producer(**asdict(deployment.settings)) as producer:
+            producer.send(
+                Document("Ada Quill", id="1", text="Ada Quill keeps bees. " + "x" * 2**21)
+            )
+            producer.delete("Ada Quill", "2")
+        worker = deployment.worker()
+        deployment.settle()
+        assert worker.stop() == 0
+        for command in ("check", "rebuild"):
+            assert (result := deployment.run(command)).returncode == 0, result.stderr
+        assert site.clusters().keys() == {"ada quill"}

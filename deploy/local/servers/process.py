@@ -128,11 +128,15 @@ class Server(ABC):
         """End the server as a crash would."""
         self._end(signal.SIGKILL)
 
-    def _end(self, how: signal.Signals) -> None:
+    def send(self, how: signal.Signals) -> None:
+        """Signal the whole group: a child that rewrites Redis's log holds the lock too."""
         if (pid := self.pid) is not None:
-            # The whole group: a child that rewrites Redis's log holds the lock too.
             with suppress(ProcessLookupError):
                 os.killpg(pid, how)
+
+    def _end(self, how: signal.Signals) -> None:
+        if self.pid is not None:
+            self.send(how)
             wait_until(lambda: self.pid is None, STOP_SECONDS, f"{self.name} did not stop")
         if self._child is not None:
             self._child.wait()

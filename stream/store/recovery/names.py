@@ -14,7 +14,7 @@ _PAGE = 1000
 def all_names(store: Store) -> Iterator[str]:
     """The names that have documents or watches."""
     partitions = range(store.keys.partitions)
-    watched = {name for number in partitions for name, _ in store.watches.names(number)}
+    watched = {name for number in partitions for name in store.watches.names(number)}
     for name in store.directory.names():
         watched.discard(name)
         yield name

@@ -183,14 +183,49 @@ def test_the_manuals_examples_run(live, monkeypatch):
     assert held["1"] == held["2"]
 
 
+def work(deployment, *documents):
+    with Producer(**asdict(deployment.settings)) as producer:
+        for document in documents:
+            producer.send(document)
+    deployment.work(partitions=1)
+
+
 def test_a_follower_stays_right_across_a_new_epoch(deployment):
-    worker = deployment.worker("--partitions", 1)
-    send(deployment, page("Kit Moss", "bees-1"), page("Kit Moss", "kiln-1"))
+    work(deployment, page("Kit Moss", "bees-1"), page("Kit Moss", "kiln-1"))
     mirror = Mirror().catch_up(deployment)
-    assert worker.stop() == 0
     rebuilt = deployment.run("rebuild")
     assert rebuilt.returncode == 0, rebuilt.stderr
-    deployment.worker()
-    send(deployment, page("Kit Moss", "bees-2"))
+    work(deployment, page("Kit Moss", "bees-2"))
     assert mirror.catch_up(deployment).held == deployment.export()
     assert (len(mirror.held), mirror.versions["kit moss"][0]) == (3, 2)
+
+
+def test_a_running_follower_takes_up_partitions_that_are_added(deployment):
+    names = [f"{first} Lark" for first in ("Jo", "Kit", "Lu", "Mo", "Ned", "Oz")]
+    work(deployment, *(page(name, "bees-1") for name in names))
+    with Follower(**asdict(deployment.settings)) as follower:
+        mirror = Mirror().apply(follower.changes(wait=False))
+        work(deployment, *(page(name, "bees-2") for name in names))
+        deployment.admin.create_partitions({deployment.settings.topic("clusters"): 3})
+        wait_until(lambda: deployment.topic("clusters").partitions == 3)
+        work(deployment, *(page(name, "kiln-1") for name in names))
+        assert mirror.apply(follower.changes(wait=False)).held == deployment.export()
+    assert len(mirror.offsets) > 1
+
+
+def test_a_follower_of_a_watch_gets_its_matches_and_their_end(live):
+    with Producer(**asdict(live.settings)) as producer:
+        producer.watch("crm-1", ["Pia Wren"])
+        for document in (page("Pia Wren", "bees-1"), page("Rex Wren", "bees-1")):
+            producer.send(document)
+        producer.flush()
+        live.settle()
+        with Follower(watch="crm-1", **asdict(live.settings)) as follower:
+            assert not list(follower.changes(wait=False))
+            for verdict in (producer.same, producer.different):
+                verdict("Pia Wren", "bees-1", watch="crm-1")
+                producer.flush()
+                live.settle()
+            changes = list(follower.changes(wait=False))
+    watches = [change.messages[0]["clusters"][0]["watches"] for change in changes]
+    assert [[each["id"] for each in listed] for listed in watches] == [["crm-1"], []]

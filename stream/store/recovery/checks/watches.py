@@ -14,7 +14,7 @@ def check_watches(store: Store) -> Iterator[Finding]:
         listed |= {(name, watch.id) for watch in piece for name in watch.names}
         for watch in store.watches.pending(piece):
             yield Finding("watch", watch.id, "One of its names lacks it, or has an older one.")
-    watched = [name for p in range(store.keys.partitions) for name, _ in store.watches.names(p)]
+    watched = [name for p in range(store.keys.partitions) for name in store.watches.names(p)]
     for name in sorted({name for name, _ in listed}.difference(watched)):
         yield Finding("watch", name, "It has a watch, but no document is routed to it.")
     for names in chunked(watched, 1000):

@@ -1,0 +1,78 @@
+"""A worker goes on through a failover of Redis, and with no more rights than it needs."""
+
+import signal
+from contextlib import closing
+from secrets import token_hex
+
+import pytest
+from redis import Redis
+
+from stream.servers.redis import connect_redis
+from stream.settings import ServerSettings
+from tests.faults.proxy import Proxy
+from tests.servers import Servers, throwaway_stack
+from tests.stream.deployment import Deployment, wait_until
+from tests.stream.recovery.site import Site
+
+
+@pytest.fixture
+def stack():
+    with throwaway_stack(replicated=True) as stack:
+        yield stack
+
+
+def client_of(node):
+    return closing(Redis.from_url(node.url(), protocol=2))
+
+
+def test_a_failover_that_loses_writes_is_repaired_with_no_person(servers, stack, tmp_path):
+    stack.start_redis()
+    primary, replica = stack.redis_nodes
+    url = stack.environment()["NAMEDIS_REDIS"]
+    with Deployment(Servers(servers.kafka, url), tmp_path) as deployment:
+        site, worker = Site(deployment, names=4, partitions=2), deployment.worker()
+        site.crawl(10)
+        deployment.settle()
+        # The replica gets nothing more, and the primary dies once it has committed further work.
+        replica.send(signal.SIGSTOP)
+        site.crawl(15)
+        worker.wait_for("replicas are up to date")
+        primary.kill()
+        replica.kill()
+        replica.start()
+        site.crawl(5)
+        with client_of(replica) as promoted:
+            wait_until(lambda: promoted.role()[0] == b"master", "the Sentinels")
+        deployment.settle()
+        site.follow()
+        site.assert_nothing_is_lost(epoch=1)
+        assert worker.stop() == 0, worker.log
+
+
+def test_a_client_leaves_a_demoted_server_for_the_one_behind_its_address(stack):
+    for node in stack.redis_nodes:
+        node.start()
+    old, new = stack.redis_nodes
+    with client_of(old) as demoted, client_of(new) as promoted, closing(Proxy(old.port)) as address:
+        client = connect_redis(ServerSettings(redis=f"redis://127.0.0.1:{address.port}/0"))
+        client.set("where", "old")
+        promoted.replicaof("NO", "ONE")
+        demoted.replicaof("127.0.0.1", new.port)
+        address.target = new.port
+        client.set("where", "new")
+        assert promoted.get("where") == b"new"
+
+
+def test_a_redis_user_needs_no_dangerous_command(servers, stack, tmp_path):
+    stack.redis.start()
+    with client_of(stack.redis) as admin:
+        admin.execute_command("ACL SETUSER ana on >hush ~ours* +@all -@dangerous")
+    url = stack.redis.url().replace("//", "//ana:hush@")
+    with Deployment(
+        Servers(servers.kafka, url), tmp_path, prefix=f"ours-{token_hex(4)}"
+    ) as deployment:
+        site = Site(deployment, names=2, partitions=1)
+        site.crawl(5)
+        site.refit()
+        site.assert_nothing_is_lost(epoch=1)
+        assert "may not call INFO" in site.run("status").output
