@@ -19,6 +19,7 @@ from namedis.names.watchlist import Watchlist
 from namedis.pages.reading import read_page
 
 SIZES = (100, 10_000, 100_000)
+_WARM_UP = 100
 
 
 def register_names(folder: Path) -> list[str]:
@@ -57,14 +58,14 @@ def main(folder: Path, pages: int) -> None:
     start = time.process_time()
     lists = [Watchlist(names[:size]) for size in SIZES]
     adding = (time.process_time() - start) / sum(SIZES)
-    page_costs(documents[:50], lists)
-    seconds, found = page_costs(documents[50:], lists)
+    page_costs(documents[:_WARM_UP], lists)
+    seconds, found = page_costs(documents[_WARM_UP:], lists)
     page = seconds["read"] + seconds["describe"]
     print("| Names | A page's cost, over that with no list | Throughput | Names found a page |")
     print("|---|---|---|---|")
     for index, size in enumerate(SIZES):
         share = (seconds["read"] + seconds[0]) / (seconds["read"] + seconds[index])
-        cost, each = 1 + seconds[index] / page, found[index] / (len(documents) - 50)
+        cost, each = 1 + seconds[index] / page, found[index] / (len(documents) - _WARM_UP)
         print(f"| {size:,} | {cost:.2f} | {share:.2f} | {each:.2f} |")
     tracemalloc.start()
     kept = Watchlist(names)
