@@ -11,7 +11,7 @@ from namedis.facts.record import AFFILIATION, BORN, DIED, OCCUPATION, PLACE
 from namedis.features.record import Features
 from namedis.names.given import is_given_name
 
-_PARTS, _CANDIDATES, _STRAY = 3, 6, 10
+_PARTS, _CANDIDATES, _STRAY, _LONG = 3, 6, 10, 7
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _TOPICAL = frozenset(
     {None, "job", "plural", "homonym", "modifier", "domain", "institution", "org", "book"}
@@ -55,7 +55,11 @@ def telling_words(sample: Sequence[Features]) -> tuple[str, ...]:
     if len(common) < _PARTS:
         nouns = (word for word in ranked if word != word.lower() and _is_noun(word, sample))
         common += islice((noun for noun in nouns if _is_topical(noun.lower(), sites)), _PARTS)
-    return tuple(common)
+    if not common:
+        quoted = dict.fromkeys(_WORD.findall(sample[0].excerpt))
+        longest = sorted(quoted, key=len, reverse=True)
+        common += (word for word in _common_words(longest, "", sites) if len(word) >= _LONG)
+    return tuple(common[:_CANDIDATES])
 
 
 def _common_words(ranked: Sequence[str], text: str, sites: str) -> Iterator[str]:

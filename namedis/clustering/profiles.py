@@ -25,7 +25,7 @@ _TERMS, _PHRASES, _SITES = 10, 5, 5
 # A word's weight by its place in a document's list. It falls slowly, so that a word which two
 # members have beats any word that only one has.
 _WEIGHTS = [1 / (place + 16) for place in range(16)]
-_LONGEST_LABEL = 80
+_NOTHING_KNOWN = "only a name"
 _RECOUNTED = 2
 """The votes of a cluster this small are not kept, since most clusters are and counting is quick."""
 
@@ -185,9 +185,7 @@ def _profile(sketch: _Sketch, votes: Votes) -> Profile:
         for kind, values in votes.facts().items()
     }
     terms, phrases, sites, representative, words = sketch
-    caption = (
-        label(facts, words) or next(iter(sites), "") or representative.excerpt[:_LONGEST_LABEL]
-    )
+    caption = label(facts, words) or (sites and f"named on {sites[0]}") or _NOTHING_KNOWN
     return Profile(caption, terms, phrases, sites, representative, facts)
 
 

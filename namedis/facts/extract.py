@@ -47,7 +47,7 @@ def read_facts(page: Page, layout: Layout, mentions: Mentions, name: str, url: s
     claims: list[Claim] = []
     own_page, telling, most = False, None, 0
     for window in windows(layout, mentions, page.has_blocks):
-        found, first = list(prose_claims(window)), window.stretch.first
+        found, first = prose_claims(window, layout.language), window.stretch.first
         claims += found
         own_page = own_page or bool(page.links and grammar().values["own"].search(window.tags))
         weight = sum(claim.weight for claim in found if claim.weight >= MIN_WEIGHT)
@@ -75,7 +75,7 @@ def _best(claims: Iterable[Claim]) -> dict[str, list[Claim]]:
     best: dict[tuple[str, str], Claim] = {}
     for claim in sorted(dict.fromkeys(claims), key=lambda claim: -claim.weight):
         kind, value, weight = claim
-        if len(value) <= _MAX_TEXT or kind == IDENTIFIER:
+        if weight > 1 and (len(value) <= _MAX_TEXT or kind == IDENTIFIER):
             key = value if kind in (BORN, DIED) else value_key(kind, value)
             best.setdefault((kind, key), Claim(kind, well_formed(value), weight))
     for claim in [claim for claim in best.values() if claim.kind == AFFILIATION]:

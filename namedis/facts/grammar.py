@@ -32,9 +32,14 @@ class Grammar:
 
 
 @cache
-def grammar() -> Grammar:
+def grammar(language: str = "") -> Grammar:
+    """The common rules, and those of a language."""
+    if language:
+        common, own = grammar(), lexicon().rules.get(language, {})
+        after, before = _rules(own, "after"), _rules(own, "before")
+        return Grammar(common.after + after, common.before + before, common.values)
     values = {kind: compile_pattern(text) for kind, text in _source()["values"].items()}
-    return Grammar(_rules("after"), _rules("before"), values)
+    return Grammar(_rules(_source(), "after"), _rules(_source(), "before"), values)
 
 
 def compile_pattern(text: str) -> re.Pattern[str]:
@@ -47,10 +52,9 @@ def _source() -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath("patterns.toml").read_text("utf-8"))
 
 
-def _rules(side: str) -> Rules:
+def _rules(source: dict[str, Any], side: str) -> Rules:
     return [
         (compile_pattern(f"[{needed}]"), list(map(_rule, texts)))
-        for source in (_source(), *lexicon().rules)
         for needed, texts in source.get(side, {}).items()
     ]
 

@@ -30,11 +30,13 @@ class Lexicon:
     jobs: dict[str, Job] = field(default_factory=dict)
     months: dict[str, int] = field(default_factory=dict)
     synonyms: dict[str, str] = field(default_factory=dict)
+    occasional: set[str] = field(default_factory=set)
     general: dict[str, str] = field(default_factory=dict)
     alongside: dict[str, str] = field(default_factory=dict)
     abstract_endings: tuple[str, ...] = ()
     job_endings: tuple[str, ...] = ()
-    rules: list[dict[str, Any]] = field(default_factory=list)
+    rules: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The rules that a language adds, by its code."""
 
     def job(self, word: str) -> Job | None:
         """The job that a word in lower case names, be it listed, a compound or like "virologist".
@@ -48,7 +50,7 @@ class Lexicon:
             return self.jobs[last]._replace(word=word)
         return Job(word, word, "academia") if word.endswith(self.job_endings) else None
 
-    def add(self, language: dict[str, Any]) -> None:
+    def add(self, code: str, language: dict[str, Any]) -> None:
         for number, spellings in enumerate(language.get("months", "").split(), start=1):
             for word in spellings.split(","):
                 self.months.update(dict.fromkeys(self._list(word, "month"), number))
@@ -62,11 +64,13 @@ class Lexicon:
         for name, words in language.get("particles", {}).items():
             for word in words.split():
                 self.particles.update(self._list(word, name))
+        self.occasional.update(language.get("occasional", "").split())
         self.general |= language.get("general", {})
         self.alongside |= language.get("alongside", {})
         self.abstract_endings += tuple(language.get("abstract_endings", "").split())
         self.job_endings += tuple(language.get("job_endings", "").split())
-        self.rules.append({side: language.get(side, {}) for side in ("after", "before")})
+        rules = {"after": language.get("after", {}), "before": language.get("before", {})}
+        self.rules |= dict.fromkeys([code, *language.get("also_for", "").split()], rules)
 
     def _add_job(self, entry: str, job_field: str, language: dict[str, Any]) -> None:
         written, _, meaning = entry.partition("=")
@@ -106,5 +110,5 @@ def lexicon() -> Lexicon:
     table = Lexicon()
     folder = files(__package__).joinpath("words")
     for path in sorted(folder.iterdir(), key=lambda path: (path.name != "en.toml", path.name)):
-        table.add(tomllib.loads(path.read_text(encoding="utf-8")))
+        table.add(path.name.removesuffix(".toml"), tomllib.loads(path.read_text(encoding="utf-8")))
     return table

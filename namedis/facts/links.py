@@ -63,6 +63,8 @@ def _linked(links: Sequence[Hyperlink], name: Sequence[str], own_page: bool) -> 
     """The identifiers among a page's links that are this person's, not the site's or another's."""
     for link in links:
         url = link.url[:MAX_URL].lower()
+        if not (own_page or name[-1] in url or name[-1] in link.text.lower() or "@" in url):
+            continue
         me = own_page and "me" in link.rel.split()
         spelt = name[-1] in url
         titled = name[-1] in link.text.lower() and normalise_name(link.text).split() == list(name)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from namedis.facts.dates import iso_date
-from namedis.facts.grammar import Rule, grammar
+from namedis.facts.grammar import Grammar, Rule, grammar
 from namedis.facts.identifiers import ORCID
 from namedis.facts.lexicon import lexicon
 from namedis.facts.record import (
@@ -24,33 +24,37 @@ _LOOK_PAST = 3
 """How many words from the mention on a rule that ends at it can see."""
 
 
-def prose_claims(window: Window) -> Iterator[Claim]:
-    """What the rules find at one mention."""
-    for rule, found in matches(window):
+def prose_claims(window: Window, language: str) -> list[Claim]:
+    """What the rules find at one mention. They count for less at a surname alone."""
+    claims: list[Claim] = []
+    for rule, found in _matches(window, grammar(language)):
+        # A title before a surname alone, as in "Colonel Brandvold", is often a relative's.
+        doubt = 0 if window.stretch.full else 1 if found.start() == window.at else 4
         for group, (kind, weight) in enumerate(rule.groups, start=1):
             if found[group]:
-                yield from _values(
-                    window, kind, weight - (not window.stretch.full), found.span(group)
-                )
+                claims += _values(window, kind, weight - doubt, found.span(group))
+    return claims
 
 
-def matches(window: Window) -> Iterator[tuple[Rule, re.Match[str]]]:
-    tags, at = window.tags, window.at
-    for needed, rules in grammar().after:
-        if needed.search(tags, at):
-            yield from ((rule, found) for rule in rules if (found := rule.pattern.match(tags, at)))
-    for needed, rules in grammar().before:
-        if needed.search(tags, 0, at):
-            for rule in rules:
-                if found := rule.pattern.search(tags, 0, at + _LOOK_PAST):
-                    yield rule, found
+def _matches(window: Window, rules: Grammar) -> list[tuple[Rule, re.Match[str]]]:
+    tags, at, matches = window.tags, window.at, []
+    for needed, listed in rules.after:
+        for rule in listed if needed.search(tags, at) else ():
+            if found := rule.pattern.match(tags, at):
+                matches.append((rule, found))
+    for needed, listed in rules.before:
+        for rule in listed if needed.search(tags, 0, at) else ():
+            if found := rule.pattern.search(tags, 0, at + _LOOK_PAST):
+                matches.append((rule, found))
+    return matches
 
 
 def _values(window: Window, kind: str, weight: int, span: tuple[int, int]) -> Iterator[Claim]:
     for value in grammar().values[kind].finditer(window.tags, *span):
         words = window.words[value.start() : value.end()]
         if kind in (OCCUPATION, "job"):
-            yield Claim(OCCUPATION, joined(list(map(_job_word, words))), weight)
+            job = joined(list(map(_job_word, words)))
+            yield Claim(OCCUPATION, job, weight - 2 * (job in lexicon().occasional))
         elif kind == "orcid":
             yield Claim(IDENTIFIER, ORCID + words[0], weight)
         elif kind not in (BORN, DIED, ACTIVE):

@@ -29,6 +29,7 @@ class Window(NamedTuple):
 def windows(layout: Layout, mentions: Mentions, has_blocks: bool) -> Iterator[Window]:
     tokens, tags = layout.tokens, tagger()
     text, starts, ends = tokens.text, tokens.starts.data, tokens.ends.data
+    given = mentions.written[0].partition(" ")[0] if mentions.written else ""
     for stretch in stretches(layout, mentions):
         first, end, stop, _ = stretch
         start, finish = starts[first], _finish(text, starts[first], ends[end - 1], mentions)
@@ -42,7 +43,7 @@ def windows(layout: Layout, mentions: Mentions, has_blocks: bool) -> Iterator[Wi
         while before and tags[before[-1]] in tags.tags["honorific"]:
             before.pop()
         after = tags.split(_lines(text[finish:closing], has_blocks))
-        tagged = tags.tag(before) + tags.tags["name"][0] + tags.tag(after)
+        tagged = tags.tag(before) + tags.tags["name"][0] + tags.tag(_with_pronouns(after, given))
         yield Window([*before, "", *after], tagged, len(before), stretch)
 
 
@@ -71,6 +72,14 @@ def _titles(mention: str, mentions: Mentions) -> list[str]:
             break
         titles.append(word)
     return titles
+
+
+def _with_pronouns(words: list[str], given: str) -> list[str]:
+    """A given name that goes on alone, as in "Ilka is a cellist", serves as a pronoun."""
+    if given not in words:
+        return words
+    pairs = zip(words, [*words[1:], "X"], strict=True)
+    return ["He" if word == given and after.islower() else word for word, after in pairs]
 
 
 def _lines(text: str, has_blocks: bool) -> str:

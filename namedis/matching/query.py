@@ -18,7 +18,7 @@ from namedis.text.tokens import pair_terms, tokenise
 
 TOPIC = "word"
 _MAX_PARTS, _MAX_WORDS = 24, 8
-_ADDRESS = re.compile(r"\S*(?:://|www\.|\w@\w|\d{4}-\d{4}-\d{4}-\d{3})\S*[\w/]")
+_ADDRESS = re.compile(r"(?<!\S)\S{0,100}?(?:://|www\.|\w@\w|\d{4}-\d{4}-\d{4}-\d{3})\S*[\w/]")
 _PARTS = {
     "life": "DATE dash DATE",
     BORN: "born WHEN DATE | (?<! [^comma stop open colon] ) about? DATE",

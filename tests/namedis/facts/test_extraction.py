@@ -40,6 +40,8 @@ def with_person(**properties):
         ),
         ("Ilka Brandvold, 23, of Ottumwa, Iowa, was arrested.", "Ottumwa, Iowa"),
         ('"It melts," said marine biologist Ilka Brandvold.', "marine biologist"),
+        ("Ilka Brandvold, executive vice president of it, spoke.", "executive vice president"),
+        ("<h2>Ilka Brandvold</h2><p>Ilka is a reporter for Kestrel.", "reporter | Kestrel"),
         ("The bill is by Sen. Ilka Brandvold.", "senator"),
         (
             "Ilka Brandvold retired last week. She was born on May 3, 1951 in Bergen.",
@@ -97,6 +99,9 @@ def test_facts_are_read_from_text_without_spaces():
     [
         "Ilka Brandvold met Tor Ekdal, a dentist from Bergen.",
         "Ilka Brandvold, Professor Tor Ekdal and others came.",
+        "Ilka Brandvold met Tor Ekdal. He is a dentist.",
+        "Ilka Brandvold is fond " + "of Tor " * 30 + "and a dentist.",
+        "Ilka Brandvold sued dentist.",
         "Ilka Brandvold's father was a farmer.",
         "Ilka Brandvold has a son. He is a pilot.",
         "Tor, the son of Ilka Brandvold, was born in 1990.",

@@ -1,0 +1,80 @@
+import random
+
+import msgspec
+
+from namedis.clustering.caches import LiveName
+from namedis.clustering.in_memory import InMemoryClusterer
+from namedis.clustering.inputs import Delete, Judgement
+from namedis.clustering.state import NameState
+from namedis.documents import Document
+from namedis.features.extract import extract
+from namedis.registry import make_method
+
+NAME = "ilka brandvold"
+TOPIC = "The Verna glacier leaves moraines, crevasses and meltwater in Kestrel valley."
+SAYINGS = [
+    "is a glaciologist at the Verna Polar Institute.",
+    "is a senior glaciologist at VPI.",
+    "(born 1971) is a professor at the Univ. of Celje.",
+    "was born on 3 May 1971. She works at Celje University.",
+    "walks.",
+]
+
+
+def page(id, saying):
+    return extract(Document(NAME, id=id, text=f"Ilka Brandvold {saying} {TOPIC} Entry n{id}."))
+
+
+def live_name(*inputs):
+    memory = InMemoryClusterer(make_method("linked"))
+    for given in inputs:
+        memory.apply(NAME, given)
+    return memory.names[NAME]
+
+
+def only_profile(*inputs):
+    live = live_name(*inputs)
+    [cluster] = live.state.members
+    return live.profiles.of(cluster)
+
+
+def test_spellings_of_a_value_vote_together_and_name_a_source():
+    profile = only_profile(*(page(str(n), saying) for n, saying in enumerate(SAYINGS)))
+    counted = {kind: [(f.value, f.documents) for f in each] for kind, each in profile.facts.items()}
+    assert counted["occupation"] == [("glaciologist", 2), ("professor", 1)]
+    assert dict(counted["affiliation"]) == {"Verna Polar Institute": 2, "Celje University": 2}
+    assert counted["born"] == [("1971-05-03", 2)]
+    assert profile.facts["born"][0].source == "3"
+
+
+def test_profiles_follow_every_change_and_equal_those_of_a_reloaded_name():
+    chance, memory = random.Random(1), InMemoryClusterer(make_method("linked"))
+    memory.apply(NAME, page("kept", SAYINGS[0]))
+    for at in range(120):
+        live, id = memory.names[NAME], str(chance.randrange(20))
+        given = page(id, chance.choice(SAYINGS))
+        if id in live.state.numbers and chance.random() < 0.6:
+            verdict = chance.choice(["same", "different", "unsure"])
+            given = chance.choice([Delete(id), Judgement(verdict, (id, "kept"), "", at)])
+        memory.apply(NAME, given)
+        reloaded = LiveName(NameState(NAME, live.state.stored()))
+        for cluster in live.state.members:
+            assert live.profiles.of(cluster) == reloaded.profiles.of(cluster)
+    for id in set(live.state.numbers) - {"kept"}:
+        memory.apply(NAME, Delete(id))
+    assert 0 < live.profiles.nbytes < 6_000
+
+
+def test_a_label_is_a_caption_that_prefers_a_calling_to_a_post():
+    saying = "(1921–1990) was a director and composer at the Aurora Conservatory."
+    assert only_profile(page("1", saying)).label == "composer, Aurora Conservatory (1921–1990)"
+
+
+def test_a_label_without_facts_has_telling_words_and_nobodys_name():
+    text = "Tor Ekdal, Shawn Quistgaard and Ilka Brandvold swam backstroke at the gala."
+    features = extract(Document(NAME, id="1", text=text))
+    released = msgspec.structs.replace(
+        features, extractor=1, packed_facts=b"", packed_keywords=features.packed_keywords.lower()
+    )
+    for stored in (features, released):
+        assert set(only_profile(stored).label.split(", ")) == {"backstroke", "swam", "gala"}
