@@ -179,24 +179,22 @@ def test_a_name_that_runs_out_of_time_proposes_nothing_and_is_tried_again(paper)
 
 
 def test_once_gives_up_when_no_worker_applies_its_proposals(deployment):
-    worker = deployment.worker()
     deployment.send([message("a", "glacier")])
-    deployment.settle()
-    assert worker.stop() == 0
+    deployment.work()
     result = deployment.run("refit", "--once", "--timeout", "1")
     assert result.returncode == 1
     assert "Is a `namedis worker` running?" in result.stderr
-    deployment.worker()
-    wait_until(lambda: deployment.store.head(NAME).fitted_revision == 1, "the waiting proposal")
+    deployment.work()
+    assert deployment.store.head(NAME).fitted_revision == 1
 
 
 def test_the_model_keeps_to_its_bound_when_its_names_grow(deployment, monkeypatch):
     monkeypatch.setattr("stream.refit.recount.DOCUMENTS_IN_ALL", 2)
-    deployment.worker()
+    worker = deployment.loop()
 
     def counted_after(id):
         deployment.send(message(id, "cello", name=f"ada vale{number}") for number in range(3))
-        deployment.settle()
+        worker.catch_up()
         recount(deployment.store, models(deployment), lambda: None)
         return models(deployment).status().documents
 
