@@ -5,13 +5,13 @@ import os
 import subprocess
 import sys
 
-from benchmarks.speed import embedded, streamed
+from benchmarks.speed import embedded, floor, scripts, streamed
 from benchmarks.speed.rows import Material
 
 PARTS = {
     part.__name__: part
     for part in (
-        embedded.floor,
+        floor.floor,
         embedded.peer,
         embedded.plsa,
         embedded.startup,
@@ -22,6 +22,7 @@ PARTS = {
         streamed.cache,
         streamed.watches,
         streamed.names,
+        scripts.scripts,
         streamed.huge,
     )
 }

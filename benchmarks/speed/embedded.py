@@ -1,7 +1,6 @@
 """The rows that need no servers. Times are CPU times, so a busy machine disturbs them little."""
 
 import random
-import re
 import subprocess
 import sys
 import time
@@ -13,11 +12,10 @@ from itertools import islice
 from pathlib import Path
 from statistics import median
 
-from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 from river.cluster import TextClust
-from selectolax.lexbor import LexborHTMLParser
 
 from benchmarks.speed import plsa as plsa_race
+from benchmarks.speed.floor import WORD, plain_text
 from benchmarks.speed.rows import Material, Row
 from benchmarks.speed.streams import invented_name
 from namedis import Disambiguator, Document, Rejected, normalise_name
@@ -26,9 +24,6 @@ from namedis.clustering.in_memory import InMemoryClusterer
 from namedis.clustering.inputs import Judgement
 from namedis.features.extract import extract
 from namedis.registry import DEFAULT_METHOD, make_method
-
-_WORD = re.compile(r"\w+")
-_ROUNDS = 3
 
 
 def cpu_each(work: Callable[..., object], items: Iterable[object]) -> float:
@@ -52,24 +47,14 @@ def online(documents: list[Document]) -> float:
     return cpu_each(add, documents)
 
 
-def floor(material: Material) -> Iterator[Row]:
-    def read(document: Document) -> None:
-        Counter(_WORD.findall(_plain(document).lower()))
-
-    rounds = [(online(material.pages), cpu_each(read, material.pages)) for _ in range(_ROUNDS)]
-    ours, base = map(median, zip(*rounds, strict=True))
-    detail = f"{ours:.2f} ms against {base:.2f} ms"
-    yield Row("CPU per page online, against the floor", ours / base, "×", detail, at_most=2)
-
-
 def peer(material: Material) -> Iterator[Row]:
-    texts = [Document(one.name, id=one.id, text=_plain(one)) for one in material.pages]
+    texts = [Document(one.name, id=one.id, text=plain_text(one)) for one in material.pages]
     models: dict[str, TextClust] = {}
 
     def learn(document: Document) -> None:
         if document.name not in models:
             models[document.name] = TextClust(real_time_fading=False)
-        models[document.name].learn_one(Counter(_WORD.findall(document.text.lower())))
+        models[document.name].learn_one(Counter(WORD.findall(document.text.lower())))
 
     ours, theirs = online(texts), cpu_each(learn, texts)
     detail = f"{1000 / ours:.0f} a second against {1000 / theirs:.0f}"
@@ -152,10 +137,3 @@ def startup(_: Material) -> Iterator[Row]:
     runs = [(seconds(program, "--help"), seconds(sys.executable, "-c", "")) for _ in range(9)]
     ours, bare = map(median, zip(*runs, strict=True))
     yield Row("`namedis --help`", ours, " s", f"Python alone takes {bare:.3f} s", at_most=0.3)
-
-
-def _plain(document: Document) -> str:
-    assert isinstance(document.html, bytes)
-    tree = LexborHTMLParser(bytes_to_str(document.html, detect_encoding(document.html)))
-    tree.strip_tags(["script", "style"])
-    return tree.text(separator=" ")

@@ -107,17 +107,6 @@ class Service:
         assert result.returncode == 0, result.stderr
         return time.perf_counter() - started
 
-    @contextmanager
-    def slow_calls(self) -> Iterator[list[float]]:
-        """Gives, when the block ends, the milliseconds of each call that Redis logged as slow."""
-        redis, times = self.deployment.redis, []
-        last = max((entry["id"] for entry in redis.slowlog_get(1)), default=-1)
-        yield times
-        for entry in redis.slowlog_get(1000):
-            command = entry["command"]
-            if entry["id"] > last and self.deployment.settings.prefix.encode() in command:
-                times.append(entry["duration"] / 1000)
-
     def watch(self, names: Iterable[str]) -> float:
         """Seconds until each of these names is watched."""
         started, watches = time.perf_counter(), [Watch(name, (name.lower(),)) for name in names]

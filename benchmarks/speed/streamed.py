@@ -164,11 +164,8 @@ def huge(material: Material) -> Iterator[Row]:
         yield Row(measure, cost.redis_bytes / base, "×", detail, at_most=2)
         measure = f"{of}: produce to update"
         yield _latency_row(measure, service, islice(stream, window), cost.per_second / 2)
-        with service.slow_calls() as times:
-            seconds, detail = _beside_small_names(service, material, service.refit, 10**6)
+        seconds, detail = _beside_small_names(service, material, service.refit, 10**6)
         yield Row(f"{of}: refit, until applied", seconds, " s", detail)
-        longest = max(times, default=10)
-        yield Row(f"{of}: the longest script", longest, " ms", "in its first refit", at_most=100)
         yield Row(
             f"{of}: the worker's memory", service.peak_memory(), " MB", "peak, with the refit"
         )

@@ -13,7 +13,7 @@ from stream.monitoring.health import Health
 from stream.refit.cycle import Cycles
 from stream.refit.names import Stopping
 from stream.refit.once import run_once
-from stream.refit.schedule import beating, run_forever
+from stream.refit.schedule import beating, run_cycles
 from stream.servers.kafka import close_producer, connect_admin, connect_producer, kafka_failures
 from stream.servers.redis import connect_redis, redis_failures
 from stream.store.deployment import read_deployment
@@ -67,7 +67,7 @@ def run(arguments: argparse.Namespace) -> int:
                         run_once(cycles, store, admin, servers, arguments.timeout)
                 else:
                     os.nice(_NICENESS)
-                    run_forever(cycles, client, servers.prefix, arguments.interval, health)
+                    run_cycles(cycles, client, servers, arguments.interval, health)
         except Stopping:
             log.info("Stopped.")
             return 1 if arguments.once else 0

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from aiokafka.errors import KafkaError
 
-from stream.cli.deployment_options import add_deployment_options, wishes_of
+from stream.cli.deployment_options import add_deployment_options, requested_settings
 from stream.cli.input_options import add_mapping_option, positive
 from stream.cli.monitoring_options import add_monitoring_options, start_monitoring
 from stream.cli.server_options import add_server_options, server_settings
@@ -47,7 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     servers = server_settings(arguments)
-    requested = wishes_of(arguments)
+    requested = requested_settings(arguments)
     health = Health()
     start_monitoring(arguments, health)
     # Until the event loop takes the signal over, there is nothing to finish.

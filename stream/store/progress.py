@@ -32,10 +32,6 @@ class Progress:
     """The highest `Relay.sequence` applied from each work partition."""
 
     @property
-    def marks(self) -> dict[int, int]:
-        return self.source_offsets
-
-    @property
     def reached(self) -> int:
         """The offset up to which Kafka must still hold the partition."""
         return max(self.offset, self.ahead)
