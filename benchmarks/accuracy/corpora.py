@@ -1,23 +1,38 @@
-"""The test beds, all made from the two WePS-1 corpora."""
+"""The test beds: the labelled corpora as they are, and harder or smaller ones made from them."""
 
 import re
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from namedis.background.model import Model
 from namedis.documents import Document
 from namedis.evaluation.corpus import Corpus, LabelledName
 from namedis.evaluation.scoring import Extracted, extract_corpus
-from namedis.evaluation.weps import read_weps
+from namedis.names.normal import normalise_name
 from namedis.pages.page import BLOCK
 from namedis.pages.reading import read_page
+from stream.readers.labelled import read_corpus
 
 COMMON_NAME = "John Smith"
+FILES = {
+    "Pages": "weps1-train.tar.xz",
+    "Snippets": "weps1-test.tar.xz",
+    "Citations": "citations.jsonl.xz",
+    "Catalogue": "catalogue.jsonl.xz",
+    "Abstracts": "abstracts.jsonl.xz",
+    "Russian, famous": "russian-famous.jsonl.xz",
+    "Russian, renamed": "russian-renamed.jsonl.xz",
+}
+RUSSIAN = ("Russian, famous", "Russian, renamed")
+POOLED = ("Pages, pooled", "Snippets, pooled", "Citations, pooled")
+SHALLOW = tuple(f"{bed}, first {n}" for bed in ("Pages", "Snippets") for n in (5, 10, 20))
+BEDS = (*FILES, *POOLED, "Pages, plain", *SHALLOW)
 
 
 @dataclass(frozen=True, slots=True)
 class Bed:
-    """A corpus, its features, and the model that its own documents give."""
+    """A corpus, its features, and the model that its deployment's documents give."""
 
     corpus: Corpus
     features: Extracted
@@ -29,14 +44,39 @@ class Bed:
         return cls(corpus, features, Model.counted(features))
 
 
-def read_beds(folder: Path) -> dict[str, Bed]:
-    train = read_weps(folder / "weps1-train.tar.xz")
-    return {
-        "Pages": Bed.of(train),
-        "Snippets": Bed.of(read_weps(folder / "weps1-test.tar.xz")),
-        "Pooled": Bed.of(pooled(train)),
-        "Plain text": Bed.of(plain(train)),
-    }
+@cache
+def read_bed(folder: Path, label: str) -> Bed:
+    """One of `BEDS`. The two Russian corpora share a deployment, since either alone is easy."""
+    if label in RUSSIAN:
+        return replace(_russian(folder), corpus=_read(folder, label))
+    if label in FILES:
+        return Bed.of(_read(folder, label))
+    source, change = label.split(", ")
+    if label in SHALLOW:
+        return _first(read_bed(folder, source), int(change.removeprefix("first ")))
+    return Bed.of({"pooled": pooled, "plain": plain}[change](_read(folder, source)))
+
+
+@cache
+def _read(folder: Path, label: str) -> Corpus:
+    return read_corpus(folder / FILES[label])
+
+
+@cache
+def _russian(folder: Path) -> Bed:
+    return Bed.of(Corpus(tuple(name for label in RUSSIAN for name in _read(folder, label).names)))
+
+
+def _first(bed: Bed, count: int) -> Bed:
+    """A deployment that holds only the first results of each name."""
+    names, features = [], {}
+    for labelled in bed.corpus.names:
+        documents, name = labelled.documents[:count], normalise_name(labelled.name)
+        ids = {document.id for document in documents}
+        features[name] = [each for each in bed.features[name] if each.id in ids]
+        if people := tuple(person & ids for person in labelled.people if person & ids):
+            names.append(LabelledName(labelled.name, documents, people))
+    return Bed.of(Corpus(tuple(names)), features)
 
 
 def plain(corpus: Corpus) -> Corpus:
@@ -51,33 +91,36 @@ def plain(corpus: Corpus) -> Corpus:
 
 
 def pooled(corpus: Corpus) -> Corpus:
-    """Every page under one name, in order of rank. An id starts with the name that it came from."""
-    documents = [_renamed(document) for each in corpus.names for document in each.documents]
-    documents.sort(key=lambda document: document.rank or 0)
+    """Every page under one name, the first results first. An id starts with its former name."""
+    placed = [pair for each in corpus.names for pair in enumerate(map(_renamed, each.documents))]
+    documents = tuple(document for _, document in sorted(placed, key=lambda pair: pair[0]))
     people = tuple(
         frozenset(f"{each.documents[0].name}/{id}" for id in person)
         for each in corpus.names
         for person in each.people
     )
-    return Corpus((LabelledName(COMMON_NAME, tuple(documents), people),))
+    return Corpus((LabelledName(COMMON_NAME, documents, people),))
 
 
 def _renamed(document: Document) -> Document:
     """Both words of the name are replaced wherever they stand, so that neither gives it away."""
+    given, *_, surname = document.name.split()
 
-    def rename(text: bytes) -> bytes:
-        for old, new in zip(document.name.split(), COMMON_NAME.split(), strict=True):
+    def rename(text: str | bytes) -> bytes:
+        text = text if isinstance(text, bytes) else text.encode()
+        text = text.replace(document.name.encode(), COMMON_NAME.encode())
+        for old, new in zip((given, surname), COMMON_NAME.split(), strict=True):
             word = re.escape(old.encode())
             text = re.sub(rb"(?i)%s(?<![a-z]%s)(?![a-z])" % (word, word), new.encode(), text)
         return text
 
-    html = document.html if isinstance(document.html, bytes) else document.html.encode()
     return Document(
         COMMON_NAME,
         id=f"{document.name}/{document.id}",
         rank=document.rank,
-        url=rename(document.url.encode()).decode(),
-        title=rename(document.title.encode()).decode(),
-        snippet=rename(document.snippet.encode()).decode(),
-        html=rename(html),
+        url=rename(document.url).decode(),
+        title=rename(document.title).decode(),
+        snippet=rename(document.snippet).decode(),
+        text=rename(document.text).decode(),
+        html=rename(document.html),
     )

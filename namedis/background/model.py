@@ -4,8 +4,9 @@ import heapq
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+import msgspec
 from xxhash import xxh3_64_intdigest
 
 from namedis.background.terms import TermCounts
@@ -16,6 +17,8 @@ from namedis.perplexity.census import Census
 # publishing it, the same for a billion pages as for a million.
 DOCUMENTS_PER_NAME = 256
 DOCUMENTS_IN_ALL = 200_000
+
+_FORMAT = 1
 
 Item = TypeVar("Item")
 
@@ -68,3 +71,17 @@ class Model:
             self.terms.updated([old.terms for old in removed], [new.terms for new in added]),
             self.census.updated([old.census for old in removed], [new.census for new in added]),
         )
+
+    def pack(self) -> bytes:
+        """A stored format: MessagePack of its own number, the version, the terms and the census."""
+        parts = (_FORMAT, self.version, self.terms.pack(), self.census.pack())
+        return msgspec.msgpack.encode(parts)
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> "Model":
+        """Raises `ValueError` if the bytes are of another format."""
+        format, *parts = msgspec.msgpack.decode(packed, type=list[Any])
+        if format != _FORMAT:
+            raise ValueError(f"the model has format {format}; this version reads {_FORMAT}")
+        version, terms, census = parts
+        return cls(version, TermCounts.unpack(terms), Census.unpack(census))

@@ -3,16 +3,34 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Protocol
 
 from namedis.clustering.inputs import Judgement
 from namedis.clustering.paths import path_to, reach
 from namedis.clustering.state import NameState
 from namedis.errors import Rejected
-from namedis.methods.interface import ACCEPTED, ALSO, Comparison, Index
+from namedis.facts.constraints import shared_identifier
+from namedis.methods.interface import (
+    ACCEPTED,
+    ALSO,
+    LINKED,
+    SHARED_IDENTIFIER,
+    Comparison,
+    Likeness,
+)
+from namedis.methods.meanings import CONFLICTS, MEANINGS
+from namedis.methods.meanings import OVERRULED as OVERRULED
 
-OVERRULED = "overruled"
 _MOST_REASONS = 12
 _EVIDENCE = 8
+
+
+class Comparer(Protocol):
+    """The part of an `Index` that an explanation needs."""
+
+    def compare(self, first: int, second: int) -> Likeness: ...
+
+    def explain_threshold(self) -> str: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,12 +39,14 @@ class Reason:
 
     ids: tuple[str, str]
     verdict: str
-    """`linked`, `weak`, `also`, `overruled` (by a judgement), or the method's name for a veto."""
+    """`linked`, `copy` and `identifier` are accepted. Any other says why the link is not."""
     score: float
     threshold: float
     stage: str
     """`online` or `refit`."""
     evidence: tuple[str, ...] = ()
+    meaning: str = ""
+    """The verdict in a sentence. In an `Explanation` it names the fact that joins or parts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,31 +62,41 @@ class Explanation:
     judgements: tuple[Judgement, ...]
     comparison: Comparison | None = None
     """The two documents side by side under the present model."""
+    confidence: float | None = None
+    """That of the first document's place."""
+    threshold_reason: str = ""
+    """How much evidence a link needs under this name at present, and why."""
 
 
-def explain(state: NameState, index: Index, id: str, other: str | None = None) -> Explanation:
+def explain(
+    state: NameState,
+    index: Comparer,
+    id: str,
+    other: str | None = None,
+    confidence: float | None = None,
+) -> Explanation:
     """Explain one document's place, or why two are together or apart."""
     ids = (id,) if other is None or other == id else (id, other)
     for each in ids:
         if each not in state.numbers:
             raise Rejected("unknown_document", f"{state.name!r} has no document {each!r}.")
     clusters = tuple(state.clusters[state.numbers[each]] for each in ids)
-    if len(ids) == 1:
-        summary, reasons, judgements = _place(state, id)
+    comparison = compare(state, index, *(state.numbers[each] for each in ids)) if ids[1:] else None
+    if comparison is None:
+        reasons, judgements = _place(state, id)
     elif clusters[0] == clusters[1]:
-        summary, reasons, judgements = _together(state, *ids)
+        reasons, judgements = _together(state, *ids)
     else:
-        summary, reasons, judgements = _apart(state, set(clusters))
+        reasons, judgements = _apart(state, set(clusters))
+    shown = tuple(_detailed(state, index, reason) for reason in reasons)
+    found = Explanation(state.name, ids, clusters, "", shown, tuple(judgements), comparison)
+    size = len(state.members[clusters[0]])
+    summary = _pair_summary(found, comparison) if comparison else _place_summary(found, size)
+    why_threshold = index.explain_threshold()
+    return replace(found, summary=summary, confidence=confidence, threshold_reason=why_threshold)
 
-    def compared(pair: tuple[str, ...]) -> Comparison:
-        return compare(state, index, state.numbers[pair[0]], state.numbers[pair[1]])
 
-    shown = tuple(replace(reason, evidence=compared(reason.ids).evidence) for reason in reasons)
-    comparison = compared(ids) if len(ids) == 2 else None
-    return Explanation(state.name, ids, clusters, summary, shown, tuple(judgements), comparison)
-
-
-def compare(state: NameState, index: Index, first: int, second: int) -> Comparison:
+def compare(state: NameState, index: Comparer, first: int, second: int) -> Comparison:
     """Two documents side by side, with the shared terms whose spelling either has kept."""
     score, threshold, terms, veto = index.compare(first, second)
     (_, one), (_, other) = state.documents.read((first, second))
@@ -81,40 +111,30 @@ def recorded_links(state: NameState) -> Iterator[Reason]:
         for other, score, verdict in decision.links:
             if other in state.ids:
                 cut = verdict in ACCEPTED and state.clusters[number] != state.clusters[other]
+                shown = OVERRULED if cut else verdict
                 yield Reason(
                     (state.ids[number], state.ids[other]),
-                    OVERRULED if cut else verdict,
+                    shown,
                     score,
                     decision.threshold,
                     "refit" if decision.refit else "online",
+                    meaning=MEANINGS.get(shown, ""),
                 )
 
 
-def closest_calls(state: NameState, limit: int) -> list[Reason]:
-    """The unjudged decisions nearest their threshold, for a person to review.
-
-    They are the best miss between each two clusters, and each document's best accepted link.
-    """
-    settled = {frozenset(map(state.cluster_of, pair)) for pair in state.judgements}
-    best: dict[object, Reason] = {}
-    for reason in recorded_links(state):
-        sides = frozenset(map(state.cluster_of, reason.ids))
-        if reason.verdict in ACCEPTED:
-            keys: tuple[object, ...] = reason.ids
-        else:
-            keys = (sides,) if len(sides) == 2 and sides not in settled else ()
-        for key in keys:
-            if key not in best or reason.score > best[key].score:
-                best[key] = reason
-    calls = {
-        frozenset(reason.ids): reason
-        for reason in best.values()
-        if reason.ids[1] not in state.judgements.on(reason.ids[0])
-    }
-    return sorted(calls.values(), key=lambda call: abs(call.score - call.threshold))[:limit]
+def _detailed(state: NameState, index: Comparer, reason: Reason) -> Reason:
+    """A link with its shared terms, and the fact behind its verdict."""
+    numbers = [state.numbers[id] for id in reason.ids]
+    now, meaning = compare(state, index, *numbers), reason.meaning
+    if reason.verdict == SHARED_IDENTIFIER:
+        facts = (features.packed_facts for _, features in state.documents.read(numbers))
+        meaning = f"Both pages give {shared_identifier(*facts) or 'one personal identifier'}."
+    elif reason.verdict in CONFLICTS and now.veto:
+        meaning = f"They are kept apart because {now.veto}."
+    return replace(reason, evidence=now.evidence, meaning=meaning)
 
 
-_Account = tuple[str, list[Reason], list[Judgement]]
+_Account = tuple[list[Reason], list[Judgement]]
 
 
 def _strongest(reasons: Iterator[Reason]) -> list[Reason]:
@@ -128,19 +148,8 @@ def _strongest(reasons: Iterator[Reason]) -> list[Reason]:
 
 
 def _place(state: NameState, id: str) -> _Account:
-    number = state.numbers[id]
     reasons = _strongest(reason for reason in recorded_links(state) if id in reason.ids)
-    size = len(state.members[state.clusters[number]])
-    if size == 1 and any(reason.verdict == OVERRULED for reason in reasons):
-        summary = "It stands alone: a judgement overrules its links."
-    elif size == 1:
-        threshold = state.decisions[number].threshold
-        summary = f"It stands alone: no link to it was accepted (threshold {threshold:.3g})."
-    elif any(reason.verdict in ACCEPTED for reason in reasons):
-        summary = f"Its accepted links put it in a cluster of {size}."
-    else:
-        summary = f"A judgement puts it in a cluster of {size}."
-    return summary, reasons, list(state.judgements.on(id).values())
+    return reasons, list(state.judgements.on(id).values())
 
 
 def _together(state: NameState, first: str, second: str) -> _Account:
@@ -155,20 +164,38 @@ def _together(state: NameState, first: str, second: str) -> _Account:
     chain = [ties[one][other] for one, other in pairwise(path)]
     reasons = [tie for tie in chain if isinstance(tie, Reason)]
     judgements = [tie for tie in chain if isinstance(tie, Judgement)]
-    if len(chain) > 1:
-        summary = f"They are together through a chain of {len(chain)} steps."
-    else:
-        summary = f"They are together by a {'direct link' if reasons else 'judgement'}."
-    return summary, reasons, judgements
+    return reasons, judgements
 
 
 def _apart(state: NameState, clusters: set[str]) -> _Account:
     def between(tie: Reason | Judgement) -> bool:
         return set(map(state.cluster_of, tie.ids)) == clusters
 
-    judgements = list(filter(between, state.judgements.values()))
-    cause = (
-        "a judgement holds their clusters apart" if judgements else "no accepted link joins them"
-    )
     reasons = _strongest(filter(between, recorded_links(state)))
-    return f"They are apart: {cause}.", reasons, judgements
+    return reasons, list(filter(between, state.judgements.values()))
+
+
+def _place_summary(found: Explanation, size: int) -> str:
+    reasons = found.reasons
+    if size > 1 and any(reason.verdict in ACCEPTED for reason in reasons):
+        return f"Its accepted links put it in a cluster of {size}."
+    if size > 1:
+        return f"A judgement puts it in a cluster of {size}."
+    if any(reason.verdict == OVERRULED for reason in reasons):
+        return "It stands alone: a judgement overrules its links."
+    if not reasons:
+        return "It stands alone: it has too little in common with any other document."
+    best = max(reasons, key=lambda reason: reason.score)
+    scores = f"scores {best.score:.3g} against a threshold of {best.threshold:.3g}"
+    return f"It stands alone. Its best link {scores}. {best.meaning}"
+
+
+def _pair_summary(found: Explanation, comparison: Comparison) -> str:
+    if found.clusters[0] != found.clusters[1]:
+        judged = "a judgement holds their clusters apart" if found.judgements else ""
+        return f"They are apart: {judged or comparison.veto or 'no accepted link joins them'}."
+    if (steps := len(found.reasons) + len(found.judgements)) > 1:
+        return f"They are together through a chain of {steps} steps."
+    if found.reasons and found.reasons[0].verdict != LINKED:
+        return f"They are together. {found.reasons[0].meaning}"
+    return f"They are together by a {'direct link' if found.reasons else 'judgement'}."

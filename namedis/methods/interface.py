@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from namedis.background.model import Model
+from namedis.calibration import Calibration
 from namedis.features.record import Features
 from namedis.topics.model import Topics
 
@@ -44,6 +45,8 @@ class Decision(NamedTuple):
     threshold: float
     links: tuple[Link, ...] = ()
     refit: bool = False
+    stability: float | None = None
+    """The share of its cluster that is with it under stricter thresholds, if the method knows."""
 
 
 class Likeness(NamedTuple):
@@ -92,9 +95,6 @@ class Index(Protocol):
     def insert(self, number: int, features: Features) -> None:
         """Hold a document. `move` must give it a cluster before the next `match`."""
 
-    def add(self, number: int, features: Features) -> Decision:
-        """Decide a document's links to those held, then hold it. `move` follows at once."""
-
     def move(self, number: int, cluster: str) -> None:
         """Note the cluster that a held document is now in."""
 
@@ -103,6 +103,9 @@ class Index(Protocol):
 
     def compare(self, first: int, second: int) -> Likeness:
         """Score two held documents against each other."""
+
+    def explain_threshold(self) -> str:
+        """One sentence on the evidence that a link needs under this name, and why."""
 
     def adopt(self, context: Context) -> bool:
         """Go on under a newer model, or return False to be built afresh."""
@@ -115,6 +118,8 @@ class Index(Protocol):
 class Method(Protocol):
     """One way to tell namesakes apart."""
 
+    calibration: Calibration
+    """Turns its decisions into confidences."""
     keeps_features: bool
     """Whether its index holds on to the features, so that nothing is gained by shedding them."""
 

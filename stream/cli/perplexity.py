@@ -21,11 +21,11 @@ from stream.cli.perplexity_output import (
     name_lines,
 )
 from stream.cli.problems import Problems
+from stream.cli.server_options import add_server_options, server_settings
 from stream.errors import Failure, WrongUsage
 from stream.readers.entries import Problem
 from stream.readers.name_lists import Listed, read_name_list
 from stream.servers.redis import connect_redis, redis_failures
-from stream.settings import ServerSettings, add_server_options
 from stream.store.deployment import read_deployment
 from stream.store.model import ModelStore
 
@@ -109,7 +109,7 @@ def _amendment(
 def _applied(arguments: argparse.Namespace, amendment: Amendment | None) -> Census:
     if arguments.offline:
         return amendment(Census()) if amendment else Census()
-    servers = ServerSettings.from_arguments(arguments)
+    servers = server_settings(arguments)
     client = connect_redis(servers)
     with redis_failures(servers):
         if read_deployment(client, servers.prefix) is None:

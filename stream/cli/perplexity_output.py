@@ -8,7 +8,7 @@ from namedis.perplexity.boundaries import Fit
 from namedis.perplexity.census import Census
 from namedis.perplexity.classes import LABELS
 from stream.cli.listing import columns, counted
-from stream.cli.terminal import printable
+from stream.terminal import printable
 
 
 def name_facts(census: Census, name: str) -> dict[str, Any]:

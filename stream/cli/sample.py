@@ -7,10 +7,10 @@ from typing import Any
 
 from namedis.perplexity.classes import LABELS
 from namedis.perplexity.sampling import FREQUENCIES, Counted, Stratum, stratify
+from stream.cli.input_options import positive
 from stream.cli.listing import columns, json_line
-from stream.readers.options import positive
+from stream.cli.server_options import add_server_options, server_settings
 from stream.servers.redis import redis_failures
-from stream.settings import ServerSettings, add_server_options
 from stream.store.directory import Directory
 from stream.store.model import ModelStore
 from stream.store.reader import Store
@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    servers = ServerSettings.from_arguments(arguments)
+    servers = server_settings(arguments)
     store = Store.open(servers)
     with redis_failures(servers):
         census = ModelStore(store.client, servers.prefix).load().census

@@ -1,6 +1,6 @@
 """Every document's links to its nearest neighbours, for the refit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,10 +8,13 @@ from numpy.typing import NDArray
 
 from namedis.features.record import Features
 from namedis.methods.interface import Context
+from namedis.methods.linked.concentration import Sample, id_hash
+from namedis.methods.linked.lookup import Lookup
 from namedis.methods.linked.postings import CANDIDATES, Postings
-from namedis.methods.linked.settings import LinkedSettings
+from namedis.methods.linked.prior import Prior
+from namedis.methods.linked.settings import LinkedSettings, log_bearers
+from namedis.methods.linked.traits import Traits, form_veto
 from namedis.methods.linked.vectors import Vectors
-from namedis.methods.linked.verdicts import is_list, middle_of
 
 NEIGHBOURS = 48
 _COMPARED_IN_FULL = 2 * CANDIDATES
@@ -19,41 +22,94 @@ _COMPARED_IN_FULL = 2 * CANDIDATES
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Graph:
-    """Documents are rows. A row's links are together, best first."""
+    """A row stands for a page and all its copies. A row's links are together, best first."""
 
+    rows: NDArray[np.intp]
+    """For each document, its row. The first document of a row gave the row its features."""
+    pages: list[Traits]
     sources: NDArray[np.int32]
     targets: NDArray[np.int32]
     scores: NDArray[np.float32]
     conflicts: NDArray[np.bool_]
-    """For each link, whether its ends give different middle initials."""
+    """For each link, whether its ends write the name in forms that exclude each other."""
     lists: NDArray[np.bool_]
     """For each row, whether the page lists several namesakes."""
+    sharers: list[tuple[int, int]]
+    """Pairs of rows that give one personal identifier."""
+    prior: Prior
 
 
 def neighbour_graph(
     settings: LinkedSettings, context: Context, documents: Sequence[Features]
 ) -> Graph:
-    """Compare each document with its candidates, and keep the best links."""
-    size = len(documents)
-    vectors = Vectors(settings, context.model.terms, size)
-    vectors.put(0, documents)
+    """Compare each distinct page with its candidates, and keep the best links."""
+    lookup, sharers = _recognised(settings, documents, context.check_time)
+    originals = [lookup.originals.get(place, place) for place in range(len(documents))]
+    firsts, rows = np.unique(np.array(originals, np.intp), return_inverse=True)
+    pages = [lookup.traits[place] for place in firsts.tolist()]
+    vectors = Vectors(settings, context.model.terms, len(pages))
+    vectors.put(0, (documents[place] for place in firsts.tolist()))
+    sample = Sample(vectors)
+    for row, place in enumerate(firsts.tolist()):
+        sample.add(row, id_hash(documents[place].id))
+    prior = sample.prior(log_bearers(context))
+    targets, scores = _neighbours(vectors, len(pages), prior.depth, context.check_time)
+    kept = scores > 0
+    sources = kept.nonzero()[0].astype(np.int32)
+    return Graph(
+        rows,
+        pages,
+        sources,
+        targets[kept],
+        scores[kept],
+        _conflicts(pages, sources, targets[kept]),
+        np.array([page.is_list for page in pages], bool),
+        [(rows.item(one), rows.item(other)) for one, other in sharers if rows[one] != rows[other]],
+        prior,
+    )
+
+
+def _recognised(
+    settings: LinkedSettings, documents: Sequence[Features], check_time: Callable[[], None]
+) -> tuple[Lookup, list[tuple[int, int]]]:
+    """The documents by their places, and the pairs that share an identifier."""
+    lookup, sharers = Lookup(), []
+    for place, features in enumerate(documents):
+        check_time()
+        page = Traits.of(features, settings)
+        sharers += [(place, other) for other in lookup.sharing_identifier(page)]
+        lookup.add(place, page, lookup.original_of(page))
+    return lookup, sharers
+
+
+def _neighbours(
+    vectors: Vectors, size: int, depth: float, check_time: Callable[[], None]
+) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
     terms, weights, rows = vectors.terms, vectors.weights, np.arange(size)
     postings = Postings(rows, terms, weights) if size > _COMPARED_IN_FULL else None
     targets = np.zeros((size, NEIGHBOURS), np.int32)
     scores = np.zeros((size, NEIGHBOURS), np.float32)
     for row in range(size):
-        context.check_time()
+        check_time()
         if postings:
             others = np.array(postings.around(row, terms[row], weights[row]), np.intp)
         else:
             others = rows[rows != row]
-        cosines = vectors.cosines(row, others)
-        best = np.argsort(-cosines, kind="stable")[:NEIGHBOURS]
-        targets[row, : len(best)], scores[row, : len(best)] = others[best], cosines[best]
-    kept = scores > 0
-    sources = kept.nonzero()[0].astype(np.int32)
-    middles = np.array([middle_of(each, settings) for each in documents], np.int32)
-    one, other = middles[sources], middles[targets[kept]]
-    lists = np.array([is_list(each, settings) for each in documents])
-    conflicts = (one != other) & (one > 0) & (other > 0)
-    return Graph(sources, targets[kept], scores[kept], conflicts, lists)
+        found = vectors.scores(row, others, depth)
+        best = np.argsort(-found, kind="stable")[:NEIGHBOURS]
+        targets[row, : len(best)], scores[row, : len(best)] = others[best], found[best]
+    return targets, scores
+
+
+def _conflicts(
+    pages: Sequence[Traits], sources: NDArray[np.int32], targets: NDArray[np.int32]
+) -> NDArray[np.bool_]:
+    """Each pair of forms is tested once, however many links it has."""
+    codes = {"": 0}
+    of_row = np.array([codes.setdefault(page.form, len(codes)) for page in pages], np.intp)
+    forms, one, other = list(codes), of_row[sources], of_row[targets]
+    conflicts: NDArray[np.bool_] = (one != other) & (one > 0) & (other > 0)
+    pairs, places = np.unique(one[conflicts] * len(forms) + other[conflicts], return_inverse=True)
+    tested = [form_veto(forms[pair // len(forms)], forms[pair % len(forms)]) for pair in pairs]
+    conflicts[conflicts.copy()] = np.array([veto is not None for veto in tested], bool)[places]
+    return conflicts

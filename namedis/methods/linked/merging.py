@@ -10,45 +10,81 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from namedis.methods.linked.graph import Graph
+from namedis.methods.linked.grouping import Grouping, Indexes
 from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.verdicts import TELLING
 
 _LEVELS = (16, 8, 4, 2, 1.4, *[1] * 9)
 """Each round merges all that reaches this multiple of the threshold, with no step per merge."""
-
-Indexes = NDArray[np.intp]
+_STRICTER = (4, 2, 1.4)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Partition:
-    """A cluster's label for each row, and the links that made the merges."""
+    """The clusters of a graph, and how they came about."""
 
     labels: Indexes
+    """A cluster's label for each document."""
+    grouping: Grouping
     spanning: Indexes
+    """The links that made the merges."""
+    identified: list[tuple[int, int]]
+    """The pairs of rows that an identifier merged."""
+    stricter: list[Indexes]
+    """The rows' labels at a few thresholds above the last."""
 
 
 def agglomerate(
     graph: Graph, settings: LinkedSettings, threshold: float, check_time: Callable[[], None]
 ) -> Partition:
-    """Merge clusters until no affinity reaches the threshold."""
-    labels = np.arange(len(graph.lists))
-    links = np.flatnonzero(~graph.conflicts)
-    spanning = [links[:0]]
+    """Merge clusters until no affinity reaches the threshold.
+
+    A page with a slip may have drawn others away from their cluster. Then it is left alone, and
+    the merging is done again.
+    """
+    usable = ~graph.conflicts
+    partition, barred = _merged(graph, settings, np.flatnonzero(usable), threshold, check_time)
+    if slips := [row for pair in barred for row in partition.grouping.slips(graph.pages, *pair)]:
+        usable &= ~np.isin(graph.sources, slips) & ~np.isin(graph.targets, slips)
+        partition, _ = _merged(graph, settings, np.flatnonzero(usable), threshold, check_time)
+    return partition
+
+
+def _merged(
+    graph: Graph,
+    settings: LinkedSettings,
+    links: Indexes,
+    threshold: float,
+    check_time: Callable[[], None],
+) -> tuple[Partition, list[list[int]]]:
+    """The partition, and the pairs of labels that only a veto holds apart."""
+    grouping = Grouping(graph.pages)
+    identified = [graph.sharers[place] for place in grouping.join(graph.sharers)]
+    spanning, stricter = [links[:0]], []
     for level in _LEVELS:
         check_time()
+        labels = grouping.labels
         links = links[labels[graph.sources[links]] != labels[graph.targets[links]]]
         usable = links[_usable(graph, labels, links)]
-        merges = _best_merges(graph, settings, labels, usable, level * threshold)
-        if len(merges):
-            spanning.append(merges)
-            labels = _joined(labels, graph.sources[merges], graph.targets[merges])
+        ready = _ready(graph, settings, labels, usable, level * threshold)
+        ends = np.column_stack([labels[graph.sources[ready]], labels[graph.targets[ready]]])
+        forbidden = grouping.forbidden(*ends.T)
+        # Each cluster moves to the best of those that it may join.
+        allowed = np.flatnonzero(~forbidden)
+        best = allowed[np.sort(np.unique(ends[allowed, 0], return_index=True)[1])]
+        if len(best):
+            spanning.append(ready[best[grouping.join(ends[best].tolist())]])
         elif level == 1:
             break
-    return Partition(labels, np.concatenate(spanning))
+        if level in _STRICTER:
+            stricter.append(grouping.labels)
+    labels = grouping.labels
+    partition = Partition(
+        labels[graph.rows], grouping, np.concatenate(spanning), identified, stricter
+    )
+    return partition, labels[ends[forbidden]].tolist()
 
 
 def _usable(graph: Graph, labels: Indexes, links: Indexes) -> NDArray[np.bool_]:
@@ -67,10 +103,10 @@ def _usable(graph: Graph, labels: Indexes, links: Indexes) -> NDArray[np.bool_]:
     return usable
 
 
-def _best_merges(
+def _ready(
     graph: Graph, settings: LinkedSettings, labels: Indexes, links: Indexes, bar: float
 ) -> Indexes:
-    """For each cluster whose greatest affinity reaches the bar, its best link to that cluster."""
+    """The best link of each pair of clusters whose affinity reaches the bar, greatest first."""
     if not len(links):
         return links
     pairs = labels[graph.sources[links]] * len(labels) + labels[graph.targets[links]]
@@ -93,8 +129,7 @@ def _best_merges(
     strongest = np.flatnonzero(scores == tops[pair_of])
     strongest = links[strongest[_starts(pair_of[strongest])]]
     ready = np.flatnonzero(affinities >= bar)
-    ready = ready[np.lexsort((-affinities[ready], movers[ready]))]
-    return strongest[ready[_starts(movers[ready])]]
+    return strongest[ready[np.lexsort((strongest[ready], -affinities[ready]))]]
 
 
 def _through_one_page(
@@ -118,10 +153,3 @@ def _starts(values: NDArray[np.integer]) -> NDArray[np.bool_]:
     starts = np.ones(len(values), bool)
     starts[1:] = values[1:] != values[:-1]
     return starts
-
-
-def _joined(labels: Indexes, sources: NDArray[np.int32], targets: NDArray[np.int32]) -> Indexes:
-    ends = labels[sources], labels[targets]
-    joins = coo_array((np.ones(len(sources)), ends), shape=(labels.max() + 1,) * 2)
-    merged: Indexes = connected_components(joins, directed=False)[1].astype(np.intp)[labels]
-    return merged

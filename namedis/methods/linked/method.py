@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from namedis.calibration import Calibrations
 from namedis.features.record import Features
 from namedis.methods.interface import Context, Decision, Numbered
 from namedis.methods.linked.index import LinkedIndex
@@ -15,6 +16,7 @@ from namedis.topics.settings import TopicSettings
 class Linked:
     """The default method. docs/method.md describes it."""
 
+    calibration = Calibrations().linked
     keeps_features = False
 
     def __init__(self, settings: LinkedSettings | None = None) -> None:

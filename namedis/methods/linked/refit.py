@@ -1,54 +1,82 @@
 """Decide a whole name afresh, and record each document's reasons."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from namedis.features.record import Features
-from namedis.methods.interface import ALSO, LINKED, WEAK, Context, Decision, Link
+from namedis.methods.interface import (
+    ALSO,
+    COPY,
+    LINKED,
+    SHARED_IDENTIFIER,
+    WEAK,
+    Context,
+    Decision,
+    Link,
+)
 from namedis.methods.linked.graph import Graph, neighbour_graph
 from namedis.methods.linked.merging import Partition, agglomerate
-from namedis.methods.linked.settings import LinkedSettings, log_bearers
-from namedis.methods.linked.verdicts import FAINT, LIST_PAGE, MIDDLE_NAME, UNSUPPORTED
+from namedis.methods.linked.settings import LinkedSettings
+from namedis.methods.linked.traits import form_veto
+from namedis.methods.linked.verdicts import CERTAIN, FAINT, LIST_PAGE, NAME_FORM, UNSUPPORTED
 
 _MOST = {LINKED: 3, ALSO: 4}
 """How many links of a verdict a document keeps, besides those that made a merge. Else one."""
-_VERDICTS = (LINKED, WEAK, MIDDLE_NAME, ALSO, LIST_PAGE, UNSUPPORTED)
+_VERDICTS = (NAME_FORM, LINKED, WEAK, ALSO, LIST_PAGE, UNSUPPORTED)
 
 
 def refit(
     settings: LinkedSettings, context: Context, documents: Mapping[int, Features]
 ) -> dict[int, Decision]:
-    """Cluster the documents in the order of their ids, so that their arrival plays no part."""
+    """Cluster the documents in the order of their ids, so that their arrival plays no part.
+
+    Arrival only decides which of a page's copies is called the original, as it does online.
+    """
     numbers = sorted(documents, key=lambda number: documents[number].id)
-    threshold = settings.threshold_for(log_bearers(context), len(numbers))
     graph = neighbour_graph(settings, context, [documents[number] for number in numbers])
+    threshold = graph.prior.threshold(settings)
     partition = agglomerate(graph, settings, threshold, context.check_time)
-    links: list[list[Link]] = [[] for _ in numbers]
-    for source, target, score, verdict in _shown(graph, partition, settings, threshold):
-        links[source].append(Link(numbers[target], score, verdict))
-    return {
-        number: Decision(threshold, tuple(own), refit=True)
-        for number, own in zip(numbers, links, strict=True)
+    rows = dict(zip(numbers, graph.rows.tolist(), strict=True))
+    compared, originals = _first_of_rows(rows, numbers), _first_of_rows(rows, sorted(numbers))
+    links: dict[int, list[Link]] = {
+        number: [] if number == originals[row] else [Link(originals[row], CERTAIN, COPY)]
+        for number, row in rows.items()
     }
+    for source, target in partition.identified:
+        links[compared[source]].append(Link(compared[target], CERTAIN, SHARED_IDENTIFIER))
+    for source, target, score, verdict in _shown(graph, partition, settings, threshold):
+        if verdict in (NAME_FORM, UNSUPPORTED):
+            verdict = _veto(graph, partition, source, target)
+        links[compared[source]].append(Link(compared[target], score, verdict))
+    stability = _stability(partition).round(2).tolist()
+    return {
+        number: Decision(threshold, tuple(links[number]), True, stability[row])
+        for number, row in rows.items()
+    }
+
+
+def _first_of_rows(rows: Mapping[int, int], numbers: Sequence[int]) -> dict[int, int]:
+    return {rows[number]: number for number in reversed(numbers)}
 
 
 def _shown(
     graph: Graph, partition: Partition, settings: LinkedSettings, threshold: float
 ) -> Iterator[tuple[int, int, float, str]]:
     """The links that made the merges, and each document's best few of every verdict."""
-    sources, targets, labels = graph.sources, graph.targets, partition.labels
+    sources, targets, labels = graph.sources, graph.targets, partition.grouping.labels
     inside, strong = labels[sources] == labels[targets], graph.scores >= threshold
     decisive = graph.scores * settings.link_shares[0] >= threshold
     tests = [
+        graph.conflicts & strong,
         inside,
         ~strong,
-        graph.conflicts,
         graph.lists[sources] & decisive,
         graph.lists[targets],
     ]
     verdicts = np.select(tests, range(len(tests)), len(tests))
-    fit = np.where(inside, strong & ~graph.conflicts, graph.scores >= FAINT * threshold)
+    fit = np.where(inside, strong, graph.scores >= FAINT * threshold)
     # Of a document's links to another cluster, the best stands for them all.
     outside = np.flatnonzero(fit & ~inside)
     pairs = sources[outside].astype(np.intp) * len(labels) + labels[targets[outside]]
@@ -63,3 +91,21 @@ def _shown(
     names = [_VERDICTS[code] for code in verdicts[shown].tolist()]
     columns = sources[shown].tolist(), targets[shown].tolist(), graph.scores[shown].tolist()
     return zip(*columns, names, strict=True)
+
+
+def _veto(graph: Graph, partition: Partition, source: int, target: int) -> str:
+    """The verdict of a link that reaches the threshold and was not accepted."""
+    labels = partition.grouping.labels
+    veto = form_veto(graph.pages[source].form, graph.pages[target].form)
+    veto = veto or partition.grouping.veto(labels.item(source), labels.item(target))
+    return veto.verdict if veto else UNSUPPORTED
+
+
+def _stability(partition: Partition) -> NDArray[np.float64]:
+    """For each row, the share of the rest of its cluster that stricter thresholds left with it."""
+    others = [np.bincount(each)[each] - 1 for each in partition.stricter]
+    labels = partition.grouping.labels
+    shares: NDArray[np.float64] = np.mean(others, 0) / np.maximum(
+        np.bincount(labels)[labels] - 1, 1
+    )
+    return shares

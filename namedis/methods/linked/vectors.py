@@ -1,10 +1,10 @@
 """A name's documents as unit vectors, a row each, and their cosines."""
 
 from collections.abc import Iterable
-from itertools import islice
 from typing import Any
 
 import numpy as np
+from more_itertools import chunked
 from numpy.typing import NDArray
 
 from namedis.background.terms import TermCounts
@@ -16,6 +16,8 @@ _RAREST = np.float32(np.exp(-9))
 _FREQUENCIES = np.exp(-IDF_UNIT * np.arange(256, dtype=np.float32))
 _UNDO_IDF = (IDF_UNIT * np.maximum(np.arange(256, dtype=np.float32), 1)) ** -IDF_POWER
 _CHUNK = 500
+_USUAL_BREADTH = 20
+"""A typical page has its weight spread as if over so many equal terms."""
 _UNIT = 65535
 """A weight of one. Sixteen bits halve the memory, and move a cosine by under 0.0004."""
 
@@ -31,12 +33,14 @@ class Vectors:
         self._blocks = np.empty((rows, MAX_CUES), np.uint8)
         self._general = np.empty((rows, 2, MAX_CUES), np.uint8)
         """Each cue's weight and IDF as the page gave them, to weigh it under another background."""
+        self.chance = np.empty(rows, np.float32)
+        """The cosine that each row would have with a stranger's, from its terms' frequencies."""
+        self._breadths = np.empty(rows, np.float32)
         self._sites = np.empty(rows, np.int64)
 
     def put(self, row: int, documents: Iterable[Features]) -> None:
         """Weigh documents into consecutive rows."""
-        remaining = iter(documents)
-        while chunk := list(islice(remaining, _CHUNK)):
+        for chunk in chunked(documents, _CHUNK):
             rows = slice(row, row := row + len(chunk))
             if row > len(self.terms):
                 self._grow(row)
@@ -50,15 +54,29 @@ class Vectors:
     def weigh(self, rows: slice) -> None:
         """Replace the general IDF by the background's, as far as that has counted."""
         weights, general = self._general[rows, 0].astype(np.float32), self._general[rows, 1]
+        frequency = _FREQUENCIES.take(general)
         if counted := self.background.documents * (self.background.names > 1):
             trust = counted / (counted + self.settings.prior_documents)
             seen = self.background.elsewhere(self.terms[rows]) * np.float32(2 / counted) + _RAREST
-            frequency = trust * seen + (1 - trust) * _FREQUENCIES.take(general)
+            frequency = trust * seen + (1 - trust) * frequency
             idf = np.maximum(-np.log(frequency), IDF_UNIT)
             weights *= idf**IDF_POWER * _UNDO_IDF.take(general)
-        weights *= (_UNIT - 1) / (np.sqrt(np.square(weights).sum(axis=1, keepdims=True)) + 1e-9)
+        shares = np.square(weights)
+        shares /= shares.sum(axis=1, keepdims=True) + 1e-9
         # Upwards, since a weight of zero marks the end of a row.
-        self.weights[rows] = np.ceil(weights)
+        self.weights[rows] = np.ceil(np.sqrt(shares) * (_UNIT - 1))
+        self.chance[rows] = (shares * frequency).sum(axis=1)
+        self._breadths[rows] = 1 / (np.square(shares).sum(axis=1) * _USUAL_BREADTH + 1e-9)
+
+    def scores(self, row: int, others: NDArray[np.intp], depth: float) -> NDArray[np.float64]:
+        """A row's cosines, corrected for how many terms share the weight of each page.
+
+        One chance term gives two short pages a high cosine, and the deeper a name is crawled, the
+        more often that happens.
+        """
+        breadths = self._breadths[row] * self._breadths[others]
+        scores: NDArray[np.float64] = self.cosines(row, others) * breadths ** (depth / 4)
+        return np.minimum(scores, 1)
 
     def cosines(self, row: int, others: NDArray[np.intp]) -> NDArray[np.float64]:
         """A row's likeness to each of the others."""
@@ -85,8 +103,8 @@ class Vectors:
             blocks = self._blocks[row][mine]
             repeated = (blocks == self._blocks.take(cells)) & (blocks > 0)
             counted &= ~repeated | (self._sites[rows] != self._sites[row])
-        weights = self.weights[row] * np.float32(_UNIT**-2)
-        return owners, terms, weights[mine] * self.weights.take(cells) * counted
+        products = self.weights[row].astype(np.float32)[mine] * self.weights.take(cells)
+        return owners, terms, products * (counted * np.float32(_UNIT**-2))
 
     @property
     def nbytes(self) -> int:
@@ -100,5 +118,6 @@ class Vectors:
             return new
 
         self.terms = grown(self.terms)
+        self.chance, self._breadths = grown(self.chance), grown(self._breadths)
         self.weights, self._general = grown(self.weights), grown(self._general)
         self._blocks, self._sites = grown(self._blocks), grown(self._sites)

@@ -1,12 +1,15 @@
 """Why a link that reaches the threshold may still be refused."""
 
-from namedis.features.record import Features
-from namedis.methods.linked.settings import LinkedSettings
+from typing import NamedTuple
 
 UNSUPPORTED = "unsupported"
 """Too few other links join the two clusters."""
 MIDDLE_NAME = "middle name"
-"""The pages give the name different middle initials."""
+"""The pages, or their clusters, give the name different middle initials."""
+NAME_FORM = "name form"
+"""They spell out different given names, or add different suffixes such as Jr. and Sr."""
+FACT = "fact"
+"""The facts of the two clusters cannot be one person's."""
 LIST_PAGE = "list page"
 """The link is to a page that lists several namesakes, and lives with another of them."""
 
@@ -14,19 +17,20 @@ FAINT = 0.2
 """A link under this share of the threshold is neither counted nor shown."""
 TELLING = 0.15
 """A link under this share of the best between two clusters is no second witness."""
+CERTAIN = 1.0
+"""The score that is recorded for a link to an original, or by a shared identifier."""
 
 PHRASES = {
     UNSUPPORTED: "too few other links join their clusters",
     MIDDLE_NAME: "they give the name different middle initials",
+    NAME_FORM: "they write the name in forms that cannot be one person's",
+    FACT: "their facts cannot be one person's",
     LIST_PAGE: "one of them lists several namesakes, and joins only one",
 }
 
 
-def is_list(features: Features, settings: LinkedSettings) -> bool:
-    """Whether a page reads like a directory of the name's bearers."""
-    return settings.lists and features.entries >= 2
+class Veto(NamedTuple):
+    """A verdict, and a phrase that gives its cause."""
 
-
-def middle_of(features: Features, settings: LinkedSettings) -> int:
-    """The page's middle initial as a number, or 0 if it has none that counts."""
-    return ord(features.middle[0]) if features.middle and settings.middle_names else 0
+    verdict: str
+    phrase: str

@@ -42,11 +42,6 @@ class TopicIndex:
         for (number, features), mixture in zip(documents.items(), mixtures, strict=True):
             self._hold(number, features, mixture)
 
-    def add(self, number: int, features: Features) -> Decision:
-        decision = self.match(features)
-        self.insert(number, features)
-        return decision
-
     def match(self, features: Features) -> Decision:
         bag, mixture = features.context(self.rule.level), self._fold(features)
         home, weights = self._home(mixture), bag.counts * self._topics.specificity(bag.terms)
@@ -84,6 +79,9 @@ class TopicIndex:
         apart = score > self._threshold and self._home(ours) != self._home(theirs)
         veto = "their likeliest topics differ" if apart else ""
         return Likeness(score, self._threshold, shared, veto)
+
+    def explain_threshold(self) -> str:
+        return f"A document joins a topic at odds above {self._threshold:.3g}."
 
     def adopt(self, context: Context) -> bool:
         return context.topics == self._topics and self._rule_under(context) == self.rule

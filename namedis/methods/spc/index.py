@@ -56,11 +56,6 @@ class SinglePass:
         }
         self._similarity = similarity(bags.values(), models)
 
-    def add(self, number: int, features: Features) -> Decision:
-        decision = self.match(features)
-        self.insert(number, features)
-        return decision
-
     def match(self, features: Features) -> Decision:
         self._count_newcomer(features)
         return self.decide(features)
@@ -95,6 +90,9 @@ class SinglePass:
         terms, parts = self._similarity.parts(self._bag(later), self._bag(earlier))
         score = self._similarity.unrelated(self._bag(later)) + float(parts.sum())
         return Likeness(score, self.rule.threshold, weightiest_first(terms, parts))
+
+    def explain_threshold(self) -> str:
+        return f"A document joins a cluster at a similarity above {self.rule.threshold:.3g}."
 
     def adopt(self, context: Context) -> bool:
         rule = self._later_rule(context)

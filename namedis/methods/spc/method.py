@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
 from functools import partial
 
+from namedis.calibration import Calibrations
 from namedis.features.bags import Bag
 from namedis.features.record import Features
 from namedis.methods.interface import LINKED, Context, Decision, Numbered
@@ -49,7 +50,7 @@ class _Spc(ABC):
         decisions = {}
         for place, number in enumerate(numbers):
             context.check_time()
-            threshold, links, _ = index.decide(documents[number])
+            threshold, links, *_ = index.decide(documents[number])
             joined = (clusters[link.other] for link in links if link.verdict == LINKED)
             clusters.append(next(joined, str(place)))
             index.move(place, clusters[place])
@@ -80,6 +81,8 @@ class _Spc(ABC):
 class SpcCosine(_Spc):
     """A document joins the cluster with the highest TF.IDF cosine, if that exceeds γ."""
 
+    calibration = Calibrations().spc_cos
+
     def _threshold(self, rank: int) -> float:
         return scaled(self.settings.cosine_threshold, self.settings.cosine_step, rank)
 
@@ -92,6 +95,8 @@ class SpcCosine(_Spc):
 
 class SpcBayes(_Spc):
     """A document joins the cluster with the highest Naive Bayes log-odds, if they exceed γ."""
+
+    calibration = Calibrations().spc_nb
 
     def _threshold(self, rank: int) -> float:
         return self.settings.log_odds_threshold + self.settings.log_odds_step * (rank - MEDIUM)

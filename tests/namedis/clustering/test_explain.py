@@ -1,11 +1,6 @@
 import pytest
 
 from namedis import Disambiguator, Rejected
-from namedis.clustering.explain import closest_calls
-from namedis.clustering.in_memory import InMemoryClusterer
-from namedis.clustering.inputs import Judgement
-from namedis.features.extract import extract
-from namedis.registry import make_method
 from tests.namedis.clustering.world import NAME, VOCABULARY, page
 
 PAGES = [
@@ -55,14 +50,3 @@ def test_why_says_when_the_refit_decided(people):
 def test_why_refuses_an_unknown_document(people):
     with pytest.raises(Rejected, match="no document 'x'"):
         people.why(NAME, "x")
-
-
-def test_a_judged_call_leaves_the_review_queue():
-    memory = InMemoryClusterer(make_method("linked"))
-    for document in PAGES:
-        memory.apply(NAME, extract(document))
-    calls = closest_calls(memory.states[NAME], 10)
-    margins = [abs(call.score - call.threshold) for call in calls]
-    assert margins == sorted(margins)
-    memory.apply(NAME, Judgement("same", calls[0].ids))
-    assert calls[0].ids not in [call.ids for call in closest_calls(memory.states[NAME], 10)]

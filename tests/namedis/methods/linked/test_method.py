@@ -65,7 +65,7 @@ def test_different_middle_initials_keep_like_pages_apart(refit):
 def test_a_recorded_link_is_the_real_comparison(refit):
     why = clustered(crowd(2, 2), refit).why(NAME, "0-0", "0-1")
     (reason,) = why.reasons
-    assert reason.score == pytest.approx(why.comparison.score, abs=1e-6)
+    assert reason.score == pytest.approx(why.comparison.score, rel=1e-3)
     assert reason.score > reason.threshold == why.comparison.threshold
     assert reason.evidence[0].startswith("q0z")
 

@@ -1,0 +1,87 @@
+"""What a page says besides its terms, and how that keeps two clusters apart."""
+
+from collections import Counter
+from collections.abc import Mapping
+from heapq import nlargest
+from itertools import product
+from typing import NamedTuple
+
+from namedis.facts.constraints import Claim, claims, contradiction, identifiers
+from namedis.features.record import Features
+from namedis.methods.linked.settings import LinkedSettings
+from namedis.methods.linked.verdicts import FACT, MIDDLE_NAME, NAME_FORM, Veto
+from namedis.names.forms import conflict
+
+SMALL_CLUSTER = 5
+"""In a larger cluster, what only one page says may be a slip."""
+_FORM = "form"
+_MOST_FORMS = 4
+_DIRECTORY_ENTRIES = 3
+
+
+class Traits(NamedTuple):
+    """The parts of one page that can force a link or forbid it."""
+
+    is_list: bool
+    """The page reads like a directory of the name's bearers."""
+    form: str
+    claims: tuple[Claim, ...]
+    """The facts that another page could contradict, and the form of the name."""
+    identifiers: tuple[int, ...]
+    fingerprint: bytes
+
+    @classmethod
+    def of(cls, features: Features, settings: LinkedSettings) -> "Traits":
+        is_list = settings.lists and features.entries >= 2
+        form = (features.form or features.middle) if settings.middle_names else ""
+        said: tuple[Claim, ...] = ((_FORM, form),) if form else ()
+        if not (facts := features.packed_facts):
+            return cls(is_list, form, said, (), features.fingerprint)
+        said, own = said + claims(facts), tuple(identifiers(facts))
+        # A directory's identifiers are those of several namesakes.
+        several = features.entries >= _DIRECTORY_ENTRIES and len(own) > 1
+        return cls(is_list, form, said, () if several else own, features.fingerprint)
+
+
+class Tally(NamedTuple):
+    """A cluster's distinct pages, and how many of them make each claim."""
+
+    pages: int
+    claims: Mapping[Claim, int]
+
+    @classmethod
+    def of(cls, page: Traits) -> "Tally":
+        return cls(1, dict.fromkeys(page.claims, 1))
+
+    def plus(self, other: "Tally") -> "Tally":
+        if not (self.claims and other.claims):
+            return Tally(self.pages + other.pages, self.claims or other.claims)
+        return Tally(self.pages + other.pages, Counter(self.claims) + Counter(other.claims))
+
+    def veto(self, other: "Tally") -> Veto | None:
+        """Why the two clusters cannot be one person."""
+        if not (self.claims and other.claims):
+            return None
+        if phrase := contradiction(self.claims, self.pages, other.claims, other.pages):
+            return Veto(FACT, phrase)
+        vetoes = (form_veto(*pair) for pair in product(self._forms(), other._forms()))
+        return min(filter(None, vetoes), default=None)
+
+    def _forms(self) -> list[str]:
+        """The forms of the name that enough pages give, and that the others do not outvote."""
+        counts = [(count, value) for (kind, value), count in self.claims.items() if kind == _FORM]
+        counts = nlargest(_MOST_FORMS, counts)
+        least = 1 if self.pages <= SMALL_CLUSTER else max(2, self.pages // 20)
+        return [
+            form
+            for count, form in counts
+            if count >= least and count > sum(n for n, other in counts if conflict(form, other))
+        ]
+
+
+def form_veto(first: str, second: str) -> Veto | None:
+    """Why two forms of the name cannot be one person's."""
+    if not (first and second and (phrase := conflict(first, second))):
+        return None
+    middles = first.partition(";")[0], second.partition(";")[0]
+    return Veto(MIDDLE_NAME if conflict(*middles) else NAME_FORM, phrase)
