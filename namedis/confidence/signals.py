@@ -61,7 +61,7 @@ def signals(live: LiveName, number: int) -> Signals:
         neighbours=sum(nearby) / len(nearby) if nearby else _NO_LINK,
         rival=max(rivals, default=_NO_LINK),
         share=size / len(state.clusters),
-        stability=getattr(decision, "stability", None) or 0.0,
+        stability=decision.stability or 0.0,
         provisional=float(not decision.refit),
     )
 

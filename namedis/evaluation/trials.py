@@ -12,7 +12,7 @@ from namedis.features.record import Features
 from namedis.methods.interface import Context
 from namedis.methods.linked.graph import neighbour_graph
 from namedis.methods.linked.merging import agglomerate
-from namedis.methods.linked.settings import LinkedSettings, log_bearers
+from namedis.methods.linked.settings import LinkedSettings
 from namedis.names.normal import normalise_name
 
 STEP = 1.1
@@ -35,13 +35,12 @@ class Trial:
         self._ids = [each.id for each in ordered]
         self._people = labelled.people
         self._settings = settings
-        self._log_bearers = log_bearers(context)
         self._graph = neighbour_graph(settings, context, ordered)
         self._scores: dict[int, Scores] = {}
 
     def scores(self, settings: LinkedSettings) -> Scores:
         """The refit's scores, at the nearest tried threshold to the one that the settings give."""
-        threshold = settings.threshold_for(self._log_bearers, len(self._ids))
+        threshold = self._graph.prior.threshold(settings)
         power = round(math.log(threshold, STEP))
         if power not in self._scores:
             partition = agglomerate(self._graph, self._settings, STEP**power, lambda: None)
