@@ -17,12 +17,12 @@ from namedis.evaluation.scoring import score_corpus
 from namedis.evaluation.weps import read_weps
 from namedis.features.extract import describe
 from namedis.features.record import Features
-from namedis.methods.linked import Linked
 from namedis.names.given import other_forms
 from namedis.names.normal import normalise_name
 from namedis.names.watchlist import Watchlist
 from namedis.pages.page import Page
 from namedis.pages.reading import read_page
+from namedis.registry import make_method
 
 FORMS = (
     "{given} {surname}",
@@ -61,7 +61,7 @@ def forms(folder: Path) -> Iterator[str]:
             normalise_name(each.name): [describe(replace(d, name=each.name), p) for d, p in read]
             for each, read in zip(renamed, pages, strict=True)
         }
-        scores = score_corpus(Corpus(renamed), Linked(), features=features).mean
+        scores = score_corpus(Corpus(renamed), make_method("linked"), features=features).mean
         figures = (scores.bcubed_precision, scores.bcubed_recall, scores.bcubed_f)
         yield f"| {form} | {' | '.join(f'{figure:.3f}' for figure in figures)} |"
 

@@ -1,0 +1,80 @@
+"""`namedis watch`: look for a person from now on, or for a list of them."""
+
+import argparse
+import sys
+
+import msgspec
+
+from namedis.clustering.inputs import Watch
+from namedis.commands import checked_watch
+from namedis.errors import Rejected
+from stream.cli.listing import counted
+from stream.cli.problems import Problems
+from stream.cli.server_options import add_server_options, server_settings
+from stream.cli.watch_waiting import add_timeout_option, wait_for_workers
+from stream.errors import Failure, WrongUsage
+from stream.messages.outgoing import encode
+from stream.messages.sending import open_sender
+from stream.readers.entries import Problem
+from stream.readers.watch_lists import read_watch_list
+
+_DETAILS = ("names", "description", "born", "identifiers")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    which = parser.add_mutually_exclusive_group(required=True)
+    which.add_argument("id", metavar="ID", nargs="?", help="your own; it replaces a watch with it")
+    which.add_argument(
+        "--file", metavar="FILE", help="many watches, as CSV or JSON Lines; - for standard input"
+    )
+    parser.add_argument("--name", dest="names", metavar="NAME", action="append", help="may repeat")
+    parser.add_argument("--description", metavar="TEXT", help='such as "cellist, Ljubljana"')
+    parser.add_argument("--born", metavar="DATE", help="1971, 1971-07 or 1971-07-07")
+    parser.add_argument(
+        "--identifier",
+        dest="identifiers",
+        metavar="I",
+        action="append",
+        help="an ORCID, a profile's URL or an e-mail address; may repeat",
+    )
+    parser.add_argument("--encoding", help="of the file, if not Unicode or Windows-1252")
+    add_timeout_option(parser)
+    add_server_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    servers, problems = server_settings(arguments), Problems()
+    watches = [_one(arguments)] if arguments.file is None else _listed(arguments, problems)
+    with open_sender(servers, problems.reject) as sender:
+        for watch in watches:
+            message = encode({"op": "watch", **msgspec.to_builtins(watch)})
+            sender.send(f"The watch {watch.id}", watch.id.encode(), message)
+    wait_for_workers(
+        servers, watches, lambda store, some: store.watches.pending(some), arguments.timeout
+    )
+    left_out = f" {counted(problems.count, 'row')} could not be used." if problems.count else ""
+    print(f"Watching {counted(len(watches), 'person', 'people')}.{left_out}", file=sys.stderr)
+    return problems.status()
+
+
+def _one(arguments: argparse.Namespace) -> Watch:
+    if not arguments.names:
+        raise WrongUsage("Give the person's name with --name.")
+    try:
+        return checked_watch({key: getattr(arguments, key) for key in ("id", *_DETAILS)})
+    except Rejected as error:
+        raise WrongUsage(error.detail) from None
+
+
+def _listed(arguments: argparse.Namespace, problems: Problems) -> list[Watch]:
+    if any(getattr(arguments, key) for key in _DETAILS):
+        raise WrongUsage("With --file, the names and details come from the file.")
+    watches = []
+    for item in read_watch_list(arguments.file, arguments.encoding):
+        if isinstance(item, Problem):
+            problems.report(item)
+        else:
+            watches.append(item)
+    if not watches:
+        raise Failure(f"There is no usable watch in {arguments.file}.")
+    return watches

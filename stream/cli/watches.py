@@ -1,0 +1,79 @@
+"""`namedis watches`: the watches with their matches, or one of them in full."""
+
+import argparse
+import sys
+from collections.abc import Iterable, Iterator
+
+from namedis.matching.comparison import Evidence
+from namedis.text.surrogates import well_formed
+from stream.cli.listing import columns, counted
+from stream.cli.server_options import server_settings
+from stream.cli.view_output import add_view_options, facts, percent, print_view, whole_number
+from stream.inspection.catalog import Catalog
+from stream.inspection.matches import MATCH
+from stream.inspection.watches import Watched, watched, watches
+
+_DOCUMENTS = 5
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", nargs="?", help="show this watch in full")
+    parser.add_argument("--limit", metavar="N", type=whole_number, help="default all")
+    parser.add_argument("--after", metavar="ID", default="", help="start after this id")
+    add_view_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    catalog = Catalog(server_settings(arguments))
+    if arguments.id is not None:
+        print_view(watched(catalog, well_formed(arguments.id), _DOCUMENTS), _one, arguments.json)
+        return 0
+    found = list(_listed(catalog, well_formed(arguments.after), arguments.limit))
+    print_view(found, _all, arguments.json)
+    if not found:
+        print("There are no watches. `namedis watch` adds one.", file=sys.stderr)
+    return 0
+
+
+def _listed(catalog: Catalog, after: str, limit: int | None) -> Iterator[Watched]:
+    left = sys.maxsize if limit is None else limit
+    while left and (page := watches(catalog, after, min(left, 1000))):
+        yield from page
+        after, left = page[-1].watch.id, left - len(page)
+
+
+def _all(found: list[Watched]) -> Iterable[str]:
+    rows = [(each.watch.id, "; ".join(each.watch.names), _matches(each)) for each in found]
+    return columns(("Watch", "Names", "Matches"), rows) if rows else ()
+
+
+def _matches(view: Watched) -> str:
+    matches = (each for each in view.candidates if each.confidence >= MATCH)
+    return ", ".join(f"{each.cluster} {percent(each.confidence)}" for each in matches)
+
+
+def _one(view: Watched) -> Iterator[str]:
+    watch = view.watch
+    yield from facts(
+        ("Watch", watch.id),
+        ("Names", "; ".join(watch.names)),
+        ("Description", watch.description),
+        ("Born", watch.born),
+        ("Identifiers", ", ".join(watch.identifiers)),
+    )
+    if not _matches(view):
+        yield from ("", "Nobody matches so far.")
+    for each in view.candidates:
+        who = f"{each.person.profile.label} ({counted(each.person.size, 'document')})"
+        yield from ("", f"{percent(each.confidence)}  {each.name}, {each.cluster}: {who}")
+        judged = f"{each.judgement.verdict} {each.judgement.by}" if each.judgement else ""
+        evidence = ("Agrees", _evidence(each.agreeing)), ("Conflicts", _evidence(each.conflicting))
+        yield from facts(*evidence, ("Judged", judged.strip()), indent="  ")
+    if view.documents:
+        pages = (each.document for each in view.documents)
+        rows = [(page.published or "", page.id, page.title) for page in pages]
+        yield from ("", *columns(("Published", "Document", "Title"), rows))
+
+
+def _evidence(evidence: Iterable[Evidence]) -> str:
+    return "; ".join(f"{each.kind} {each.found or each.given}".strip() for each in evidence)
