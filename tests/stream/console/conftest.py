@@ -1,6 +1,5 @@
 """A browser, and a live deployment with its console."""
 
-import os
 import shutil
 from contextlib import contextmanager
 from urllib.parse import urlencode
@@ -38,14 +37,10 @@ def address(live):
 # Not for the session: while Playwright runs, no other test could start an event loop.
 @pytest.fixture(scope="package")
 def browser():
-    """Chromium, or the Firefox program that NAMEDIS_TEST_FIREFOX names."""
+    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    program = next(found, None) or pytest.fail("The console's tests need chromium on the PATH.")
     expect.set_options(timeout=_PATIENCE_MS)
     with sync_playwright() as playwright:
-        if firefox := os.environ.get("NAMEDIS_TEST_FIREFOX"):
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
-            return
-        found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
-        program = next(found, None) or pytest.fail("The console's tests need chromium on the PATH.")
         yield playwright.chromium.launch(executable_path=program, args=_OFFLINE)
 
 
