@@ -3,7 +3,7 @@
 from typing import Literal
 
 from stream.console.routing import Limit, Name, Names, Offset, Servers, api_router
-from stream.inspection import views
+from stream.inspection import views, worklists
 from stream.inspection.health import Status
 from stream.inspection.rejected import Rejections, latest_rejections
 from stream.store.directory import Holder, Listing
@@ -74,13 +74,13 @@ def why(catalog: Names, name: Name, id: str, other: str = "") -> views.Why:
 @router.get("/review")
 def review(catalog: Names, name: Name = "", limit: Limit = 20) -> list[views.Call]:
     """The calls most worth judging of a name or, without one, of the latest names."""
-    return catalog.review(name, limit)
+    return worklists.review(catalog, name, limit)
 
 
 @router.get("/judgements")
 def judgements(catalog: Names, name: Name = "", limit: Limit = 50) -> list[views.Judged]:
     """The latest judgements in force of a name or, without one, across names."""
-    return catalog.judgements(name, limit)
+    return worklists.judgements(catalog, name, limit)
 
 
 @router.get("/rejected")

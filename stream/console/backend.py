@@ -4,7 +4,9 @@ import threading
 import time
 from collections.abc import Sequence
 
-from stream.errors import Failure
+import orjson
+
+from stream.errors import Failure, WrongUsage
 from stream.inspection.catalog import Catalog
 from stream.inspection.health import Status, status
 from stream.messages.decoding import Record
@@ -53,4 +55,8 @@ class Backend:
 
     def send(self, commands: Sequence[Record]) -> None:
         """Return when Kafka has the commands, in order."""
+        try:
+            orjson.dumps(commands)
+        except orjson.JSONEncodeError:
+            raise WrongUsage("The text holds half of a surrogate pair.") from None
         send_commands(self.settings, commands, _SENDING_SECONDS)

@@ -83,7 +83,7 @@ def _name(outline: Outline) -> dict[str, Any]:
         "why": [replace(why, documents=(), people=()) for why in explained],
         "documents": list({page.id: page for why in explained for page in why.documents}.values()),
         "people": list({person.id: person for why in explained for person in why.people}.values()),
-        "review": list(links.calls(outline, _CALLS)),
+        "review": links.calls(outline, _CALLS),
         "judgements": people.judged(outline, _JUDGEMENTS),
     }
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager, suppress
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from namedis.errors import Rejected
 from namedis.names.normal import MAX_NAME_CHARACTERS, checked_name, normalise_name
@@ -19,8 +19,6 @@ from stream.settings import ServerSettings
 from stream.store.directory import Holder, Listing
 from stream.store.reader import Store
 
-# How many names, and how many documents in all, a list across names may read.
-_MOST_NAMES, _MOST_DOCUMENTS = 20, 20_000
 _MOST_HOLDERS = 100
 
 
@@ -81,12 +79,7 @@ class Catalog:
             if limit and number in members:
                 start = sum(other < number for other in members) // limit * limit
             person = people.person(outline, heir, limit, start, terms)
-            history, origin = (
-                self.store.history(outline.name),
-                self.store.origin(outline.name, heir),
-            )
-            if origin and all(entry["version"] != origin["version"] for entry in history):
-                history.append(origin)
+            history = self._history(outline.name, heir)
             return people.cluster_view(outline, id, person, start, history)
 
         return self.read(name, view)
@@ -100,31 +93,6 @@ class Catalog:
             return links.why(outline, id, other or None)
 
         return self.read(name, view)
-
-    def review(self, name: str, limit: int) -> list[views.Call]:
-        """The worthiest calls of one name or, given none, of those that changed last."""
-
-        def calls(outline: Outline) -> list[views.Call]:
-            return list(links.calls(outline, limit))
-
-        if name:
-            return self.read(name, calls)
-        found = self._read_several(self.names("latest", _MOST_NAMES, ""), calls)
-        return sorted(found, key=lambda call: -call.doubt * call.at_stake)[:limit]
-
-    def judgements(self, name: str, limit: int) -> list[views.Judged]:
-        """The latest judgements of one name or, given none, of the names that were judged last."""
-        judged = partial(people.judged, limit=limit)
-        if name:
-            return self.read(name, judged)
-        with self.reading():
-            # Judgements that an earlier release stored are not in the index of judged names.
-            names = [
-                *self.store.directory.judged(_MOST_NAMES),
-                *self.names("latest", _MOST_NAMES, ""),
-            ]
-        found = self._read_several({each.name: each for each in names}.values(), judged)
-        return sorted(found, key=lambda each: -each.judgement.at)[:limit]
 
     def read(
         self,
@@ -157,17 +125,12 @@ class Catalog:
             raise NotFound(f"{outline.name!r} has no cluster {cluster!r}, nor one that it became.")
         return heir
 
-    def _read_several(
-        self, names: Iterable[Listing], view: Callable[[Outline], Sequence[Answer]]
-    ) -> list[Answer]:
-        found: list[Answer] = []
-        room = _MOST_DOCUMENTS
-        for listing in names:
-            if room > 0:
-                room -= listing.documents
-                with suppress(NotFound):
-                    found += self.read(listing.name, view)
-        return found
+    def _history(self, name: str, cluster: str) -> list[dict[str, Any]]:
+        """The name's latest updates, then the one in which the cluster began."""
+        latest, origin = self.store.history(name), self.store.origin(name, cluster)
+        if origin and all(entry["version"] != origin["version"] for entry in latest):
+            return [*latest, origin]
+        return latest
 
 
 def normal_name(name: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from namedis.clustering.explain import Reason, compare, explain, recorded_links
-from namedis.clustering.review import review_queue
+from namedis.clustering.review import Call, review_queue
 from namedis.methods.interface import ACCEPTED
 from stream.inspection import views
 from stream.inspection.outline import Outline
@@ -52,15 +52,18 @@ def why(outline: Outline, id: str, other: str | None = None) -> views.Why:
     )
 
 
-def calls(outline: Outline, limit: int) -> Iterator[views.Call]:
+def calls(outline: Outline, limit: int) -> list[views.Call]:
     """The decisions where a judgement would change most, first to last."""
-    state = outline.state
-    for call in review_queue(outline.live, outline.method.calibration, limit):
-        numbers = [state.numbers[id] for id in call.reason.ids]
-        link = replace(call.reason, evidence=compare(state, outline.index, *numbers).evidence)
-        documents = pages(outline, numbers)
-        people = tuple(person(outline, page.cluster) for page in documents)
-        yield views.Call(outline.name, link, documents, people, call.doubt, call.documents)
+    queue = review_queue(outline.live, outline.method.calibration, limit)
+    return [_call(outline, call) for call in queue]
+
+
+def _call(outline: Outline, call: Call) -> views.Call:
+    numbers = [outline.state.numbers[id] for id in call.reason.ids]
+    link = replace(call.reason, evidence=compare(outline.state, outline.index, *numbers).evidence)
+    documents = pages(outline, numbers)
+    people = tuple(person(outline, page.cluster) for page in documents)
+    return views.Call(outline.name, link, documents, people, call.doubt, call.documents)
 
 
 def _concerned(outline: Outline, id: str, other: str | None) -> set[int]:

@@ -22,6 +22,7 @@ DOUBTFUL = 0.7
 _MOST_DOUBTFUL = 10
 _JUDGEMENTS = 200
 _SPELLERS = 60
+_NOISE = re.compile(r"[\W\d]*(?:[a-z]|st|nd|rd|th)?")
 
 
 def pages(outline: Outline, numbers: Iterable[int]) -> tuple[views.Page, ...]:
@@ -135,10 +136,10 @@ def _latest_judgements(outline: Outline, limit: int) -> list[Judgement]:
 
 
 def _topics(outline: Outline) -> Iterator[views.Topic]:
-    """Numbers and the name's own words tell nothing about a topic."""
+    """Numbers, initials and the name's own words tell nothing about a topic."""
     own, topics = re.findall(r"\w+", outline.name), outline.state.topics
     for weight, words in topics.summary() if topics else ():
-        telling = (w for w in words if any(map(str.isalpha, w)) and normalise_name(w) not in own)
+        telling = (w for w in words if not _NOISE.fullmatch(w) and normalise_name(w) not in own)
         yield views.Topic(float(weight), tuple(telling))
 
 

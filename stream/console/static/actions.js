@@ -6,9 +6,9 @@ import { judge } from "./judge.js";
 import { deselect, merge, move, removePerson, removeSelected, select, separate } from "./moves.js";
 import { skip } from "./review.js";
 import { redraw } from "./screen.js";
-import { editWatch, judgeWatch, unwatch } from "./watches.js";
+import { editWatch, judgeWatch, tieToWatch, unwatch } from "./watches.js";
 
-const ACTIONS = { deselect, editWatch, judge, judgeWatch, merge, move, removePerson, removeSelected, select, separate, skip, undo, unwatch };
+const ACTIONS = { deselect, editWatch, judge, judgeWatch, merge, move, removePerson, removeSelected, select, separate, skip, tieToWatch, undo, unwatch };
 let busy = false;
 
 /** One at a time, so that a second click or key does nothing until the first has been answered. */

@@ -36,7 +36,8 @@ export const cluster = {
     const given = { name, cluster: id, who: label(person), size };
     return h(`div.person.${hue(name, id)}`,
       h("p.crumb", "One of the people called ", nameLink(name)),
-      h("div.heading", h("h1", h("bdi", label(person))), live && h("div.choices", action("merge", given, "Merge with…"), action("removePerson", given, "Remove person…"))),
+      h("div.heading", h("h1", h("bdi", label(person))), live && h("div.choices",
+        action("merge", given, "Merge with…"), action("tieToWatch", { name, document: profile.representative.id }, "Tie to a watch…"), action("removePerson", given, "Remove person…"))),
       h("p.facts", h("span", h("b", count(size, "document"))), sureness(person), h("span", h("code", id)), profile.sites.map((site) => h("span", h("bdi", site)))),
       h("ul.notices", view.asked !== id && h("li.warn", h("code", view.asked), " was merged into this cluster.")),
       h("div.split",

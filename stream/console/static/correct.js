@@ -16,6 +16,7 @@ export const isUnderWay = (name, ids) => underWay.has(pairKey(name, ids));
 /** Resolves, to whether the operator agreed, as soon as they have answered. `done` runs once Kafka has it. */
 export async function correct(heading, intent, done = () => {}) {
   const plan = await send("preview", intent);
+  if (!plan.steps.length) return void tell("warn", "Nothing to do: it is so already.");
   const by = await signed(heading, effects(plan), "Confirm");
   if (by) deliver(heading, plan, by, done);
   return Boolean(by);
@@ -40,12 +41,13 @@ async function deliver(heading, { name, steps }, by, done) {
   dispatchEvent(new Event("corrected"));
 }
 
-function effects({ name, overridden, results }) {
+function effects({ name, steps, overridden, results }) {
   const result = (shares) => h("li",
     h("p", h("b", `One person with ${count(shares.reduce((sum, share) => sum + share.count, 0), "document")}`)),
     shares.map((share) => part(name, share)));
   return [
     results.length ? [h("p.muted", "Afterwards there will be:"), h("ul.results", results.map(result))] : h("p", "No document moves. Later refits will keep to this."),
+    steps.length > 1 && h("p.muted", `It takes ${count(steps.length, "judgement")}, which can be undone together.`),
     overridden.length > 0 && [
       h("p.muted", `It ends ${count(overridden.length, "earlier judgement")}:`),
       h("ul.overridden", overridden.map((each) => h("li", verdict(each.verdict), byWhom(each)))),

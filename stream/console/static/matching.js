@@ -7,7 +7,7 @@ import { count, percent } from "./words.js";
 
 export const MATCH = 0.5;
 
-export const described = ({ description = "", born = "", identifier = "" }) => ({ description, born, identifiers: identifier.split(/\s+/).filter(Boolean) });
+export const described = ({ description = "", born = "", identifier = "" }) => ({ description, born, identifiers: identifier.split(";").filter((each) => each.trim()) });
 
 export const field = (text, name, attributes) => h("label.field", text, h("input", { name, dir: "auto", autocomplete: "off", ...attributes }));
 
@@ -15,7 +15,7 @@ export function descriptionFields({ description, born, identifier }) {
   return [
     field("Description", "description", { value: description, maxlength: 2000, placeholder: "cellist, Aurin Quartet, Vienna" }),
     field("Born", "born", { value: born, pattern: "\\d{4}(-\\d\\d){0,2}", placeholder: "1971 or 1971-07-07" }),
-    field("Identifiers", "identifier", { value: identifier, placeholder: "ORCID or own site" }),
+    field("Identifiers", "identifier", { value: identifier, placeholder: "ORCID; own site" }),
   ];
 }
 

@@ -9,7 +9,7 @@ const outage = document.getElementById("outage");
 
 /** `outdated` says that an old answer is on the screen in spite of the error. */
 export function showPulse(error, outdated) {
-  const word = !live ? "Report" : error?.status >= 500 ? "Offline" : error?.status === 401 ? "Locked" : "Live";
+  const word = !live ? "Report" : error?.status === 504 ? "Waiting" : error?.status >= 500 ? "Offline" : error?.status === 401 ? "Locked" : "Live";
   if (pulse.textContent !== word) pulse.textContent = word;
   pulse.className = `pulse ${word.toLowerCase()}`;
   update(outage, error && outdated ? [h("p.bad", h("b", "This may be out of date. "), prose(error.message))] : []);

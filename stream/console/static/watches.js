@@ -34,13 +34,16 @@ export const watch = {
   draw({ watch, candidates, documents }) {
     if (!watch) return empty("Waiting for a worker", "The watch has been sent, and appears here once it is applied.");
     const { id, names, description, born, identifiers } = watch;
-    const given = { id, names: names.join("; "), description, born, identifier: identifiers.join(" ") };
-    return h("div.narrow",
+    const given = { id, names: names.join("; "), description, born, identifier: identifiers.join("; ") };
+    return [
       h("div.heading", h("h1", h("bdi", id)), h("div.choices", action("editWatch", given, "Edit…"), action("unwatch", { id }, "Stop watching…"))),
       summary(watch),
-      h("div.content",
-        candidates.length ? candidates.map((each) => candidate(each, decision(id, each))) : empty("Nobody matches yet", "Matches appear here as documents arrive. A watch with no description matches nobody."),
-        documents.length > 0 && panel("Newest documents", h("span.muted", "by date of publication"), h("ul.entries.sightings", documents.map(sighting)))));
+      h("div.columns.top",
+        h("div.content", candidates.length
+          ? candidates.map((each) => candidate(each, decision(id, each)))
+          : empty("Nobody matches yet", "Matches appear here as documents arrive. A watch needs a description, or a person tied to it on their page.")),
+        documents.length > 0 && panel("Newest documents", h("span.muted", "by date of publication"), h("ul.entries.sightings", documents.map(sighting)))),
+    ];
   },
 };
 
@@ -80,6 +83,11 @@ export async function judgeWatch(given) {
   if (!by) return;
   await send("watch-judgements", { ...given, by });
   tell("good", "Sent. A worker applies it.");
+}
+
+export async function tieToWatch({ name, document }) {
+  const fields = await question("Which watched person is this?", field("The id of a watch on this name", "watch", { required: true }), h("button.button.primary", "Next"));
+  if (fields) await judgeWatch({ name, document, watch: fields.watch.trim(), verdict: "same" });
 }
 
 export async function editWatch(given) {

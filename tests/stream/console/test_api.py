@@ -156,9 +156,10 @@ def test_bad_questions_get_a_sentence(ask):
         (orjson.dumps(SAME | {"by": "x" * 201}), 422),
         (orjson.dumps(SAME | {"by": "x" * 70_000}), 413),
         (orjson.dumps(SAME).replace(b"novak", rb"\ud800"), 404),
+        (orjson.dumps(SAME | {"by": "half"}).replace(b"half", rb"\ud800"), 422),
         (b"{", 422),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_judgement_is_refused(http, body, status):
     headers = {"Content-Type": "application/json"}

@@ -51,7 +51,7 @@ def test_a_hanging_server_is_not_called_healthy(page, guarded, server):
         # Only the page's own watch on the time can notice so soon.
         while page.locator(".tag.big").text_content() == "Healthy":
             page.clock.run_for(500)
-        expect(page.locator("#pulse")).to_have_text("Offline")
+        expect(page.locator("#pulse")).to_have_text("Waiting")
         expect(page.locator("#outage")).to_contain_text("may be hanging")
     finally:
         flowing[server].set()

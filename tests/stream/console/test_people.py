@@ -61,3 +61,17 @@ def test_a_watch_lists_new_documents_by_date_and_takes_a_verdict(page, visit, li
     press(page.get_by_role("dialog"), "Stop watching")
     expect(page.get_by_role("heading", name="Watches", exact=True)).to_be_visible()
     expect(page.get_by_role("link", name="crm-17")).to_have_count(0)
+
+
+def test_a_person_whom_no_description_finds_can_be_tied_to_a_watch(page, visit, live, name):
+    live.send([{"op": "watch", "id": "crm-18", "names": [name]}])
+    live.settle()
+    visit("name", name=name)
+    page.locator(".card h2 a").first.click()
+    press(page, "Tie to a watch")
+    page.get_by_label("The id of a watch").fill("crm-18")
+    press(page, "Next")
+    confirm(page)
+    expect(page.locator(".watched")).to_have_text("Watch crm-18 · 100%")
+    page.get_by_role("searchbox").fill("crm-18")
+    expect(page.locator(".entries")).to_contain_text("3 documents")

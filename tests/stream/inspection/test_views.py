@@ -15,6 +15,7 @@ from namedis.features.bags import total
 from namedis.features.extract import extract
 from namedis.methods.interface import Decision, Link
 from namedis.registry import METHODS, make_method
+from namedis.topics.model import Topic, Topics
 from stream.inspection import links, people
 from stream.inspection.outline import Changed, Outline, lazy_name
 from tests.namedis.clustering.world import NAME, VOCABULARY, page
@@ -110,6 +111,12 @@ def test_a_document_that_goes_while_it_is_read_is_noticed():
     state.documents.remove(1)
     with pytest.raises(Changed):
         links.graph(outline)
+
+
+def test_topics_leave_out_numbers_and_the_names_own_words():
+    memory, state = clustered(glacier=1)
+    state.topics = Topics((Topic(1.0, ("1963", "Novák", "serac", "35th", "f", "b52")),))
+    assert people.name_view(outline_of(memory), 0).topics[0].words == ("serac", "b52")
 
 
 def test_an_infinite_score_is_null():
