@@ -1,8 +1,7 @@
 """A live deployment's names, read from Redis as views. It writes nothing."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from contextlib import AbstractContextManager, suppress
-from functools import partial
+from collections.abc import Callable, Collection, Iterable
+from contextlib import AbstractContextManager
 from typing import Any, Literal
 
 from namedis.errors import Rejected

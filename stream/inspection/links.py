@@ -1,6 +1,5 @@
 """What ties a name's documents together: the graph, the reasons, and the calls to review."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from namedis.clustering.explain import Reason, compare, explain, recorded_links
