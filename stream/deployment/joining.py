@@ -10,6 +10,7 @@ from namedis.features.extract import EXTRACTOR_VERSION
 from namedis.registry import DEFAULT_METHOD
 from namedis.settings import Settings
 from stream.deployment.agreement import require_agreement
+from stream.deployment.published import lost_updates
 from stream.deployment.stopped import has_members
 from stream.deployment.upgrading import current_settings, planned_moves, upgraded_record
 from stream.errors import Failure, WrongUsage
@@ -62,6 +63,8 @@ def join(
         _check_requested(deployment, requested)
     store = Store(client, servers.prefix, deployment)
     require_agreement(store, admin, servers)
+    if lost := next(lost_updates(store, admin, servers), None):
+        raise Failure(lost.detail)
     for kind, topic in topics.items():
         if deployment.topic_ids.get(kind, topic.id) != topic.id:
             log.warning(

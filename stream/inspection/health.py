@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from namedis.features.extract import EXTRACTOR_VERSION
 from stream.deployment.agreement import describe_losses, survey
 from stream.deployment.joining import emptied
+from stream.deployment.published import lost_updates
 from stream.errors import Failure
 from stream.inspection.redis_status import RedisStatus, redis_status
 from stream.inspection.views import View
@@ -91,6 +92,8 @@ def status(settings: ServerSettings, open_store: Callable[[], Store]) -> Status:
             found = _stored(settings, store, totals)
             with _admin(settings) as admin:
                 kafka = survey(store, admin, settings)
+                if not found.healthy:
+                    kafka.findings += lost_updates(store, admin, settings)
             lost = Losses(store.client, settings.prefix).count(kafka.gaps)
         if kafka.findings:
             raise Failure(kafka.findings[0].detail)

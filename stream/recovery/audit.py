@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from stream.deployment.agreement import describe_losses, survey
+from stream.deployment.published import lost_updates
 from stream.servers.clients import Admin
 from stream.settings import ServerSettings
 from stream.store.reader import Store
@@ -51,6 +52,7 @@ def audit(
         return []
 
     check("the offsets", partial(_check_offsets, store, admin, servers))
+    check("the updates", partial(lost_updates, store, admin, servers))
     check("the list of names", list_names)
     for name in track(sorted(names)):
         check(name, partial(NameCheck, store, name))

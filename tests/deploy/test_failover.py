@@ -7,6 +7,7 @@ from secrets import token_hex
 import pytest
 from redis import Redis
 
+from deploy.local.servers.process import exchange
 from stream.servers.redis import connect_redis
 from stream.settings import ServerSettings
 from tests.faults.proxy import Proxy
@@ -41,8 +42,8 @@ def test_a_failover_that_loses_writes_is_repaired_with_no_person(servers, stack,
         replica.kill()
         replica.start()
         site.crawl(5)
-        with client_of(replica) as promoted:
-            wait_until(lambda: promoted.role()[0] == b"master", "the Sentinels")
+        wait_until(lambda: b"role:master" in exchange(replica.port, b"INFO replication\r\n"))
+        worker.wait_for("Redis works again")
         deployment.settle()
         site.follow()
         site.assert_nothing_is_lost(epoch=1)

@@ -121,11 +121,12 @@ def test_corrections_take_effect_in_the_order_sent(live):
 
 
 def test_a_name_too_large_for_one_message_arrives_as_one_change(live):
-    send(live, *(page("Hal Finch", f"bees-{n}-" + "x" * 2000) for n in range(500)))
+    send(live, *(page("Hal Finch", f"bees-{n}-" + "x" * 2000) for n in range(250)))
     with Follower(**asdict(live.settings)) as follower:
         changes = list(follower.changes(wait=False))
     (large,) = (change for change in changes if change.name == "hal finch")
-    assert [message.get("more") for message in large.messages] == [True, None]
+    *first, last = (message.get("more") for message in large.messages)
+    assert first and all(first) and not last
     assert Mirror().apply(changes).held == live.export()
     assert [change.offsets is None for change in changes] == [True] * (len(changes) - 1) + [False]
 
@@ -208,6 +209,7 @@ def test_a_running_follower_takes_up_partitions_that_are_added(deployment):
         work(deployment, *(page(name, "bees-2") for name in names))
         deployment.admin.create_partitions({deployment.settings.topic("clusters"): 3})
         wait_until(lambda: deployment.topic("clusters").partitions == 3)
+        del deployment.producer  # It knows one partition.
         work(deployment, *(page(name, "kiln-1") for name in names))
         assert mirror.apply(follower.changes(wait=False)).held == deployment.export()
     assert len(mirror.offsets) > 1

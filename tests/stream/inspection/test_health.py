@@ -21,9 +21,7 @@ def stopped(servers, tmp_path_factory):
         own = Servers(servers.kafka, stack.redis.url())
         with Deployment(own, tmp_path_factory.mktemp("logs")) as deployment:
             deployment.send(namesakes())
-            worker = deployment.worker("--method", "spc-cos", "--partitions", 1)
-            deployment.settle()
-            assert worker.stop() == 0
+            deployment.work(method="spc-cos", partitions=1)
             deployment.send(namesakes("Wanda Waiting"))
             yield deployment
 

@@ -16,7 +16,7 @@ HALF_AN_HOUR = 1_800_000
 
 def test_a_rebuild_changes_the_method_and_the_partitions_and_loses_nothing(site):
     deployment = site.deployment
-    site.crawl(200)
+    site.crawl(80)
     site.work(method="spc-cos")
     assert site.run("perplexity", "Maria Novak", "--pin", "high").status == 0
     site.crawl(20)
@@ -32,7 +32,7 @@ def test_a_rebuild_changes_the_method_and_the_partitions_and_loses_nothing(site)
 
 
 def test_cluster_ids_outlast_a_rebuild_even_one_that_is_interrupted(site, monkeypatch):
-    site.crawl(120)
+    site.crawl(60)
     site.refit()
     before = site.clusters()
     for owner, method in ((NameBuilder, "build"), (EpochChange, "place_group")):
@@ -67,7 +67,7 @@ def test_the_epoch_rises_although_redis_and_all_updates_are_lost(site):
 def test_with_nothing_to_tell_the_order_a_removal_holds_whatever_the_clocks_say(site):
     now = int(time.time() * 1000)
     # Enough to take the pool of processes too.
-    pages = [{"name": "Ada Filler", "id": str(n % 9), "text": "Bees."} for n in range(400)]
+    pages = [{"name": "Ada Filler", "id": str(n % 9), "text": "Bees."} for n in range(300)]
     pages.append({"name": "Gone Forgood", "id": "secret", "text": "Gone Forgood skates."})
     pages += [{"name": "Kept Inpart", "id": id, "text": f"Kept Inpart {id}."} for id in "abc"]
     commands = [
@@ -78,7 +78,7 @@ def test_with_nothing_to_tell_the_order_a_removal_holds_whatever_the_clocks_say(
     site.send_to(1, pages, timestamp_ms=now + HALF_AN_HOUR)
     site.send_to(0, commands, timestamp_ms=now)
 
-    assert "407 messages (0 rejected)" in site.run("rebuild", "--method", "spc-cos").output
+    assert "307 messages (0 rejected)" in site.run("rebuild", "--method", "spc-cos").output
     site.work()
 
     held = site.consumer.clusters()

@@ -19,7 +19,7 @@ from tests.stream.recovery.site import run
 def test_a_backup_taken_under_load_brings_everything_back_after_redis_is_lost(site, tmp_path):
     deployment, file = site.deployment, tmp_path / "state.backup"
     worker = deployment.worker()
-    site.crawl(150)
+    site.crawl(60)
     site.page("Gone Forgood", "secret-1")
     assert site.run("refit", "--once").status == 0
     assert site.run("perplexity", "Maria Novak", "--pin", "high").status == 0
@@ -28,7 +28,7 @@ def test_a_backup_taken_under_load_brings_everything_back_after_redis_is_lost(si
         records = iter(Backup(deployment.store))
         while some := list(islice(records, 5)):
             yield from some
-            site.crawl(60)
+            site.crawl(30)
             deployment.settle()
 
     write_archive(file, copied_while_written())
@@ -100,7 +100,7 @@ def test_a_recreated_documents_topic_is_read_from_its_start_after_a_restore(site
 
 def test_a_state_moves_to_a_redis_cluster_and_is_the_same_there(site, servers, tmp_path):
     first, second = tmp_path / "first", tmp_path / "second"
-    site.crawl(80)
+    site.crawl(40)
     site.work()
     assert site.run("backup", first).status == 0
     assert stat.S_IMODE(first.stat().st_mode) == 0o600

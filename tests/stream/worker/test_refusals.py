@@ -56,8 +56,8 @@ def test_a_compacted_topic_is_refused(deployment):
     assert f"{name} is compacted" in refusal(deployment)
 
 
-def test_the_first_worker_fixes_what_later_ones_must_agree_with(deployment, worker, tmp_path):
-    assert worker.stop() == 0
+def test_the_first_worker_fixes_what_later_ones_must_agree_with(deployment, tmp_path):
+    deployment.work(method="spc-cos", partitions=1)
     assert "method is spc-cos, not plsa" in refusal(deployment, "--method", "plsa", status=2)
     settings = tmp_path / "settings.toml"
     settings.write_text("[spc]\ncosine_threshold = 0.987\n")
@@ -95,8 +95,22 @@ def test_a_redis_that_has_lost_writes_is_named(deployment, worker):
     assert deployment.store.directory.totals().documents == 2
 
 
-def test_a_kafka_that_has_lost_messages_is_named(deployment, worker):
-    assert worker.stop() == 0
+def test_a_loss_that_the_committed_offsets_miss_is_named(deployment):
+    deployment.send([page(1)])
+    deployment.work(partitions=1)
+    earlier = {key: deployment.redis.dump(key) for key in deployment.redis_keys()}
+    deployment.send([page(2)])
+    deployment.loop().catch_up(commit=False)
+    for key, value in earlier.items():
+        deployment.redis.restore(key, 0, value, replace=True)
+    assert "lacks the published version 2" in refusal(deployment)
+    for command in ("status", "check"):
+        assert "Redis has lost writes" in deployment.run(command).stdout
+
+
+def test_a_kafka_that_has_lost_messages_is_named(deployment):
+    deployment.work(partitions=1)
+    deployment.send([page(1), page(2)])
     progress = deployment.store.keys.of_partition(0, "progress")
     deployment.redis.hset(progress, "source:0", 6)
     assert "documents ends at offset 2, and was applied up to 7" in refusal(deployment)
