@@ -1,6 +1,5 @@
 """Where the servers are, and how to log in to them."""
 
-import argparse
 import os
 import re
 from collections.abc import Mapping
@@ -11,19 +10,6 @@ from urllib.parse import urlsplit
 from stream.errors import WrongUsage
 
 MECHANISMS = ("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512")
-
-# Passwords have no flag, because any user of a host can read a command line.
-_OPTIONS = {
-    "kafka": ("HOSTS", "bootstrap servers, separated by commas; default localhost:9092"),
-    "redis": ("URL", "rediss:// for TLS; any node of a cluster; default redis://localhost:6379/0"),
-    "prefix": ("PREFIX", "prefix of every topic, group and key; default namedis"),
-    "documents_topic": ("TOPIC", "a crawler's own topic, in place of PREFIX.documents"),
-    "kafka_sasl": ("MECHANISM", f"log in to Kafka by {', '.join(MECHANISMS)}"),
-    "kafka_username": ("USER", "the SASL user, whose password is in NAMEDIS_KAFKA_PASSWORD"),
-    "kafka_ca": ("FILE", "authorities to trust for Kafka; turns TLS on"),
-    "kafka_cert": ("FILE", "client certificate and key for Kafka; turns TLS on"),
-    "redis_ca": ("FILE", "authorities to trust for a rediss:// URL"),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,12 +57,6 @@ class ServerSettings:
         values["kafka_sasl"] = values.get("kafka_sasl", "").upper()
         return cls(**values)
 
-    @classmethod
-    def from_arguments(cls, arguments: argparse.Namespace) -> Self:
-        """Read the flags of `add_server_options`, and the variables for the rest."""
-        given = {name: getattr(arguments, name) for name in (*_OPTIONS, "kafka_tls")}
-        return cls.from_environment(**{k: v for k, v in given.items() if v is not None})
-
     def environment(self) -> dict[str, str]:
         """The variables that give another process these settings, secrets included."""
         return {_variable(each.name): str(getattr(self, each.name)) for each in fields(self)}
@@ -99,14 +79,6 @@ class ServerSettings:
     def topic(self, kind: str) -> str:
         """The full name of `documents`, `work`, `clusters` or `rejected`."""
         return (kind == "documents" and self.documents_topic) or f"{self.prefix}.{kind}"
-
-
-def add_server_options(parser: argparse.ArgumentParser) -> None:
-    """Add the flags that `ServerSettings.from_arguments` reads."""
-    group = parser.add_argument_group("servers", "Each is also a variable: --kafka, NAMEDIS_KAFKA.")
-    for name, (metavar, meaning) in _OPTIONS.items():
-        group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=meaning)
-    group.add_argument("--kafka-tls", action="store_true", default=None, help="use TLS for Kafka")
 
 
 def switch(variable: str, text: str) -> bool:

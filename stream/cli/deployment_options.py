@@ -29,6 +29,3 @@ def requested_settings(arguments: argparse.Namespace) -> RequestedSettings:
     """What was asked for, with `None` for what was left out."""
     settings = chosen_settings(arguments) if arguments.settings else None
     return RequestedSettings(arguments.method, settings, arguments.partitions)
-
-
-wishes_of = requested_settings

@@ -26,12 +26,6 @@ _RETRY_SECONDS = 2
 _BEAT_SECONDS = 1
 
 
-def run_forever(
-    cycles: Cycles, client: Redis, prefix: str, interval: float, health: Health
-) -> None:
-    run_cycles(cycles, client, ServerSettings.from_environment(prefix=prefix), interval, health)
-
-
 def run_cycles(
     cycles: Cycles, client: Redis, servers: ServerSettings, interval: float, health: Health
 ) -> None:
