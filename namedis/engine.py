@@ -13,6 +13,7 @@ from namedis.clustering.inputs import Delete, Input, Judgement, Unwatch, Verdict
 from namedis.clustering.state import NameState
 from namedis.clustering.updates import Update
 from namedis.commands import checked_command, checked_description, checked_watch
+from namedis.confidence import confidence
 from namedis.documents import Document
 from namedis.features.extract import extract
 from namedis.fields import identifier, invalid
@@ -141,7 +142,10 @@ class Disambiguator:
         """Explain one document's place, or why two are together or apart."""
         live = self._live(name)
         id, other = identifier("id", id), None if other is None else identifier("other", other)
-        return explain(live.state, live.index(self._memory.method, self._memory.model), id, other)
+        method, number = self._memory.method, live.state.numbers.get(id)
+        sure = confidence(live, number, method.calibration) if number else None
+        index = live.index(method, self._memory.model)
+        return explain(live.state, index, id, other, confidence=sure)
 
     def _live(self, name: str) -> LiveName:
         name = checked_name(name)

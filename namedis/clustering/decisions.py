@@ -69,7 +69,7 @@ class Decisions(Mapping[int, Decision]):
 def pack_decision(decision: Decision) -> bytes:
     """`[threshold, refit, [[other, score, verdict], ...]]`, then the stability if there is one."""
     links = [(int(other), _number(score), verdict) for other, score, verdict in decision.links]
-    stability = [float(each) for each in decision[3:] if each is not None]  # type: ignore
+    stability = [] if decision.stability is None else [float(decision.stability)]
     values = (_number(decision.threshold), decision.refit, links, *stability)
     # What orjson returns keeps its whole buffer, of a kilobyte or more.
     return bytes(memoryview(orjson.dumps(values)))
