@@ -5,10 +5,6 @@ import binascii
 import pybase64
 
 from namedis.errors import Rejected
-from namedis.fields import NO_VALUE as NO_VALUE
-from namedis.fields import identifier as identifier
-from namedis.fields import invalid as invalid
-from namedis.fields import shown as shown
 from namedis.fields import text
 
 DOCUMENT_FIELDS = (
