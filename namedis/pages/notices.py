@@ -10,7 +10,10 @@ from namedis.pages.phrases import Phrase, find_phrases, listed, names_somebody, 
 
 MAX_SEARCHED = 200_000
 """Characters of a body that are searched for notices and menus."""
-_MAX_SUSPECTS = 500
+_MAX_SUSPECTS = 1_000
+_LONGEST_NOTICE = 700
+_REACH = 200
+"""Characters from a topic to the appeal that goes with it."""
 _SENTENCE_END = re.compile(r"[.!?]\s+(?<!\s[A-Z]\.\s)|[。！？।]")
 _CHARACTERS_PER_PHRASE = 70
 """A notice has a listed phrase at least this often. Prose on the same topic has fewer."""
@@ -24,10 +27,12 @@ def without_notices(body: str) -> str:
     'Ana Ruiz bakes cookies.'
     """
     text = plain(body[:MAX_SEARCHED])
-    suspects = [phrase.start for phrase in find_phrases(text, ("notices", "topics"))]
+    found = find_phrases(text, ("notices", "topics"))[:_MAX_SUSPECTS]
+    suspects = [one.start for one in found if one.kind == "notices" or _has_appeal(text, one.start)]
     edits = dict.fromkeys(_menus(text), "")
-    for start, end in _blocks_at(text, suspects)[:_MAX_SUSPECTS]:
-        edits.setdefault((start, end), _own_sentences(body[start:end]))
+    for start, end in _blocks_at(text, suspects):
+        if (left := _own_sentences(body[start:end])) != body[start:end]:
+            edits.setdefault((start, end), left)
     kept, place = [], 0
     for (start, end), left in sorted(edits.items()):
         kept += [body[place:start], left] if start >= place else []
@@ -38,6 +43,10 @@ def without_notices(body: str) -> str:
 def has_notice(text: str) -> bool:
     """Whether a site says outright in the text that it uses cookies, needs scripts or the like."""
     return bool(find_phrases(plain(text[:MAX_SEARCHED]), ("notices",)))
+
+
+def _has_appeal(text: str, place: int) -> bool:
+    return bool(find_phrases(text[max(place - _REACH, 0) : place + _REACH], ("appeals",)))
 
 
 def _own_sentences(block: str) -> str:
@@ -55,7 +64,7 @@ def _own_sentences(block: str) -> str:
         own = [_is_news(*pair) for pair in zip(sentences, said, strict=True)]
     else:
         own = _outside_notices(sentences, said)
-    return "".join(compress(sentences, own)).strip()
+    return "".join(compress(sentences, own)).rstrip()
 
 
 def _is_notice(phrases: list[Phrase], length: int) -> bool:
@@ -81,12 +90,15 @@ def _outside_notices(sentences: list[str], said: list[list[Phrase]]) -> list[boo
 
 
 def _blocks_at(text: str, places: list[int]) -> list[tuple[int, int]]:
-    """The start and end of each block that holds one of the places."""
+    """The block that holds each of the places or, of a long one, the sentences around it."""
     text, spans, end = text.replace(LINK_RUN, BLOCK) + BLOCK, [], 0
     for place in places:
         if place >= end:
-            start, end = text.rfind(BLOCK, 0, place) + 1, text.find(BLOCK, place)
-            spans.append((start, end))
+            start, end = max(text.rfind(BLOCK, end, place) + 1, end), text.find(BLOCK, place)
+            before = text.rfind(". ", start, max(place - _LONGEST_NOTICE, 0))
+            after = text.find(". ", place + _LONGEST_NOTICE, end)
+            end = after + 1 if after >= 0 else end
+            spans.append((before + 2 if before >= 0 else start, end))
     return spans
 
 

@@ -4,16 +4,14 @@ import resource
 import subprocess
 import sys
 
-import pytest
-
 from tests.stream.readers.extremes import HANDLED, REFUSED, SMALL
 from tests.stream.readers.samples import read
 
 
 def cluster_within_1_gb(folder, files):
-    """Each extreme page gets an id of its own, so that it can be seen in the result."""
+    """Each page gets an id of its own, so that it can be seen in the result."""
     for number, (file, make) in enumerate(files.items()):
-        content = make().replace(b'"extreme"', b'"extreme-%d"' % number)
+        content = make(f"after-{number}").replace(b'"extreme"', b'"extreme-%d"' % number)
         (folder / file).write_bytes(content)
     done = subprocess.run(
         [sys.executable, "-m", "stream", "cluster", *files, "--name=Ana Ruiz", "--format=jsonl"],
@@ -27,24 +25,18 @@ def cluster_within_1_gb(folder, files):
     return done, {json.loads(line)["id"] for line in done.stdout.splitlines()}
 
 
-def test_input_at_the_limits_is_clustered_within_1_gb(tmp_path):
-    done, ids = cluster_within_1_gb(tmp_path, HANDLED)
-    assert (done.returncode, done.stderr) == (0, "")
-    assert ids == {"after", *(f"extreme-{number}" for number in range(len(HANDLED)))}
-
-
-def test_input_past_the_limits_is_refused_by_name_within_1_gb(tmp_path):
-    done, ids = cluster_within_1_gb(tmp_path, {file: make for file, (_, make) in REFUSED.items()})
-    assert (done.returncode, ids) == (1, {"after"})
+def test_input_at_the_limits_is_clustered_and_past_them_refused_by_name_within_1_gb(tmp_path):
+    refused = {file: make for file, (_, make) in REFUSED.items()}
+    done, ids = cluster_within_1_gb(tmp_path, HANDLED | refused)
+    assert done.returncode == 1
+    # The record beside each extreme one is kept too.
+    assert ids == {
+        *(f"extreme-{number}" for number in range(len(HANDLED))),
+        *(f"after-{number}" for number in range(len(HANDLED | refused))),
+    }
     for line, (file, (reason, _)) in zip(done.stderr.splitlines(), REFUSED.items(), strict=True):
         assert line.startswith(f"namedis: {file}")
         assert line.endswith(f"[{reason}]")
-
-
-@pytest.mark.parametrize("file", REFUSED)
-def test_the_record_beside_a_refused_one_is_kept(tmp_path, file):
-    documents, _ = read(tmp_path / file, REFUSED[file][1](), names=("Ana Ruiz",))
-    assert [document.id for document in documents] == ["after"]
 
 
 def test_a_file_of_stray_quotes_is_not_read_again_and_again(tmp_path):
