@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 
 from namedis.clustering.explain import Reason
-from namedis.methods.interface import Comparison
+from namedis.methods.interface import LINKED, Comparison
 from stream.cli.server_options import server_settings
 from stream.cli.view_output import (
     add_view_options,
@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _lines(why: views.Why) -> Iterator[str]:
-    yield why.summary
+    yield from filter(None, (why.summary, why.threshold_reason))
     pages = {page.id: page for page in why.documents}
     people = {person.id: person for person in why.people}
     for id in why.ids:
@@ -53,7 +53,8 @@ def _lines(why: views.Why) -> Iterator[str]:
         ends = [id for id in link.ids if len(why.ids) == 2 or id not in why.ids]
         labels = ("Between", "and") if len(ends) == 2 else ("With",)
         shared = ", ".join(link.evidence)
-        yield from facts(*zip(labels, ends, strict=False), ("Shared", shared), indent="  ")
+        details = (("Shared", shared), ("Reason", link.meaning if link.verdict != LINKED else ""))
+        yield from facts(*zip(labels, ends, strict=False), *details, indent="  ")
     if why.sampled:
         yield from ("", "Shared evidence was weighed on a sample of this large name.")
 

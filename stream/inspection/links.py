@@ -5,6 +5,7 @@ from dataclasses import replace
 from namedis.clustering.explain import Reason, compare, explain, recorded_links
 from namedis.clustering.review import Call, review_queue
 from namedis.methods.interface import ACCEPTED
+from namedis.methods.meanings import MEANINGS
 from stream.inspection import views
 from stream.inspection.outline import Outline
 from stream.inspection.people import pages, person
@@ -42,6 +43,8 @@ def why(outline: Outline, id: str, other: str | None = None) -> views.Why:
         ids=found.ids,
         clusters=found.clusters,
         summary=found.summary,
+        confidence=documents[0].confidence,
+        threshold_reason=found.threshold_reason,
         links=found.reasons,
         judgements=found.judgements,
         comparison=found.comparison,
@@ -59,7 +62,8 @@ def calls(outline: Outline, limit: int) -> list[views.Call]:
 
 def _call(outline: Outline, call: Call) -> views.Call:
     numbers = [outline.state.numbers[id] for id in call.reason.ids]
-    link = replace(call.reason, evidence=compare(outline.state, outline.index, *numbers).evidence)
+    evidence = compare(outline.state, outline.index, *numbers).evidence
+    link = replace(call.reason, evidence=evidence, meaning=MEANINGS.get(call.reason.verdict, ""))
     documents = pages(outline, numbers)
     people = tuple(person(outline, page.cluster) for page in documents)
     return views.Call(outline.name, link, documents, people, call.doubt, call.documents)

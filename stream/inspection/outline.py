@@ -4,7 +4,7 @@ import copy
 import heapq
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property, partial
-from typing import Self, cast
+from typing import Self
 
 from namedis.background.model import Model
 from namedis.clustering.caches import LiveName
@@ -17,7 +17,7 @@ from namedis.clustering.state import NameState
 from namedis.confidence import confidence
 from namedis.features.bags import Bag, total
 from namedis.features.record import Features
-from namedis.methods.interface import Index, Method
+from namedis.methods.interface import Method
 from stream.errors import Failure
 from stream.inspection.sample_index import SAMPLE, SampleIndex
 
@@ -51,11 +51,11 @@ class Outline:
         return self.state.largest_first()
 
     @property
-    def index(self) -> Index:
-        """An index under the present model, which can only compare."""
+    def index(self) -> SampleIndex:
+        """What compares documents under the present model."""
         if self._index is None or self._index[0] != self.model.version:
             self._index = (self.model.version, SampleIndex(self.state, self.method, self.model))
-        return cast(Index, self._index[1])
+        return self._index[1]
 
     def earliest(self, cluster: str, count: int) -> list[int]:
         """A cluster's first members."""

@@ -164,6 +164,10 @@ class Why(View):
     ids: tuple[str, ...]
     clusters: tuple[str, ...]
     summary: str
+    confidence: float | None
+    """That of the first document."""
+    threshold_reason: str
+    """How much evidence a link needs under this name, and why."""
     links: tuple[Reason, ...]
     """For two documents in one cluster, the chain from the first to the second."""
     judgements: tuple[Judgement, ...]

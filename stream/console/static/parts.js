@@ -62,26 +62,16 @@ export function gauge({ score: value, threshold }, accepted) {
   return h(`p.gauge.${accepted ? "yes" : "no"}`, meter, h("span", h("b", score(value)), ` against a threshold of ${score(threshold)}`));
 }
 
+const ACCEPTED = new Set(["linked", "copy", "identifier", "same"]);
 const VERDICTS = new Map(Object.entries({
-  linked: ["Linked", "good", "The link was accepted."],
-  copy: ["Copy", "good", "One page repeats the other."],
-  identifier: ["Same identifier", "good", "Both pages give one personal identifier."],
-  weak: ["Too weak", "", "The score is under the threshold."],
-  unsupported: ["Unsupported", "warn", "Too few other links join the two clusters."],
-  "middle name": ["Middle name", "warn", "The pages give the name different middle initials."],
-  "list page": ["List page", "warn", "One page lists several namesakes, and lives with another of them."],
-  also: ["Also about", "warn", "A page about several namesakes speaks of this one too."],
-  overruled: ["Overruled", "warn", "The link was accepted, but a judgement cuts it."],
-  same: ["Same person", "good"],
-  different: ["Different people", "warn"],
+  identifier: "Same identifier", weak: "Too weak", also: "Also about", fact: "Facts differ", same: "Same person", different: "Different people",
 }));
 
-export function verdict(word) {
-  const [text, tone] = VERDICTS.get(word) ?? [sentence(word), "warn"];
-  return h(`span.tag.${tone}`, text);
-}
+export const isAccepted = (link) => ACCEPTED.has(link.verdict);
 
-export const meaning = (link) => VERDICTS.get(link.verdict)?.[2];
+export function verdict(word) {
+  return h(`span.tag.${ACCEPTED.has(word) ? "good" : word === "weak" ? "" : "warn"}`, VERDICTS.get(word) ?? sentence(word));
+}
 
 export const isDoubtful = ({ confidence }) => confidence !== null && confidence < 0.7;
 
@@ -90,8 +80,6 @@ export function sureness({ confidence, doubtful }) {
   return confidence !== null && h("span.sureness", { title: "The mean chance that one of these documents is about the same person as most of the others" },
     `${percent(confidence)} sure`, doubtful > 0 && [" ", h("span.tag.warn", `${number(doubtful)} doubtful`)]);
 }
-
-export const isAccepted = (link) => VERDICTS.get(link.verdict)?.[1] === "good";
 
 export const byWhom = ({ by, at }) => h("span.muted", by && [" by ", h("bdi", by)], at > 0 && [", ", time(at)]);
 

@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 import { pageFacts } from "./facts.js";
 import { judgeButtons } from "./judge.js";
 import { judgementKey } from "./judgements.js";
-import { action, address, byWhom, chips, empty, excerpt, gauge, hue, isAccepted, meaning, nameLink, personLink, title, verdict } from "./parts.js";
+import { action, address, byWhom, chips, empty, excerpt, gauge, hue, isAccepted, nameLink, personLink, title, verdict } from "./parts.js";
 import { changed, href } from "./routes.js";
 import { ask, live } from "./source.js";
 import { count, percent } from "./words.js";
@@ -49,7 +49,7 @@ function call(each, judgement, named) {
   return h(`article.call.${state ? "done" : ""}`, { "data-key": pairKey(name, link.ids), tabindex: -1 },
     h("header", h("h2", named && [nameLink(name), ": "], together ? "taken for one person" : "taken for two people"), h("span.state", state || h("span.muted", `${percent(each.doubt)} doubt · ${count(each.at_stake, "document")} at stake`)), h("a", { href: why }, "Why")),
     h("div.sides", documents.map((page, n) => side(name, page, people[n]))),
-    h("footer", h("div", !isAccepted(link) && h("p.muted", meaning(link)), gauge(link, isAccepted(link)), chips(link.evidence.slice(0, 8))),
+    h("footer", h("div", !isAccepted(link) && h("p.muted", link.meaning), gauge(link, isAccepted(link)), chips(link.evidence.slice(0, 8))),
       judgeButtons(name, link.ids, judgement?.verdict, action("skip", { name, ids: link.ids }, "Skip", { "data-verdict": "skip" }))));
 }
 

@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { judgeButtons } from "./judge.js";
-import { address, byWhom, chips, gauge, hue, isAccepted, meaning, personLink, title, verdict } from "./parts.js";
+import { address, byWhom, chips, gauge, hue, isAccepted, personLink, title, verdict } from "./parts.js";
 import { changed } from "./routes.js";
 import { ask, live } from "./source.js";
 import { count, percent, sentence } from "./words.js";
@@ -42,7 +42,8 @@ function account(why, route) {
       why.judgements.map((each) => h("li", h("p.ends", verdict(each.verdict), ends(each.ids)),
         h("p.muted", "Judged", byWhom(each)))),
       why.links.map((link) => h("li", h("p.ends", { title: link.stage === "refit" ? "Decided in a refit" : "Decided on arrival" }, verdict(link.verdict), ends(link.ids)),
-        !isAccepted(link) && refusal(why, link, pages), gauge(link, isAccepted(link)), chips(link.evidence.slice(0, 6))))),
+        link.verdict !== "linked" && meaning(why, link, pages), gauge(link, isAccepted(link)), chips(link.evidence.slice(0, 6))))),
+    h("p.muted.threshold", why.threshold_reason),
     why.sampled && h("p.muted", "The scores of links are the recorded ones. Shared evidence was weighed on a sample of this large name."),
   ];
 }
@@ -56,10 +57,10 @@ function subject(why, page) {
     page.confidence !== null && h("p.muted", `We are ${percent(page.confidence)} sure that it is about this person.`));
 }
 
-/** Why a link did not count, and to whom it would have led. */
-function refusal(why, link, pages) {
+/** Why a link counts or does not, and to whom it would have led. */
+function meaning(why, link, pages) {
   const far = link.ids.map((id) => pages.get(id)).find((page) => !why.clusters.includes(page.cluster));
-  return h("p.muted.meaning", meaning(link), far && [" That document is about ", personLink(why.name, personOf(why, far)), "."]);
+  return h("p.muted.meaning", link.meaning, far && [" That document is about ", personLink(why.name, personOf(why, far)), "."]);
 }
 
 /** Beside one document, a link needs only its far end. It leads to the pair, where there is a server. */

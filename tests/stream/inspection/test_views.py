@@ -53,6 +53,7 @@ def test_why_gives_the_librarys_explanation(method):
         real = explain(state, memory.names[NAME].index(memory.method, memory.model), *ids)
         shown = links.why(outline_of(memory), *ids)
         assert shown.summary == real.summary
+        assert shown.threshold_reason == real.threshold_reason
         assert [(link.ids, link.score, link.evidence) for link in shown.links] == [
             (reason.ids, reason.score, reason.evidence) for reason in real.reasons
         ]
