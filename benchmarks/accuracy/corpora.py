@@ -7,6 +7,7 @@ from pathlib import Path
 
 from namedis.background.model import Model
 from namedis.documents import Document
+from namedis.errors import Rejected
 from namedis.evaluation.corpus import Corpus, LabelledName
 from namedis.evaluation.scoring import Extracted, extract_corpus
 from namedis.names.normal import normalise_name
@@ -83,7 +84,10 @@ def plain(corpus: Corpus) -> Corpus:
     """Each page as a news archive would hold it: paragraphs, with no URL, title or snippet."""
 
     def stripped(document: Document) -> Document:
-        text = read_page(document).body.replace(BLOCK, "\n\n")
+        try:
+            text = read_page(document).body.replace(BLOCK, "\n\n")
+        except Rejected:
+            text = ""
         return Document(document.name, id=document.id, text=text)
 
     names = (replace(each, documents=tuple(map(stripped, each.documents))) for each in corpus.names)

@@ -55,11 +55,13 @@ class Sample:
             self._total = sum(self._likeness(row, rows[:at]) for at, row in enumerate(rows))
         # A page counts as unlike itself, which draws a small sample towards 0.
         concentration = 2 * self._total / _UNIT / max(len(rows), 1) ** 2
-        return Prior(log_bearers, len(self._hashes) + newcomers, concentration, self._length)
+        documents = len(self._hashes) + newcomers
+        return Prior(log_bearers, documents, concentration, self._length, self._vectors.trust)
 
     def _hold(self, rows: list[int]) -> None:
         self._rows = rows
-        self._length = np.count_nonzero(self._vectors.weights[rows]) / MAX_CUES / max(len(rows), 1)
+        cues = int(np.count_nonzero(self._vectors.weights[rows]))
+        self._length = cues / MAX_CUES / max(len(rows), 1)
 
     def _likeness(self, row: int, others: list[int]) -> int:
         """The sum over pairs of a share that is 1/2 at chance, and nears 1 far above it."""

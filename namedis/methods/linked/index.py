@@ -152,4 +152,4 @@ class LinkedIndex:
         veto = members.tally(first).veto(members.tally(second))
         for one, other in ((first, second), (second, first)) if strong else ():
             veto = veto or members.page_veto(members.lookup.traits[one], other)
-        return veto.phrase if veto else PHRASES[UNSUPPORTED] * strong
+        return veto.phrase if veto else PHRASES[UNSUPPORTED] if strong else ""

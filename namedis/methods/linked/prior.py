@@ -1,22 +1,74 @@
 """What is known of a name before two of its pages are compared, and the threshold that follows."""
 
-from typing import NamedTuple
+import math
+from operator import mul
+from typing import TYPE_CHECKING, NamedTuple
 
-from namedis.methods.linked.settings import LinkedSettings
+if TYPE_CHECKING:
+    from namedis.methods.linked.settings import LinkedSettings
+
+_TYPICAL_LOG_BEARERS = 4.0
+_FEW_DOCUMENTS, _DEEP_CRAWL = 20, 1000
+_FLOOR_WHEN_NEW, _LEAST_FLOOR = 0.8, 0.25
+"""Shares of `threshold`. The first is what kept invented pages with stock phrases apart."""
+_LIKENESS = ((0.55, "usually"), (0.35, "often"), (0.0, "seldom"))
+
+
+class Weights(NamedTuple):
+    """Of the terms in the logarithm of the threshold, besides perplexity, which is a setting."""
+
+    base: float
+    size: float
+    depth: float
+    concentration: float
+
+
+# As `python -m benchmarks.accuracy linking` prints them.
+WEIGHTS = Weights(base=0.93, size=1.0, depth=0.7, concentration=-2.0)
 
 
 class Prior(NamedTuple):
+    """None of it needs labels."""
+
     log_bearers: float
     documents: int
+    """The name's distinct pages."""
     concentration: float
+    """From 0, where two pages share nothing, to 1, where all are far more alike than chance."""
     length: float
+    """The pages' mean number of cues, as a share of the most that a page can have."""
+    trust: float
+    """How far the terms' frequencies rest on other names' documents, from 0 to 1."""
 
     @property
     def depth(self) -> float:
-        return self.documents / (self.documents + 1000)
+        """From 0 towards 1, as a crawl goes far past the first pages of results."""
+        return self.documents / (self.documents + _DEEP_CRAWL)
 
-    def threshold(self, settings: LinkedSettings) -> float:
-        return settings.threshold_for(self.log_bearers, self.documents)
+    @property
+    def terms(self) -> tuple[float, ...]:
+        """What perplexity and then each of the `Weights` multiplies."""
+        size = -math.log(1 + _FEW_DOCUMENTS / max(self.documents, 1))
+        return self.log_bearers - _TYPICAL_LOG_BEARERS, 1, size, self.depth, self.concentration
 
-    def explained(self, settings: LinkedSettings) -> str:
-        return f"A link needs {self.threshold(settings):.3g}."
+    def threshold(self, settings: "LinkedSettings", weights: Weights = WEIGHTS) -> float:
+        """The affinity that joins. The more strangers a page may meet, the higher it is."""
+        factor = math.exp(sum(map(mul, self.terms, (settings.perplexity, *weights))))
+        return settings.threshold * max(factor, self._floor(settings.perplexity))
+
+    def explained(self, settings: "LinkedSettings") -> str:
+        """The threshold and its causes, in a sentence."""
+        bearers = float(f"{math.exp(self.log_bearers):.2g}")
+        people = f"about {bearers:,.0f} people may" if bearers >= 10 else "few people seem to"
+        pages = f"{self.documents:,} distinct page{'s' * (self.documents != 1)}"
+        often = next(word for least, word in _LIKENESS if self.concentration >= least)
+        alike = f", and two of them are {often} more alike than strangers' pages"
+        return (
+            f"Under this name a link needs a score of {self.threshold(settings):.3g}: "
+            f"{people} bear it, it has {pages}{alike * (self.documents > 1)}."
+        )
+
+    def _floor(self, perplexity: float) -> float:
+        """A stock phrase makes short pages alike, and only other names' pages can expose it."""
+        share = max(_FLOOR_WHEN_NEW * (1 - self.trust), _LEAST_FLOOR) * (1 - self.length)
+        return share * math.exp(2 * perplexity * (self.log_bearers - _TYPICAL_LOG_BEARERS))

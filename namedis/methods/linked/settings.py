@@ -1,24 +1,20 @@
 """The parameters of `linked`."""
 
-import math
 from dataclasses import dataclass
 
 from namedis.methods.interface import Context
+from namedis.methods.linked.prior import Prior
 
-_TYPICAL_LOG_BEARERS = 4.0
-_COMMON_LOG_BEARERS = 10.0
-_SHALLOW_DOCUMENTS = 300
-_MOST_DEPTH = 0.85
-"""Under 1, so that perplexity, and an operator's pin, still count in the deepest crawl."""
+_TYPICAL_CONCENTRATION = 0.35
 
 
 @dataclass(frozen=True, slots=True)
 class LinkedSettings:
-    """docs/accuracy.md says how the defaults were chosen on the WePS-1 names."""
+    """docs/accuracy.md says how the defaults were chosen."""
 
     threshold: float = 0.038
-    """The affinity that joins two clusters, for a name of middling perplexity."""
-    perplexity: float = 0.12
+    """The affinity that joins two clusters, for a typical name. A `Prior` moves it for each."""
+    perplexity: float = 0.06
     """The threshold rises with this power of the name's estimated number of bearers."""
     support: float = 0.55
     """The share of a document's affinity to a cluster that its second and third links carry."""
@@ -31,7 +27,7 @@ class LinkedSettings:
     lists: bool = True
     """Keep a page that lists several namesakes from joining them to each other."""
     middle_names: bool = True
-    """Never link two pages that give the name different middle initials."""
+    """Keep apart pages that write the name in conflicting forms, such as two middle initials."""
 
     def __post_init__(self) -> None:
         if not 0 < self.threshold <= 1:
@@ -44,13 +40,8 @@ class LinkedSettings:
             raise ValueError("linked.prior_documents must be at least 1.")
 
     def threshold_for(self, log_bearers: float, documents: int) -> float:
-        """The evidence that a link needs: little under a rare name, much under a common one.
-
-        A deep crawl gives more chance likenesses, so it moves a name towards the commonest.
-        """
-        depth = min(math.log(max(documents / _SHALLOW_DOCUMENTS, 1), 8), _MOST_DEPTH)
-        log_bearers += depth * max(_COMMON_LOG_BEARERS - log_bearers, 0)
-        return self.threshold * math.exp(self.perplexity * (log_bearers - _TYPICAL_LOG_BEARERS))
+        """The threshold of a name whose pages are long, and as alike as is usual."""
+        return Prior(log_bearers, documents, _TYPICAL_CONCENTRATION, 1, 1).threshold(self)
 
     @property
     def link_shares(self) -> tuple[float, float, float]:

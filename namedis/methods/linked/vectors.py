@@ -38,6 +38,12 @@ class Vectors:
         self._breadths = np.empty(rows, np.float32)
         self._sites = np.empty(rows, np.int64)
 
+    @property
+    def trust(self) -> float:
+        """The weight of the background's counts against the general word frequencies."""
+        counted = self.background.documents * (self.background.names > 1)
+        return counted / (counted + self.settings.prior_documents)
+
     def put(self, row: int, documents: Iterable[Features]) -> None:
         """Weigh documents into consecutive rows."""
         for chunk in chunked(documents, _CHUNK):
@@ -55,8 +61,8 @@ class Vectors:
         """Replace the general IDF by the background's, as far as that has counted."""
         weights, general = self._general[rows, 0].astype(np.float32), self._general[rows, 1]
         frequency = _FREQUENCIES.take(general)
-        if counted := self.background.documents * (self.background.names > 1):
-            trust = counted / (counted + self.settings.prior_documents)
+        if trust := self.trust:
+            counted = self.background.documents
             seen = self.background.elsewhere(self.terms[rows]) * np.float32(2 / counted) + _RAREST
             frequency = trust * seen + (1 - trust) * frequency
             idf = np.maximum(-np.log(frequency), IDF_UNIT)

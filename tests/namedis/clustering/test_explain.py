@@ -1,6 +1,6 @@
 import pytest
 
-from namedis import Disambiguator, Rejected
+from namedis import Disambiguator, Document, Rejected
 from tests.namedis.clustering.world import NAME, VOCABULARY, page
 
 PAGES = [
@@ -50,3 +50,11 @@ def test_why_says_when_the_refit_decided(people):
 def test_why_refuses_an_unknown_document(people):
     with pytest.raises(Rejected, match="no document 'x'"):
         people.why(NAME, "x")
+
+
+def test_why_gives_the_reason_for_a_lone_document_whose_link_passes_the_threshold():
+    people = Disambiguator()
+    for initial in "JK":
+        text = f"{NAME.replace(' ', f' {initial}. ')}: {VOCABULARY['glacier']}"
+        people.add(Document(NAME, id=initial, text=text))
+    assert people.why(NAME, "K").summary.endswith("they give the name different middle initials.")

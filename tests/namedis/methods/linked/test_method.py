@@ -66,14 +66,35 @@ def test_a_recorded_link_is_the_real_comparison(refit):
     why = clustered(crowd(2, 2), refit).why(NAME, "0-0", "0-1")
     (reason,) = why.reasons
     assert reason.score == pytest.approx(why.comparison.score, rel=1e-3)
-    assert reason.score > reason.threshold == why.comparison.threshold
+    assert reason.score > reason.threshold
+    assert not refit or reason.threshold == why.comparison.threshold
     assert reason.evidence[0].startswith("q0z")
 
 
 def test_a_common_name_and_a_deep_crawl_need_more_evidence():
     threshold = LinkedSettings().threshold_for
-    assert threshold(0, 10) == threshold(0, 300) < threshold(0, 3000) < threshold(9, 3000)
+    assert threshold(0, 10) < threshold(0, 300) < threshold(0, 3000) < threshold(9, 3000)
     assert threshold(0, 10) < threshold(9, 10)
+
+
+@both_stages
+def test_a_name_whose_pages_are_alike_needs_less_evidence_and_why_says_so(refit):
+    def why(people):
+        texts = (f"{NAME} {words(n % people, 12, n)} r{n}z" for n in range(30))
+        documents = [Document(NAME, id=str(n), text=text) for n, text in enumerate(texts)]
+        return clustered(documents, refit).why(NAME, "0", "1")
+
+    one, many = why(1), why(15)
+    assert 2 * one.comparison.threshold < many.comparison.threshold
+    assert "30 distinct pages, and two of them are usually more alike" in one.threshold_reason
+    assert "seldom" in many.threshold_reason
+
+
+@both_stages
+def test_one_everyday_word_does_not_join_two_short_pages(refit):
+    texts = [f"Ilka Brandvold works on {words(person, 6, 0)}." for person in range(2)]
+    documents = [Document("Ilka Brandvold", id=text, text=text) for text in texts]
+    assert len(clustered(documents, refit).clusters("Ilka Brandvold")) == 2
 
 
 @pytest.mark.parametrize("size", [30, 220])
@@ -83,8 +104,12 @@ def test_the_refit_does_not_depend_on_the_order_of_arrival(size):
     texts = [" ".join(f"q{chance.randrange(size * 12)}z" for _ in range(6)) for _ in range(size)]
     documents = [Document(NAME, id=str(id), text=text) for id, text in enumerate(texts)]
     orders = [chance.sample(documents, size) for _ in range(3)]
-    online = [partition(clustered(order, refit=False)) for order in orders]
-    refitted = [partition(clustered(order, refit=True)) for order in orders]
+    online, refitted = [], []
+    for order in orders:
+        people = clustered(order, refit=False)
+        online.append(partition(people))
+        people.refit()
+        refitted.append(partition(people))
     assert refitted[0] == refitted[1] == refitted[2]
     assert 1 < len(refitted[0]) < size
     assert size < 100 or online[0] != online[1]

@@ -1,0 +1,109 @@
+"""Fit the weights of `linked`'s threshold, to all the corpora and to all but one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import gaussian_filter1d
+from scipy.optimize import minimize
+
+from benchmarks.accuracy.corpora import POOLED, SHALLOW, Bed
+from namedis.background.model import Model
+from namedis.evaluation.measures import Scores, f_measure, score
+from namedis.methods.interface import Context
+from namedis.methods.linked import LinkedSettings
+from namedis.methods.linked.graph import Graph, neighbour_graph
+from namedis.methods.linked.merging import agglomerate
+from namedis.methods.linked.prior import WEIGHTS, Weights
+from namedis.names.normal import normalise_name
+
+_PRECISION = 0.6
+"""The weight of precision in what is maximised: a merge of strangers is worse than a split."""
+_FACTORS = 1.35 ** np.arange(-4, 5)
+"""Each name is clustered at these multiples of its default threshold."""
+_SHARES = {"Pages": 2, "Snippets": 2, "Russian, famous": 0.5} | dict.fromkeys(POOLED + SHALLOW, 0.4)
+"""How much a bed counts, if not 1. Web search is the main use, and derived beds repeat pages."""
+
+
+class Refit(NamedTuple):
+    """One labelled name, ready to be refitted at any threshold."""
+
+    graph: Graph
+    ids: list[str]
+    people: Sequence[frozenset[str]]
+
+    def at(self, threshold: float, settings: LinkedSettings | None = None) -> Scores:
+        partition = agglomerate(self.graph, settings or LinkedSettings(), threshold, lambda: None)
+        clusters: dict[int, list[str]] = {}
+        for id, label in zip(self.ids, partition.labels.tolist(), strict=True):
+            clusters.setdefault(label, []).append(id)
+        return score(clusters.values(), self.people)
+
+
+class Fit(NamedTuple):
+    settings: LinkedSettings = LinkedSettings()
+    weights: Weights = WEIGHTS
+
+    def scores(self, name: Refit) -> Scores:
+        return name.at(name.graph.prior.threshold(*self), self.settings)
+
+
+def refits(bed: Bed, settings: LinkedSettings, alone: bool = False) -> Iterator[Refit]:
+    """A bed's names. With `alone`, each is in a deployment that has seen no other."""
+    for labelled in bed.corpus.names:
+        name = normalise_name(labelled.name)
+        if labelled.people and (documents := sorted(bed.features[name], key=attrgetter("id"))):
+            # One name's term counts are never used, so only its census is counted.
+            census = bed.model.census
+            model = Model(census=Model().census.updated([], [census.share(documents)]))
+            context = Context(name, model if alone else bed.model, None)
+            graph = neighbour_graph(settings, context, documents)
+            yield Refit(graph, [each.id for each in documents], labelled.people)
+
+
+def source(label: str) -> str:
+    """The corpus that a bed was made from. The two Russian beds are of one."""
+    return label.partition(",")[0]
+
+
+class Curves:
+    """Each name's merit around its default threshold, from which any weights can be scored."""
+
+    def __init__(self, beds: Mapping[str, Sequence[Refit]]) -> None:
+        names = [(label, name) for label, bed in beds.items() for name in bed]
+        defaults = np.array([name.graph.prior.threshold(LinkedSettings()) for _, name in names])
+        tried = zip(names, np.outer(defaults, _FACTORS), strict=True)
+        merits = [[_merit(name.at(each)) for each in around] for (_, name), around in tried]
+        self._merits = gaussian_filter1d(merits, 0.6, axis=1, mode="nearest")
+        self._lowest = np.log(defaults * _FACTORS[0] / LinkedSettings().threshold)
+        self._terms = np.array([name.graph.prior.terms for _, name in names])
+        self._shares = np.array([_SHARES.get(label, 1) / len(beds[label]) for label, _ in names])
+        self._sources = np.array([source(label) for label, _ in names])
+
+    def fit(self, without: str = "") -> Fit:
+        """The best weights. The search starts from round numbers, not from the defaults."""
+        shares = self._shares * (self._sources != without)
+        start, bounds = [0.1, 0.5, 1, 0.5, -1], [(0, 1), *[(-5, 5)] * 4]
+        found = minimize(self._loss, start, (shares,), "L-BFGS-B", jac=True, bounds=bounds).x
+        perplexity, *weights = found.round(2).tolist()
+        return Fit(replace(LinkedSettings(), perplexity=perplexity), Weights(*weights))
+
+    def _loss(
+        self, weights: NDArray[np.float64], shares: NDArray[np.float64]
+    ) -> tuple[float, NDArray[np.float64]]:
+        """The negative mean merit, interpolated between the tried thresholds, and its gradient."""
+        step = np.log(_FACTORS[1] / _FACTORS[0])
+        wanted = (self._terms @ weights - self._lowest) / step
+        places = wanted.clip(0, len(_FACTORS) - 1.001)
+        rows, columns = np.arange(len(places)), places.astype(int)
+        rises = self._merits[rows, columns + 1] - self._merits[rows, columns]
+        merits = self._merits[rows, columns] + rises * (places - columns)
+        slopes = rises * (places == wanted) / step
+        return -(merits @ shares) / shares.sum(), -(slopes * shares) @ self._terms / shares.sum()
+
+
+def _merit(scores: Scores) -> float:
+    return f_measure(scores.bcubed_precision, scores.bcubed_recall, _PRECISION)

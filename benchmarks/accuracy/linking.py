@@ -1,0 +1,46 @@
+"""B³ F and precision of `linked` on every bed: refitted, online, and alone in a new deployment."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from benchmarks.accuracy.corpora import BEDS, Bed, read_bed
+from benchmarks.accuracy.fitting import Curves, Fit, refits, source
+from benchmarks.accuracy.tables import print_table
+from namedis.evaluation.measures import Scores, mean
+from namedis.evaluation.scoring import score_corpus
+from namedis.methods.linked import Linked, LinkedSettings
+
+_HEADER = ("B³ F (precision)", "Refitted", "Left out of the fit", "Online", "One name, refitted")
+
+
+def run(folder: Path) -> None:
+    beds = {label: read_bed(folder, label) for label in BEDS}
+    names = {label: list(refits(bed, LinkedSettings())) for label, bed in beds.items()}
+    curves = Curves({label: each for label, each in names.items() if label != "Pages, plain"})
+    settings, weights = curves.fit()
+    print(f"Fitted to all corpora: perplexity={settings.perplexity}, {weights}")
+
+    def rows() -> Iterator[list[str]]:
+        for label, bed in beds.items():
+            held_out = curves.fit(without=source(label))
+            alone = refits(bed, LinkedSettings(), alone=True) if bed.corpus.names[1:] else []
+            columns = (
+                list(map(Fit().scores, names[label])),
+                list(map(held_out.scores, names[label])),
+                [_online(bed)],
+                list(map(Fit().scores, alone)),
+            )
+            yield [label, *map(_shown, columns)]
+
+    print_table(_HEADER, rows())
+
+
+def _online(bed: Bed) -> Scores:
+    """Through the step that the workers run, under the deployment's model, with no refit."""
+    return score_corpus(bed.corpus, Linked(), False, bed.features, bed.model).mean
+
+
+def _shown(scores: Sequence[Scores]) -> str:
+    if not scores:
+        return ""
+    return f"{mean(scores).bcubed_f:.3f} ({mean(scores).bcubed_precision:.2f})"
