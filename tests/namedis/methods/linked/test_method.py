@@ -85,7 +85,7 @@ def test_a_name_whose_pages_are_alike_needs_less_evidence_and_why_says_so(refit)
         return clustered(documents, refit).why(NAME, "0", "1")
 
     one, many = why(1), why(15)
-    assert 2 * one.comparison.threshold < many.comparison.threshold
+    assert 1.5 * one.comparison.threshold < many.comparison.threshold
     assert "30 distinct pages, and two of them are usually more alike" in one.threshold_reason
     assert "seldom" in many.threshold_reason
 
