@@ -42,7 +42,7 @@ def fail_over(rig: Rig, servers: Breakable, writes: str) -> None:
             if writes == "lost":
                 client.client_kill_filter(_type="master")
                 client.client_unpause()
-            rig.wait(lambda: client.role()[0] == b"master", "the replica's promotion")
+        rig.wait(lambda: _role(replica) == b"master", "the replica's promotion")
         wait_for_progress(rig)
         primary.start()
         _wait_for_replica(rig, servers)
