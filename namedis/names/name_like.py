@@ -55,7 +55,7 @@ def name_like(layout: Layout) -> NameLike:
 def _uncommon_pairs(layout: Layout) -> NDArray[np.bool_]:
     """For each word but the last, whether it and the next, in lower case, may be a name."""
     rarities = layout.rarities[: layout.words]
-    rare, fairly_rare = rarities >= UNCOMMON + 15, rarities >= UNCOMMON - 15
+    rare, fairly_rare = rarities >= UNCOMMON, rarities >= UNCOMMON - 15
     pairs = (rare[:-1] & fairly_rare[1:]) | (fairly_rare[:-1] & rare[1:])
     found: NDArray[np.bool_] = pairs & ~layout.capital[1 : layout.words]
     return found

@@ -25,6 +25,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _CJK = "[\u3005-\u3007\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U000323af]"
 _SPACE_IN_CJK = re.compile(f"(?<={_CJK}) (?={_CJK})")
 _DOTTED_INITIALS = re.compile(r"(?:\w\. ?)+\w?")
+_NO_VOWEL = re.compile(r"[bcdfghj-np-tv-xz]{3,6}(?:-[a-z]{1,3})?")
+"""No given name looks like this, so after a full name it is a credential that is not listed."""
 _ALWAYS_SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "phd", "md", "esq"})
 """These are a suffix however they are dotted, and were the only ones in version 1.0."""
 
@@ -87,7 +89,9 @@ def migrated_name(stored: str) -> str:
 def is_suffix(text: str) -> bool:
     """Whether normalised text is only suffixes and credentials: "jr.", "ph. d.", "rn bsn"."""
     words = text.replace("/", " ").split()
-    return _bare(text) in SUFFIXES or (len(words) > 1 and all(map(is_suffix, words)))
+    if len(words) > 1:
+        return _bare(text) in SUFFIXES or all(map(is_suffix, words))
+    return _bare(text) in SUFFIXES or bool(_NO_VOWEL.fullmatch(text))
 
 
 def _folded(name: str) -> str:
@@ -142,6 +146,7 @@ def _is_plain_suffix(text: str) -> bool:
     """Whether this is a suffix that cannot be read as initials or as a given name."""
     bare = _bare(text)
     doubtful = bare in SUFFIXES_LIKE_INITIALS or bare in SUFFIXES_LIKE_NAMES
+    doubtful |= bare not in SUFFIXES and bool(_NO_VOWEL.fullmatch(text))
     return is_suffix(text) and not doubtful and not _DOTTED_INITIALS.fullmatch(text)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from namedis.names.normal import is_suffix
 from namedis.names.words import (
+    GENERATIONS,
     PARTICLES,
     PATRONYMIC_ENDINGS,
     SUFFIXES_LIKE_INITIALS,
@@ -50,7 +51,9 @@ def name_parts(name: str) -> NameParts:
         words, asides = asides, []
     titles = []
     # "Major Novak" may be a given name and a surname, but "Dr. Novak" is not.
-    while words[1:] and words[0] in TITLES and (words[2:] or f"{words[0]}." in name):
+    while (
+        words[1:] and set(words[0].split("-")) <= TITLES and (words[2:] or f"{words[0]}." in name)
+    ):
         titles.append(words.pop(0))
     words = _given_name_first(words)
     surname = words.pop() if words else ""
@@ -59,7 +62,7 @@ def name_parts(name: str) -> NameParts:
         given = f"{given}-{words.pop(0)}"
     particles = [word for word in words if word in PARTICLES and f"{word}." not in name]
     middle = [word for word in words if word not in particles]
-    if given != "md" and _RUN_OF_INITIALS.fullmatch(given):
+    if given not in ("md", "ng") and _RUN_OF_INITIALS.fullmatch(given):
         given, middle = given[0], [given[1], *middle]
     return NameParts(
         tuple(titles), given, tuple(middle), tuple(particles), surname, suffixes, tuple(asides)
@@ -91,7 +94,7 @@ def _is_last_word_a_suffix(words: list[str]) -> bool:
     bare = words[-1].replace(".", "")
     if bare in SUFFIXES_LIKE_NAMES or bare in SUFFIXES_LIKE_INITIALS:
         return len(words) > 2 and (bare in ("md", "jd", "junior") or "." in words[-1])
-    return is_suffix(bare) and (len(words) > 2 or len(bare) < 4)
+    return is_suffix(bare) and (len(words) > 2 or bare in GENERATIONS)
 
 
 def _given_name_first(words: list[str]) -> list[str]:

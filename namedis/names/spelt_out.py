@@ -4,7 +4,7 @@ from namedis.names.given import is_given_name
 from namedis.names.inflection import SAME, agreement, is_ending
 from namedis.names.mention import FULL, SURNAME_ALONE, Mention, Surname
 from namedis.names.middle import are_middle_names, end_of_middle_names
-from namedis.names.page_words import HYPHEN, UNCOMMON, PageWords
+from namedis.names.page_words import COMMA, HYPHEN, UNCOMMON, PageWords
 from namedis.names.pattern import Pattern
 from namedis.names.spelling import ATTACHED, spelling
 from namedis.names.words import PARTICLES
@@ -13,6 +13,7 @@ from namedis.text.lexicon import STOP
 MAX_BEFORE_SURNAME = 6
 """Words from the given name up to the surname."""
 _MAX_GIVEN_WORDS = 3
+_BEFORE_GIVEN = {"jr", "sr", "dr", "prof", "mr", "mrs", "ms", "rev", "sir"}
 
 
 def given_first(words: PageWords, pattern: Pattern, surname: Surname) -> Mention | None:
@@ -22,6 +23,8 @@ def given_first(words: PageWords, pattern: Pattern, surname: Surname) -> Mention
         if not words.joined(place) and not words.in_cells(place, first, last):
             return None
         end = _given_end(words, pattern, range(place, first), surname)
+        if end and _are_two_entries(words, place, first, last):
+            return None
         if end and (end == first or are_middle_names(words, pattern, range(end, first))):
             kind = SURNAME_ALONE if _are_plain_words(words, place, last) else FULL
             return Mention(kind, place, last, range(place, end), range(end, first))
@@ -35,7 +38,7 @@ def surname_first(words: PageWords, pattern: Pattern, surname: Surname) -> Menti
     first, last = surname.first, surname.last
     start = last + 1
     if words.gap(last):
-        start += words.spelt(start) in ("jr", "sr") and bool(words.gap(start))
+        start += words.spelt(start) in _BEFORE_GIVEN and bool(words.gap(start))
     elif start == words.count or not words.in_cells(first, start, start):
         return None
     end = _given_end(words, pattern, range(start, words.count), surname)
@@ -85,10 +88,10 @@ def _given_cases(words: PageWords, pattern: Pattern, places: range) -> int:
 def _agree(words: PageWords, pattern: Pattern, given_cases: int, surname: Surname) -> bool:
     cases = given_cases & surname.cases
     # Two endings, one of them long, show the language where the text is too short to tell it.
-    grown = len(words.spelt(surname.last)) - len(pattern.surnames[0].words[-1])
+    long_ending = not pattern.surnames[0].words[-1].startswith(words.spelt(surname.last)[:-1])
     both_inflected = SAME not in (given_cases, surname.cases)
     return bool(cases) and (
-        words.allows(cases) or (words.is_short and both_inflected and grown > 1)
+        words.allows(cases) or (words.is_short and both_inflected and long_ending)
     )
 
 
@@ -118,7 +121,17 @@ def _may_be_lower_case(words: PageWords, pattern: Pattern, place: int, surname: 
 
 def _are_plain_words(words: PageWords, given: int, surname: int) -> bool:
     """Whether the two are ordinary words in lower case, as in "the mark price"."""
-    if not words.written(given).islower() and not words.written(surname).islower():
+    lower = (
+        p for p in (given, surname) if words.written(p).islower() and words.gap(p - 1) != HYPHEN
+    )
+    if not list(lower) or words.text.islower():
         return False
     rarities = words.rarities[given], words.rarities[surname]
     return STOP in rarities or max(rarities) < UNCOMMON
+
+
+def _are_two_entries(words: PageWords, given: int, first: int, last: int) -> bool:
+    """Whether "Ruiz, Maria" ends one line of a list, and "Novak, Ivo" opens the next."""
+    if "\n" not in words.text[words.ends[given] : words.starts[first]]:
+        return False
+    return words.gap(given - 1) == words.gap(last) == COMMA and words.is_proper(given - 1)

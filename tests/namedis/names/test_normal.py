@@ -66,6 +66,8 @@ def test_a_migrated_name_is_in_normal_form(stored):
     [
         ("Ilka Brandvold, RN", "rn ilka brandvold"),
         ("Brandvold, RN", "rn brandvold"),
+        ("Ilka Brandvold, CRNP", "crnp ilka brandvold"),
+        ("Brandvold, JRR", "jrr brandvold"),
         ("Ilka Brandvold, RN BSN, PhD", "rn bsn ilka brandvold, phd"),
         ("Ilka Brandvold, M.B.A.", "m.b.a. ilka brandvold"),
         ("Ferreby, Tomas Jr.", "tomas jr. ferreby"),
