@@ -7,7 +7,11 @@ from stream.settings import MECHANISMS, ServerSettings
 # Passwords have no flag, because any user of a host can read a command line.
 _OPTIONS = {
     "kafka": ("HOSTS", "bootstrap servers, separated by commas; default localhost:9092"),
-    "redis": ("URL", "rediss:// for TLS; any node of a cluster; default redis://localhost:6379/0"),
+    "redis": (
+        "URL",
+        "rediss:// for TLS; a cluster's node, or Sentinels and ?sentinel=SERVICE; "
+        "default redis://localhost:6379/0",
+    ),
     "prefix": ("PREFIX", "prefix of every topic, group and key; default namedis"),
     "documents_topic": ("TOPIC", "a crawler's own topic, in place of PREFIX.documents"),
     "kafka_sasl": ("MECHANISM", f"log in to Kafka by {', '.join(MECHANISMS)}"),

@@ -5,9 +5,10 @@ They go as any deletion does, through the documents topic, so no restore or rebu
 
 import logging
 import time
+from collections.abc import Callable
 from contextlib import closing
 
-from stream.deployment.agreement import survey
+from stream.deployment.catching_up import until_caught_up
 from stream.messages.sending import send_commands
 from stream.servers.kafka import connect_admin
 from stream.settings import ServerSettings
@@ -15,20 +16,24 @@ from stream.store.reader import Store
 from stream.store.recovery.ages import expired
 
 _A_PARTITION = 20_000
-_BACKLOG = 1000
-"""While more messages than this wait, the documents that seem old may well be among them."""
+_POLL_SECONDS = 0.1
+_PATIENCE_SECONDS = 60
 log = logging.getLogger(__name__)
 
 
-def expire(store: Store, servers: ServerSettings) -> int:
+def expire(store: Store, servers: ServerSettings, pause: Callable[[float], None]) -> int:
     """Send a round of deletions, and return how many."""
     before = int((time.time() - store.deployment.keep) * 1000)
     if not store.deployment.keep or not any(expired(store, before, 1)):
         return 0
+    deadline = time.monotonic() + _PATIENCE_SECONDS
     with closing(connect_admin(servers)) as admin:
-        found = survey(store, admin, servers)
-    if found.findings or found.unread + found.unapplied > _BACKLOG:
-        return 0
+        # A document that seems old may have been sent again, and be waiting in a topic.
+        for left in until_caught_up(store, admin, servers):
+            if time.monotonic() > deadline:
+                log.warning(f"Expired documents stay for now, as {left}.")
+                return 0
+            pause(_POLL_SECONDS)
     old = expired(store, before, _A_PARTITION)
     commands = [{"op": "delete", "name": name, "id": id} for name, id in old]
     # Not ordered, as a newer copy that waits in another partition must not be deleted.

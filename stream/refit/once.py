@@ -2,15 +2,14 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterable
 
-from stream.deployment.relays import PendingRelays
+from stream.deployment.catching_up import until_caught_up
 from stream.errors import Failure
 from stream.refit.cycle import Cycles
 from stream.refit.expiry import expire
 from stream.refit.names import Outcome
 from stream.servers.clients import Admin
-from stream.servers.topics import committed_offsets, end_offsets, existing_topic, first_offsets
 from stream.settings import ServerSettings
 from stream.store.reader import Store
 from stream.store.recovery.outdated import mark_outdated
@@ -27,48 +26,24 @@ def run_once(
     """Let the workers catch up, refit what is then due, and return when it has been applied."""
     deadline = time.monotonic() + timeout
 
-    def wait(unfinished: Callable[[], str]) -> None:
-        while left := unfinished():
+    def wait(unfinished: Iterable[str]) -> None:
+        for left in unfinished:
             if time.monotonic() > deadline:
                 raise Failure(f"After {timeout:g} s, {left}. Is a `namedis worker` running?")
             cycles.pause(_POLL_SECONDS)
 
-    def catch_up() -> None:
-        # The work topic twice, as applying it relays watches and nameless documents into it.
-        wait(_unread(admin, servers))
-        for _ in range(2):
-            wait(_unapplied(admin, servers, store))
-
-    catch_up()
+    wait(until_caught_up(store, admin, servers))
     store = Store.open(servers)  # The workers may have upgraded it.
-    if expire(store, servers):
-        catch_up()
+    if expire(store, servers, cycles.pause):
+        wait(until_caught_up(store, admin, servers))
     if store.deployment.refit_from:
         mark_outdated(store)
     cycles.recount(store)
     backlog = _Backlog(cycles, store, deadline)
-    wait(backlog.advance)
+    wait(iter(backlog.advance, ""))
     cycles.finish(store, backlog.outcomes)
     if failed := RefitStore(store.client, store.keys).postponed():
         raise Failure(f"{len(failed)} of the names could not be refitted. The log says why.")
-
-
-def _unread(admin: Admin, servers: ServerSettings) -> Callable[[], str]:
-    topic = existing_topic(admin, servers, "documents")
-    first, ends = first_offsets(admin, topic), end_offsets(admin, topic, readable=True)
-
-    def left() -> str:
-        done = first | committed_offsets(admin, servers, "documents")
-        count = sum(max(end - done[partition], 0) for partition, end in ends.items())
-        return f"{count} messages in {topic.name} are still unread" if count else ""
-
-    return left
-
-
-def _unapplied(admin: Admin, servers: ServerSettings, store: Store) -> Callable[[], str]:
-    work = existing_topic(admin, servers, "work")
-    pending = PendingRelays(admin, work, store)
-    return lambda: "" if pending.done() else f"messages in {work.name} are still unread"
 
 
 class _Backlog:

@@ -77,7 +77,7 @@ class _Schedule:
         # Names get a whole interval, however long the recount took. The rest come first next time.
         cycles.finish(store, cycles.refit(store, due, time.monotonic() + self.interval))
         try:
-            expire(store, self.servers)
+            expire(store, self.servers, cycles.pause)
         except Failure as failure:
             return f"Cannot remove expired documents: {failure}"
         return ""

@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, cast
-from urllib.parse import parse_qs, urlencode, urlsplit
 
 from redis import Redis, RedisCluster, exceptions
 from redis.backoff import ConstantBackoff
-from redis.cluster import PRIMARY, ClusterNode
-from redis.connection import Connection, SSLConnection, parse_url
 from redis.retry import Retry
-from redis.sentinel import Sentinel
 
 from stream.errors import Failure, WrongUsage
+from stream.servers.redis_clients import (
+    cluster_client,
+    direct_client,
+    sentinel_client,
+    without_service,
+)
 from stream.settings import ServerSettings
 
 ERRORS = (exceptions.RedisError, exceptions.RedisClusterException)
@@ -47,10 +49,12 @@ def connect_redis(settings: ServerSettings, timeout: float = 30) -> Redis:
         options["password"] = settings.redis_password
     if settings.redis_ca:
         options["ssl_ca_certs"] = settings.redis_ca
-    url, service = _without_service(settings.redis)
+    url, service = without_service(settings.redis)
     with redis_failures(settings):
         try:
-            client = _by_sentinels(url, service, options) if service else _direct(url, options)
+            client = (
+                sentinel_client(url, service, options) if service else direct_client(url, options)
+            )
             server = _hello(client)
         except (TypeError, ValueError):
             raise WrongUsage("The Redis URL has an option that is not understood.") from None
@@ -61,7 +65,7 @@ def connect_redis(settings: ServerSettings, timeout: float = 30) -> Redis:
         if server[b"mode"] != b"cluster":
             return client
         client.close()
-        return _cluster(url, options)
+        return cluster_client(url, options)
 
 
 @contextmanager
@@ -130,58 +134,3 @@ def _hello(client: Redis) -> dict[bytes, Any]:
     """Unlike INFO, HELLO is open to every user."""
     reply = cast(Any, client).execute_command("HELLO", 2)
     return dict(zip(reply[::2], reply[1::2], strict=True))
-
-
-def _without_service(url: str) -> tuple[str, str]:
-    address, _, query = url.partition("?")
-    options = parse_qs(query)
-    service = options.pop("sentinel", [""])[0]
-    return f"{address}?{urlencode(options, doseq=True)}", service
-
-
-def _direct(url: str, options: dict[str, Any]) -> Redis:
-    client = Redis.from_url(url, **options)
-    pool = client.connection_pool
-    pool.connection_class = type("Connection", (_LeavesReplicas, pool.connection_class), {})
-    return client
-
-
-def _by_sentinels(url: str, service: str, options: dict[str, Any]) -> Redis:
-    parts = urlsplit(url)
-    login, at, hosts = parts.netloc.rpartition("@")
-    urls = [parts._replace(netloc=login + at + host).geturl() for host in hosts.split(",")]
-    given: list[Any] = [cast(Any, parse_url)(each) for each in urls]
-    addresses = [(each.pop("host"), each.pop("port", 26379)) for each in given]
-    secure = given[0].pop("connection_class", None) is SSLConnection
-    options = options | given[0] | ({"ssl": True} if secure else {})
-    asking = {key: value for key, value in options.items() if key != "db"} | {"socket_timeout": 2}
-    sentinels: Any = cast(Any, Sentinel)(addresses, sentinel_kwargs=asking, **options)
-    return cast(Redis, sentinels.master_for(service))
-
-
-class _LeavesReplicas(Connection):
-    """Hangs up on a server that has become a replica: its address may lead to the new primary."""
-
-    def read_response(self, *arguments: Any, **options: Any) -> Any:
-        try:
-            return super().read_response(*arguments, **options)
-        except exceptions.ReadOnlyError as error:
-            cast(Any, self).disconnect()
-            raise exceptions.ConnectionError(f"The server is now a replica ({error})") from None
-
-
-def _cluster(url: str, options: dict[str, Any]) -> Redis:
-    # The configured address is kept, as it may lead to the nodes when all of theirs have changed.
-    cluster: Any = RedisCluster.from_url(url, dynamic_startup_nodes=False, **options)
-    nodes, known = cluster.nodes_manager, cluster.nodes_manager.get_node
-
-    def get_node(host: str | None = None, port: int | None = None, node_name: Any = None) -> Any:
-        """The client lists only nodes that own a slot, but ASK can name one that is to get one."""
-        node = known(host, port, node_name)
-        if node is None and host and port:
-            node = cast(Any, ClusterNode)(host, port, PRIMARY)
-            nodes.nodes_cache[node.name] = node
-        return node
-
-    nodes.get_node = get_node
-    return cast(Redis, cluster)

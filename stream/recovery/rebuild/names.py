@@ -47,7 +47,7 @@ class NameBuilder:
         if not previous.damaged:
             self._reconcile(live, applied, previous)
         if previous.fitted and live.state.head.born:
-            self._apply(live, propose(history.name, live.state.stored(), self.method, self.model))
+            self._refit(live)
         _keep_ids(live, previous.clusters)
         if not _stays_watched(live.state, waiting):
             waiting = [each for each in waiting if not (each.relayed and _documents([each]))]
@@ -104,6 +104,15 @@ class NameBuilder:
         old = {pair_of(*each.ids): each for each in previous.judgements}
         judgements = {pair: old.get(pair, each) for pair, each in live.state.judgements.items()}
         _amend(live, judgements=judgements, refusals=refusals)
+
+    def _refit(self, live: LiveName) -> None:
+        """The old ids belong to refitted clusters, which only refitted ones resemble."""
+        try:
+            proposal = propose(live.state.name, live.state.stored(), self.method, self.model)
+        except Exception:
+            log.exception(f"The refit of {live.state.name!r} failed.")
+        else:
+            self._apply(live, proposal)
 
     def _apply(self, live: LiveName, given: Input) -> Rejected | None:
         try:

@@ -18,7 +18,7 @@ def check_sum(store: Store) -> list[Finding] | None:
     models = ModelStore(store.client, store.keys.prefix)
     model = models.load()
     summed = Model(census=operator_choices(model.census))
-    for piece in chunked(_marks(store), 5000):
+    for piece in chunked(_counted(store), 5000):
         summed = summed.updated([], [share for share in models.shares(piece) if share])
     if models.version() != model.version:
         return None
@@ -29,15 +29,15 @@ def check_sum(store: Store) -> list[Finding] | None:
 
 def check_shares(store: Store) -> Iterator[Finding]:
     """The share of a forgotten name is gone, or is marked to go at the next refit."""
-    marks = _marks(store)
-    ownerless = marks.keys() - map(name_hash, store.directory.names())
+    counted = _counted(store)
+    ownerless = counted.keys() - map(name_hash, store.directory.names())
     ownerless -= RefitStore(store.client, store.keys).members("forgotten").keys()
-    now = _marks(store) if ownerless else {}
+    now = _counted(store) if ownerless else {}
     for hashed in sorted(ownerless):
-        if now.get(hashed) == marks[hashed]:
+        if now.get(hashed) == counted[hashed]:
             yield Finding("leftover", "the model", f"The share {hashed} belongs to no name.")
 
 
-def _marks(store: Store) -> dict[str, bytes]:
+def _counted(store: Store) -> dict[str, bytes]:
     found = store.client.hscan_iter(model_key(store.keys.prefix, "counted"), count=1000)
     return {hashed.decode(): mark for hashed, mark in found}
