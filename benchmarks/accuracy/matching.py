@@ -26,8 +26,7 @@ from namedis.registry import DEFAULT_METHOD, make_method
 HEADER = ("Descriptions", "Number", "Cross-validated", "With the default weights")
 WHOLE, TWO, FALSE = "All values", "Two values", "A stranger's occupation"
 PRIOR = {
-    "base": -2.8,
-    "size": 0.4,
+    "base": -3.2,
     "calling": 2.8,
     "post": 1.6,
     "affiliation": 3.6,
@@ -35,7 +34,7 @@ PRIOR = {
     "place": 1.2,
     "words": 1.8,
     "no_occupation": -1.0,
-    "no_affiliation": -0.5,
+    "coverage": 1.5,
     "rare_job": 0.8,
     "known_for": 0.5,
     "no_place": -0.6,
@@ -44,8 +43,8 @@ PRIOR = {
     "identifier": 12.0,
     "other_identifier": -12.0,
 }
-"""What the weights were set to by judgement. Eleven names can only move them so far from there."""
-_PULL = 10.0
+"""Weights by judgement. The fit is pulled towards them, since eleven names are few."""
+_PULL, _FITTED = 10.0, 2
 _ATTRIBUTES = ("occupation", "affiliation", "school", "date of birth", "birthplace")
 _STRANGERS = 8
 
@@ -86,15 +85,18 @@ def table(tried: Sequence[Trial]) -> list[list[str]]:
 
 
 def fitted(tried: Sequence[Trial]) -> dict[str, float]:
-    """Logistic regression on each description's three likeliest clusters, pulled to `PRIOR`."""
-    pairs = [pair for trial in tried for pair in _ranked(trial, PRIOR)[:3]]
+    """Logistic regression on each description's likeliest clusters, pulled to `PRIOR`."""
+    kept = [(trial.kind, pair) for trial in tried for pair in _ranked(trial, PRIOR)[:_FITTED]]
+    pairs = [pair for _, pair in kept]
+    # The false descriptions of one page count together as much as its two true ones.
+    counts = np.array([2 / _STRANGERS if kind == FALSE else 1 for kind, _ in kept])
     signals = np.array([[found.get(name, 0.0) for name in PRIOR] for found, _ in pairs])
     right, prior = np.array([right for _, right in pairs]), np.array(list(PRIOR.values()))
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds, away = signals @ weights, weights - prior
-        value = np.logaddexp(0, odds).sum() - odds[right].sum() + _PULL * away @ away
-        return value, signals.T @ (expit(odds) - right) + 2 * _PULL * away
+        value = counts @ (np.logaddexp(0, odds) - odds * right) + _PULL * away @ away
+        return value, signals.T @ (counts * (expit(odds) - right)) + 2 * _PULL * away
 
     signs = [(0, None) if weight > 0 else (None, 0) for weight in prior]
     best = minimize(loss, prior, jac=True, bounds=signs).x
@@ -150,9 +152,9 @@ def _trial(
     name: AttributedName, live: LiveName, kind: str, text: str, person: frozenset[str]
 ) -> Trial:
     query, state, candidates = prepare(Description(text), name.name), live.state, []
-    for cluster, members in state.members.items():
+    for cluster in state.largest_first():
         if (found := compare(live, cluster, query)).agreeing:
-            right = bool(person) and name.person(state.ids[n] for n in members) == person
+            right = bool(person) and name.person(state.ids[n] for n in state.members[cluster]) == person
             candidates.append((found.signals, right))
     return Trial(name.name, kind, text, not person.isdisjoint(state.numbers), candidates)
 

@@ -9,29 +9,26 @@ from namedis.matching.comparison import Comparison, Evidence
 from namedis.matching.query import Query
 
 WEIGHTS = {
-    "base": -3.0,
-    "size": 0.0,
-    "calling": 2.7,
-    "post": 1.6,
-    "rare_job": 0.7,
-    "known_for": 1.1,
-    "no_place": -0.8,
-    "affiliation": 3.4,
-    "date": 2.7,
-    "place": 0.9,
+    "base": -3.4,
+    "calling": 2.4,
+    "post": 1.5,
+    "rare_job": 0.6,
+    "known_for": 0.9,
+    "no_place": -0.3,
+    "affiliation": 3.1,
+    "date": 3.2,
+    "place": 1.1,
     "words": 1.9,
-    "no_occupation": -0.8,
-    "no_affiliation": 0.0,
+    "no_occupation": -0.6,
+    "coverage": 1.1,
     "other_calling": -2.0,
     "other_date": -6.0,
     "identifier": 12.0,
     "other_identifier": -12.0,
 }
-"""Log odds for each signal of a comparison."""
+"""Log odds for each signal of a comparison, as benchmarks/accuracy/matching.py fits them."""
 _SUREST = 0.999
 """Only a judgement makes a match certain."""
-_LARGE = 12
-"""A larger cluster is no likelier to be the person."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +51,6 @@ def assess(live: LiveName, cluster: str, query: Query) -> Match:
 def compare(live: LiveName, cluster: str, query: Query) -> Comparison:
     found = Comparison(query, live.profiles.votes(cluster), live.profiles.wording(cluster))
     found.signals["base"] = 1
-    found.signals["size"] = math.log(min(len(live.state.members[cluster]), _LARGE))
     return found
 
 

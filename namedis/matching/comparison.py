@@ -45,11 +45,16 @@ class Comparison:
         self.signals: dict[str, float] = defaultdict(float)
         self.agreeing: list[Evidence] = []
         self.conflicting: list[Evidence] = []
+        self._shares: list[float] = []
         self._identifiers(query)
         self._dates(query)
         self._occupations(query.parts)
         self._affiliations([part for part in query.parts if part.kind == AFFILIATION])
         self._other_words([part for part in query.parts if part.kind in (PLACE, TOPIC)])
+        # An institution that agrees outweighs a town or a job that the pages happen not to give.
+        for signal in ("no_place", "no_occupation"):
+            self.signals[signal] *= 1 - min(self.signals["affiliation"], 1)
+        self.signals["coverage"] = sum(self._shares) / max(len(query.parts) + len(query.dates), 1)
 
     def _identifiers(self, query: Query) -> None:
         for kind, value, _ in query.identifiers:
@@ -68,13 +73,13 @@ class Comparison:
             known = self._votes.leading(kind)
             if known and agree(date[:4], known[0].value) and not differ(date, known[0].value):
                 self.signals["date"] = 1 if min(len(date), len(known[0].value)) == 4 else 1.5
-                self.agreeing.append(Evidence(kind, date, known[0].value))
+                self._note(1, Evidence(kind, date, known[0].value))
             elif known and known[0].weight >= MIN_WEIGHT and differ(date, known[0].value):
                 self.signals["other_date"] = 1
                 self.conflicting.append(Evidence(kind, date, known[0].value))
             elif strength := self._strength(Word(date[:4], 1)):
                 self.signals["date"] = max(self.signals["date"], 0.6 * strength**2)
-                self._show(strength**2, Evidence(TOPIC, date[:4], date[:4]))
+                self._note(strength**2, Evidence(TOPIC, date[:4], date[:4]))
         died = self._votes.leading(DIED)
         if died and query.dates.get(BORN, "")[:4] > died[0].value[:4]:
             self.signals["other_date"] = 1
@@ -89,7 +94,8 @@ class Comparison:
         strengths.sort(key=lambda each: -each[0])
         signals["no_occupation"] = 1 - strengths[0][0]
         for place, (strength, part, job) in enumerate(strengths[:3]):
-            signals["post" if job.field == ANY_FIELD else "calling"] += strength / (1 + place)
+            exact = len(part.words) > 1 and self._votes.has(OCCUPATION, value_key(OCCUPATION, part.text))
+            signals["post" if job.field == ANY_FIELD and not exact else "calling"] += strength / (1 + place)
             signals["rare_job"] = max(signals["rare_job"], strength * part.words[-1].telling)
         stated = [(strength, part) for strength, part, job in strengths if job.field != ANY_FIELD]
         callings = [voted for voted, job in known if job.field != ANY_FIELD]
@@ -112,26 +118,25 @@ class Comparison:
             strength *= 1 if sure else _UNSURE
             if strength > best:
                 best, found = strength, Evidence(OCCUPATION, part.text, voted.value)
-        self._show(best, found)
+        self._note(best, found)
         return best
 
     def _affiliations(self, parts: list[Part]) -> None:
         if parts:
             first, second, *_ = [*sorted(map(self._affiliation, parts), reverse=True), 0]
             self.signals["affiliation"] = first + second / 2
-            self.signals["no_affiliation"] = 1 - first
 
     def _affiliation(self, part: Part) -> float:
         key = value_key(AFFILIATION, part.text)
         for voted in self._votes.leading(AFFILIATION):
             other = value_key(AFFILIATION, voted.value)
             if other in (key, initials(part.text)) or key == initials(voted.value):
-                self.agreeing.append(Evidence(AFFILIATION, part.text, voted.value))
+                self._note(1, Evidence(AFFILIATION, part.text, voted.value))
                 return 1
         strength = self._phrase(part)
         if len(short := initials(part.text)) > 2:
             strength = max(strength, 0.8 * sum(map(self._telling, words_of(short))))
-        self._show(strength, Evidence(TOPIC, part.text, part.text))
+        self._note(strength, Evidence(TOPIC, part.text, part.text))
         return strength
 
     def _other_words(self, parts: list[Part]) -> None:
@@ -142,10 +147,10 @@ class Comparison:
             said = set(meanings(part.text))
             if town := next((each for each in towns if said <= set(meanings(each.value))), None):
                 self.signals["place"] = 1
-                self.agreeing.append(Evidence(PLACE, part.text, town.value))
+                self._note(1, Evidence(PLACE, part.text, town.value))
                 continue
             strength = self._phrase(part)
-            self._show(strength, Evidence(TOPIC, part.text, part.text))
+            self._note(strength, Evidence(TOPIC, part.text, part.text))
             if part.kind == TOPIC:
                 topics.append(strength)
             elif lexicon().classes.get(part.words[-1].text.lower()) != "region":
@@ -170,7 +175,8 @@ class Comparison:
         terms = word.terms(self._wording.language)
         return max(sureness * self._wording.strength(term) for term, sureness in terms)
 
-    def _show(self, strength: float, evidence: Evidence) -> None:
+    def _note(self, strength: float, evidence: Evidence) -> None:
+        self._shares.append(strength)
         if strength >= _SHOWN:
             self.agreeing.append(evidence)
 

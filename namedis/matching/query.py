@@ -27,7 +27,7 @@ _PARTS = {
         | (?<= [at for] ) article? [PROPER]{1,4}
         | [word_ modifier_]{1,2} [org_ institution_] (?! [job homonym] )""",
     OCCUPATION: "[MODIFIER]{0,3} [job homonym plural]",
-    PLACE: "[Word Region region Abbreviation] [TOWN]{0,2} (?! [job] ) | (?<= in ) word_",
+    PLACE: "[Word Region region Abbreviation] [TOWN Job Abstract]{0,4} (?<! Job ) (?! job_ ) | (?<= in ) word_",
     TOPIC: "[word unspaced abstract MODIFIER org institution unit firm book acts works]",
 }
 """Patterns in the notation of facts/patterns.toml. At each word, the first that fits is taken."""
@@ -111,6 +111,8 @@ def _part(kind: str, words: list[str], own: frozenset[int]) -> Part:
     text = joined(words)
     if kind == AFFILIATION and len(words) == 1 and text.isupper() and not 2 < len(text) < 6:
         kind = PLACE
+    elif kind == PLACE and len(words) > 2 and lexicon().classes.get(words[-1].lower()) != "region":
+        kind = AFFILIATION
     spelt = " ".join([*words[:-1], job.word]) if job else text
     terms = tokenise(text).terms
     pairs = tuple(pair_terms(terms[:-1], terms[1:]).tolist())

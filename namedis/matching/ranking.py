@@ -31,6 +31,8 @@ _SHORTLIST = 60
 _MAX_CHANGED = 100
 """Clusters that changed after the index was built are all compared, up to this many."""
 _WORTH = {OCCUPATION: "calling", AFFILIATION: "affiliation", PLACE: "place", TOPIC: "words"}
+_SIZE = 0.05
+"""Of clusters that share as much, the larger come first."""
 _VOTED = 1.5
 """A term's strength in the index if it is in one of the cluster's facts. A page's words reach 1."""
 
@@ -98,7 +100,7 @@ class _TermIndex:
                 np.maximum.at(found, self._owners[span], self._strengths[span])
             scores += found * np.float32(worth / 255)
         sharing = scores.nonzero()[0]
-        ranks = -(scores[sharing] + WEIGHTS["size"] * self._sizes[sharing])
+        ranks = -(scores[sharing] + _SIZE * self._sizes[sharing])
         return [self._clusters[n] for n in sharing[np.argsort(ranks, kind="stable")[:_SHORTLIST]]]
 
     def _wanted(self, query: Query) -> Iterator[tuple[set[int], float]]:
