@@ -18,7 +18,8 @@ from benchmarks.accuracy.attributes import AttributedName, clustered, read_attri
 from namedis.clustering.caches import LiveName
 from namedis.evaluation.scoring import Extracted, extract_corpus
 from namedis.evaluation.weps import read_weps
-from namedis.matching.assessment import WEIGHTS, compare, confidence
+from namedis.matching.assessment import WEIGHTS, confidence
+from namedis.matching.comparison import compare
 from namedis.matching.query import Description, prepare
 from namedis.methods.interface import Method
 from namedis.registry import DEFAULT_METHOD, make_method
@@ -153,8 +154,11 @@ def _trial(
 ) -> Trial:
     query, state, candidates = prepare(Description(text), name.name), live.state, []
     for cluster in state.largest_first():
-        if (found := compare(live, cluster, query)).agreeing:
-            right = bool(person) and name.person(state.ids[n] for n in state.members[cluster]) == person
+        found = compare(query, live.profiles.votes(cluster), live.profiles.wording(cluster))
+        if found.agreeing:
+            right = (
+                bool(person) and name.person(state.ids[n] for n in state.members[cluster]) == person
+            )
             candidates.append((found.signals, right))
     return Trial(name.name, kind, text, not person.isdisjoint(state.numbers), candidates)
 

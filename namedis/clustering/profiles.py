@@ -6,25 +6,20 @@ drawn from a sample of its best-ranked members.
 
 import heapq
 import math
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
-from namedis.clustering.labels import label, telling_words
+from namedis.clustering.labels import label
+from namedis.clustering.sketch import Sketch, draw_sketch
 from namedis.clustering.state import NameState
-from namedis.clustering.updates import Fact, Profile, Representative
+from namedis.clustering.updates import Fact, Profile
 from namedis.clustering.wording import Wording
-from namedis.facts.record import OCCUPATION, unpack_claims
-from namedis.facts.votes import MIN_WEIGHT, Votes
+from namedis.facts.votes import Votes
 from namedis.features.record import Features
 
 _SAMPLE = 12
 _SKETCH_BYTES, _PROFILE_BYTES, _FACT_BYTES = 2_000, 400, 150
-_TERMS, _PHRASES, _SITES = 10, 5, 5
-# A word's weight by its place in a document's list. It falls slowly, so that a word which two
-# members have beats any word that only one has.
-_WEIGHTS = [1 / (place + 16) for place in range(16)]
 _NOTHING_KNOWN = "only a name"
 _RECOUNTED = 2
 """The votes of a cluster this small are not kept, since most clusters are and counting is quick."""
@@ -37,16 +32,6 @@ class SearchIndex(Protocol):
     nbytes: int
 
 
-class _Sketch(NamedTuple):
-    """The part of a profile that comes from the sample."""
-
-    terms: tuple[str, ...]
-    phrases: tuple[str, ...]
-    sites: tuple[str, ...]
-    representative: Representative
-    label_words: tuple[str, ...]
-
-
 class Profiles:
     """Each cluster's profile, kept until its facts or its sample change."""
 
@@ -54,7 +39,7 @@ class Profiles:
         self._members, self._documents = state.members, state.documents
         self._decisions = state.decisions
         self._samples: dict[str, list[int]] = {}
-        self._sketches: dict[str, _Sketch] = {}
+        self._sketches: dict[str, Sketch] = {}
         self._profiles: dict[str, Profile] = {}
         self._votes: dict[str, Votes] = {}
         self._wordings: dict[str, Wording] = {}
@@ -95,7 +80,7 @@ class Profiles:
         """Load what the profiles of these clusters need, with few calls of the feature loader."""
         lacking = [cluster for cluster in clusters if cluster not in self._sketches]
         for cluster, sample in self.samples(lacking):
-            self._sketches[cluster] = _sketch(sample)
+            self._sketches[cluster] = draw_sketch(sample)
 
     def wording(self, cluster: str) -> Wording:
         """The words by which a description may know a cluster."""
@@ -179,7 +164,7 @@ class Profiles:
         return heapq.nsmallest(_SAMPLE, numbers, key=order)
 
 
-def _profile(sketch: _Sketch, votes: Votes) -> Profile:
+def _profile(sketch: Sketch, votes: Votes) -> Profile:
     facts = {
         kind: tuple(Fact(voted.value, voted.documents, voted.source) for voted in values)
         for kind, values in votes.facts().items()
@@ -191,36 +176,3 @@ def _profile(sketch: _Sketch, votes: Votes) -> Profile:
 
 def _size(profile: Profile) -> int:
     return _PROFILE_BYTES + _FACT_BYTES * sum(map(len, profile.facts.values()))
-
-
-def _sketch(sample: Sequence[Features]) -> _Sketch:
-    terms = _leading((features.keywords for features in sample), _TERMS)
-    phrases = _leading((features.phrases for features in sample), _PHRASES)
-    sites = Counter(features.site for features in sample if features.site).most_common(_SITES)
-    leading = set(terms)
-    typical = max(
-        sample, key=lambda each: (_introduces(each), len(leading.intersection(each.keywords)))
-    )
-    return _Sketch(
-        terms,
-        phrases,
-        tuple(site for site, _ in sites),
-        Representative(typical.id, typical.url, typical.title, typical.excerpt),
-        telling_words(sample),
-    )
-
-
-def _introduces(features: Features) -> bool:
-    """Whether a page states the person's occupation, and has a whole sentence to quote."""
-    if "..." in features.excerpt or " · " in features.excerpt or not features.excerpt.endswith("."):
-        return False
-    claims = unpack_claims(features.packed_facts)
-    return any(claim.kind == OCCUPATION and claim.weight >= MIN_WEIGHT for claim in claims)
-
-
-def _leading(lists: Iterable[Sequence[str]], count: int) -> tuple[str, ...]:
-    weights: dict[str, float] = {}
-    for words in lists:
-        for word, weight in zip(words, _WEIGHTS, strict=False):
-            weights[word] = weights.get(word, 0.0) + weight
-    return tuple(sorted(weights, key=weights.__getitem__, reverse=True)[:count])

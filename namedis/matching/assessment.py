@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from namedis.clustering.caches import LiveName
-from namedis.matching.comparison import Comparison, Evidence
+from namedis.matching.comparison import compare
+from namedis.matching.findings import Evidence
 from namedis.matching.query import Query
 
 WEIGHTS = {
@@ -43,15 +44,9 @@ class Match:
 
 def assess(live: LiveName, cluster: str, query: Query) -> Match:
     """Compare a description with a cluster. Nothing outside that cluster affects the result."""
-    found = compare(live, cluster, query)
+    found = compare(query, live.profiles.votes(cluster), live.profiles.wording(cluster))
     probability = min(round(confidence(found.signals), 3), _SUREST) if found.agreeing else 0.0
     return Match(cluster, probability, tuple(found.agreeing), tuple(found.conflicting))
-
-
-def compare(live: LiveName, cluster: str, query: Query) -> Comparison:
-    found = Comparison(query, live.profiles.votes(cluster), live.profiles.wording(cluster))
-    found.signals["base"] = 1
-    return found
 
 
 def confidence(signals: Mapping[str, float], weights: Mapping[str, float] = WEIGHTS) -> float:

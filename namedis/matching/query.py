@@ -27,7 +27,8 @@ _PARTS = {
         | (?<= [at for] ) article? [PROPER]{1,4}
         | [word_ modifier_]{1,2} [org_ institution_] (?! [job homonym] )""",
     OCCUPATION: "[MODIFIER]{0,3} [job homonym plural]",
-    PLACE: "[Word Region region Abbreviation] [TOWN Job Abstract]{0,4} (?<! Job ) (?! job_ ) | (?<= in ) word_",
+    PLACE: """[Word region Abbreviation] [TOWN Job Abstract]{0,4} (?<! Job ) (?! job_ )
+        | (?<= in ) word_""",
     TOPIC: "[word unspaced abstract MODIFIER org institution unit firm book acts works]",
 }
 """Patterns in the notation of facts/patterns.toml. At each word, the first that fits is taken."""

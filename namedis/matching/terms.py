@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from namedis.clustering.wording import Wording
 from namedis.facts.lexicon import Job, lexicon
 from namedis.text.lexicon import STOP, rarity
 from namedis.text.stems import stems
@@ -29,6 +30,11 @@ class Word:
     def terms(self, language: str) -> tuple[tuple[int, float], ...]:
         """The terms that stand for the word in pages of a language, and how surely each does."""
         return _terms(self.text.lower(), language)
+
+    def strength(self, wording: Wording) -> float:
+        """How closely the word, in any of its forms, goes with the name in a cluster."""
+        terms = self.terms(wording.language)
+        return max(sureness * wording.strength(term) for term, sureness in terms)
 
 
 @lru_cache(maxsize=1024)
