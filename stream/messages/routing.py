@@ -1,6 +1,7 @@
 """Turn any message of the documents topic, however bad, into one work record."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -30,6 +31,10 @@ Forward = tuple[int, tuple[bytes | None, bytes]]
 """A work partition, and a key and value for it."""
 
 
+class _TakesLong(Exception):
+    pass
+
+
 class WatchedNames(Protocol):
     """Where documents with no name go."""
 
@@ -51,25 +56,28 @@ class Converter:
 
     def convert(self, record: KafkaRecord) -> Forward:
         """The record goes to the partition of its name or, if it has several, of its id."""
-        forward = self._convert(record, only_quick=False)
-        assert forward
-        return forward
+        return self._convert(record, None)
 
-    def convert_if_quick(self, record: KafkaRecord) -> Forward | None:
-        """None for a large page, a PDF or the like, which may take seconds."""
-        return None if len(record.value or b"") > _QUICK_BYTES else self._convert(record, True)
+    def convert_if_quick(self, record: KafkaRecord, at_hand: Callable[[], bool]) -> Forward | None:
+        """None for a large page or a PDF, or if it needs watched names that are not `at_hand`."""
+        try:
+            return (
+                None if len(record.value or b"") > _QUICK_BYTES else self._convert(record, at_hand)
+            )
+        except _TakesLong:
+            return None
 
-    def _convert(self, record: KafkaRecord, only_quick: bool) -> Forward | None:
+    def _convert(self, record: KafkaRecord, at_hand: Callable[[], bool] | None) -> Forward:
         source = Source(record.partition, record.offset, record.timestamp)
         partition = record.partition % self.keys.partitions
         try:
-            name, item, refusal = self._parse(record)
+            name, item, refusal = self._parse(record, at_hand)
             # A rejection goes there too. A replay may end otherwise, and must be seen as a repeat.
             partition = self.keys.partition(key := _routing_key(name, item))
             if refusal:
                 raise refusal
-            if only_quick and isinstance(item, Document) and file_format(item.html or item.text):
-                return None
+            if at_hand and isinstance(item, Document) and file_format(item.html or item.text):
+                raise _TakesLong
             length = _DOCUMENT_PAYLOAD_BYTES if isinstance(item, Document) else PAYLOAD_BYTES
             payload = (record.value or b"")[:length].decode(errors="replace")
             packed = replace(self._work(name, item), source=source, payload=payload).pack()
@@ -78,7 +86,7 @@ class Converter:
             return partition, (key.encode(), packed)
         except Rejected as rejected:
             error = rejected
-        except (*ERRORS, Failure):
+        except (*ERRORS, Failure, _TakesLong):
             raise
         except Exception as fault:
             log.exception(f"Failed on {record.topic}/{record.partition}/{record.offset}.")
@@ -86,7 +94,9 @@ class Converter:
         message = rejection(error, record.topic, record.partition, record.offset, record.value)
         return partition, (None, Work("rejection", "", message, source).pack())
 
-    def _parse(self, record: KafkaRecord) -> tuple[str, Incoming, Rejected | None]:
+    def _parse(
+        self, record: KafkaRecord, at_hand: Callable[[], bool] | None
+    ) -> tuple[str, Incoming, Rejected | None]:
         """The third value is the rejection of a message with no name, if nobody is watched."""
         if record.value is None and IN_OVERSIZED_BATCH in record.headers:
             raise Rejected("too_large", f"Its batch unpacks to over {MAX_BATCH_BYTES >> 20} MiB.")
@@ -95,6 +105,8 @@ class Converter:
         except Rejected as rejected:
             if rejected.reason != "missing_name":
                 raise
+            if at_hand and not at_hand():
+                raise _TakesLong from None
             refusal = None if self.watched is not None and self.watched.exist() else rejected
         try:
             return *parse(record.value, record.timestamp, self.mapping, nameless=True), refusal

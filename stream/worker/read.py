@@ -94,7 +94,7 @@ class Reader:
         partition.is_held = bool(record.headers) and not self._may_pass(record, self._offsets)
         if partition.is_held:
             return None
-        if forward := self._converter.convert_if_quick(record):
+        if forward := self._converter.convert_if_quick(record, self._watched.is_at_hand):
             return forward
         partition.slow = self._slow_pages.submit(self._converter.convert, record)
         partition.slow.add_done_callback(lambda _: self._wake())

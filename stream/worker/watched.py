@@ -1,5 +1,6 @@
 """The read stage's copy of the set of watched names."""
 
+import math
 import threading
 
 from namedis.documents import Document
@@ -10,6 +11,8 @@ from namedis.routing import Nameless
 from stream.store.reader import Store
 from stream.store.watches import NAMES_A_CALL
 from stream.worker.outages import Outage
+
+_QUICK_CHANGES = 1000
 
 
 class FollowedWatchlist(Watchlist):
@@ -31,11 +34,18 @@ class FollowedWatchlist(Watchlist):
     def note_arrival(self) -> None:
         self._is_stale = True
 
+    def is_at_hand(self) -> bool:
+        """Catch up, unless that takes long: 100,000 names take seconds."""
+        if not self._lock.acquire(blocking=False):
+            return False
+        try:
+            return self._catch_up(_QUICK_CHANGES)
+        finally:
+            self._lock.release()
+
     def exist(self) -> bool:
         with self._lock:
-            if self._is_stale:
-                self._is_stale = False
-                self._redis.retry(self._catch_up)
+            self._catch_up(math.inf)
             return len(self) > 0
 
     def describe(self, document: Document) -> dict[str, Features]:
@@ -45,9 +55,20 @@ class FollowedWatchlist(Watchlist):
         with self._lock:
             return super().mentioned(page)
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, most_changes: float) -> bool:
+        if not self._is_stale:
+            return True
+        self._is_stale = False
+        found = self._redis.retry(self._watches.names_after, self._offsets)
+        if abs(sum(count for count, _ in found) - len(self)) > most_changes:
+            self._is_stale = True
+            return False
+        self._redis.retry(self._follow, found)
+        return True
+
+    def _follow(self, found: list[tuple[int, list[tuple[str, int]]]]) -> None:
         """Additions are listed in order. A removal leaves no trace, and shows in the count."""
-        for partition, (count, latest) in enumerate(self._watches.names_after(self._offsets)):
+        for partition, (count, latest) in enumerate(found):
             held = self._names[partition]
             added, removed = {name for name, _ in latest} - held, set[str]()
             if len(held) + len(added) != count or len(latest) == NAMES_A_CALL:

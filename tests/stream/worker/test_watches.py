@@ -55,6 +55,7 @@ def test_an_article_is_in_just_the_watched_names_that_it_mentions(deployment, ap
 def test_routing_follows_watches_that_come_change_and_go(apply, monkeypatch, names_a_call):
     for module in (watches, watched):
         monkeypatch.setattr(module, "NAMES_A_CALL", names_a_call)
+    monkeypatch.setattr(watched, "_QUICK_CHANGES", names_a_call)
     everybody = [f"{first} {last}" for first in ("ana", "ivo") for last in ("ruiz", "lind", "moss")]
     apply(watch("w1", *everybody[:3]), watch("w2", everybody[0]))
     assert apply(article("a", *everybody)).keys() == set(everybody[:3])
