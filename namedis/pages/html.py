@@ -7,15 +7,19 @@ import numpy as np
 
 from namedis.pages.furniture import find_furniture, find_headlines
 from namedis.pages.links import read_links
-from namedis.pages.markup import cut_pieces, join_pieces
+from namedis.pages.markup import Pieces, cut_pieces, join_pieces
 from namedis.pages.microdata import microdata_persons
 from namedis.pages.notices import has_notice, without_notices
 from namedis.pages.page import BLOCK, Page
+from namedis.pages.phrases import names_somebody
 from namedis.pages.structured import Metadata, read_metadata
-from namedis.pages.tags import Flags, Tags, find_tags
-from namedis.pages.walls import LONGEST_WALL, is_wall
+from namedis.pages.tags import Flags, Tags, find_tags, name_hash
+from namedis.pages.walls import LONGEST_HEADED_WALL, LONGEST_WALL, is_wall, is_wall_title
 
 _PASSWORD = re.compile(rb"""type=["']?password""")
+_FRAMESET = name_hash("frameset")
+_LOGIN_BYTES = 300
+"""A page with a password field and less text is a login form."""
 _COMPARED = 40
 """Characters at the start of a passage that are looked for in the visible text."""
 
@@ -31,13 +35,14 @@ def read_html(html: str, url: str = "", title: str = "") -> Page | None:
     tags = find_tags(html.encode(errors="replace"))
     pieces, metadata = cut_pieces(tags), read_metadata(tags)
     dropped = find_furniture(tags, pieces)
-    visible = join_pieces(pieces, dropped)
-    if _is_wall(tags, dropped, visible, metadata.title or title):
-        if not metadata.article:
-            return None
-        visible = ""
+    # What a frameset says to old browsers sounds like a wall, but its title is the page's own.
+    framed = len(tags.opening(_FRAMESET)) > 0
+    walled = not framed and _is_wall(tags, pieces, dropped, metadata.title or title)
+    if walled and not metadata.article:
+        return None
+    visible = "" if walled else join_pieces(pieces, dropped)
     body = _with_data(without_notices(visible), metadata)
-    if not body and has_notice(join_pieces(pieces, np.zeros_like(dropped))):
+    if not (body or framed) and has_notice(join_pieces(pieces, np.zeros_like(dropped))):
         return None
     canonical, links = read_links(tags, dropped, url)
     return Page(
@@ -71,12 +76,20 @@ def _paragraphs(article: str) -> list[str]:
     return article.splitlines()[:200]
 
 
-def _is_wall(tags: Tags, dropped: Flags, visible: str, title: str) -> bool:
-    if len(visible) > LONGEST_WALL:
+def _is_wall(tags: Tags, pieces: Pieces, dropped: Flags, title: str) -> bool:
+    """Links are left out of the judgement: an error page has its site's menus and teasers."""
+    links = dropped | pieces.in_links
+    size = pieces.sizes[~links].sum()
+    if size > LONGEST_HEADED_WALL:
         return False
     headlines = find_headlines(tags)
     headline = map(tags.text_within, headlines[~dropped[headlines]][:1].tolist())
-    return is_wall(visible, title, *headline, has_login=bool(_PASSWORD.search(tags.html)))
+    headed = any(map(is_wall_title, [title, *headline]))
+    if not headed and pieces.sizes[~dropped].sum() <= _LOGIN_BYTES:
+        headed = bool(_PASSWORD.search(tags.html)) and not names_somebody(
+            join_pieces(pieces, dropped)
+        )
+    return (headed or size <= LONGEST_WALL) and is_wall(join_pieces(pieces, links), headed)
 
 
 def _absolute(link: str, base: str) -> str:

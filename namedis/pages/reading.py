@@ -29,7 +29,7 @@ def read_page(document: Document) -> Page:
     page = _read_body(document, title, snippet)
     if page is None:
         title = "" if is_wall_title(title) else title
-        snippet = "" if is_wall(snippet, title) else snippet
+        snippet = "" if is_wall(snippet, False) else snippet
         if not (title + snippet).strip():
             raise _nothing_left("no_content", "a bot check, a login form or an error page")
         return Page(title, snippet, "")
@@ -52,7 +52,8 @@ def _read_body(document: Document, title: str, snippet: str) -> Page | None:
     if document.html:
         return read_html(body, document.url, title)
     text = _paragraphs(well_formed(body))
-    if is_wall(text or snippet, title):
+    headed = is_wall_title(title)
+    if is_wall(text or (snippet if headed else ""), headed):
         return None
     content = without_notices(text)
     return None if text and not content else Page("", "", content)

@@ -20,6 +20,8 @@ WALLS = [
     ("Members", "<form>Members only<p>Your number<input><p>Your PIN<input type='password'></form>"),
     ("App", "<noscript>You need to enable JavaScript to run this app.</noscript><div id=a></div>"),
     ("Valley Post", "<div role=dialog>We use cookies.<button>Accept all</button></div>"),
+    ("Post", "<a href=/>Valley Post</a><h2>We can't find that story</h2><p>The link may be wrong."),
+    ("Tagesblatt", "<h1>Diese Seite gibt es nicht</h1><p>Die Seite wurde verschoben."),
     ("Seite nicht gefunden", "<p>Die von Ihnen gesuchte Seite gibt es leider nicht mehr."),
     (
         "Le Courrier",
@@ -48,6 +50,7 @@ ARTICLES = [
     ("", "Something went wrong. Please try again later. Ilka Brandvold is a glaciologist."),
     ("", "Илка Брандволд объясняет, почему ошибка 404 встречается всё чаще."),
     ("", "安全专家李明表示，验证码和密码已经不能保护用户。"),
+    ("", "The glaciologist could not reach the site of the survey."),
     ("Error", "Ilka Brandvold, Ana Ruiz. Journal of Measurement, 2004."),
 ]
 
@@ -69,6 +72,11 @@ def test_a_wall_is_rejected_or_gives_way_to_the_crawlers_snippet(title, html):
 def test_an_article_about_such_things_is_read(title, text):
     assert read(title, f"<p>{text}").body == text
     assert read_page(Document("", id="1", title=title, text=text)).body == text
+
+
+def test_a_frameset_keeps_its_title():
+    html = "<frameset><noframes>This page uses frames, but your browser does not support them."
+    assert read("Ilka Brandvold, cellist", html).title == "Ilka Brandvold, cellist"
 
 
 @pytest.mark.parametrize("field", ["text", "snippet"])
