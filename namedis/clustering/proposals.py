@@ -8,7 +8,7 @@ from namedis.clustering.components import components
 from namedis.clustering.edit import Edit
 from namedis.clustering.inputs import Proposal
 from namedis.clustering.link_table import LinkTable
-from namedis.clustering.removal import mend
+from namedis.clustering.removal import mend, promote_copies
 from namedis.methods.interface import Method
 
 
@@ -47,7 +47,9 @@ def _rearrange(edit: Edit, proposal: Proposal) -> list[set[int]]:
     groups = components(LinkTable(decisions, state.ids), state.judgements.values(), state.numbers)
     present = {number: groups[number] for number in sorted(state.clusters)}
     edit.arrange(present)
-    affected: dict[int, set[int]] = {groups[n]: set() for n in sorted(groups.keys() - present)}
+    gone = sorted(groups.keys() - present)
+    promote_copies(edit, gone)
+    affected: dict[int, set[int]] = {groups[number]: set() for number in gone}
     for number, group in present.items() if affected else ():
         if group in affected:
             affected[group].add(number)

@@ -4,13 +4,14 @@ from collections.abc import Collection, Iterable
 
 from namedis.background.model import Model
 from namedis.clustering import placement, watching
+from namedis.clustering.decisions import pack_decision
 from namedis.clustering.disconnected import disconnected
 from namedis.clustering.edit import Edit
 from namedis.clustering.inputs import Delete, ForgetPerson
 from namedis.clustering.judgements import pair_of
 from namedis.clustering.state import NameState
 from namedis.errors import Rejected
-from namedis.methods.interface import Method
+from namedis.methods.interface import COPY, Method
 
 _STORED_URL_CHARACTERS = 2048
 
@@ -46,12 +47,29 @@ def remove(edit: Edit, numbers: Collection[int], method: Method, model: Model) -
     state.documents.summaries(leaving)
     for number in sorted(leaving):
         edit.dismiss(number)
+    promote_copies(edit, leaving)
     mend(edit, [seeds for _, seeds in sorted(neighbours.items())], method, model)
     # What a judgement held apart may belong together now.
     if partners := {id for pair in ended for id in pair} - ids:
         placement.regroup(edit, partners)
     placement.enforce(edit)
     edit.settle()
+
+
+def promote_copies(edit: Edit, gone: Iterable[int]) -> None:
+    """Make the earliest copy of each lost original the new original, so the page keeps its vote."""
+    decisions = edit.state.decisions
+    for original in sorted(gone):
+        linked = edit.live.backlinks.to(original)
+        copies = sorted(number for number in linked if original in decisions.targets(number, COPY))
+        for number in copies:
+            decision, heir = decisions[number], copies[0]
+            links = tuple(
+                link._replace(other=heir) if link.verdict == COPY else link
+                for link in decision.links
+                if link.verdict != COPY or number != heir
+            )
+            edit.decide(number, pack_decision(decision._replace(links=links)))
 
 
 def mend(edit: Edit, affected: Iterable[set[int]], method: Method, model: Model) -> None:

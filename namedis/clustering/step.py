@@ -103,6 +103,7 @@ def _add(edit: Edit, features: Features, method: Method, model: Model) -> None:
     neighbours = edit.live.neighbours(old) if old else set()
     if old:
         edit.dismiss(old)
+        removal.promote_copies(edit, [old])
     # Judgements name documents by id, so the new content must be in before its cluster is mended.
     number = edit.admit(features)
     removal.mend(edit, [neighbours], method, model)

@@ -2,12 +2,14 @@
 
 import pytest
 
-from namedis import Rejected
+from namedis import Document, Fact, Rejected
 from namedis.clustering.in_memory import InMemoryClusterer
 from namedis.clustering.inputs import Allow, Delete, Forget, ForgetPerson
+from namedis.clustering.refit import propose
 from namedis.clustering.step import step
 from namedis.features.extract import extract
 from namedis.registry import make_method
+from namedis.results import clusters
 from tests.namedis.clustering.world import NAME, page
 
 LONG_URL = "https://example.org/" + "x" * 3000
@@ -77,3 +79,21 @@ def test_the_name_goes_with_its_last_document_and_its_versions_go_on(memory):
     (update,) = add(memory, last)
     assert update.version == change.updates[-1].version + 1
     assert update.clusters[0].id != change.updates[-1].clusters[0].id
+
+
+@pytest.mark.parametrize("loss", ["deleted", "replaced", "deleted during a refit"])
+def test_when_an_original_goes_its_earliest_copy_takes_its_place_and_its_vote(memory, loss):
+    text = "Maria Novak is a glaciologist at the Verna Institute. She surveys the moraines."
+    for id in "abcd":
+        url = f"https://ice.example/novak?utm_source={id}"
+        memory.apply(NAME, extract(Document(NAME, id=id, url=url, text=text)))
+    live = memory.names[NAME]
+    proposal = propose(NAME, live.state.stored(), memory.method, memory.model)
+    memory.apply(NAME, extract(page("a", "pastry")) if loss == "replaced" else Delete("a"))
+    if "refit" in loss:
+        memory.apply(NAME, proposal)
+    (person,) = (
+        each for each in clusters(live, memory.method.calibration) if "b" in each.documents
+    )
+    assert (person.documents, person.copy_of) == (("b", "c", "d"), {"c": "b", "d": "b"})
+    assert person.profile.facts["occupation"] == (Fact("glaciologist", 1, "b"),)
