@@ -5,7 +5,6 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
-from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from stream.errors import Failure
 from stream.readers.compression import unpacked
 from stream.readers.entries import DAMAGE, Problem, Unreadable, cause
 from stream.readers.lines import Lines
+from stream.readers.tables import find_header
 
 _COLUMNS = {
     "name": "name fullname",
@@ -25,7 +25,6 @@ _COLUMNS = {
 }
 _BY_HEADING = {heading: column for column, text in _COLUMNS.items() for heading in text.split()}
 _SEPARATORS = "\t,;|"
-_MAX_TITLE_ROWS = 20
 _MAX_LINE = 10_000
 _ENDS_IN_NUMBER = re.compile(rf"(.*?)[{_SEPARATORS} ]\"?(-?\d[\d.,]{{0,20}})\"?")
 _WHOLE = re.compile(r"(\d{1,12}|\d{1,3}(?:,\d{3}){1,3})(?:\.0+)?")
@@ -45,7 +44,7 @@ def read_name_list(path: str, encoding: str | None = None) -> Iterator[Listed | 
             lines = Lines(head, stream, encoding)
             if file_format(head) or "\0" in lines.head:
                 raise Unreadable("It is not text; save it as CSV, plain or gzipped")
-            yield from _rows(path, iter(lines))
+            yield from _rows(path, lines)
     except DAMAGE as error:
         raise Failure(f"Cannot read the names in {path}: {cause(error)}.") from None
     if lines.guessed:
@@ -53,13 +52,16 @@ def read_name_list(path: str, encoding: str | None = None) -> Iterator[Listed | 
         yield Problem(f"{path}:{lines.guessed}", "encoding", detail, warning=True)
 
 
-def _rows(path: str, lines: Iterator[tuple[int, str | None]]) -> Iterator[Listed | Problem]:
-    top = list(islice(lines, _MAX_TITLE_ROWS))
-    start, separator, columns = _header(top)
-    header = (top[start - 1][1] or "").strip() if start else ""
-    for number, line in chain(top[start:], lines):
+def _rows(path: str, lines: Lines) -> Iterator[Listed | Problem]:
+    start, separator, columns, header = 0, "", tuple[str, ...](), ""
+    found = find_header(lines.head, _BY_HEADING, alone={"name"})
+    if found and ("name" in found.columns or {"first", "last"} <= set(found.columns)):
+        start, separator, columns = found.line, found.separator, found.columns
+    for number, line in lines:
         origin = f"{path}:{number}"
-        if line is None or len(line) > _MAX_LINE:
+        if number <= start:
+            header = (line or "").strip()
+        elif line is None or len(line) > _MAX_LINE:
             yield Problem(origin, "too_large", f"The line is over {_MAX_LINE:,} characters.")
         elif line.strip(_SEPARATORS + ' "\r\n') and line.strip() != header:
             try:
@@ -69,26 +71,11 @@ def _rows(path: str, lines: Iterator[tuple[int, str | None]]) -> Iterator[Listed
                 yield Problem.of(origin, error)
 
 
-def _header(top: list[tuple[int, str | None]]) -> tuple[int, str, list[str]]:
-    for number, line in top:
-        # The separator that finds most columns is the table's.
-        options = [(_headings((line or "")[:_MAX_LINE], mark), mark) for mark in _SEPARATORS]
-        columns, separator = max(options, key=lambda option: sum(map(bool, option[0])))
-        if "name" in columns or {"first", "last"} <= set(columns):
-            return number, separator, columns
-    return 0, "", []
-
-
-def _headings(line: str, separator: str) -> list[str]:
-    cells = (re.sub("[^a-z]", "", cell.casefold()) for cell in _split(line, separator))
-    return [_BY_HEADING.get(cell, "") for cell in cells]
-
-
 def _split(line: str, separator: str) -> list[str]:
     return next(csv.reader([line.rstrip("\r\n")], delimiter=separator, skipinitialspace=True), [])
 
 
-def _cells(line: str, separator: str, columns: list[str]) -> tuple[str, str]:
+def _cells(line: str, separator: str, columns: tuple[str, ...]) -> tuple[str, str]:
     cells = _split(line, separator)
     if any(cells[len(columns) :]):
         detail = (
