@@ -39,6 +39,7 @@ class WithTopics:
 
     def __init__(self, method: Method, fitted: dict[str, Topics] | None = None) -> None:
         self.index, self.refit = method.index, method.refit
+        self.calibration, self.keeps_features = method.calibration, method.keeps_features
         self._fit, self._fitted = method.fit_topics, fitted
 
     def fit_topics(self, context: Context, documents: Mapping[int, Features]) -> Topics:

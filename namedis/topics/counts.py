@@ -24,15 +24,37 @@ def count_matrix(bags: Sequence[Bag], terms: NDArray[np.uint32]) -> Counts:
     return csr_array((counts, columns[known], starts), shape=(len(bags), len(terms)))
 
 
+def split_tokens(
+    counts: Counts, share: float, random: np.random.Generator
+) -> tuple[Counts, Counts]:
+    """The token occurrences in two random parts, of which the second has this share."""
+    first, second = counts.copy(), counts.copy()
+    second.data = random.binomial(counts.data.astype(np.int64), share).astype(np.float32)
+    first.data -= second.data
+    first.eliminate_zeros()
+    second.eliminate_zeros()
+    return first, second
+
+
 def hold_out(counts: Counts, share: float, random: np.random.Generator) -> tuple[Counts, Counts]:
     """Split the token occurrences. Held-out terms that training never sees are dropped."""
-    training, held = counts.copy(), counts.copy()
-    held.data = random.binomial(counts.data.astype(np.int64), share).astype(np.float32)
-    training.data -= held.data
+    training, held = split_tokens(counts, share, random)
+    return training, _known(held, training)
+
+
+def hold_out_documents(
+    counts: Counts, share: float, random: np.random.Generator
+) -> tuple[Counts, Counts]:
+    """Split the documents. Held-out terms that training never sees are dropped."""
+    order, size = random.permutation(counts.shape[0]), max(round(share * counts.shape[0]), 1)
+    training = counts[order[size:]]
+    return training, _known(counts[order[:size]], training)
+
+
+def _known(held: Counts, training: Counts) -> Counts:
     held.data *= training.sum(axis=0)[held.indices] > 0
-    training.eliminate_zeros()
     held.eliminate_zeros()
-    return training, held
+    return held
 
 
 def pooling(counts: Counts) -> Counts:

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from namedis.topics.counts import Counts, Matrix
+from namedis.topics.counts import Counts, Matrix, split_tokens
 from namedis.topics.settings import TopicSettings
 
 # Keeps the product of two probabilities clear of subnormal floats, which are very slow.
 _FLOOR = np.float32(1e-12)
 # From a random start EM crosses a plateau, which must not be taken for the end.
 _WARM_UP = 5
+_FOLDING_STEPS = 5
 # Floats gathered at a time: few enough to stay in the processor's cache.
 _BLOCK = 30_000
 
@@ -90,8 +91,24 @@ class Sample:
         self._transposed.data = self._ratios.data
 
 
+class UnseenDocuments:
+    """Held-out documents. Half of each one's tokens fold it in, and the rest are predicted."""
+
+    def __init__(self, counts: Counts, random: np.random.Generator) -> None:
+        self._shown, self._hidden = map(Sample, split_tokens(counts, 0.5, random))
+        self.tokens = self._hidden.tokens
+
+    def likelihood(self, model: Aspects) -> float:
+        mixtures = self._shown.fold(model.words, model.tempering, _FOLDING_STEPS)
+        return self._hidden.likelihood(model._replace(mixtures=mixtures))
+
+
+Judge = Sample | UnseenDocuments
+"""What a model's likelihood is measured on."""
+
+
 def temper(
-    model: Aspects, training: Sample, judge: Sample, settings: TopicSettings
+    model: Aspects, training: Sample, judge: Judge, settings: TopicSettings
 ) -> Iterator[tuple[float, Aspects]]:
     """Step while the judge's likelihood rises; then cool, and stop once cooling gains nothing.
 

@@ -20,7 +20,7 @@ class TopicSettings:
     min_step_gain: float = 0.001
     """An EM step that gains less log-likelihood per token has stalled."""
     held_out: float = 0.1
-    """The share of token occurrences held out. With 0, EM is not tempered."""
+    """The share of documents held out, or of tokens in a small name. With 0, EM is not tempered."""
     cooling: float = 0.9
     """What the tempering factor is multiplied by when the held-out likelihood stalls."""
     seed: int = 0

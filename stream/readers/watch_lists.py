@@ -114,6 +114,8 @@ def _fields(entry: Entry) -> Record:
         raise Rejected("unknown_op", "This is not a watch; `namedis produce` sends other messages.")
     known = ((_HEADINGS.get(_NOT_IN_HEADING.sub("", key.casefold())), key) for key in given)
     row = {column: given[key] for column, key in known if column and given[key] not in (None, "")}
+    if isinstance(row.get("name"), str):
+        row["name"] = " ".join(row["name"].split())  # A line break in it is no separator.
     about = [row[key] for key in ("description", "occupation", "employer", "place") if key in row]
     return {
         "id": row.get("id"),

@@ -23,6 +23,11 @@ def test_each_topic_is_shown_by_its_own_words():
     assert sorted(homes) == [[0], [1], [2]]
 
 
+def test_the_search_stops_near_the_number_of_people():
+    documents = {n: extract(document(n, n % 3)) for n in range(45)}
+    assert len(fit_topics(documents, TopicSettings(starts=3))) in (3, 4)
+
+
 def test_a_new_page_folds_into_the_topic_of_its_kind():
     known = TOPICS.fold([PAGES[topic].bag for topic in range(3)])
     new = TOPICS.fold([extract(document(99, topic)).bag for topic in range(3)])
