@@ -10,9 +10,11 @@ from namedis.facts.lexicon import ANY_FIELD, lexicon
 from namedis.facts.record import AFFILIATION, BORN, DIED, OCCUPATION, PLACE
 from namedis.features.record import Features
 from namedis.names.given import is_given_name
+from namedis.text.lexicon import UNLISTED, rarity
+from namedis.text.tokens import tokenise
 
 _PARTS, _CANDIDATES, _STRAY, _LONG = 3, 6, 10, 7
-_WORD = re.compile(r"[^\W\d_]{3,}")
+_WORD = re.compile(r"[^\W\d_]{4,}")
 _TOPICAL = frozenset(
     {None, "job", "plural", "homonym", "modifier", "domain", "institution", "org", "book"}
 )
@@ -78,13 +80,15 @@ def _is_noun(word: str, sample: Sequence[Features]) -> bool:
         return not any(word in features.packed_phrases for features in sample)
     lower, words = word.lower(), lexicon()
     listed = words.classes.get(lower) in ("job", "plural", "modifier", "domain")
-    return listed or (len(word) > 6 and lower.endswith(words.abstract_endings))
+    if listed or len(word) < _LONG or not lower.endswith(words.abstract_endings):
+        return listed
+    return bool((rarity(tokenise(lower).terms) < UNLISTED).all())
 
 
 def _is_topical(word: str, sites: str) -> bool:
     if word.isascii() and (not _WORD.fullmatch(word) or word.endswith(_INFLECTED)):
         return False
-    site_name = f" {word}." in f" {sites}"
+    site_name = f"{word}." in sites
     return lexicon().classes.get(word) in _TOPICAL and not is_given_name(word) and not site_name
 
 

@@ -10,6 +10,7 @@ from namedis.facts.record import OCCUPATION, unpack_claims
 from namedis.facts.votes import MIN_WEIGHT
 from namedis.features.record import Features
 
+_SENTENCE = 40
 _TERMS, _PHRASES, _SITES = 10, 5, 5
 # A word's weight by its place in a document's list. It falls slowly, so that a word which two
 # members have beats any word that only one has.
@@ -32,7 +33,7 @@ def draw_sketch(sample: Sequence[Features]) -> Sketch:
     sites = Counter(features.site for features in sample if features.site).most_common(_SITES)
     leading = set(terms)
     typical = max(
-        sample, key=lambda each: (_introduces(each), len(leading.intersection(each.keywords)))
+        sample, key=lambda each: (_quotability(each), len(leading.intersection(each.keywords)))
     )
     return Sketch(
         terms,
@@ -43,12 +44,13 @@ def draw_sketch(sample: Sequence[Features]) -> Sketch:
     )
 
 
-def _introduces(features: Features) -> bool:
-    """Whether a page states the person's occupation, and has a whole sentence to quote."""
-    if "..." in features.excerpt or " · " in features.excerpt or not features.excerpt.endswith("."):
-        return False
+def _quotability(features: Features) -> int:
+    """1 for a page with a whole sentence to quote, and 2 if it also states an occupation."""
+    text = features.excerpt
+    if len(text) < _SENTENCE or "..." in text or " · " in text or not text.endswith("."):
+        return 0
     claims = unpack_claims(features.packed_facts)
-    return any(claim.kind == OCCUPATION and claim.weight >= MIN_WEIGHT for claim in claims)
+    return 1 + any(claim.kind == OCCUPATION and claim.weight >= MIN_WEIGHT for claim in claims)
 
 
 def _leading(lists: Iterable[Sequence[str]], count: int) -> tuple[str, ...]:

@@ -13,6 +13,8 @@ from namedis.facts.spellings import initials, value_key
 MIN_WEIGHT = 5
 """The least summed weight of a value that is shown. Chosen by benchmarks/accuracy/facts.py."""
 _SHOWN, _CONSIDERED = 5, 10
+_LIFE = "life"
+"""The years of birth and death that one page gives together."""
 _LONE_DEATH = 4
 _OUTVOTED = 10
 """A value is left out when the leading one has this many times its weight."""
@@ -85,14 +87,17 @@ class Votes:
         kinds = (kind for kind in PUBLISHED if kind in self._values)
         shown = ((kind, _sure(kind, self.leading(kind), min_weight)) for kind in kinds)
         facts = {kind: values for kind, values in shown if values}
-        # One namesake's obituary must not bury a person whose birth many pages give with no death.
-        if (
-            DIED in facts
-            and BORN in facts
-            and facts[DIED][0].documents * _LONE_DEATH < facts[BORN][0].documents
-        ):
+        if BORN in facts and DIED in facts and not self._one_life(facts[BORN][0], facts[DIED][0]):
             del facts[DIED]
         return facts
+
+    def _one_life(self, born: Voted, died: Voted) -> bool:
+        """A namesake's obituary in the cluster must not bury the person whom most pages give."""
+        lives = [voted.value.split() for voted in self.leading(_LIFE)]
+        births = [birth for birth, death in lives if death == died.value[:4]]
+        if births:
+            return born.value[:4] in births
+        return born.value < died.value and died.documents * _LONE_DEATH >= born.documents
 
     def _count(self, id: str, key: str, claim: Claim, sign: int) -> None:
         kind, text, weight = claim
@@ -139,7 +144,11 @@ def page_facts(packed: bytes) -> dict[str, tuple[str, ...]]:
 
 @lru_cache(maxsize=1024)
 def _keyed(packed: bytes) -> list[tuple[str, Claim]]:
-    return [(value_key(claim.kind, claim.value), claim) for claim in unpack_claims(packed)]
+    claims = unpack_claims(packed)
+    years = {kind: value[:4] for kind, value, _ in claims if kind in (BORN, DIED)}
+    if len(years) == 2:
+        claims.append(Claim(_LIFE, f"{years[BORN]} {years[DIED]}"))
+    return [(value_key(claim.kind, claim.value), claim) for claim in claims]
 
 
 def _voted(kind: str, value: _Value) -> Voted:

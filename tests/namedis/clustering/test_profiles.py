@@ -47,6 +47,15 @@ def test_spellings_of_a_value_vote_together_and_name_a_source():
     assert profile.facts["born"][0].source == "3"
 
 
+def test_a_copy_does_not_vote_until_its_original_is_deleted():
+    text = f"Ilka Brandvold {SAYINGS[0]} " + " ".join(f"moraine{n}" for n in range(200))
+    pages = [extract(Document(NAME, id=id, text=text)) for id in "abcd"]
+    assert [fact.documents for fact in only_profile(*pages).facts["occupation"]] == [1]
+    [fact] = only_profile(*pages, Delete("a")).facts["occupation"]
+    assert fact.documents == 1
+    assert fact.source != "a"
+
+
 def test_profiles_follow_every_change_and_equal_those_of_a_reloaded_name():
     chance, memory = random.Random(1), InMemoryClusterer(make_method("linked"))
     memory.apply(NAME, page("kept", SAYINGS[0]))
@@ -63,6 +72,14 @@ def test_profiles_follow_every_change_and_equal_those_of_a_reloaded_name():
     for id in set(live.state.numbers) - {"kept"}:
         memory.apply(NAME, Delete(id))
     assert 0 < live.profiles.nbytes < 6_000
+
+
+def test_a_namesakes_death_is_not_joined_to_the_persons_birth():
+    pages = [page("1", "(born 1917) walks."), page("2", "was born in 1917.")]
+    son = page("3", "(1960–1999) walks.")
+    facts = only_profile(*pages, son, Judgement("same", ("1", "3"), "", 1)).facts
+    assert facts["born"][0].value == "1917"
+    assert "died" not in facts
 
 
 def test_a_label_is_a_caption_that_prefers_a_calling_to_a_post():
