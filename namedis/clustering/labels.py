@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
+from more_itertools import unique_everseen
+
 from namedis.clustering.updates import Fact
 from namedis.facts.lexicon import ANY_FIELD, lexicon
 from namedis.facts.record import AFFILIATION, BORN, DIED, OCCUPATION, PLACE
@@ -14,6 +16,8 @@ from namedis.text.lexicon import UNLISTED, rarity
 from namedis.text.tokens import tokenise
 
 _PARTS, _CANDIDATES, _STRAY, _LONG = 3, 6, 10, 7
+_ROOT = 5
+"""Words that start with this many of the same letters would say one thing twice."""
 _WORD = re.compile(r"[^\W\d_]{4,}")
 _TOPICAL = frozenset(
     {None, "job", "plural", "homonym", "modifier", "domain", "institution", "org", "book"}
@@ -38,7 +42,7 @@ def label(facts: Mapping[str, Sequence[Fact]], words: Sequence[str]) -> str:
     life = _life(first.get(BORN, "")[:4], first.get(DIED, "")[:4])
     if not who or len(who + where) + bool(life) < 2:
         said = " ".join(who + where).casefold()
-        fresh = [word for word in words if word.casefold()[:5] not in said]
+        fresh = [word for word in words if word.casefold()[:_ROOT] not in said]
         who += fresh[: _PARTS - len(who + where)]
     return f"{', '.join(who + where)} {life}".strip()
 
@@ -56,7 +60,10 @@ def telling_words(sample: Sequence[Features]) -> tuple[str, ...]:
     common = list(islice(_common_words(ranked, " ".join(texts), sites), _CANDIDATES))
     if len(common) < _PARTS:
         nouns = (word for word in ranked if word != word.lower() and _is_noun(word, sample))
-        common += islice((noun for noun in nouns if _is_topical(noun.lower(), sites)), _PARTS)
+        roots = {word[:_ROOT] for word in common}
+        for noun in unique_everseen(nouns, lambda noun: noun.lower()[:_ROOT]):
+            if noun.lower()[:_ROOT] not in roots and _is_topical(noun.lower(), sites):
+                common.append(noun if sample[0].language == "de" else noun.lower())
     if not common:
         quoted = dict.fromkeys(_WORD.findall(sample[0].excerpt))
         longest = sorted(quoted, key=len, reverse=True)
@@ -67,10 +74,10 @@ def telling_words(sample: Sequence[Features]) -> tuple[str, ...]:
 def _common_words(ranked: Sequence[str], text: str, sites: str) -> Iterator[str]:
     roots = set()
     for word in ranked:
-        if word != word.lower() or word[:5] in roots or not _is_topical(word, sites):
+        if word != word.lower() or word[:_ROOT] in roots or not _is_topical(word, sites):
             continue
         if word in text or word.title() not in text or lexicon().job(word):
-            roots.add(word[:5])
+            roots.add(word[:_ROOT])
             yield word
 
 

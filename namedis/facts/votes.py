@@ -94,9 +94,9 @@ class Votes:
     def _one_life(self, born: Voted, died: Voted) -> bool:
         """A namesake's obituary in the cluster must not bury the person whom most pages give."""
         lives = [voted.value.split() for voted in self.leading(_LIFE)]
-        births = [birth for birth, death in lives if death == died.value[:4]]
-        if births:
-            return born.value[:4] in births
+        life = [born.value[:4], died.value[:4]]
+        if any(birth == life[0] or death == life[1] for birth, death in lives):
+            return life in lives
         return born.value < died.value and died.documents * _LONE_DEATH >= born.documents
 
     def _count(self, id: str, key: str, claim: Claim, sign: int) -> None:
