@@ -177,8 +177,8 @@ def _sure(kind: str, values: tuple[Voted, ...], min_weight: int) -> tuple[Voted,
         return ()
     lead = values[0].weight
     if kind in (BORN, DIED):
-        # A person has one of each. Where the pages are evenly divided, either may be wrong.
-        contested = len(values) > 1 and values[1].documents >= values[0].documents
+        # A person has one of each. Without a majority of the pages, any may be wrong.
+        contested = sum(voted.documents for voted in values[1:]) >= values[0].documents
         values = () if contested else values[:1]
     least = max(min_weight, lead / _OUTVOTED)
     return tuple(voted for voted in values[:_SHOWN] if voted.weight >= least)
