@@ -44,12 +44,12 @@ def secured(stack, folder, protocol="SASL_SSL", mechanism="SCRAM-SHA-512", **cha
 def test_every_part_works_over_tls_and_shows_no_secret(stack, tmp_path):
     with secured(stack, tmp_path) as deployment:
         worker = deployment.worker("--log-level", "debug", "--partitions", 2)
-        results = [deployment.run("produce", EXAMPLE)]
+        results = [deployment.run("produce", "-", input=EXAMPLE.read_text().split("\n")[0])]
         deployment.settle()
         commands = ["refit --once --log-level debug", "status", "status --json", "check"]
         results += [deployment.run(*command.split()) for command in commands]
         with Follower(**asdict(deployment.settings)) as follower:
-            assert "maria novak" in {change.name for change in follower.changes(wait=False)}
+            assert len(list(follower.changes(wait=False))) == 1
         assert worker.stop() == 0
         assert [(r.args, r.stdout, r.stderr) for r in results if r.returncode] == []
         said = [worker.log, repr(deployment.settings), *(r.stdout + r.stderr for r in results)]

@@ -5,7 +5,9 @@ import socket
 import orjson
 import pytest
 
+from stream.errors import Failure
 from stream.store.keys import deployment_key
+from tests.stream.deployment import wait_until
 from tests.stream.pages import page
 
 
@@ -70,9 +72,12 @@ def test_the_first_worker_fixes_what_later_ones_must_agree_with(deployment, tmp_
     assert {key: deployment.redis.dump(key) for key in deployment.redis_keys()} == before
 
 
-def test_a_work_topic_that_gains_partitions_is_refused(deployment, worker):
+def test_a_work_topic_that_gains_partitions_is_refused(deployment):
+    running = deployment.loop(partitions=1)
     deployment.admin.create_partitions({deployment.settings.topic("work"): 3})
-    assert "now has 3 partitions, not 1" in last_words(worker)
+    wait_until(lambda: deployment.topic("work").partitions == 3)
+    with pytest.raises(Failure, match="now has 3 partitions, not 1"):
+        running.monitor.check_agreement()
     assert "now has 3 partitions, not 1" in refusal(deployment)
 
 
