@@ -37,11 +37,11 @@ def test_arrivals_are_marked_and_move_neither_the_focus_nor_the_dots(page, visit
     expect(page.locator(".document", has_text="pastry0")).to_be_focused()
 
 
-def test_a_name_appears_when_its_first_document_arrives(page, visit, live):
+def test_a_name_appears_with_its_first_document_whose_cut_title_says_so(page, visit, live):
     visit("name", name="liv lively")
     expect(page.get_by_role("heading", name="Not found")).to_be_visible()
-    live.send([message("first", "cello", name="liv lively")])
-    expect(sizes(page)).to_have_text(["1 document"])
+    live.send([message("first", "cello", name="liv lively", title="A long title " * 20)])
+    expect(page.locator(".document .title")).to_have_text(re.compile("^A long.*…$"))
 
 
 def test_search_and_reasons_work_by_keyboard_and_the_picture_comes_early(page):

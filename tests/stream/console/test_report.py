@@ -4,6 +4,7 @@ import orjson
 import pytest
 from playwright.sync_api import expect
 
+from namedis.calibration import Calibration
 from stream.cli.main import main
 from tests.namedis.clustering.world import NAME
 from tests.stream.console.steps import THREE_PEOPLE, sizes
@@ -17,12 +18,11 @@ def page(own_page):
 
 @pytest.fixture
 def report(tmp_path):
-    def write():
+    def write(*options):
         messages = [*namesakes(), *awkward(), judgement("different", "glacier0", "cello0")]
         given, path = tmp_path / "pages.jsonl", tmp_path / "report.html"
         given.write_bytes(b"\n".join(map(orjson.dumps, messages)))
-        options = ["--jobs", "1", "--report", str(path)]
-        assert main(["cluster", str(given), *options]) == 0
+        assert main(["cluster", str(given), "--jobs", "1", "--report", str(path), *options]) == 0
         return path.as_uri()
 
     return write
@@ -62,6 +62,14 @@ def test_the_reports_search_takes_names_and_urls_as_people_write_them(page, repo
         page.get_by_role("searchbox").fill(text)
         expect(page.get_by_role("heading", name="Search")).to_be_visible()
         expect(page.locator(".panel", has_text=heading)).to_contain_text(NAME)
+
+
+def test_doubtful_documents_are_marked_and_counted(page, report, tmp_path):
+    even_odds = tmp_path / "settings.toml"
+    even_odds.write_text(f"[confidence]\nlinked = {[0.0] * len(Calibration._fields)}")
+    page.goto(f"{report('--settings', str(even_odds))}#/name?name={NAME}")
+    expect(page.locator(".sureness")).to_have_text(["50% sure 3 doubtful", "50% sure 2 doubtful"])
+    expect(page.locator(".document .doubt")).to_have_text(["50%"] * 5)
 
 
 def test_names_past_the_limit_are_listed_and_say_why_they_are_not_shown(page, report, monkeypatch):
