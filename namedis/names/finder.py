@@ -77,7 +77,7 @@ def find_mentions(layout: Layout, name: str) -> Mentions:
 
 def _mentions(words: PageWords, pattern: Pattern) -> Iterator[tuple[int, Mention]]:
     """Once a page has shown how it writes the name, the rest of it gets a quicker look."""
-    named, before = 0, set()
+    named, before = 0, set[str]()
     for count, place in enumerate(surname_places(words, pattern.roots) if pattern.roots else ()):
         if count >= _READ_IN_FULL and named > 1:
             mention = likely_mention_at(words, pattern, place, before)

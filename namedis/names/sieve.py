@@ -13,6 +13,7 @@ from namedis.names.initials import RARE_SURNAME
 from namedis.names.name_like import NameLike
 from namedis.names.pattern import Pattern
 from namedis.names.spelling import spelling
+from namedis.names.surnames import letter_values
 from namedis.pages.layout import Layout
 
 MAX_HALF = 5
@@ -32,15 +33,14 @@ class Sieve:
         self._bits = np.zeros(1 << _BITS - 3, np.uint8)
 
     def add(self, pattern: Pattern) -> None:
-        lone = pattern.initial_only or not pattern.given
-        given = (
-            {_NO_GIVEN} if lone else {pattern.given[0], pattern.joined_given, *pattern.nicknames}
-        )
+        words = (_ANY_GIVEN, pattern.joined_given, *pattern.given[:1], *pattern.nicknames)
+        hashes = _hashes(words).tolist()
+        if pattern.initial_only:
+            hashes += letter_values(pattern.joined_given)
         bits = self._bits.data
-        for way in pattern.surnames:
-            surname = xxh3_64_intdigest(way.words[-1].encode()) >> 64 - _BITS
-            for word in (_ANY_GIVEN, *given):
-                bit = surname ^ xxh3_64_intdigest(word.encode()) & (1 << _BITS) - 1
+        for surname in _hashes([way.words[-1] for way in pattern.surnames]).tolist():
+            for given in hashes:
+                bit = surname >> 64 - _BITS ^ given & (1 << _BITS) - 1
                 bits[bit >> 3] |= 1 << (bit & 7)
 
     def likely(self, layout: Layout, found: NameLike, written: list[str]) -> list[int]:
@@ -55,6 +55,8 @@ class Sieve:
         near = found.end[own] - (counts.cumsum().repeat(counts) - np.arange(len(own)))
         lengths = layout.lengths.take(found.places)
         fits = self._has(hashes[own], hashes[near]) | self._has(hashes[own], no_given)
+        initials = layout.tokens.values.take(layout.tokens.starts[found.places[near]])
+        fits |= self._has(hashes[own], initials.astype(np.uint64))
         fits |= (lengths[near] < 3) & (layout.rarities[found.places[own]] >= RARE_SURNAME)
         halves = (np.maximum(lengths[:-1], lengths[1:]) <= MAX_HALF).nonzero()[0].tolist()
         hashes_of_two = np.zeros_like(hashes)

@@ -51,11 +51,13 @@ def _opening_letters(roots: tuple[str, ...]) -> tuple[list[int], list[int]]:
         for root in roots:
             # Þ is one letter for "th".
             seconds += root[1 : 2 + root.startswith("th")] + _AFTER_FIRST.get(root[0], "")
-    return sorted(set().union(*map(_values, firsts))), sorted(set().union(*map(_values, seconds)))
+    return sorted(set().union(*map(letter_values, firsts))), sorted(
+        set().union(*map(letter_values, seconds))
+    )
 
 
 @lru_cache(maxsize=1024)
-def _values(letter: str) -> set[int]:
+def letter_values(letter: str) -> set[int]:
     """Of a letter and of those spelt as it. Archaic ones are left out, since each costs a pass."""
     usual = [c for c in written_as().get(letter, "") if c in _LIGATURES or "\u0386" <= c < "\u0700"]
     tokens = tokenise(" ".join([letter, *usual]))
