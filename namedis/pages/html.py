@@ -21,7 +21,7 @@ _FRAMESET = name_hash("frameset")
 _LOGIN_BYTES = 300
 """A page with a password field and less text is a login form."""
 _COMPARED = 40
-"""Characters at the start of a passage that are looked for in the visible text."""
+"""Characters at each end of a passage that are looked for in the visible text."""
 
 
 def read_html(html: str, url: str = "", title: str = "") -> Page | None:
@@ -63,10 +63,14 @@ def _with_data(body: str, metadata: Metadata) -> str:
     blocks = [body] if body else []
     for text in (*metadata.texts, *_paragraphs(metadata.article)):
         text = " ".join(text.split())
-        start = text[:_COMPARED]
-        if start not in metadata.title and not any(start in block for block in blocks[:10]):
+        if not any(_is_shown(text, shown) for shown in (metadata.title, *blocks[:10])):
             blocks.append(text)
     return BLOCK.join(blocks)
+
+
+def _is_shown(passage: str, text: str) -> bool:
+    """Both ends are looked for, since a paywall shows the start. A summary may end in dots."""
+    return passage[:_COMPARED] in text and passage.rstrip(".… ")[-_COMPARED:] in text
 
 
 def _paragraphs(article: str) -> list[str]:

@@ -33,6 +33,11 @@ def test_structured_data_is_text_and_is_not_repeated(html):
     assert read(html).body == STORY
 
 
+def test_an_article_of_which_a_paywall_shows_the_start_is_read_whole():
+    article = f"{STORY} The survey began in spring."
+    assert read(json_ld({"articleBody": article}) + f"<p>{STORY}").body.endswith("in spring.")
+
+
 def test_a_page_says_its_address_date_language_and_title():
     page = read(
         """<html lang="sl"><link href="/news/ice?a=1&amp;b=2" rel="canonical">
