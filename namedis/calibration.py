@@ -1,27 +1,41 @@
 """The weights that turn what is recorded about a document's place into a probability."""
 
 from dataclasses import dataclass, fields
+from itertools import chain
 from typing import NamedTuple
 
 
-class Calibration(NamedTuple):
+class Weights(NamedTuple):
     """A logistic model: the log-odds are `bias`, plus each of the `Signals` times its weight."""
 
     bias: float
     support: float
     weakest: float
-    neighbours: float
+    pair: float
     rival: float
-    share: float
     stability: float
-    provisional: float
+
+
+class Calibration(NamedTuple):
+    """The same evidence is worth more once a refit has seen the whole name."""
+
+    online: Weights
+    refitted: Weights
 
 
 # As `python -m benchmarks.accuracy.confidence METHOD` prints them.
-_LINKED = Calibration(0.9, 0.35, 0.79, 0.03, -0.23, 0.76, 0.0, -0.76)
-_SPC_COS = Calibration(0.36, -0.23, 2.05, -0.2, 0.13, 2.97, 0.0, 0.01)
-_SPC_NB = Calibration(0.08, -0.17, 0.55, -0.04, -0.36, 0.89, 0.0, 0.16)
-_PLSA = Calibration(0.08, -0.17, 0.2, 0.0, -0.36, 0.89, 0.0, 0.0)
+_LINKED = Calibration(
+    Weights(0.37, 0.43, 0.85, -0.59, -0.24, -0.24), Weights(0.98, 0.49, 0.89, -1.24, -0.48, 0.63)
+)
+_SPC_COS = Calibration(
+    Weights(1.45, 0.28, 1.92, -1.41, 0.02, 3.01), Weights(1.62, 0.29, 1.84, -1.45, 0.25, 2.69)
+)
+_SPC_NB = Calibration(
+    Weights(0.47, -0.01, 0.47, -0.98, -0.61, 0.65), Weights(0.48, 0.02, 0.48, -1.41, -0.56, 0.96)
+)
+_PLSA = Calibration(
+    Weights(1.37, -0.22, 1.46, -0.42, 0.21, 1.16), Weights(1.04, 0.05, -0.46, 0.97, -0.96, -1.32)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +49,7 @@ class Calibrations:
 
     def __post_init__(self) -> None:
         for method in fields(self):
-            if not all(abs(weight) <= 1000 for weight in getattr(self, method.name)):
+            if not all(abs(weight) <= 1000 for weight in chain(*getattr(self, method.name))):
                 raise ValueError(f"confidence.{method.name} must hold numbers from -1000 to 1000.")
 
     def of(self, method: str) -> Calibration:

@@ -10,48 +10,52 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from benchmarks.accuracy.corpora import FILES, read_bed
-from namedis.calibration import Calibration
-from namedis.evaluation.calibrating import Example, calibrate, examples_of, measured
+from namedis.calibration import Calibration, Weights
+from namedis.evaluation.calibrating import Example, at_stage, calibrate, examples_of, measured
+from namedis.evaluation.corpus import Corpus, LabelledName
+from namedis.names.normal import normalise_name
 from namedis.registry import DEFAULT_METHOD, make_method
 
-ZERO = Calibration(*[0.0] * len(Calibration._fields))
-Stages = tuple[list[Example], list[Example]]
-"""A corpus's examples before the refit and after it."""
+ZERO = Weights(*[0.0] * len(Weights._fields))
+PLSA_STEP = 5
+"""PLSA is slow, so it gets one name in five."""
 
 
-def fitted(corpora: Mapping[str, Stages], without: str = "") -> Calibration:
-    kept = [stages for label, stages in corpora.items() if label != without]
-    return calibrate([each for stages in kept for stage in stages for each in stage], ZERO)
+def fitted(corpora: Mapping[str, list[Example]], without: str = "") -> Calibration:
+    kept = [each for label, examples in corpora.items() if label != without for each in examples]
+    return calibrate(kept, Calibration(ZERO, ZERO))
 
 
-def report(corpora: Mapping[str, Stages]) -> None:
-    weights = {label: fitted(corpora, without=label) for label in corpora}
+def report(corpora: Mapping[str, list[Example]]) -> None:
+    parts = {label: (corpora[label], fitted(corpora, without=label)) for label in corpora}
+    rows = {label: [part] for label, part in parts.items()} | {"All": list(parts.values())}
     print("| Left out | Error | AUC | Error, online | AUC, online |\n|---|---|---|---|---|")
-    for row, labels in [*((label, [label]) for label in corpora), ("All", list(corpora))]:
-        cells = [
-            _cells([(corpora[each][stage], weights[each]) for each in labels]) for stage in (1, 0)
-        ]
-        print(f"| {row} | {' | '.join(cells)} |")
-    print(f"Calibration{tuple(fitted(corpora))}")
+    for label, row in rows.items():
+        print(f"| {label} | {_cells(row, refitted=True)} | {_cells(row, refitted=False)} |")
+    print(*(f"Weights{tuple(weights)}" for weights in fitted(corpora)), sep=", ")
 
 
-def _cells(parts: Sequence[tuple[list[Example], Calibration]]) -> str:
-    found = measured(parts)
-    return f"{found.calibration_error:.3f} | " + ("–" if found.auc is None else f"{found.auc:.2f}")
+def _cells(parts: Sequence[tuple[list[Example], Calibration]], refitted: bool) -> str:
+    found = measured([(at_stage(examples, refitted), weights) for examples, weights in parts])
+    values = (found.calibration_error, found.auc)
+    return " | ".join("–" if value is None else f"{value:.3f}" for value in values)
 
 
-def main() -> None:
-    method = make_method(sys.argv[1] if sys.argv[1:] else DEFAULT_METHOD)
-    corpora: dict[str, Stages] = {}
+def _normal(labelled: LabelledName) -> str:
+    return normalise_name(labelled.name)
+
+
+def main(method: str = DEFAULT_METHOD) -> None:
+    corpora: dict[str, list[Example]] = {}
     for label in FILES:
         bed = read_bed(Path(os.environ["NAMEDIS_CORPORA"]), label)
         # The two Russian corpora are left out together.
-        before, after = corpora.setdefault(label.partition(",")[0], ([], []))
-        online, refitted = examples_of(bed.corpus, bed.features, method)
-        before += online
-        after += refitted
+        examples = corpora.setdefault(label.partition(",")[0], [])
+        names = bed.corpus.names[:: PLSA_STEP if method == "plsa" else 1]
+        features = {name: bed.features[name] for name in map(_normal, names)}
+        examples += examples_of(Corpus(names), features, make_method(method))
     report(corpora)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -27,5 +27,6 @@ def confidence(live: LiveName, number: int, calibration: Calibration) -> float |
 
 def probability(found: Signals, calibration: Calibration) -> float:
     """The logistic model, to three decimals."""
-    log_odds = sum(map(mul, calibration, (1, *found)))
+    weights = calibration.refitted if found.refitted else calibration.online
+    log_odds = sum(map(mul, weights, (1, *found[1:])))
     return round(1 / (1 + math.exp(-max(min(log_odds, _NEVER_CERTAIN), -_NEVER_CERTAIN))), 3)

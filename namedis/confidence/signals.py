@@ -1,6 +1,6 @@
 """What the stored decisions say about a document's place.
 
-A few decisions are read, whatever the size of the cluster, and no features.
+At most five decisions are read, whatever the size of the cluster, and no features.
 """
 
 import heapq
@@ -8,100 +8,84 @@ import math
 from typing import NamedTuple
 
 from namedis.clustering.caches import LiveName
-from namedis.clustering.state import NameState
-from namedis.methods.interface import ACCEPTED, LINKED, Decision, Link
+from namedis.methods.interface import ACCEPTED, COPY, LINKED, Decision, Link
 
 _LINKS = 3
-_NEIGHBOURS = 2
 _LEAST_UNIT = 0.01
+_NO_LINK = -1.5
+_SLOPE = 1 - math.exp(_NO_LINK)
+"""With it, a score of 0 under a positive threshold has the strength `_NO_LINK`."""
 _STRONGEST = 10.0
 """Log-odds and topic odds have no bound, and may be infinite."""
 _PROOF = 3.0
-"""A copy or a shared identifier counts as a link of at least twenty times the threshold."""
-_NO_LINK = -1.5
+"""The least strength of a link to an original, or by a shared identifier."""
 
 
 class Signals(NamedTuple):
-    """In the order of their weights in a `Calibration`. Links are measured by their `strength`."""
+    """`refitted` chooses the `Weights`, and the others follow their order."""
 
+    refitted: bool
     support: float
-    """The document's third best link to its cluster, or its last possible one in a smaller one."""
+    """The `strength` of its third best link in its cluster. A smaller cluster needs fewer."""
     weakest: float
-    """The weakest of those three that exists."""
-    neighbours: float
-    """The mean support of the two documents that it is most strongly linked to."""
+    """That of the weakest of those three that exists."""
+    pair: float
+    """1 if the cluster has only one other document."""
     rival: float
-    """Its best link that leads out of the cluster, or that was vetoed."""
-    share: float
-    """The share of the name's documents that are in its cluster."""
+    """That of its best link that was not followed, at most 0: a runner-up, or a veto."""
     stability: float
-    """The share of the cluster that stayed with it when the refit tried stricter thresholds."""
-    provisional: float
-    """1 if no refit has placed it yet."""
+    """The share of the cluster that stays with it under stricter thresholds. Where that is not
+    recorded, the cluster's share of the name's documents stands in."""
 
 
 def signals(live: LiveName, number: int) -> Signals:
-    """The signals of a document that does not stand alone."""
+    """The signals of a document that does not stand alone. A copy has those of its original."""
     state = live.state
     cluster, decision = state.clusters[number], state.decisions[number]
-    size = len(state.members[cluster])
-    ties = _ties(state, decision, cluster) or _ties_from_later_documents(live, number, cluster)
-    nearby = [
-        _support(_ties(state, state.decisions[other], cluster), size)
-        for _, other in ties[:_NEIGHBOURS]
-    ]
-    rivals = [
-        strength(link, decision.threshold)
-        for link in decision.links
-        if link.verdict not in ACCEPTED or state.clusters.get(link.other, cluster) != cluster
-    ]
+    for link in decision.links:
+        if link.verdict == COPY and state.clusters.get(link.other) == cluster:
+            number, decision = link.other, state.decisions[link.other]
+            break
+    ties, rival = [], _NO_LINK
+    for link in decision.links:
+        if link.verdict in ACCEPTED and state.clusters.get(link.other) == cluster:
+            ties.append(strength(link, decision.threshold))
+        elif link.other in state.clusters:
+            rival = max(rival, strength(link, decision.threshold))
+    best = sorted(ties or _ties_from_others(live, number), reverse=True)[:_LINKS] or [_NO_LINK]
+    size, stability = len(state.members[cluster]), decision.stability
     return Signals(
-        support=_support(ties, size),
-        weakest=ties[:_LINKS][-1][0] if ties else _NO_LINK,
-        neighbours=sum(nearby) / len(nearby) if nearby else _NO_LINK,
-        rival=max(rivals, default=_NO_LINK),
-        share=size / len(state.clusters),
-        stability=decision.stability or 0.0,
-        provisional=float(not decision.refit),
+        refitted=decision.refit,
+        support=best[-1] if len(best) >= min(_LINKS, size - 1) else _NO_LINK,
+        weakest=best[-1],
+        pair=float(size == 2),
+        rival=min(rival, 0.0),
+        stability=size / len(state.clusters) if stability is None else stability,
     )
 
 
 def strength(link: Link, threshold: float) -> float:
-    """A link's score on one scale for all methods. Mostly it is the log of score / threshold.
+    """A link's score on one scale for all methods. It is near the log of score / threshold.
 
     >>> [round(strength(Link(1, score), 0.1), 1) for score in (0.0, 0.1, 0.5)]
     [-1.5, 0.0, 1.4]
     """
     excess = (link.score - threshold) / max(abs(threshold), _LEAST_UNIT)
-    found = min(math.log(max(1 + 0.777 * excess, math.exp(_NO_LINK))), _STRONGEST)
+    found = min(math.log(1 + _SLOPE * max(excess, -1)), _STRONGEST)
     return max(found, _PROOF) if link.verdict != LINKED and link.verdict in ACCEPTED else found
 
 
-def _ties(state: NameState, decision: Decision, cluster: str) -> list[tuple[float, int]]:
-    """The strength and the other end of each accepted link within a cluster, strongest first."""
-    ties = [
-        (strength(link, decision.threshold), link.other)
-        for link in decision.links
-        if link.verdict in ACCEPTED and state.clusters.get(link.other) == cluster
-    ]
-    return sorted(ties, reverse=True)
-
-
-def _ties_from_later_documents(
-    live: LiveName, number: int, cluster: str
-) -> list[tuple[float, int]]:
-    """A cluster's first document has no links of its own, so those of the next few stand in."""
+def _ties_from_others(live: LiveName, number: int) -> list[float]:
+    """A cluster's first document has no links of its own, so the first few to it stand in."""
     state = live.state
-    ties = [
-        (found, source)
+    decisions: list[Decision] = [
+        state.decisions[source]
         for source in heapq.nsmallest(_LINKS, live.backlinks.to(number))
-        if state.clusters.get(source) == cluster
-        for found, other in _ties(state, state.decisions[source], cluster)
-        if other == number
+        if state.clusters.get(source) == state.clusters[number]
     ]
-    return sorted(ties, reverse=True)
-
-
-def _support(ties: list[tuple[float, int]], size: int) -> float:
-    needed = min(_LINKS, size - 1)
-    return ties[needed - 1][0] if len(ties) >= needed else _NO_LINK
+    return [
+        strength(link, decision.threshold)
+        for decision in decisions
+        for link in decision.links
+        if link.other == number and link.verdict in ACCEPTED
+    ]

@@ -1,6 +1,6 @@
 """Fit a method's calibration to labelled documents."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from namedis.calibration import Calibration
+from namedis.calibration import Calibration, Weights
 from namedis.clustering.in_memory import InMemoryClusterer
 from namedis.confidence.estimate import probability
 from namedis.confidence.signals import Signals, signals
@@ -18,7 +18,7 @@ from namedis.evaluation.scoring import Extracted, assigned_online, labelled_outc
 from namedis.evaluation.tuning import deal
 from namedis.methods.interface import Method
 
-_PULL = 10.0
+_PULL = 5.0
 """Towards the starting weights, so that a few dozen labels cannot carry them far."""
 
 
@@ -30,21 +30,47 @@ class Example(NamedTuple):
     right: bool
 
 
-def examples_of(
-    corpus: Corpus, features: Extracted, method: Method
-) -> tuple[list[Example], list[Example]]:
+def examples_of(corpus: Corpus, features: Extracted, method: Method) -> list[Example]:
     """Cluster a corpus, and take its documents before the refit, and again after it."""
     memory = assigned_online(features, method)
-    found = _examples(corpus, memory)
+    online = _examples(corpus, memory)
     memory.refit()
-    return found, _examples(corpus, memory)
+    return online + _examples(corpus, memory)
 
 
 def calibrate(examples: Sequence[Example], start: Calibration) -> Calibration:
+    """Fit the weights of both stages."""
+    online, refitted = (at_stage(examples, stage) for stage in (False, True))
+    return Calibration(_regression(online, start.online), _regression(refitted, start.refitted))
+
+
+def at_stage(examples: Iterable[Example], refitted: bool) -> list[Example]:
+    return [each for each in examples if each.signals.refitted == refitted]
+
+
+def measured(parts: Sequence[tuple[Sequence[Example], Calibration]]) -> Reliability:
+    """The reliability of several sets of examples together, each under its own calibration."""
+    confidences = [probability(each.signals, weights) for part, weights in parts for each in part]
+    return reliability(confidences, [each.right for part, _ in parts for each in part])
+
+
+def held_out(examples: Sequence[Example], start: Calibration, folds: int) -> Reliability:
+    """The reliability when each fold of names is calibrated on the other folds."""
+    names = sorted({each.name for each in examples})
+    fold_of = dict(zip(names, deal(names, folds).tolist(), strict=True))
+    parts = []
+    for fold in set(fold_of.values()):
+        own = [each for each in examples if fold_of[each.name] == fold]
+        others = [each for each in examples if fold_of[each.name] != fold]
+        parts.append((own, calibrate(others, start)))
+    return measured(parts)
+
+
+def _regression(examples: Sequence[Example], start: Weights) -> Weights:
     """Logistic regression, with a Gaussian prior around `start`."""
     if not examples:
         return start
-    inputs = np.array([(1, *example.signals) for example in examples])
+    inputs = np.array([(1, *example.signals[1:]) for example in examples])
     right, prior = np.array([example.right for example in examples]), np.array(start)
 
     def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
@@ -54,28 +80,7 @@ def calibrate(examples: Sequence[Example], start: Calibration) -> Calibration:
         return misfit + _PULL * away @ away / 2, slope + _PULL * away
 
     weights = minimize(loss, prior, jac=True, method="L-BFGS-B").x
-    return Calibration(*(round(weight, 2) for weight in weights.tolist()))
-
-
-def measured(parts: Sequence[tuple[Sequence[Example], Calibration]]) -> Reliability:
-    """The reliability of several sets of examples together, each under its own calibration."""
-    confidences = [probability(each.signals, weights) for part, weights in parts for each in part]
-    return reliability(confidences, [each.right for part, _ in parts for each in part])
-
-
-def held_out(
-    before: Sequence[Example], after: Sequence[Example], start: Calibration, folds: int
-) -> Reliability:
-    """The reliability after the refit, when each fold of names is calibrated on the others."""
-    examples = [*before, *after]
-    names = sorted({each.name for each in examples})
-    fold_of = dict(zip(names, deal(names, folds).tolist(), strict=True))
-    parts = []
-    for fold in set(fold_of.values()):
-        own = [each for each in after if fold_of[each.name] == fold]
-        others = [each for each in examples if fold_of[each.name] != fold]
-        parts.append((own, calibrate(others, start)))
-    return measured(parts)
+    return Weights(*(round(weight, 2) for weight in weights.tolist()))
 
 
 def _examples(corpus: Corpus, memory: InMemoryClusterer) -> list[Example]:

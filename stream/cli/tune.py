@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import fmean
 
 from namedis.background.model import Model
-from namedis.evaluation.calibrating import calibrate, examples_of, held_out, measured
+from namedis.evaluation.calibrating import at_stage, calibrate, examples_of, held_out, measured
 from namedis.evaluation.corpus import Corpus
 from namedis.evaluation.measures import Scores, mean
 from namedis.evaluation.scoring import Extracted, extract_corpus
@@ -68,11 +68,12 @@ def run(arguments: argparse.Namespace) -> int:
 def _calibrated(settings: Settings, corpus: Corpus, features: Extracted, folds: int) -> Settings:
     """The settings with `linked`'s confidence fitted to the clusters that they give."""
     start, method = settings.confidence.linked, make_method("linked", settings)
-    before, after = examples_of(corpus, features, method)
+    examples = examples_of(corpus, features, method)
+    after = at_stage(examples, refitted=True)
     print(confidence_line("Confidence as given", measured([(after, start)])), file=sys.stderr)
-    refitted = held_out(before, after, start, folds)
+    refitted = held_out(after, start, folds)
     print(confidence_line("Confidence tuned, on names held out", refitted), file=sys.stderr)
-    fitted = calibrate([*before, *after], start)
+    fitted = calibrate(examples, start)
     return replace(settings, confidence=replace(settings.confidence, linked=fitted))
 
 

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from namedis import Disambiguator, Settings
-from namedis.calibration import Calibration
+from namedis.calibration import Weights
 
 FIRST_RELEASE = """
 [linked]
@@ -64,7 +64,7 @@ def test_a_file_with_every_setting_of_the_first_release_opens():
         ("[linked]\nthreshold = 'high'", "linked.threshold"),
         ("[linked]\nthreshold = -1", "threshold"),
         ("[confidence]\nlinked = [1, 2]", "confidence.linked"),
-        (f"[confidence]\nplsa = {[math.nan] * len(Calibration._fields)}", "confidence.plsa"),
+        (f"[confidence]\nplsa = {[[math.nan] * len(Weights._fields)] * 2}", "confidence.plsa"),
         ("[linked", "Expected"),
     ],
 )

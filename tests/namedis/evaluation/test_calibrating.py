@@ -3,7 +3,7 @@ import random
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from namedis.calibration import Calibration
+from namedis.calibration import Calibration, Weights
 from namedis.confidence.estimate import probability
 from namedis.confidence.signals import Signals
 from namedis.evaluation.calibrating import Example, calibrate
@@ -33,11 +33,15 @@ def test_the_auc_agrees_with_scikit_learn():
 
 def drawn(count, truth):
     chance = random.Random(0)
-    found = [Signals(*(chance.gauss(0, 1) for _ in Signals._fields)) for _ in range(count)]
+    found = [
+        Signals(True, *(chance.gauss(0, 1) for _ in Signals._fields[1:])) for _ in range(count)
+    ]
     return [Example("n", each, chance.random() < probability(each, truth)) for each in found]
 
 
 def test_many_labels_find_the_true_weights_and_few_leave_the_given_ones():
-    truth = Calibration(*[-0.5] * len(Calibration._fields))
-    assert calibrate(drawn(4000, truth), CALIBRATION) == pytest.approx(truth, abs=0.2)
-    assert calibrate(drawn(3, truth), CALIBRATION) == pytest.approx(CALIBRATION, abs=0.4)
+    truth = Calibration(CALIBRATION.online, Weights(*[-0.5] * len(Weights._fields)))
+    many, few = (calibrate(drawn(count, truth), CALIBRATION) for count in (4000, 3))
+    assert many.refitted == pytest.approx(truth.refitted, abs=0.2)
+    assert few.refitted == pytest.approx(CALIBRATION.refitted, abs=0.5)
+    assert many.online == CALIBRATION.online
