@@ -56,7 +56,7 @@ def workers(material: Material) -> Iterator[Row]:
 
 
 def latency(material: Material) -> Iterator[Row]:
-    """Zipf-sized names that grow to 10,000 or so. Each steady flow lasts one refit cycle."""
+    """Zipf-sized names that grow to 9,000 or so. Each steady flow lasts one refit cycle."""
     seconds = material.size(_CYCLE_SECONDS)
     with _busy_names(material) as (service, sizes):
         more = partial(_more, material, sizes, count(10**6, 10**6))
@@ -93,7 +93,7 @@ def cache(material: Material) -> Iterator[Row]:
 
 @contextmanager
 def _busy_names(material: Material) -> Iterator[tuple[Service, dict[int, int]]]:
-    sizes = zipf_sizes(material.size(7700), 200, first=1)
+    sizes = zipf_sizes(material.size(6000), 200, first=1)
     with running() as service:
         service.load(material.streams.mixed(sizes))
         service.refit()

@@ -26,7 +26,7 @@ from stream.worker.interpreter import tune_interpreter
 from stream.worker.setup import Setup
 from stream.worker.worker import Worker
 
-_DEFAULT_CACHE_MB = 176
+_DEFAULT_CACHE_MB = 240
 _EXIT_SECONDS = 4
 log = logging.getLogger(__name__)
 

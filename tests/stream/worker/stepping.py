@@ -34,7 +34,7 @@ class SteppedClock:
 class SteppedWorker:
     """Owns every partition, and starts from the group's committed offsets. It is its own broker."""
 
-    def __init__(self, deployment, method=None, partitions=None, cache_mb=176, mapping=None):
+    def __init__(self, deployment, method=None, partitions=None, cache_mb=240, mapping=None):
         servers, admin = deployment.settings, deployment.admin
         wanted = RequestedSettings(method=method, partitions=partitions)
         self.store, self.topics = join(servers, deployment.redis, admin, wanted)
