@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
 from scipy.optimize import minimize
 
-from benchmarks.accuracy.corpora import POOLED, SHALLOW, Bed
+from benchmarks.accuracy.corpora import FILES, Bed
 from namedis.background.model import Model
 from namedis.evaluation.measures import Scores, f_measure, score
 from namedis.methods.interface import Context
@@ -24,8 +24,9 @@ _PRECISION = 0.6
 """The weight of precision in what is maximised: a merge of strangers is worse than a split."""
 _FACTORS = 1.35 ** np.arange(-4, 5)
 """Each name is clustered at these multiples of its default threshold."""
-_SHARES = {"Pages": 2, "Snippets": 2, "Russian, famous": 0.5} | dict.fromkeys(POOLED + SHALLOW, 0.4)
-"""How much a bed counts, if not 1. Web search is the main use, and derived beds repeat pages."""
+_SHARES = dict.fromkeys(FILES, 1.0) | {"Pages": 2, "Snippets": 2, "Russian, famous": 0.5}
+"""How much each corpus counts. Web search is the main use."""
+_DERIVED_SHARE = 0.4
 
 
 class Refit(NamedTuple):
@@ -80,13 +81,15 @@ class Curves:
         self._merits = gaussian_filter1d(merits, 0.6, axis=1, mode="nearest")
         self._lowest = np.log(defaults * _FACTORS[0] / LinkedSettings().threshold)
         self._terms = np.array([name.graph.prior.terms for _, name in names])
-        self._shares = np.array([_SHARES.get(label, 1) / len(beds[label]) for label, _ in names])
+        self._shares = np.array(
+            [_SHARES.get(bed, _DERIVED_SHARE) / len(beds[bed]) for bed, _ in names]
+        )
         self._sources = np.array([source(label) for label, _ in names])
 
     def fit(self, without: str = "") -> Fit:
         """The best weights. The search starts from round numbers, not from the defaults."""
         shares = self._shares * (self._sources != without)
-        start, bounds = [0.1, 0.5, 1, 0.5, -1], [(0, 1), *[(-5, 5)] * 4]
+        start, bounds = [0.1, 0.5, 1, 0.2, -1, 0.2], [(0, 1), *[(-5, 5)] * 5]
         found = minimize(self._loss, start, (shares,), "L-BFGS-B", jac=True, bounds=bounds).x
         perplexity, *weights = found.round(2).tolist()
         return Fit(replace(LinkedSettings(), perplexity=perplexity), Weights(*weights))

@@ -11,24 +11,29 @@ from namedis.evaluation.scoring import score_corpus
 from namedis.methods.linked import Linked, LinkedSettings
 
 _HEADER = ("B³ F (precision)", "Refitted", "Left out of the fit", "Online", "One name, refitted")
+_FITTED_ALONE = ("Pages", "Citations", "Catalogue")
 
 
 def run(folder: Path) -> None:
     beds = {label: read_bed(folder, label) for label in BEDS}
     names = {label: list(refits(bed, LinkedSettings())) for label, bed in beds.items()}
-    curves = Curves({label: each for label, each in names.items() if label != "Pages, plain"})
+    alone = {
+        label: list(refits(bed, LinkedSettings(), alone=True)) if bed.corpus.names[1:] else []
+        for label, bed in beds.items()
+    }
+    fitted = {label: each for label, each in names.items() if label != "Pages, plain"}
+    curves = Curves(fitted | {f"{label}, alone": alone[label] for label in _FITTED_ALONE})
     settings, weights = curves.fit()
     print(f"Fitted to all corpora: perplexity={settings.perplexity}, {weights}")
 
     def rows() -> Iterator[list[str]]:
         for label, bed in beds.items():
             held_out = curves.fit(without=source(label))
-            alone = refits(bed, LinkedSettings(), alone=True) if bed.corpus.names[1:] else []
             columns = (
                 list(map(Fit().scores, names[label])),
                 list(map(held_out.scores, names[label])),
                 [_online(bed)],
-                list(map(Fit().scores, alone)),
+                list(map(Fit().scores, alone[label])),
             )
             yield [label, *map(_shown, columns)]
 

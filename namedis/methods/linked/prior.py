@@ -21,10 +21,12 @@ class Weights(NamedTuple):
     size: float
     depth: float
     concentration: float
+    novelty: float
+    """A new deployment takes chance likeness for less than it is."""
 
 
-# As `python -m benchmarks.accuracy linking` prints them.
-WEIGHTS = Weights(base=0.93, size=1.0, depth=0.7, concentration=-2.0)
+# Round numbers near the fit that `python -m benchmarks.accuracy linking` prints.
+WEIGHTS = Weights(base=0.93, size=1.0, depth=0.15, concentration=-2.0, novelty=0.3)
 
 
 class Prior(NamedTuple):
@@ -49,7 +51,8 @@ class Prior(NamedTuple):
     def terms(self) -> tuple[float, ...]:
         """What perplexity and then each of the `Weights` multiplies."""
         size = -math.log(1 + _FEW_DOCUMENTS / max(self.documents, 1))
-        return self.log_bearers - _TYPICAL_LOG_BEARERS, 1, size, self.depth, self.concentration
+        bearers, novelty = self.log_bearers - _TYPICAL_LOG_BEARERS, (1 - self.trust) ** 3
+        return bearers, 1, size, self.depth, self.concentration, novelty
 
     def threshold(self, settings: "LinkedSettings", weights: Weights = WEIGHTS) -> float:
         """The affinity that joins. The more strangers a page may meet, the higher it is."""
