@@ -31,6 +31,7 @@ class Lexicon:
     months: dict[str, int] = field(default_factory=dict)
     synonyms: dict[str, str] = field(default_factory=dict)
     occasional: set[str] = field(default_factory=set)
+    compounds: dict[str, str] = field(default_factory=dict)
     general: dict[str, str] = field(default_factory=dict)
     alongside: dict[str, str] = field(default_factory=dict)
     abstract_endings: tuple[str, ...] = ()
@@ -50,6 +51,10 @@ class Lexicon:
             return self.jobs[last]._replace(word=word)
         return Job(word, word, "academia") if word.endswith(self.job_endings) else None
 
+    def compound(self, title: str) -> Job | None:
+        """The job that a title's last two words mean together, such as "estate agent"."""
+        return self.jobs.get(self.compounds.get(" ".join(title.lower().split()[-2:]), ""))
+
     def add(self, code: str, language: dict[str, Any]) -> None:
         for number, spellings in enumerate(language.get("months", "").split(), start=1):
             for word in spellings.split(","):
@@ -65,6 +70,7 @@ class Lexicon:
             for word in words.split():
                 self.particles.update(self._list(word, name))
         self.occasional.update(language.get("occasional", "").split())
+        self.compounds |= language.get("compounds", {})
         self.general |= language.get("general", {})
         self.alongside |= language.get("alongside", {})
         self.abstract_endings += tuple(language.get("abstract_endings", "").split())

@@ -11,7 +11,7 @@ from namedis.facts.votes import MIN_WEIGHT, Voted, Votes
 from namedis.matching.findings import Evidence, Findings
 from namedis.matching.query import TOPIC, Part
 
-_GENERAL, _AKIN = 0.75, 0.15
+_GENERAL, _AKIN = 0.9, 0.15
 """The strength of "musician" for a cellist, and of "pianist"."""
 _NEARBY, _UNSURE = 0.6, 0.7
 """The strength of a job that only stands near the name, and of one that few pages give."""
@@ -22,7 +22,8 @@ _MANY_PAGES = 12
 
 def compare_jobs(found: Findings, parts: Sequence[Part], votes: Votes, wording: Wording) -> None:
     """A calling counts for more than a post such as "director", and only a calling conflicts."""
-    jobs = {part.job.meaning: (part, part.job) for part in parts if part.job}.values()
+    meant = ((part, lexicon().compound(part.text) or part.job) for part in parts if part.job)
+    jobs = {job.meaning: (part, job) for part, job in meant}.values()
     if not jobs:
         return
     known = list(_jobs(votes))
@@ -50,6 +51,7 @@ def _strength(
         sure = voted.weight >= max(MIN_WEIGHT, known[0][0].weight / _MINOR)
         if other.meaning == job.meaning:
             strength = 1
+        if strength >= _GENERAL:
             found.at_least("known_for", sure * math.log(min(voted.documents, _MANY_PAGES)))
         strength *= 1 if sure else _UNSURE
         if strength > best:
@@ -68,5 +70,6 @@ def _kinship(job: Job, other: Job) -> float:
 
 def _jobs(votes: Votes) -> Iterator[tuple[Voted, Job]]:
     for voted in votes.leading(OCCUPATION):
-        jobs = map(lexicon().job, voted.value.lower().replace(",", " ").split())
+        words = voted.value.lower().replace(",", " ").split()
+        jobs = (lexicon().compound(voted.value), *map(lexicon().job, words))
         yield from ((voted, job) for job in jobs if job)

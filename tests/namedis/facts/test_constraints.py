@@ -29,7 +29,7 @@ def reason(first, second):
         ("(born 1950)", "(born 2 May 1990)", "they were born in 1950 and on 1990-05-02"),
         (
             "died on 9 June 2004.",
-            "was arrested on 4 March 2025.",
+            "was arrested on Tuesday, 4 March 2025.",
             "one died in 2004 and the other was active in 2025",
         ),
         ("died in 1900.", "(born 1950)", "one died in 1900 and the other was born in 1950"),

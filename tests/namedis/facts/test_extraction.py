@@ -42,6 +42,8 @@ def with_person(**properties):
         ('"It melts," said marine biologist Ilka Brandvold.', "marine biologist"),
         ("Ilka Brandvold, executive vice president of it, spoke.", "executive vice president"),
         ("<h2>Ilka Brandvold</h2><p>Ilka is a reporter for Kestrel.", "reporter | Kestrel"),
+        ("In 2019, Ilka Brandvold joined Kestrel as CTO.", "CTO | Kestrel"),
+        ("Ilka Brandvold was a baker who died in 2004.", "baker | 2004"),
         ("The bill is by Sen. Ilka Brandvold.", "senator"),
         (
             "Ilka Brandvold retired last week. She was born on May 3, 1951 in Bergen.",

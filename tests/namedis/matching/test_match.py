@@ -15,6 +15,7 @@ PAGES = {
     "cellist": "Ilka Brandvold plays the cello in the Aurora string quartet.",
     "scientist": f"Ilka Brandvold is a glaciologist at the Verna Polar Institute. {ORCID}"
     " Write to ibrandvold@verna.example.",
+    "broker": "Ilka Brandvold, a real estate broker in Celje, sells cottages.",
     "russian": "Илка много лет изучает ледники Камчатки и гейзеры, рассказала Ilka Brandvold.",
 }
 
@@ -50,6 +51,8 @@ def people():
     [
         (("a politician in Ljubljana",), "politician"),
         (("doctor, Bergen",), "doctor"),
+        (("a polar scientist",), "scientist"),
+        (("realtor, Celje",), "broker"),
         (("works at kestrel hospital",), "doctor"),
         (("from Bergen", "1971-05-03"), "doctor"),
         (("cellist, Aurora Quartet",), "cellist"),
