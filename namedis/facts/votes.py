@@ -95,8 +95,8 @@ class Votes:
         """A namesake's obituary in the cluster must not bury the person whom most pages give."""
         lives = [voted.value.split() for voted in self.leading(_LIFE)]
         life = [born.value[:4], died.value[:4]]
-        if any(birth == life[0] or death == life[1] for birth, death in lives):
-            return life in lives
+        if related := [each for each in lives if each[0] == life[0] or each[1] == life[1]]:
+            return related[0] == life
         return born.value < died.value and died.documents * _LONE_DEATH >= born.documents
 
     def _count(self, id: str, key: str, claim: Claim, sign: int) -> None:
