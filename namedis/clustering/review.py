@@ -23,7 +23,7 @@ from namedis.methods.interface import ACCEPTED, Decision, Link
 
 _LATEST = 10_000
 """Of a larger name only so many documents' decisions are read."""
-_MISS_WEIGHTS = (-0.6, 1.0, 0.5)
+_MISS_WEIGHTS = (-1.1, 1.6, 0.3)
 """The log-odds that two clusters are one person: a bias, and weights for the strength of their
 best link and the log of the number of their links. Fitted on the corpora of docs/accuracy.md."""
 _STRONGEST_MISS = 1.0
