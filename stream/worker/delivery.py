@@ -15,6 +15,8 @@ from stream.worker.ports import Clock, Outgoing, TopicPartition
 
 _TRIM_SECONDS = 0.25
 """Messages that are left in an outbox for this long only go out twice after a crash."""
+_REPEAT_SECONDS = 5
+"""Nothing waits for replicas to have a trim, so a failover can lose one."""
 
 
 class Deliveries:
@@ -33,7 +35,7 @@ class Deliveries:
         self._topics = topics
         self._redis = redis
         self._clock = clock
-        self._trimmed_at = 0.0
+        self._trimmed_at = self._repeated_at = 0.0
         self._untrimmed: dict[int, int] = {}
         self.clear()
 
@@ -41,6 +43,7 @@ class Deliveries:
         """Give up what is not yet delivered. It stays in the outboxes."""
         self._leftovers: dict[int, int] = {}
         self._sending: dict[int, int] = {}
+        self._delivered: dict[int, int] = {}
         self._timestamps: list[float] = []
 
     def take_over(self, partition: int) -> None:
@@ -72,6 +75,7 @@ class Deliveries:
 
     def confirm(self) -> None:
         self._untrimmed |= self._sending
+        self._delivered |= self._sending
         self._sending.clear()
         while self._timestamps:
             metrics.LATENCY.observe(max(self._clock.time() - self._timestamps.pop(), 0))
@@ -81,6 +85,8 @@ class Deliveries:
         if not now and self._clock.monotonic() < self._trimmed_at + _TRIM_SECONDS:
             return {}
         due, self._untrimmed, self._trimmed_at = self._untrimmed, {}, self._clock.monotonic()
+        if self._trimmed_at >= self._repeated_at + _REPEAT_SECONDS:
+            due, self._repeated_at = due | self._delivered, self._trimmed_at
         return due
 
     def _address(

@@ -227,3 +227,14 @@ def test_a_name_stays_in_the_cache_through_a_rebalance_that_leaves_its_partition
     worker.catch_up()
     assert worker.store.head(NAME).version == 2
     assert REGISTRY.get_sample_value("namedis_name_loads_total") == loads
+
+
+def test_a_trim_that_a_failover_loses_is_made_again(deployment):
+    worker = deployment.loop(partitions=1)
+    deployment.send([page(1)])
+    worker.catch_up()
+    keys = worker.store.keys
+    deployment.redis.hset(keys.of_partition(0, "progress"), "published", 0)
+    deployment.redis.rpush(keys.of_partition(0, "outbox"), b"rejected {}")
+    worker.tick_until(lambda: not worker.store.directory.totals().outbox, timeout=30)
+    assert not deployment.rejections()
