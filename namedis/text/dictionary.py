@@ -90,7 +90,8 @@ def _hashes(words: list[str]) -> NDArray[np.uint32]:
 
 
 def _among(terms: NDArray[np.uint32], ordered: NDArray[np.uint32]) -> NDArray[np.bool_]:
-    return ordered.searchsorted(terms) != ordered.searchsorted(terms, "right")
+    found: NDArray[np.bool_] = ordered.searchsorted(terms) != ordered.searchsorted(terms, "right")
+    return found
 
 
 @cache
