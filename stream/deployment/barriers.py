@@ -23,6 +23,7 @@ from stream.settings import ServerSettings
 from stream.store.reader import Store
 
 _ASK_SECONDS = 0.1
+_OUTAGE_SECONDS = 30
 _STANDSTILL_SECONDS = 960
 """Longer than Kafka lets a transaction stay open. Only a false header is waited for so long."""
 log = logging.getLogger(__name__)
@@ -45,7 +46,7 @@ class Barriers:
         self._relayed: dict[int, Headers] = {}
         self._forwarded: dict[int, int] = {}
         self._asked = -_ASK_SECONDS
-        self._waits: dict[int, tuple[object, float]] = {}
+        self._waits: dict[int, tuple[object, float, float]] = {}
 
     def passed(self, record: KafkaRecord, forwarded: Mapping[int, int]) -> bool:
         """`forwarded` has the next offset of each partition that the caller itself reads."""
@@ -90,10 +91,13 @@ class Barriers:
         self._asked = self._clock()
 
     def _stands_still(self, record: KafkaRecord, missing: Mapping[int, int]) -> bool:
-        wait = (record.offset, missing)
-        if self._waits.get(record.partition, (None, 0))[0] != wait:
-            self._waits[record.partition] = (wait, self._clock())
-        if self._clock() < self._waits[record.partition][1] + _STANDSTILL_SECONDS:
+        wait, now = (record.offset, missing), self._clock()
+        known, since, last = self._waits.get(record.partition, (None, now, now))
+        # A long silence means that an outage held this worker up, and the others as well.
+        if known != wait or now > last + _OUTAGE_SECONDS:
+            since = now
+        self._waits[record.partition] = (wait, since, now)
+        if now < since + _STANDSTILL_SECONDS:
             return False
         log.warning(f"The message {record.partition}:{record.offset} has waited in vain.")
         return True

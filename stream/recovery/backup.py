@@ -34,9 +34,10 @@ class Backup:
             read_partition(store.client, store.keys, p) for p in range(store.keys.partitions)
         )
         yield from read_routing(store)
-        yield from read_refusals(store)
         for name in all_names(store):
             yield from self._name(name)
+        # After the names, as the replay skips a change of refusals that its name already has.
+        yield from read_refusals(store)
         model = ModelStore(store.client, store.keys.prefix).load()
         self._check_undisturbed()
         census = without_pins_of_forgotten(model.census, store.client, store.keys)

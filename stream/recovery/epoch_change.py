@@ -71,20 +71,20 @@ class EpochChange:
         return describe_topic(self.admin, self.servers.topic(kind))
 
     def next_epoch(self, above: int = 1) -> int:
-        last = max(above, self._published.epoch, self.old.epoch if self.old else 1)
+        last = max(above, self.published.epoch, self.old.epoch if self.old else 1)
         if self.wanted_epoch is not None and self.wanted_epoch <= last:
             raise WrongUsage(f"--epoch must be above {last}, which has been used.")
         return self.wanted_epoch or last + 1
 
     def begin(
-        self, command: str, wanted: Deployment, keep: Iterable[str] = ()
+        self, command: str, wanted: Deployment, keep: Iterable[str] = (), unread: int = 0
     ) -> tuple[Deployment, dict[str, Topic]]:
         """Open `wanted.epoch`, with a work topic of the right size and only these keys in Redis."""
         prefix = self.servers.prefix
         topics = ensure_topics(self.admin, self.servers, partitions=wanted.partitions)
-        names = self._published.names | set(self._old_names(topics["work"]))
+        names = self.published.names | set(self._old_names(topics["work"]))
         require_stopped(self.client, self.admin, self.servers)
-        epochs.record_epoch(self.admin, self.producer, self.servers, wanted.epoch, command)
+        epochs.record_epoch(self.admin, self.producer, self.servers, wanted.epoch, command, unread)
         self.notes.add_names(names)
         marked = replace(wanted, recovering=command)
         write_deployment(self.client, prefix, marked)
@@ -112,7 +112,7 @@ class EpochChange:
         self.notes.clear()
 
     @cached_property
-    def _published(self) -> epochs.Published:
+    def published(self) -> epochs.Published:
         return epochs.read_published(self.admin, self.consumer, self.servers)
 
     def _old_names(self, work: Topic) -> Iterator[str]:

@@ -20,6 +20,7 @@ class _Update(msgspec.Struct):
     name: str = ""
     reset: bool = False
     clusters: list[msgspec.Raw] = []
+    unread: int = 0
 
 
 @dataclass(slots=True)
@@ -29,12 +30,16 @@ class Published:
     epoch: int = 1
     names: set[str] = field(default_factory=set)
     """The names of which a consumer may hold something."""
+    bypassed: int = 0
+    """The last epoch whose rebuild took messages that never reached the work topic."""
 
 
 def read_published(admin: Admin, consumer: Consumer, servers: ServerSettings) -> Published:
     published = Published()
     for update in _updates(admin, consumer, servers.topic("epochs")):
         published.epoch = max(published.epoch, update.epoch)
+        if update.unread:
+            published.bypassed = update.epoch
     for update in _updates(admin, consumer, servers.topic("clusters")):
         published.epoch = max(published.epoch, update.epoch)
         if update.reset and not update.clusters:
@@ -45,13 +50,15 @@ def read_published(admin: Admin, consumer: Consumer, servers: ServerSettings) ->
 
 
 def record_epoch(
-    admin: Admin, producer: Producer, servers: ServerSettings, epoch: int, by: str
+    admin: Admin, producer: Producer, servers: ServerSettings, epoch: int, by: str, unread: int
 ) -> None:
     """Note the epoch where it outlasts both Redis and the retention of the updates."""
     name = servers.topic("epochs")
     if describe_topic(admin, name) is None:
         create_topic(admin, name, 1, {"retention.ms": -1, "retention.bytes": -1})
-    producer.send(name, msgspec.json.encode({"epoch": epoch, "by": by})).get(timeout=120)
+    producer.send(name, msgspec.json.encode({"epoch": epoch, "by": by, "unread": unread})).get(
+        timeout=120
+    )
 
 
 def _updates(admin: Admin, consumer: Consumer, name: str) -> Iterator[_Update]:

@@ -56,6 +56,8 @@ def losses(change: EpochChange, contents: Contents) -> Iterator[str]:
         if not _continues(change, contents, kind):
             yield f"{change.servers.topic(kind)} is not the topic that it was at the backup"
             return
+    if change.published.bypassed > contents.deployment.epoch:
+        yield "a rebuild since the backup has read messages that the work topic never got"
     for offsets, partition in zip(_work(change, contents), contents.partitions, strict=True):
         if (gone := offsets.start - partition.offset) > 0:
             where = f"partition {partition.number} of {offsets.topic}"

@@ -10,6 +10,7 @@ import msgspec
 
 from namedis.clustering.inputs import Watch
 from namedis.errors import Rejected
+from stream.errors import Failure
 from stream.messages.incoming import parse
 from stream.messages.mapping import FieldMapping
 from stream.messages.routing import Converter
@@ -27,7 +28,10 @@ from stream.servers.barrier_header import barrier_of
 from stream.servers.clients import KafkaRecord
 from stream.servers.reading import read_range, retained
 from stream.servers.topics import Topic
+from stream.store.outbox import OutboxMessage
 from stream.store.reader import Store
+from stream.store.recovery.damage import DAMAGE
+from stream.store.recovery.partitions import read_partition
 
 _WATCH = re.compile(rb'"\s*watch\s*"', re.IGNORECASE)
 _STATE_NOTE = ""
@@ -48,6 +52,10 @@ def gather_previous(change: EpochChange, spool: Spool) -> PreviousState:
         state = read_previous_state(store)
         if not _same_documents(change):
             state.source_offsets = []
+        relays = (work for work in _unapplied(change, store) if work.relay)
+        state.pending_relays = {
+            (w.name, w.source.partition, w.source.offset) for w in relays if w.source
+        }
         for name, previous in read_previous(store):
             spool.add_previous(name, previous)
     return state
@@ -98,6 +106,18 @@ class MessageReader:
     def _read(self, record: KafkaRecord) -> tuple[Work, dict[int, int] | None]:
         _, (_, packed) = self.converter.convert(record)
         return Work.unpack(packed), barrier_of(record, self.documents)
+
+
+def _unapplied(change: EpochChange, store: Store) -> Iterator[Work]:
+    """The work that waits in the old state's outboxes and in the work topic."""
+    work = change.topic("work")
+    for offsets in retained(change.admin, work)[: store.keys.partitions] if work else ():
+        start = offsets.start
+        with suppress(Failure, *DAMAGE):
+            partition = read_partition(store.client, store.keys, offsets.partition)
+            yield from (Work.unpack(OutboxMessage.unpack(each).value) for each in partition.relays)
+            start = max(start, partition.offset)
+        yield from map(unpack_or_reject, read_range(change.consumer, offsets._replace(start=start)))
 
 
 def _size(record: KafkaRecord) -> int:

@@ -40,6 +40,8 @@ class PreviousState(msgspec.Struct):
     watches: dict[str, tuple[str, ...]] = {}
     """The names of each watch."""
     refusals: list[RoutingRecord] = []
+    pending_relays: set[tuple[str, int, int]] = set()
+    """The name, source partition and offset of what had been relayed, but not yet applied."""
 
     def had_applied(self, work: Work) -> bool:
         if not self.source_offsets or not work.source:

@@ -11,7 +11,7 @@ from stream.recovery.epoch_change import EpochChange
 from stream.recovery.installing import install
 from stream.recovery.rebuild.spool import Spool
 from stream.servers.reading import OffsetRange
-from stream.servers.topics import end_offsets
+from stream.servers.topics import committed_offsets, end_offsets
 from stream.store.deployment import Deployment
 from stream.store.keys import Keys, model_key
 from stream.store.recovery.model import operator_choices
@@ -30,7 +30,9 @@ def replace_state(
     """Returns the number of rejections. Redis keeps the old model until the new one is counted."""
     prefix = change.servers.prefix
     keep = [model_key(prefix, "current")] if model.version else []
-    deployment, topics = change.begin("rebuild", wanted, keep)
+    done = committed_offsets(change.admin, change.servers, "documents")
+    unread = sum(max(0, each.end - max(each.start, done.get(each.partition, 0))) for each in read)
+    deployment, topics = change.begin("rebuild", wanted, keep, unread)
     starts = end_offsets(change.admin, topics["work"])
     change.place_group(topics["work"], starts)
     change.place_group(topics["documents"], {each.partition: each.end for each in read})

@@ -1,6 +1,5 @@
 """Pass watches, and documents with no name, on to their names, as the partition of an id does."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +8,7 @@ from namedis.features.record import Features
 from namedis.names.watchlist import Watchlist
 from namedis.routing import Nameless
 from stream.recovery.rebuild.ordering import in_effect_order
+from stream.recovery.rebuild.previous import PreviousState
 from stream.recovery.rebuild.spool import Spool
 from stream.worker.relaying import fan_out
 
@@ -30,15 +30,15 @@ class EverWatched:
         return Watchlist(self.names)
 
 
-def relay_all(spool: Spool, old_watches: Mapping[str, Iterable[str]]) -> None:
-    """`old_watches` has the names of each watch in the old state, by its id."""
+def relay_all(spool: Spool, old: PreviousState) -> None:
     for id, is_watch, events in spool.routed():
-        names = list(old_watches.get(id, ())) if is_watch else []
+        names = list(old.watches.get(id, ())) if is_watch else []
         for event in in_effect_order(events):
             parts = fan_out(event.work, () if event.work.kind == "relay" else names)
             if event.work.kind != "relay":
                 names = [part.name for part in parts if part.kind in ("features", "watch")]
             for part in parts:
-                spool.add_work(part, event.applied, event.barrier, relayed=True)
+                pending = (part.name, event.partition, event.offset) in old.pending_relays
+                spool.add_work(part, event.applied and not pending, event.barrier, relayed=True)
         if names and not is_watch:
             spool.add_route(id, names)

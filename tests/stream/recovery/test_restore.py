@@ -141,3 +141,13 @@ def test_commands_that_are_sent_twice_after_a_lost_reply_count_once(site, tmp_pa
     assert site.run("restore", tmp_path / "state").status == 0
     site.work()
     site.assert_nothing_is_lost(epoch=2)
+
+
+def test_messages_that_only_a_later_rebuild_has_read_are_named_as_a_loss(site, tmp_path):
+    site.page("Ada Early", "1")
+    site.work()
+    assert site.run("backup", tmp_path / "state").status == 0
+    site.page("Ada Early", "2")
+    assert site.run("rebuild").status == 0
+    refused = site.run("restore", tmp_path / "state")
+    assert refused.status == 1 and "a rebuild since the backup" in refused.output

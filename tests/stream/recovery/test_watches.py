@@ -52,3 +52,21 @@ def test_they_are_all_still_in_force_afterwards(site, tmp_path, recovery):
     assert held == {"ada quill": {"again"}, "di vetch": {"new"}}
     assert deployment.store.directory.totals().rejections == {"refused": 1}
     site.assert_consumer_is_right(epoch=2)
+
+
+def test_a_rebuild_applies_what_was_still_on_its_second_hop(site):
+    deployment = site.deployment
+    deployment.send([{"op": "watch", "id": id, "names": ["Ada Quill"]} for id in "ab"])
+    site.work()
+    deployment.send([{"id": "goes", "text": BOTH}, {"id": "stays", "text": f"{BOTH} Again."}])
+    site.work()
+    late = [{"id": "new", "text": "Ada Quill rows."}, {"op": "delete", "id": "goes"}]
+    site.send_to(0, [*late, {"op": "unwatch", "id": "b"}])
+    loop = deployment.loop().loop
+    while deployment.store.watches.count() == 2:
+        loop.tick()
+    assert "b" in deployment.store.load("ada quill").watches
+
+    assert site.run("rebuild").status == 0
+    assert site.clusters()["ada quill"].keys() == {"new", "stays"}
+    assert deployment.store.load("ada quill").watches.keys() == {"a"}
