@@ -25,7 +25,7 @@ class Calibration(NamedTuple):
 
 # As `python -m benchmarks.accuracy.confidence METHOD` prints them.
 _LINKED = Calibration(
-    Weights(0.37, 0.43, 0.85, -0.59, -0.24, -0.24), Weights(0.98, 0.49, 0.89, -1.24, -0.48, 0.63)
+    Weights(0.75, 0.41, 0.83, -0.59, -0.15, -0.16), Weights(0.91, 0.54, 0.82, -1.18, -0.46, 0.67)
 )
 _SPC_COS = Calibration(
     Weights(1.45, 0.28, 1.92, -1.41, 0.02, 3.01), Weights(1.62, 0.29, 1.84, -1.45, 0.25, 2.69)
