@@ -32,6 +32,7 @@ from stream.store.outbox import OutboxMessage
 from stream.store.reader import Store
 from stream.store.recovery.damage import DAMAGE
 from stream.store.recovery.partitions import read_partition
+from stream.store.recovery.records import PartitionRecord
 
 _WATCH = re.compile(rb'"\s*watch\s*"', re.IGNORECASE)
 _STATE_NOTE = ""
@@ -52,10 +53,7 @@ def gather_previous(change: EpochChange, spool: Spool) -> PreviousState:
         state = read_previous_state(store)
         if not _same_documents(change):
             state.source_offsets = []
-        relays = (work for work in _unapplied(change, store) if work.relay)
-        state.pending_relays = {
-            (w.name, w.source.partition, w.source.offset) for w in relays if w.source
-        }
+        state.pending_relays = set(_pending_relays(change, store))
         for name, previous in read_previous(store):
             spool.add_previous(name, previous)
     return state
@@ -108,16 +106,22 @@ class MessageReader:
         return Work.unpack(packed), barrier_of(record, self.documents)
 
 
-def _unapplied(change: EpochChange, store: Store) -> Iterator[Work]:
-    """The work that waits in the old state's outboxes and in the work topic."""
-    work = change.topic("work")
-    for offsets in retained(change.admin, work)[: store.keys.partitions] if work else ():
-        start = offsets.start
+def _pending_relays(change: EpochChange, store: Store) -> Iterator[tuple[str, int, int]]:
+    """What waits in the old outboxes and the work topic, and is no repeat of what was applied."""
+    partitions = {number: PartitionRecord(number, 0) for number in range(store.keys.partitions)}
+    for number in partitions:
         with suppress(Failure, *DAMAGE):
-            partition = read_partition(store.client, store.keys, offsets.partition)
-            yield from (Work.unpack(OutboxMessage.unpack(each).value) for each in partition.relays)
-            start = max(start, partition.offset)
-        yield from map(unpack_or_reject, read_range(change.consumer, offsets._replace(start=start)))
+            partitions[number] = read_partition(store.client, store.keys, number)
+    topic = change.topic("work")
+    for offsets in retained(change.admin, topic)[: len(partitions)] if topic else ():
+        partition = partitions[offsets.partition]
+        ahead = offsets._replace(start=max(offsets.start, partition.offset))
+        outbox = (Work.unpack(OutboxMessage.unpack(each).value) for each in partition.relays)
+        for work in chain(outbox, map(unpack_or_reject, read_range(change.consumer, ahead))):
+            if work.relay and work.source:
+                applied = partitions[store.keys.partition(work.name)].relayed
+                if work.relay.sequence > applied.get(work.relay.partition, -1):
+                    yield work.name, work.source.partition, work.source.offset
 
 
 def _size(record: KafkaRecord) -> int:

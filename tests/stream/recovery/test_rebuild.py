@@ -23,6 +23,7 @@ def test_a_rebuild_changes_the_method_and_the_partitions_and_loses_nothing(site)
 
     rebuilt = site.run("rebuild", "--method", "spc-nb", "--partitions", 5)
     assert rebuilt.status == 0, rebuilt.output
+    del deployment.producer  # It knows the work topic as it was.
     site.crawl(20)
     site.work(method="spc-nb", partitions=5)
 

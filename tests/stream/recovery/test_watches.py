@@ -6,6 +6,7 @@ import pytest
 
 from namedis import Document
 from stream.client import Producer
+from stream.messages.work import Work
 
 BOTH = "Ada Quill and Bo Tern opened the honey fair in Tavistock on Saturday."
 
@@ -60,12 +61,20 @@ def test_a_rebuild_applies_what_was_still_on_its_second_hop(site):
     site.work()
     deployment.send([{"id": "goes", "text": BOTH}, {"id": "stays", "text": f"{BOTH} Again."}])
     site.work()
+    deployment.send([{"id": "gone", "text": "Ada Quill skates."}])
+    site.work()
+    deployment.send([{"op": "delete", "name": "Ada Quill", "id": "gone"}])
+    site.work()
     late = [{"id": "new", "text": "Ada Quill rows."}, {"op": "delete", "id": "goes"}]
     site.send_to(0, [*late, {"op": "unwatch", "id": "b"}])
     loop = deployment.loop().loop
     while deployment.store.watches.count() == 2:
         loop.tick()
     assert "b" in deployment.store.load("ada quill").watches
+    for each in deployment.records("work"):
+        if (work := Work.unpack(each.value)).relay and work.kind == "features":
+            repeat = deployment.producer.send(each.topic, each.value, partition=each.partition)
+            repeat.get(60)
 
     assert site.run("rebuild").status == 0
     assert site.clusters()["ada quill"].keys() == {"new", "stays"}
