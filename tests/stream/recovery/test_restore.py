@@ -6,6 +6,7 @@ import sys
 from itertools import islice
 
 from stream.cli.main import main
+from stream.recovery import backup
 from stream.recovery.archive import read_archive, write_archive
 from stream.recovery.backup import Backup
 from stream.store.model import ModelStore
@@ -151,3 +152,33 @@ def test_messages_that_only_a_later_rebuild_has_read_are_named_as_a_loss(site, t
     assert site.run("rebuild").status == 0
     refused = site.run("restore", tmp_path / "state")
     assert refused.status == 1 and "a rebuild since the backup" in refused.output
+
+
+def test_refusals_that_change_during_a_backup_are_restored(site, tmp_path, monkeypatch):
+    deployment, file = site.deployment, tmp_path / "state"
+    for name in ("Ada Quill", "Bo Tern"):
+        site.page(name, "1")
+    site.work()
+    people = {name: ids["1"] for name, ids in site.clusters().items()}
+
+    def refuse(name):
+        return {"op": "forget", "name": name, "cluster": people[name], "refuse": True}
+
+    deployment.send([refuse("ada quill")])
+    site.work()
+    deployment.send([{"name": "Ada Quill", "id": "2", "text": "Ada Quill rows for Devon."}])
+    site.work()
+
+    def names_after_changes(store, real=backup.all_names):
+        deployment.send([{"op": "allow", "name": "Ada Quill"}, refuse("bo tern")])
+        site.work()
+        return real(store)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(backup, "all_names", names_after_changes)
+        assert site.run("backup", file).status == 0
+    assert site.run("restore", file).status == 0
+    for name in people:
+        site.page(name, "1")
+    site.work()
+    assert {name: set(ids) for name, ids in site.clusters().items()} == {"ada quill": {"1", "2"}}
