@@ -20,6 +20,7 @@ from stream.servers.topics import (
     first_offsets,
 )
 from stream.settings import ServerSettings
+from stream.store.heartbeats import live_workers
 from stream.store.reader import Store
 
 _ASK_SECONDS = 0.1
@@ -63,7 +64,8 @@ class Barriers:
         if self._relayed.get(record.partition) == record.headers:
             return True
         if position not in self._relays:
-            if not self._store.watches.count():
+            # Documents may still be on their way when the last watch has gone.
+            if not (self._store.watches.count() or self._store.routes.exist()):
                 return True
             # Held once, so that the records before it are in the work topic at the next call.
             self._relays[position] = None
@@ -91,13 +93,20 @@ class Barriers:
         self._asked = self._clock()
 
     def _stands_still(self, record: KafkaRecord, missing: Mapping[int, int]) -> bool:
+        is_outage = self._is_outage()
         wait, now = (record.offset, missing), self._clock()
         known, since, last = self._waits.get(record.partition, (None, now, now))
         # A long silence means that an outage held this worker up, and the others as well.
-        if known != wait or now > last + _OUTAGE_SECONDS:
+        if known != wait or is_outage or now > last + _OUTAGE_SECONDS:
             since = now
         self._waits[record.partition] = (wait, since, now)
         if now < since + _STANDSTILL_SECONDS:
             return False
         log.warning(f"The message {record.partition}:{record.offset} has waited in vain.")
         return True
+
+    def _is_outage(self) -> bool:
+        """Whether some worker waits for a server. A full Redis takes no heartbeats."""
+        alive = live_workers(self._store.client, self._store.keys.prefix)
+        problems = [each.problem for each in alive if each.role == "worker"]
+        return not problems or any(problems)

@@ -31,6 +31,9 @@ class Routes:
             for id, stored in zip(ids, found, strict=True)
         ]
 
+    def exist(self) -> bool:
+        return any(map(self._client.exists, self._keys.of_all("routes")))
+
     def stored(self, partition: int) -> Iterator[tuple[bytes, bytes]]:
         """The fields and values of a partition's `routes`, for a backup."""
         return self._client.hscan_iter(self._keys.of_partition(partition, "routes"), count=1000)

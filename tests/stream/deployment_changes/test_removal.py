@@ -3,7 +3,13 @@
 import time
 from dataclasses import asdict
 
+import orjson
+
 from stream.client import Producer
+from stream.deployment.barriers import Barriers
+from stream.servers.barrier_header import HEADER
+from stream.servers.clients import KafkaRecord
+from stream.store.heartbeats import Heartbeat, beat
 
 
 def pages(name, *ids):
@@ -30,6 +36,47 @@ def test_commands_wait_for_pages_in_other_partitions(site):
     }
     assert [len(set(ids.values())) for ids in held.values()] == [1, 1]
     assert site.deployment.rejections() == []
+
+
+def test_a_command_gives_up_waiting_only_while_no_worker_is_held_up(site):
+    deployment = site.deployment
+    worker, topic = deployment.loop(), deployment.topic("documents")
+    header = orjson.dumps({"topic": topic.id, "ends": [0, 1]})
+    command = KafkaRecord(topic.name, 0, 0, 0, None, b"", [(HEADER, header)])
+    clock = worker.clock
+    barriers = Barriers(deployment.admin, deployment.settings, topic, worker.store, clock.monotonic)
+
+    def passes_in_17_minutes():
+        for _ in range(34):
+            clock.sleep(30)
+            passed = barriers.passed(command, {})
+        return passed
+
+    assert not passes_in_17_minutes()
+    for problem in ("Waiting for Redis.", ""):
+        other = Heartbeat("other", "worker", time.time() + 600, problem=problem)
+        beat(deployment.redis, deployment.settings.prefix, other)
+        assert passes_in_17_minutes() == (not problem)
+
+
+def test_a_forget_waits_for_a_nameless_page_although_the_last_watch_has_gone(site, monkeypatch):
+    deployment = site.deployment
+    worker = deployment.loop()
+    keys, assigner = worker.store.keys, worker.loop.assigner
+    for message in ({"op": "watch", "names": ["Ada Quill"]}, {"text": "Ada Quill rows."}):
+        deployment.send([{"id": "w", **message}])
+        worker.catch_up()
+    busy = {keys.partition("w"), keys.partition("ada quill")}
+    id = next(id for id in "abcdefgh" if keys.partition(id) not in busy)
+    with monkeypatch.context() as patch:
+        patch.setattr(assigner.partitions[keys.partition(id)], "is_ready", lambda: False)
+        site.send_to(0, [{"id": id, "text": "Ada Quill skates."}, {"op": "unwatch", "id": "w"}])
+        worker.tick_until(lambda: not worker.store.watches.count())
+        assert site.run("forget", "Ada Quill").status == 0
+        for _ in range(20):
+            worker.loop.tick()
+    worker.catch_up()
+    assert site.clusters() == {}
 
 
 def test_one_person_is_forgotten_and_refused_until_the_name_is_allowed(site):
