@@ -3,7 +3,6 @@
 The names in `__all__` are the public interface. Every module below is private.
 """
 
-from namedis.calibration import Calibration, Calibrations
 from namedis.clustering.explain import Explanation, Reason
 from namedis.clustering.inputs import Judgement
 from namedis.clustering.updates import (
@@ -28,8 +27,6 @@ from namedis.results import Cluster
 from namedis.settings import Settings
 
 __all__ = [
-    "Calibration",
-    "Calibrations",
     "Cluster",
     "ClusterChange",
     "Comparison",

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from benchmarks.papers import context, groups, methods, partition
 from benchmarks.papers.laboratory import Laboratory
-from benchmarks.papers.register import read_register
 from benchmarks.papers.report import Report
 from namedis.names.normal import normalise_name
 from namedis.perplexity.census import Census
+from tests.register import read_register
 
 _PARTS = ("methods", "sweeps", "context", "classes")
 _FILES = ("weps1-train.tar.xz", "weps1-test.tar.xz", "people-per-name.tsv.xz")

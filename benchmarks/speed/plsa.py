@@ -7,19 +7,16 @@ optimum and is given up.
 """
 
 import time
-import warnings
 from statistics import fmean, median
 
 import numpy as np
-from scipy.sparse import csr_array
-from sklearn.decomposition import NMF
-from sklearn.exceptions import ConvergenceWarning
 
 from namedis.features.bags import total
 from namedis.features.record import Features
 from namedis.topics.counts import Counts, count_matrix, pooling
-from namedis.topics.em import Aspects, Sample
+from namedis.topics.em import Sample
 from namedis.topics.search import unpooled
+from tests.namedis.topics.nmf import run_nmf
 
 TOPICS = 10
 SEEDS = range(5)
@@ -36,21 +33,6 @@ def measure(documents: list[Features]) -> dict[str, float]:
     seconds, objectives = zip(*(run_nmf(counts, TOPICS, seed) for seed in SEEDS), strict=True)
     nmf, plsa = fmean(seconds), fmean(_time_em(counts, median(objectives), seed) for seed in SEEDS)
     return {"plsa_seconds": plsa, "nmf_seconds": nmf, "ratio": plsa / nmf}
-
-
-def run_nmf(counts: Counts, topics: int, seed: int) -> tuple[float, float]:
-    """NMF's CPU time, and its factors' log-likelihood per token when read as PLSA."""
-    narrow = (counts.indices.astype(np.int32), counts.indptr.astype(np.int32))
-    matrix = csr_array((counts.data, *narrow), counts.shape)
-    nmf = NMF(topics, init="random", solver="mu", beta_loss="kullback-leibler", random_state=seed)
-    started = time.process_time()
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        mixtures = nmf.fit_transform(matrix)
-    seconds = time.process_time() - started
-    sizes = nmf.components_.sum(axis=1)
-    mixtures *= sizes
-    model = Aspects(mixtures / mixtures.sum(axis=1, keepdims=True), nmf.components_.T / sizes)
-    return seconds, Sample(counts).likelihood(model)
 
 
 def _time_em(counts: Counts, target: float, seed: int) -> float:

@@ -5,7 +5,10 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from namedis.names.parts import is_initial, name_parts
+from namedis.names.words import GENERATIONS
 from namedis.text.tokens import term_hash, tokenise
+
+_PLAIN = re.compile("([a-z]{3,}) ([a-z]{2,})")
 
 
 def name_tokens(name: str) -> tuple[str, ...]:
@@ -17,6 +20,9 @@ def name_tokens(name: str) -> tuple[str, ...]:
     >>> name_tokens("dr. maria j. van novak, cpa"), name_tokens("al novak"), name_tokens("m. novak")
     (('maria', 'novak'), ('al', 'novak'), ('novak',))
     """
+    # Most names are plain, and a register to import may have millions.
+    if (plain := _PLAIN.fullmatch(name)) and plain[2] not in GENERATIONS:
+        return plain.groups()
     parts = name_parts(name)
     words = (parts.given, *parts.middle, parts.surname)
     return tuple(word for word in words if not all(map(is_initial, filter(None, word.split("-")))))

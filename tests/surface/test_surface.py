@@ -36,4 +36,6 @@ def test_nothing_that_was_released_needs_a_further_argument(released, present):
 
 
 def test_every_class_that_users_receive_can_be_imported():
-    assert reachable_classes() - set(public_objects().values()) == set()
+    unexported = reachable_classes() - set(public_objects().values())
+    # `Settings.confidence` is fitted by `tune`, and opaque to programs.
+    assert {kind.__module__ for kind in unexported} == {"namedis.calibration"}

@@ -4,11 +4,11 @@ from statistics import fmean
 import numpy as np
 import pytest
 
-from benchmarks.papers.register import read_register
 from namedis.perplexity.boundaries import fit_boundaries
 from namedis.perplexity.census import Census
 from namedis.perplexity.classes import NAME_SHARES
 from tests.namedis.topics.planted import WORDS
+from tests.register import read_register
 
 
 def by_class(census, bearers):

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from benchmarks.speed.plsa import run_nmf
 from namedis.topics.counts import hold_out, pooling
 from namedis.topics.em import Sample
 from namedis.topics.search import search, unpooled
 from namedis.topics.settings import TopicSettings
+from tests.namedis.topics.nmf import run_nmf
 
 
 def drawn(seed, documents=40, terms=300, topics=4, length=150):

@@ -4,7 +4,7 @@ import orjson
 import pytest
 from playwright.sync_api import expect
 
-from namedis.calibration import Calibration
+from namedis.calibration import Weights
 from stream.cli.main import main
 from tests.namedis.clustering.world import NAME
 from tests.stream.console.steps import THREE_PEOPLE, sizes
@@ -66,7 +66,7 @@ def test_the_reports_search_takes_names_and_urls_as_people_write_them(page, repo
 
 def test_doubtful_documents_are_marked_and_counted(page, report, tmp_path):
     even_odds = tmp_path / "settings.toml"
-    even_odds.write_text(f"[confidence]\nlinked = {[0.0] * len(Calibration._fields)}")
+    even_odds.write_text(f"[confidence]\nlinked = {[[0.0] * len(Weights._fields)] * 2}")
     page.goto(f"{report('--settings', str(even_odds))}#/name?name={NAME}")
     expect(page.locator(".sureness")).to_have_text(["50% sure 3 doubtful", "50% sure 2 doubtful"])
     expect(page.locator(".document .doubt")).to_have_text(["50%"] * 5)
