@@ -102,12 +102,12 @@ class Edit:
 
         A cluster's id goes with its anchor, which is one of its documents, or else with most.
         """
-        clusters = self.state.clusters
-        moves = list(zip(map(clusters.__getitem__, groups), groups.values(), strict=True))
-        overlaps = Counter(moves)
+        before = list(map(self.state.clusters.__getitem__, groups))
+        overlaps = Counter(zip(before, groups.values(), strict=True))
         anchored = {old: groups[n] for old, n in (anchors or {}).items() if n in groups}
         heirs = inherit(overlaps, anchored)
         moving = {(old, group) for old, group in overlaps if heirs.get(group) != old}
+        moves = zip(before, groups.values(), strict=True)
         for number in sorted(compress(groups, map(moving.__contains__, moves))) if moving else ():
             if groups[number] not in heirs:
                 heirs[groups[number]] = self.mint()
