@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from namedis.names.given import other_forms
 from namedis.names.index import NameIndex
@@ -12,6 +13,7 @@ from namedis.names.page_words import PageWords
 from namedis.names.pattern import Pattern
 from namedis.names.sieve import MAX_HALF, Sieve
 from namedis.names.spelling import ATTACHED, spelling, without_attached
+from namedis.names.spelt_out import BEFORE_GIVEN
 
 _MOST_PLACES = 20_000
 
@@ -48,7 +50,7 @@ class SpacedNames:
         places, firsts, ends = (column.data for column in found)
         for at in likely[:_MOST_PLACES]:
             if families := [self._index[key] for key in roots(written[at]) if key in self._index]:
-                near = [*written[firsts[at] : at], "", *written[at + 1 : ends[at]]]
+                near = _possible_given(written[firsts[at] : at], written[at + 1 : ends[at]])
                 telling = words.rarities[places[at]] >= RARE_SURNAME
                 yield from ((places[at], name) for name in _named(families, near, roots, telling))
 
@@ -60,14 +62,21 @@ def _keys(pattern: Pattern) -> list[tuple[str, str]]:
     return sorted({(way.root, word) for way in pattern.surnames for word in given})
 
 
+def _possible_given(before: list[str], after: list[str]) -> list[tuple[str, str]]:
+    """The words round a surname with which its given name may start, each with the next word."""
+    reach = 2 if after and spelling(after[0]) in BEFORE_GIVEN else 1
+    return [*pairwise([*before, ""]), *pairwise([*after, ""])][: len(before) + reach]
+
+
 def _named(
-    families: list[dict[str, tuple[str, ...]]], near: list[str], roots: _Roots, by_initial: bool
+    families: list[dict[str, tuple[str, ...]]],
+    near: list[tuple[str, str]],
+    roots: _Roots,
+    by_initial: bool,
 ) -> Iterator[str]:
     """The names of these surnames whose given name may be among the words near by."""
     keys, initials = {""}, []
-    for word, following in zip(near, [*near[1:], ""], strict=True):
-        if not word:
-            continue
+    for word, following in near:
         keys.update(roots(word), _nicknames(word))
         if len(word) < 4 and word.isupper():
             initials.append(spelling(word)[:1])

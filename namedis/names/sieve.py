@@ -4,6 +4,7 @@ It compares spellings, so it serves only pages in which names have no case endin
 """
 
 from collections.abc import Iterable
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,58 +20,70 @@ from namedis.pages.layout import Layout
 MAX_HALF = 5
 """Letters in each word of a given name that is written as two, as Xiao Ming is."""
 
-_BITS = 25
-_ANY_GIVEN, _NO_GIVEN = "*", ""
+_Hash = TypeVar("_Hash", int, NDArray[np.uint64])
+
+_SLOT_BITS = 20
+_ANY_GIVEN, _NO_GIVEN = map(xxh3_64_intdigest, (b"*", b""))
+_ABBREVIATED = 0x9E3779B9
+"""Marks the initial of a given name that is listed in full."""
 
 
 class Sieve:
-    """A bit for the hash of each surname with each given name, as in a Bloom filter.
+    """Two bits for the hash of each surname with each given name, as in a blocked Bloom filter.
 
-    Bits are never cleared. That of a name which is no longer listed only costs a closer look.
+    Bits are never cleared. Those of a name which is no longer listed only cost a closer look.
     """
 
     def __init__(self) -> None:
-        self._bits = np.zeros(1 << _BITS - 3, np.uint8)
+        self._slots = np.zeros(1 << _SLOT_BITS, np.uint32)
 
     def add(self, pattern: Pattern) -> None:
-        words = (_ANY_GIVEN, pattern.joined_given, *pattern.given[:1], *pattern.nicknames)
-        hashes = _hashes(words).tolist()
-        if pattern.initial_only:
-            hashes += letter_values(pattern.joined_given)
-        bits = self._bits.data
+        words = (pattern.joined_given, *pattern.given[:1], *pattern.nicknames)
+        hashes = [_ANY_GIVEN, *_hashes(words).tolist()]
+        for value in letter_values(pattern.joined_given[0]) if pattern.joined_given else ():
+            hashes += [value ^ _ABBREVIATED, *([value] if pattern.initial_only else [])]
+        slots = self._slots.data
         for surname in _hashes([way.words[-1] for way in pattern.surnames]).tolist():
             for given in hashes:
-                bit = surname >> 64 - _BITS ^ given & (1 << _BITS) - 1
-                bits[bit >> 3] |= 1 << (bit & 7)
+                slot, bits = _slot_and_bits(surname, given)
+                slots[slot] |= bits
 
     def likely(self, layout: Layout, found: NameLike, written: list[str]) -> list[int]:
-        """The indexes of the listed surnames that have their given name, or an initial, near."""
+        """The indexes of the listed surnames that have their given name, or its initial, near."""
         spelt = list(map(spelling, written))
         hashes = _hashes(spelt)
-        any_given, no_given = _hashes((_ANY_GIVEN, _NO_GIVEN))
-        surnames = self._has(hashes, any_given).nonzero()[0]
-        # Each of the surnames is paired with each word in its reach.
+        surnames = self._has(hashes, _ANY_GIVEN).nonzero()[0]
+        likely = set(surnames[self._has(hashes[surnames], _NO_GIVEN)].tolist())
+        # Each of the surnames is paired with each other word in its reach.
         counts = (found.end - found.first)[surnames]
         own = surnames.repeat(counts)
         near = found.end[own] - (counts.cumsum().repeat(counts) - np.arange(len(own)))
-        lengths = layout.lengths.take(found.places)
-        fits = self._has(hashes[own], hashes[near]) | self._has(hashes[own], no_given)
-        initials = layout.tokens.values.take(layout.tokens.starts[found.places[near]])
-        fits |= self._has(hashes[own], initials.astype(np.uint64))
-        fits |= (lengths[near] < 3) & (layout.rarities[found.places[own]] >= RARE_SURNAME)
-        halves = (np.maximum(lengths[:-1], lengths[1:]) <= MAX_HALF).nonzero()[0].tolist()
-        hashes_of_two = np.zeros_like(hashes)
-        hashes_of_two[halves] = _hashes([spelt[at] + spelt[at + 1] for at in halves])
-        fits |= self._has(hashes[own], hashes_of_two[near])
-        likely = set(own[fits].tolist())
-        if not layout.tokens.text.isascii():
+        own, near = own[own != near], near[own != near]
+        surname, lengths = hashes[own], layout.lengths.take(found.places)
+        initials = layout.tokens.values[layout.tokens.starts[found.places[near]]].astype(np.uint64)
+        abbreviated = (lengths[near] < 3) & (layout.rarities[found.places[own]] >= RARE_SURNAME)
+        fits = abbreviated & self._has(surname, initials ^ _ABBREVIATED)
+        fits |= self._has(surname, hashes[near]) | self._has(surname, initials)
+        is_half = np.append(np.maximum(lengths[:-1], lengths[1:]) <= MAX_HALF, False)
+        halves = is_half[near].nonzero()[0]
+        wholes = _hashes([spelt[at] + spelt[at + 1] for at in near[halves].tolist()])
+        fits[halves] |= self._has(surname[halves], wholes)
+        likely.update(own[fits].tolist())
+        if not all(map(str.isascii, spelt)):
             likely.update([at for at, word in enumerate(spelt) if not word.isascii()])
         return sorted(likely)
 
-    def _has(self, surnames: NDArray[np.uint64], given: NDArray[np.uint64]) -> NDArray[np.bool_]:
-        bits = (surnames >> 64 - _BITS ^ given & (1 << _BITS) - 1).astype(np.intp)
-        found: NDArray[np.bool_] = self._bits.take(bits >> 3) >> (bits & 7) & 1 == 1
+    def _has(
+        self, surnames: NDArray[np.uint64], given: NDArray[np.uint64] | int
+    ) -> NDArray[np.bool_]:
+        slots, bits = _slot_and_bits(surnames, given)
+        found: NDArray[np.bool_] = self._slots.take(slots.astype(np.intp)) & bits == bits
         return found
+
+
+def _slot_and_bits(surname: _Hash, given: _Hash | int) -> tuple[_Hash, _Hash]:
+    both = surname >> 32 ^ given
+    return both >> 10 & (1 << _SLOT_BITS) - 1, 1 << (both & 31) | 1 << (both >> 5 & 31)
 
 
 def _hashes(words: Iterable[str]) -> NDArray[np.uint64]:

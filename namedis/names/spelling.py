@@ -12,7 +12,9 @@ ATTACHED = "وبلفكובלהמשכ"
 _INTERCHANGED = {"æ": "ae", "œ": "oe", "þ": "th", "ð": "d", "ʼ": "", "ʻ": ""}
 _INTERCHANGED |= dict(zip("ёэєіїыйґأإآةىیک", "еееиииигاااهييك", strict=True))
 _OPTIONAL = re.compile(
-    r"(?<=[aou])e(?=.)|(?<=a)a|(?<=d)j|[иь](?=я)|(?<=(?P<twice>[б-джзк-нп-тф]))(?P=twice)"
+    # The letter comes before its conditions, since a pattern that opens with a set is found sooner.
+    r"[eajб-ь](?:(?<=[aou]e)(?=.)|(?<=aa|dj)|(?<=[иь])(?=я)"
+    r"|(?<=(?P<twice>[б-джзк-нп-тф]).)(?<=(?P=twice)))"
 )
 """The e of "oe", and letters that one transcription into Cyrillic has and another lacks."""
 _LONGEST_WORD = 60

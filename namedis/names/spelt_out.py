@@ -12,8 +12,9 @@ from namedis.text.lexicon import STOP
 
 MAX_BEFORE_SURNAME = 6
 """Words from the given name up to the surname."""
+BEFORE_GIVEN = {"jr", "sr", "dr", "prof", "mr", "mrs", "ms", "rev", "sir"}
+"""What may stand between a surname and the given name after it."""
 _MAX_GIVEN_WORDS = 3
-_BEFORE_GIVEN = {"jr", "sr", "dr", "prof", "mr", "mrs", "ms", "rev", "sir"}
 
 
 def given_first(words: PageWords, pattern: Pattern, surname: Surname) -> Mention | None:
@@ -38,7 +39,7 @@ def surname_first(words: PageWords, pattern: Pattern, surname: Surname) -> Menti
     first, last = surname.first, surname.last
     start = last + 1
     if words.gap(last):
-        start += words.spelt(start) in _BEFORE_GIVEN and bool(words.gap(start))
+        start += words.spelt(start) in BEFORE_GIVEN and bool(words.gap(start))
     elif start == words.count or not words.in_cells(first, start, start):
         return None
     end = _given_end(words, pattern, range(start, words.count), surname)
