@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Iterable, Iterator
 
 from namedis.matching.comparison import Evidence
+from stream.cli.fact_options import add_fact_options
 from stream.cli.listing import counted
 from stream.cli.server_options import server_settings
 from stream.cli.view_output import add_view_options, facts, percent, print_view
@@ -18,13 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "description", nargs="?", metavar="DESCRIPTION", help='such as "cellist, Ljubljana"'
     )
-    parser.add_argument("--born", metavar="DATE", help="1971, 1971-07 or 1971-07-07")
-    parser.add_argument(
-        "--identifier",
-        metavar="I",
-        action="append",
-        help="an ORCID, a profile's URL or an e-mail address; may repeat",
-    )
+    add_fact_options(parser)
     add_view_options(parser)
 
 
@@ -32,7 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
     given = {
         "description": arguments.description,
         "born": arguments.born,
-        "identifiers": arguments.identifier,
+        "identifiers": arguments.identifiers,
     }
     found = candidates(Catalog(server_settings(arguments)), arguments.name, given)
     print_view(found, _lines, arguments.json)

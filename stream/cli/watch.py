@@ -8,6 +8,7 @@ import msgspec
 from namedis.clustering.inputs import Watch
 from namedis.commands import checked_watch
 from namedis.errors import Rejected
+from stream.cli.fact_options import add_fact_options
 from stream.cli.listing import counted
 from stream.cli.problems import Problems
 from stream.cli.server_options import add_server_options, server_settings
@@ -29,14 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--name", dest="names", metavar="NAME", action="append", help="may repeat")
     parser.add_argument("--description", metavar="TEXT", help='such as "cellist, Ljubljana"')
-    parser.add_argument("--born", metavar="DATE", help="1971, 1971-07 or 1971-07-07")
-    parser.add_argument(
-        "--identifier",
-        dest="identifiers",
-        metavar="I",
-        action="append",
-        help="an ORCID, a profile's URL or an e-mail address; may repeat",
-    )
+    add_fact_options(parser)
     parser.add_argument("--encoding", help="of the file, if not Unicode or Windows-1252")
     add_timeout_option(parser)
     add_server_options(parser)
