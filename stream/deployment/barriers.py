@@ -64,8 +64,7 @@ class Barriers:
         if self._relayed.get(record.partition) == record.headers:
             return True
         if position not in self._relays:
-            # Documents may still be on their way when the last watch has gone.
-            if not (self._store.watches.count() or self._store.routes.exist()):
+            if not self._may_be_relaying():
                 return True
             # Held once, so that the records before it are in the work topic at the next call.
             self._relays[position] = None
@@ -77,6 +76,12 @@ class Barriers:
             del self._relays[position]
             self._relayed[record.partition] = record.headers
         return done
+
+    def _may_be_relaying(self) -> bool:
+        """Routes outlast the last watch. Format 1's work is relayed too, if its name has moved."""
+        store = self._store
+        may_have_old_work = store.deployment.extractor == 1 and not self._relayed
+        return may_have_old_work or store.watches.count() > 0 or store.routes.exist()
 
     @cached_property
     def _work(self) -> Topic:

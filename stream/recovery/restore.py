@@ -19,6 +19,7 @@ from stream.store.keys import Keys
 from stream.store.reader import Store
 from stream.store.recovery.records import NameRecord, PartitionRecord, RoutingRecord
 from stream.store.recovery.writing import Writer
+from stream.worker.relaying import in_current_format
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -62,6 +63,8 @@ def losses(change: EpochChange, contents: Contents) -> Iterator[str]:
         if (gone := offsets.start - partition.offset) > 0:
             where = f"partition {partition.number} of {offsets.topic}"
             yield f"retention has removed {gone} records from {where}"
+    if contents.deployment.format == 1 and _undoes_a_removal(change, contents):
+        yield "the replay would put pages after their removal, for a name with a new normal form"
 
 
 def restore(change: EpochChange, contents: Contents, records: Iterable[Record]) -> Deployment:
@@ -90,6 +93,23 @@ def restore(change: EpochChange, contents: Contents, records: Iterable[Record]) 
         Store(change.client, change.servers.prefix, dataclasses.replace(deployment, recovering=""))
     )
     return deployment
+
+
+def _undoes_a_removal(change: EpochChange, contents: Contents) -> bool:
+    """Format 1's work for a name that now has another partition is relayed to the end of that."""
+    keys = Keys("", contents.deployment.partitions)
+    moving, relayed, removed = set(), set(), set()
+    for offsets, partition in zip(_work(change, contents), contents.partitions, strict=True):
+        ahead = offsets._replace(start=max(offsets.start, partition.offset))
+        for record in read_range(change.consumer, ahead):
+            work = in_current_format(record, keys)
+            if work.kind == "relay":
+                moving |= {(p.name, work.source) for p in work.parts() if p.kind == "features"}
+            elif work.relay:
+                relayed.add((work.name, work.source))
+            elif work.kind in ("delete", "forget", "forget_person"):
+                removed.add(work.name)
+    return any(name in removed for name, _ in moving - relayed)
 
 
 def _names_and_routing(

@@ -2,11 +2,16 @@
 
 from dataclasses import asdict
 
+import orjson
 import pytest
 
+from namedis import Document
+from namedis.clustering.inputs import Forget
+from namedis.features.extract import extract
 from namedis.settings import Settings
 from stream.client import Follower
 from stream.errors import Failure
+from stream.messages.work import Source, Work
 from stream.servers.topics import end_offsets
 from stream.store.model import ModelStore
 from stream.store.recovery.notes import Notes
@@ -15,11 +20,25 @@ from tests.stream.recovery.format_1.loading import FOLDER, released_site
 
 ORLA, CURLY, LUKASZ = "orla o'dwenny", "orla o\u2019dwenny", "\u0142ukasz nowak"
 NEW_NAMES = {"ada quill", "ilka brandvold, rn", "lukasz nowak", ORLA}
+LEAVES, ARRIVES = "ada g\u0142owa", "ada glowa"
+"""One name in two normal forms, which have different partitions."""
 
 
 @pytest.fixture
 def site(deployment):
     return released_site(deployment, "renamed.msgpack.gz")
+
+
+def leave_old_work(deployment):
+    """A page of `LEAVES`, as the first release put it in the work topic."""
+    body = extract(Document(ARRIVES, id="1", text=f"{ARRIVES} rows.")).pack()
+    line = orjson.dumps([1, "features", LEAVES, [9, 0, 0], ""])
+    send_work(deployment, LEAVES, b"%b\n%b" % (line, body))
+
+
+def send_work(deployment, name, packed):
+    partition = deployment.store.keys.partition(name)
+    deployment.producer.send(deployment.topic("work").name, packed, partition=partition).get(60)
 
 
 def assert_moved(site, before, epoch):
@@ -66,6 +85,14 @@ def test_names_move_with_their_ids_judgements_and_pins_and_a_follower_keeps_its_
     assert "12 documents from an old extractor" in site.run("status").output
 
 
+def test_a_forget_follows_the_work_that_waited_under_the_old_name(site):
+    leave_old_work(site.deployment)
+    assert site.run("upgrade").status == 0
+    assert site.run("forget", ARRIVES).status == 0
+    site.work()
+    assert site.clusters().keys() == NEW_NAMES
+
+
 def test_an_upgrade_can_be_run_again_wherever_it_is_interrupted(site, monkeypatch):
     before = site.clusters()
     for owner, method in (
@@ -102,6 +129,16 @@ def test_a_restore_moves_the_names_too(site):
     assert restored.status == 0, restored.output
     site.work()
     assert_moved(site, before, epoch=2)
+
+
+def test_a_restore_says_that_it_would_undo_the_removal_of_a_moved_name(site, tmp_path):
+    deployment, file = site.deployment, tmp_path / "state"
+    assert site.run("backup", file).status == 0
+    leave_old_work(deployment)
+    assert site.run("restore", file).status == 0
+    send_work(deployment, ARRIVES, Work.of(ARRIVES, Forget(), Source(9, 1)).pack())
+    refused = site.run("restore", file)
+    assert refused.status == 1 and "new normal form" in refused.output
 
 
 def _flush_and_interrupt(owner, *_):
