@@ -1,8 +1,8 @@
 """Narrow a long list of names down to those that may stand at each place of a page."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice
 
 from namedis.names.given import other_forms
 from namedis.names.index import NameIndex
@@ -43,14 +43,14 @@ class SpacedNames:
         found, tokens = name_like(words.layout), words.layout.tokens
         bounds = (edges.take(found.places).tolist() for edges in (tokens.starts, tokens.ends))
         written = list(map(words.text.__getitem__, map(slice, *bounds)))
+        places, firsts, ends = (column.data for column in found)
         roots: _Roots = _starts
-        likely: Sequence[int] = range(len(written))
+        likely: Iterable[tuple[int, Iterable[int]]] = enumerate(map(range, firsts, ends))
         if not words.may_inflect:
             roots, likely = _roots_in_english, self._sieve.likely(words.layout, found, written)
-        places, firsts, ends = (column.data for column in found)
-        for at in likely[:_MOST_PLACES]:
+        for at, around in islice(likely, _MOST_PLACES):
             if families := [self._index[key] for key in roots(written[at]) if key in self._index]:
-                near = _possible_given(written[firsts[at] : at], written[at + 1 : ends[at]])
+                near = _possible_given(written, at, around)
                 telling = words.rarities[places[at]] >= RARE_SURNAME
                 yield from ((places[at], name) for name in _named(families, near, roots, telling))
 
@@ -62,15 +62,18 @@ def _keys(pattern: Pattern) -> list[tuple[str, str]]:
     return sorted({(way.root, word) for way in pattern.surnames for word in given})
 
 
-def _possible_given(before: list[str], after: list[str]) -> list[tuple[str, str]]:
+def _possible_given(
+    written: list[str], surname: int, around: Iterable[int]
+) -> Iterator[tuple[str, str]]:
     """The words round a surname with which its given name may start, each with the next word."""
-    reach = 2 if after and spelling(after[0]) in BEFORE_GIVEN else 1
-    return [*pairwise([*before, ""]), *pairwise([*after, ""])][: len(before) + reach]
+    for at in around:
+        if at != surname and (at <= surname + 1 or spelling(written[at - 1]) in BEFORE_GIVEN):
+            yield written[at], "" if at + 1 in (surname, len(written)) else written[at + 1]
 
 
 def _named(
     families: list[dict[str, tuple[str, ...]]],
-    near: list[tuple[str, str]],
+    near: Iterable[tuple[str, str]],
     roots: _Roots,
     by_initial: bool,
 ) -> Iterator[str]:

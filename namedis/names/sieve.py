@@ -48,12 +48,18 @@ class Sieve:
                 slot, bits = _slot_and_bits(surname, given)
                 slots[slot] |= bits
 
-    def likely(self, layout: Layout, found: NameLike, written: list[str]) -> list[int]:
-        """The indexes of the listed surnames that have their given name, or its initial, near."""
+    def likely(
+        self, layout: Layout, found: NameLike, written: list[str]
+    ) -> list[tuple[int, list[int]]]:
+        """Each listed surname, with the words near it that may be its given name or initial.
+
+        All are indexes of `found`.
+        """
         spelt = list(map(spelling, written))
         hashes = _hashes(spelt)
         surnames = self._has(hashes, _ANY_GIVEN).nonzero()[0]
-        likely = set(surnames[self._has(hashes[surnames], _NO_GIVEN)].tolist())
+        alone = surnames[self._has(hashes[surnames], _NO_GIVEN)]
+        likely: dict[int, list[int]] = {at: [] for at in alone.tolist()}
         # Each of the surnames is paired with each other word in its reach.
         counts = (found.end - found.first)[surnames]
         own = surnames.repeat(counts)
@@ -68,10 +74,11 @@ class Sieve:
         halves = is_half[near].nonzero()[0]
         wholes = _hashes([spelt[at] + spelt[at + 1] for at in near[halves].tolist()])
         fits[halves] |= self._has(surname[halves], wholes)
-        likely.update(own[fits].tolist())
-        if not all(map(str.isascii, spelt)):
-            likely.update([at for at, word in enumerate(spelt) if not word.isascii()])
-        return sorted(likely)
+        for at, given in zip(own[fits].tolist(), near[fits].tolist(), strict=True):
+            likely.setdefault(at, []).append(given)
+        for at in [at for at, word in enumerate(spelt) if not word.isascii()]:
+            likely[at] = list(range(found.first[at], found.end[at]))
+        return sorted(likely.items())
 
     def _has(
         self, surnames: NDArray[np.uint64], given: NDArray[np.uint64] | int
