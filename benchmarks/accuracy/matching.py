@@ -27,7 +27,7 @@ from namedis.registry import DEFAULT_METHOD, make_method
 HEADER = ("Descriptions", "Number", "Cross-validated", "With the default weights")
 WHOLE, TWO, FALSE = "All values", "Two values", "A stranger's occupation"
 PRIOR = {
-    "base": -3.2,
+    "base": -3.6,
     "calling": 2.8,
     "post": 1.6,
     "affiliation": 3.6,
@@ -37,6 +37,9 @@ PRIOR = {
     "no_occupation": -1.0,
     "coverage": 1.5,
     "rare_job": 0.8,
+    "speciality": 1.0,
+    "whole": 0.8,
+    "unmet": -1.0,
     "known_for": 0.5,
     "no_place": -0.6,
     "other_calling": -2.0,

@@ -8,8 +8,10 @@ from itertools import islice
 from more_itertools import unique_everseen
 
 from namedis.clustering.updates import Fact
+from namedis.facts.grammar import grammar
 from namedis.facts.lexicon import ANY_FIELD, lexicon
 from namedis.facts.record import AFFILIATION, BORN, DIED, OCCUPATION, PLACE
+from namedis.facts.tags import joined, tagger
 from namedis.features.record import Features
 from namedis.names.given import is_given_name
 from namedis.text.lexicon import UNLISTED, rarity
@@ -23,11 +25,10 @@ _TOPICAL = frozenset(
     {None, "job", "plural", "homonym", "modifier", "domain", "institution", "org", "book"}
 )
 """The classes of words that can say what a page is about. Most such words are in no list."""
-_INFLECTED = ("ed", "ly")
 
 
-def label(facts: Mapping[str, Sequence[Fact]], words: Sequence[str]) -> str:
-    """The leading facts, filled up with telling words where they are few.
+def label(facts: Mapping[str, Sequence[Fact]], words: Sequence[str], host: str = "") -> str:
+    """The leading facts, filled up with telling words, or the pages' `host`, where they are few.
 
     >>> said = {"occupation": "composer", "born": "1921-05-03", "died": "1990"}
     >>> label({kind: [Fact(value, 1, "a")] for kind, value in said.items()}, ["oboe"])
@@ -40,20 +41,33 @@ def label(facts: Mapping[str, Sequence[Fact]], words: Sequence[str]) -> str:
     who += [first[AFFILIATION]] if AFFILIATION in first else []
     where = [first[PLACE]] if PLACE in first and first[PLACE] not in "".join(who) else []
     life = _life(first.get(BORN, "")[:4], first.get(DIED, "")[:4])
-    if not who or len(who + where) + bool(life) < 2:
+    if host and not who:
+        who = [f"named by {host}"]
+    elif not who or len(who + where) + bool(life) < 2:
         said = " ".join(who + where).casefold()
         fresh = [word for word in words if word.casefold()[:_ROOT] not in said]
         who += fresh[: _PARTS - len(who + where)]
     return f"{', '.join(who + where)} {life}".strip()
 
 
+def hosting_institution(sample: Sequence[Features]) -> str:
+    """The institution that the pages' titles name most, which is all that a list may tell."""
+    named: Counter[str] = Counter()
+    for features in sample:
+        words = tagger().split(features.title)
+        if found := grammar().values["institution"].search(tagger().tag(words)):
+            named[joined(words[found.start() : found.end()])] += 1
+    return next((name for name, pages in named.most_common(1) if 2 * pages >= len(sample)), "")
+
+
 def telling_words(sample: Sequence[Features]) -> tuple[str, ...]:
     """Words that say what the pages are about, and are nobody's name."""
     weights: Counter[str] = Counter()
     for features in sample:
+        said = f"{features.excerpt} {features.title.lower()}"
         # Extractor 1 kept no capitals, so its proper names must be told by other means.
         for place, word in enumerate(features.packed_keywords.split()):
-            weights[word] += 16 - place // 2 + 8 * (word in features.excerpt)
+            weights[word] += 16 - place // 2 + 8 * (word in said)
     ranked = [word for word, _ in weights.most_common()]
     texts = [f"{each.excerpt} {each.title} {each.packed_phrases}" for each in sample]
     sites = " ".join(features.site for features in sample)
@@ -76,7 +90,7 @@ def _common_words(ranked: Sequence[str], text: str, sites: str) -> Iterator[str]
     for word in ranked:
         if word != word.lower() or word[:_ROOT] in roots or not _is_topical(word, sites):
             continue
-        if word in text or word.title() not in text or lexicon().job(word):
+        if word in text or lexicon().job(word) or (word.title() not in text and _is_known(word)):
             roots.add(word[:_ROOT])
             yield word
 
@@ -89,11 +103,18 @@ def _is_noun(word: str, sample: Sequence[Features]) -> bool:
     listed = words.classes.get(lower) in ("job", "plural", "modifier", "domain")
     if listed or len(word) < _LONG or not lower.endswith(words.abstract_endings):
         return listed
-    return bool((rarity(tokenise(lower).terms) < UNLISTED).all())
+    return _is_known(lower)
+
+
+def _is_known(word: str) -> bool:
+    """Whether a word is in the language's list, as user names and codes are not."""
+    return not word.isascii() or bool((rarity(tokenise(word).terms) < UNLISTED).all())
 
 
 def _is_topical(word: str, sites: str) -> bool:
-    if word.isascii() and (not _WORD.fullmatch(word) or word.endswith(_INFLECTED)):
+    if word.isascii() and not _WORD.fullmatch(word):
+        return False
+    if word.endswith(lexicon().inflected_endings):
         return False
     site_name = f"{word}." in sites
     return lexicon().classes.get(word) in _TOPICAL and not is_given_name(word) and not site_name
@@ -105,7 +126,7 @@ def _occupations(values: Sequence[Fact]) -> list[str]:
         return []
     least = values[0].documents / 3
     callings = (fact for fact in values if fact.documents >= least and not _is_post(fact.value))
-    return [next(callings, values[0]).value]
+    return [lexicon().written_out(next(callings, values[0]).value)]
 
 
 def _is_post(occupation: str) -> bool:

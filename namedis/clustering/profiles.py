@@ -169,8 +169,8 @@ def _profile(sketch: Sketch, votes: Votes) -> Profile:
         kind: tuple(Fact(voted.value, voted.documents, voted.source) for voted in values)
         for kind, values in votes.facts().items()
     }
-    terms, phrases, sites, representative, words = sketch
-    caption = label(facts, words) or (sites and f"named on {sites[0]}") or _NOTHING_KNOWN
+    terms, phrases, sites, representative, words, host = sketch
+    caption = label(facts, words, host) or (sites and f"named on {sites[0]}") or _NOTHING_KNOWN
     return Profile(caption, terms, phrases, sites, representative, facts)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from namedis.clustering.labels import telling_words
+from namedis.clustering.labels import hosting_institution, telling_words
 from namedis.clustering.updates import Representative
 from namedis.facts.record import OCCUPATION, unpack_claims
 from namedis.facts.votes import MIN_WEIGHT
@@ -18,13 +18,14 @@ _WEIGHTS = [1 / (place + 16) for place in range(16)]
 
 
 class Sketch(NamedTuple):
-    """A profile without its facts. `label_words` fill a label where facts are few."""
+    """A profile without its facts. `label_words` and `host` fill a label where facts are few."""
 
     terms: tuple[str, ...]
     phrases: tuple[str, ...]
     sites: tuple[str, ...]
     representative: Representative
     label_words: tuple[str, ...]
+    host: str
 
 
 def draw_sketch(sample: Sequence[Features]) -> Sketch:
@@ -41,6 +42,7 @@ def draw_sketch(sample: Sequence[Features]) -> Sketch:
         tuple(site for site, _ in sites),
         Representative(typical.id, typical.url, typical.title, typical.excerpt),
         telling_words(sample),
+        hosting_institution(sample),
     )
 
 

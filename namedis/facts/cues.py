@@ -50,9 +50,9 @@ def stretches(layout: Layout, mentions: Mentions) -> list[Stretch]:
         after = cues[end : min(end + _FAR, next_first)].rstrip(b"\0")
         near = cues[max(first - _LEAD, 0) : end] + after[:_NEAR]
         is_full, labels = place in full, after.count(_LABEL)
-        score = (sum(near) + is_full * sum(after[_NEAR:]) // 4 + is_full * labels) * (
-            1 + is_full
-        ) + 100 * (is_full and not scored)
+        score = sum(near) + sum(cues[max(first - 1, 0) : first])
+        if is_full:
+            score = 2 * (score + sum(after[_NEAR:]) // 4 + labels) + 100 * (not scored)
         if score >= _LEAST and (is_full or scored):
             reach = len(after) if labels or not scored else len(after[:_SENTENCE].rstrip(b"\0"))
             stop = max(min(end + reach + _PAST_CUE, next_first + 1, layout.words), end)

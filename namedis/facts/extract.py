@@ -46,7 +46,7 @@ def read_facts(page: Page, layout: Layout, mentions: Mentions, name: str, url: s
     """What a page says about the bearer of a normalised name, and the sentence that says most."""
     claims: list[Claim] = []
     own_page, telling, most = False, None, 0
-    for window in windows(layout, mentions, page.has_blocks):
+    for window in windows(layout, mentions, page):
         found, first = prose_claims(window, layout.language), window.stretch.first
         claims += found
         own_page = own_page or bool(page.links and grammar().values["own"].search(window.tags))

@@ -32,9 +32,12 @@ class Lexicon:
     synonyms: dict[str, str] = field(default_factory=dict)
     occasional: set[str] = field(default_factory=set)
     compounds: dict[str, str] = field(default_factory=dict)
+    credentials: dict[str, str] = field(default_factory=dict)
+    signs: dict[str, str] = field(default_factory=dict)
     general: dict[str, str] = field(default_factory=dict)
     alongside: dict[str, str] = field(default_factory=dict)
     abstract_endings: tuple[str, ...] = ()
+    inflected_endings: tuple[str, ...] = ()
     job_endings: tuple[str, ...] = ()
     rules: dict[str, dict[str, Any]] = field(default_factory=dict)
     """The rules that a language adds, by its code."""
@@ -55,6 +58,18 @@ class Lexicon:
         """The job that a title's last two words mean together, such as "estate agent"."""
         return self.jobs.get(self.compounds.get(" ".join(title.lower().split()[-2:]), ""))
 
+    def credential(self, letters: str) -> str:
+        """The job that letters after a name stand for, or "".
+
+        >>> lexicon().credential("D.D.S."), lexicon().credential("PhD")
+        ('dentist', '')
+        """
+        return self.credentials.get(letters.replace(".", "").lower(), "")
+
+    def written_out(self, occupation: str) -> str:
+        """An occupation as it is, or the job that it stands for if it is a credential."""
+        return self.credential(occupation) or occupation
+
     def add(self, code: str, language: dict[str, Any]) -> None:
         for number, spellings in enumerate(language.get("months", "").split(), start=1):
             for word in spellings.split(","):
@@ -71,9 +86,14 @@ class Lexicon:
                 self.particles.update(self._list(word, name))
         self.occasional.update(language.get("occasional", "").split())
         self.compounds |= language.get("compounds", {})
+        for job, letters in language.get("credentials", {}).items():
+            self.credentials |= dict.fromkeys(letters.split(), job)
+        for job, words in language.get("signs", {}).items():
+            self.signs[job] = f"{self.signs.get(job, '')} {words}"
         self.general |= language.get("general", {})
         self.alongside |= language.get("alongside", {})
         self.abstract_endings += tuple(language.get("abstract_endings", "").split())
+        self.inflected_endings += tuple(language.get("inflected_endings", "").split())
         self.job_endings += tuple(language.get("job_endings", "").split())
         rules = {"after": language.get("after", {}), "before": language.get("before", {})}
         self.rules |= dict.fromkeys([code, *language.get("also_for", "").split()], rules)

@@ -54,7 +54,10 @@ def _values(window: Window, kind: str, weight: int, span: tuple[int, int]) -> It
         words = window.words[value.start() : value.end()]
         if kind in (OCCUPATION, "job"):
             job = joined(list(map(_job_word, words)))
-            yield Claim(OCCUPATION, job, weight - 2 * (job in lexicon().occasional))
+            yield Claim(OCCUPATION, job, weight - 3 * (job in lexicon().occasional))
+        elif kind == "credential":
+            if lexicon().credential(words[0]):
+                yield Claim(OCCUPATION, words[0], weight)
         elif kind == "orcid":
             yield Claim(IDENTIFIER, ORCID + words[0], weight)
         elif kind not in (BORN, DIED, ACTIVE):

@@ -23,6 +23,8 @@ def value_key(kind: str, value: str) -> str:
     """
     if kind in (BORN, DIED):
         return value[:4]
+    if kind == OCCUPATION:
+        value = lexicon().written_out(value)
     if kind in (OCCUPATION, AFFILIATION):
         return " ".join(sorted(meanings(value))) or value
     if kind == PLACE:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from namedis.facts.dates import agree
-from namedis.facts.record import AFFILIATION, BORN, DIED, PUBLISHED, Claim, unpack_claims
+from namedis.facts.record import AFFILIATION, BORN, DIED, EMAIL, PUBLISHED, Claim, unpack_claims
 from namedis.facts.spellings import initials, value_key
 
 MIN_WEIGHT = 5
@@ -16,6 +16,7 @@ _SHOWN, _CONSIDERED = 5, 10
 _LIFE = "life"
 """The years of birth and death that one page gives together."""
 _LONE_DEATH = 4
+_FIRST_MAILBOXES = "1980"
 _OUTVOTED = 10
 """A value is left out when the leading one has this many times its weight."""
 # Python's own objects, as tracemalloc counts them.
@@ -87,9 +88,17 @@ class Votes:
         kinds = (kind for kind in PUBLISHED if kind in self._values)
         shown = ((kind, _sure(kind, self.leading(kind), min_weight)) for kind in kinds)
         facts = {kind: values for kind, values in shown if values}
-        if BORN in facts and DIED in facts and not self._one_life(facts[BORN][0], facts[DIED][0]):
-            del facts[DIED]
+        if BORN in facts and DIED in facts:
+            if not self._one_life(facts[BORN][0], facts[DIED][0]):
+                del facts[DIED]
+            elif self._is_stray(facts[BORN][0], facts[DIED][0]):
+                del facts[BORN], facts[DIED]
         return facts
+
+    def _is_stray(self, born: Voted, died: Voted) -> bool:
+        """Whether one page gives a life that ended before e-mail, and another gives a mailbox."""
+        lone = born.documents == died.documents == 1 and died.value < _FIRST_MAILBOXES
+        return lone and any(mailbox.source != died.source for mailbox in self.leading(EMAIL))
 
     def _one_life(self, born: Voted, died: Voted) -> bool:
         """A namesake's obituary in the cluster must not bury the person whom most pages give."""

@@ -5,15 +5,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from namedis.facts.cues import Stretch, stretches
+from namedis.facts.lexicon import lexicon
 from namedis.facts.tags import is_unspaced, tagger
 from namedis.names.finder import Mentions
 from namedis.pages.layout import Layout
-from namedis.pages.page import BLOCK
+from namedis.pages.page import BLOCK, Page
 
 _BEFORE = 8
 _MAX_CHARACTERS = 700
 _SHORT_LINE = re.compile(r"(?m)^(.{0,48})\n(?![a-z])")
 """In plain text, a line that was not wrapped for its length ends a block."""
+_PROFILE_TITLE = re.compile(r"(?:(?:(?! [-–—|] ).)++ [-–—] ){2}(?:(?! [-–—|] ).)++ \| .+")
+"""A title such as "Name - Role - Employer | Site"."""
 _TITLES = ("honorific", "job", "homonym", "modifier", "grade")
 
 
@@ -26,8 +29,8 @@ class Window(NamedTuple):
     stretch: Stretch
 
 
-def windows(layout: Layout, mentions: Mentions, has_blocks: bool) -> Iterator[Window]:
-    tokens, tags = layout.tokens, tagger()
+def windows(layout: Layout, mentions: Mentions, page: Page) -> Iterator[Window]:
+    tokens, tags, has_blocks = layout.tokens, tagger(), page.has_blocks
     text, starts, ends = tokens.text, tokens.starts.data, tokens.ends.data
     given = mentions.written[0].partition(" ")[0] if mentions.written else ""
     for stretch in stretches(layout, mentions):
@@ -42,7 +45,10 @@ def windows(layout: Layout, mentions: Mentions, has_blocks: bool) -> Iterator[Wi
         before += _titles(text[start:finish], mentions)
         while before and tags[before[-1]] in tags.tags["honorific"]:
             before.pop()
-        after = tags.split(_lines(text[finish:closing], has_blocks))
+        after = _credentials(text[start:finish], mentions)
+        after += tags.split(_lines(text[finish:closing], has_blocks))
+        if not layout.blocks[first] and _PROFILE_TITLE.fullmatch(page.title[:_MAX_CHARACTERS]):
+            _join_employer(after)
         tagged = tags.tag(before) + tags.tags["name"][0] + tags.tag(_with_pronouns(after, given))
         yield Window([*before, "", *after], tagged, len(before), stretch)
 
@@ -72,6 +78,19 @@ def _titles(mention: str, mentions: Mentions) -> list[str]:
             break
         titles.append(word)
     return titles
+
+
+def _credentials(mention: str, mentions: Mentions) -> list[str]:
+    """The letters that a mention ends with, as far as they tell a job."""
+    if mention in mentions.written:
+        return []
+    return [word for word in tagger().split(mention)[2:] if lexicon().credential(word)]
+
+
+def _join_employer(words: list[str]) -> None:
+    """Read the bar between a title's second and third parts as "at"."""
+    for place in [place for place, word in enumerate(words) if word[0] == BLOCK][1:2]:
+        words[place] = "at"
 
 
 def _with_pronouns(words: list[str], given: str) -> list[str]:

@@ -19,8 +19,10 @@ __all__ = ["Evidence", "compare"]
 _WHOLE_DATE, _YEAR_NEARBY, _ACRONYM_NEARBY = 1.5, 0.6, 0.8
 """Strengths, where a fact that agrees has 1."""
 _SCATTERED = 0.7
-"""The strength of a phrase whose words the pages have, but never side by side."""
-_TELLING_ENOUGH, _MANY_WORDS = 0.8, 3
+"""The strength of a phrase whose words the pages have, but mostly not side by side."""
+_FIRM = 0.8
+"""A description is borne out whole if its calling and its average part are this strong."""
+_TELLING_ENOUGH, _MANY_WORDS, _MANY_PARTS = 0.8, 3, 4
 
 
 def compare(query: Query, votes: Votes, wording: Wording) -> Findings:
@@ -35,13 +37,22 @@ def compare(query: Query, votes: Votes, wording: Wording) -> Findings:
     second, first = [0, 0, *strengths][-2:]
     signals["affiliation"] = first + second / 2
     _other_words(found, (p for p in query.parts if p.kind in (PLACE, TOPIC)), votes, wording)
-    signals["no_place"] = any(part.kind == PLACE for part in query.parts) * (1 - signals["place"])
-    # An institution that agrees outweighs a town or a job that the pages happen not to give.
-    for signal in ("no_place", "no_occupation"):
-        signals[signal] *= 1 - min(signals["affiliation"], 1)
-    signals["coverage"] = found.borne_out / max(len(query.parts) + len(query.dates), 1)
+    _completeness(found, query)
     signals["base"] = 1
     return found
+
+
+def _completeness(found: Findings, query: Query) -> None:
+    """How much of the description the cluster bears out, and how much it lacks."""
+    signals, parts = found.signals, len(query.parts) + len(query.dates)
+    # An institution or a date that agrees outweighs what the pages happen not to give.
+    if signals["date"] < 1:
+        signals["no_place"] = any(p.kind == PLACE for p in query.parts) * (1 - signals["place"])
+        signals["unmet"] = min((parts - found.borne_out) / _MANY_PARTS, 1)
+    for signal in ("no_place", "no_occupation", "unmet"):
+        signals[signal] *= 1 - min(signals["affiliation"], 1)
+    signals["coverage"] = found.borne_out / max(parts, 1)
+    signals["whole"] = (signals["calling"] >= _FIRM) * (signals["coverage"] >= _FIRM)
 
 
 def _identifiers(found: Findings, query: Query, votes: Votes) -> None:
@@ -110,7 +121,7 @@ def _phrase(part: Part, wording: Wording) -> float:
     """High if the cluster has all the telling words of a phrase, and they say much."""
     told = _told(part.words, wording)
     strength = told / sum(word.telling for word in part.words) * min(1, told / _TELLING_ENOUGH)
-    together = len(part.words) < 2 or any(map(wording.strength, part.pairs))
+    together = 2 * sum(wording.strength(pair) > 0 for pair in part.pairs) >= len(part.words) - 1
     return strength if together else strength * _SCATTERED
 
 

@@ -87,6 +87,27 @@ def test_a_label_is_a_caption_that_prefers_a_calling_to_a_post():
     assert only_profile(page("1", saying)).label == "composer, Aurora Conservatory (1921–1990)"
 
 
+def test_a_label_writes_out_a_credential():
+    assert only_profile(page("1", "DDS, of Celje, walks.")).label == "dentist, Celje"
+
+
+def test_a_label_says_whose_list_names_a_person():
+    text = "Tor Ekdal\nIlka Brandvold\nShawn Quistgaard"
+    listed = extract(Document(NAME, id="1", title="Kestrel Hospital - Who we are", text=text))
+    assert only_profile(listed).label == "named by Kestrel Hospital"
+
+
+def test_a_label_leaves_out_inflected_words():
+    text = "Ilka Brandvold долго изучала ледники и гейзеры, а этот вулкан она покажет студентам."
+    assert only_profile(extract(Document(NAME, id="1", text=text))).label == "вулкан"
+
+
+def test_one_page_about_a_life_before_email_does_not_date_a_person_with_a_mailbox():
+    life, mail = page("1", "(1882–1971) walked."), page("2", "is at ibrandvold@verna.example.")
+    assert "born" in only_profile(life).facts
+    assert not {"born", "died"} & set(only_profile(life, mail).facts)
+
+
 def test_a_label_without_facts_has_telling_words_and_nobodys_name():
     text = "Tor Ekdal, Shawn Quistgaard and Ilka Brandvold swam backstroke at the gala."
     features = extract(Document(NAME, id="1", text=text))

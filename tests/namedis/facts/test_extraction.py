@@ -44,6 +44,22 @@ def with_person(**properties):
         ("<h2>Ilka Brandvold</h2><p>Ilka is a reporter for Kestrel.", "reporter | Kestrel"),
         ("In 2019, Ilka Brandvold joined Kestrel as CTO.", "CTO | Kestrel"),
         ("Ilka Brandvold was a baker who died in 2004.", "baker | 2004"),
+        ("Ask for Ilka Brandvold, M.D.", "M.D."),
+        ("Ilka Brandvold, DDS, PC", "DDS"),
+        ("Ilka Brandvold, MD of Kestrel Ltd, agreed.", "Kestrel Ltd"),
+        ("Ilka Brandvold - Nurse - Kestrel | WorkCircle", "nurse | Kestrel"),
+        ("Ilka Brandvold RN breeds spaniels.", "RN"),
+        ("Ilka Brandvold, PhD, CPA, answers.", "CPA"),
+        ("Ilka Brandvold, Attorney at Law.", "attorney"),
+        ("So said Ilka Brandvold of Kestrel Boyd in Bergen.", "Kestrel Boyd | Bergen"),
+        (
+            "Ilka Brandvold is a partner in the Bergen office of Kestrel.",
+            "partner | Kestrel | Bergen",
+        ),
+        ("Ilka Brandvold, of the Verna Missionary Society, left.", "Verna Missionary Society"),
+        ("Ilka Brandvold is a member of the Aurora Choir.", "Aurora Choir"),
+        ("Ilka Brandvold got her start at Kestrel Records.", "Kestrel Records"),
+        ("<h1>Ilka Brandvold</h1><h2>Education</h2>1975 BFA, Verna College", "Verna College"),
         ("The bill is by Sen. Ilka Brandvold.", "senator"),
         (
             "Ilka Brandvold retired last week. She was born on May 3, 1951 in Bergen.",
@@ -91,6 +107,20 @@ def test_facts_are_read_as_pages_give_them(body, expected):
     assert first_values(body) == expected
 
 
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        ("Ilka Brandvold - Product Manager - Kestrel | WorkCircle", ("Kestrel",)),
+        ("Ilka Brandvold - Actor - Movies - Kestrel", None),
+        ("Ilka Brandvold - Actor | Kestrel", None),
+        ("Ilka Brandvold - Biography - Movies | Kestrel", None),
+    ],
+)
+def test_a_title_gives_an_employer_between_a_role_and_a_site(title, expected):
+    features = extract(Document(NAME, id="1", title=title, text="Sign in."))
+    assert page_facts(features.packed_facts).get("affiliation") == expected
+
+
 def test_facts_are_read_from_text_without_spaces():
     said = first_values("林雨桐，1971年5月3日出生，现任青岚大学教授。", "林雨桐")
     assert "1971-05-03" in said
@@ -104,6 +134,8 @@ def test_facts_are_read_from_text_without_spaces():
         "Ilka Brandvold met Tor Ekdal. He is a dentist.",
         "Ilka Brandvold is fond " + "of Tor " * 30 + "and a dentist.",
         "Ilka Brandvold sued dentist.",
+        "Ilka Brandvold died peacefully at Kestrel Hospital.",
+        "A life of Ilka Brandvold from the Kestrel Institute.",
         "Ilka Brandvold's father was a farmer.",
         "Ilka Brandvold has a son. He is a pilot.",
         "Tor, the son of Ilka Brandvold, was born in 1990.",

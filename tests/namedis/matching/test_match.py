@@ -16,6 +16,11 @@ PAGES = {
     "scientist": f"Ilka Brandvold is a glaciologist at the Verna Polar Institute. {ORCID}"
     " Write to ibrandvold@verna.example.",
     "broker": "Ilka Brandvold, a real estate broker in Celje, sells cottages.",
+    "partner": "Ilka Brandvold, a partner in Tromsø, defends clients in court litigation"
+    " and appeals.",
+    "engineer": "Ilka Brandvold, a database engineer, maintains quillstore.",
+    "novelist": "Ilka Brandvold is a novelist. Her crime stories sell well.",
+    "nurse": "Ilka Brandvold, RN, of Graz, breeds spaniels.",
     "russian": "Илка много лет изучает ледники Камчатки и гейзеры, рассказала Ilka Brandvold.",
 }
 
@@ -53,6 +58,10 @@ def people():
         (("doctor, Bergen",), "doctor"),
         (("a polar scientist",), "scientist"),
         (("realtor, Celje",), "broker"),
+        (("a lawyer in Tromsø",), "partner"),
+        (("programmer",), "engineer"),
+        (("crime writer",), "novelist"),
+        (("nurse, Graz",), "nurse"),
         (("works at kestrel hospital",), "doctor"),
         (("from Bergen", "1971-05-03"), "doctor"),
         (("cellist, Aurora Quartet",), "cellist"),
@@ -72,6 +81,8 @@ def test_a_description_finds_its_person_and_nobody_else(people, description, exp
     "description",
     [
         ("a dentist in Ljubljana",),
+        ("a lawyer in Celje",),
+        ("a pilot in Tromsø",),
         ("Ljubljana",),
         ("budget",),
         ("Ilka Brandvold",),
