@@ -23,9 +23,12 @@ class Wording(NamedTuple):
 
     @classmethod
     def of(cls, sample: Sequence[Features]) -> Self:
-        """A term is as strong as on the page where it is strongest."""
+        """A term is as strong as on the page where it is strongest.
+
+        A page that lists several namesakes gives no terms, unless the sample has no other.
+        """
         keys = []
-        for features in sample:
+        for features in [each for each in sample if each.entries < 2] or sample:
             cues = features.cues
             keys.append(cues["term"].astype(np.int64) << 8 | _CUE + cues["weight"] // 2)
             if features.packed_bags[0]:

@@ -77,6 +77,8 @@ def is_unspaced(text: str) -> bool:
 
 def joined(words: list[str]) -> str:
     """Undo `Tagger.split`."""
+    if len(words) == 1:
+        return words[0]
     text = ("" if is_unspaced(words[0]) else " ").join(words)
     return text.replace(" ,", ",").replace("' ", "'").replace("’ ", "’")
 

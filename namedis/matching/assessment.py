@@ -19,7 +19,7 @@ WEIGHTS = {
     "unmet": -0.7,
     "known_for": 0.9,
     "no_place": -0.5,
-    "affiliation": 3.0,
+    "affiliation": 3.1,
     "date": 2.9,
     "place": 1.1,
     "words": 2.0,

@@ -1,11 +1,14 @@
+import msgspec
 import pytest
 
 from namedis.clustering.in_memory import InMemoryClusterer
 from namedis.clustering.inputs import Delete
+from namedis.clustering.wording import Wording
 from namedis.documents import Document
 from namedis.features.extract import extract
 from namedis.matching import Description, assess, match, prepare
 from namedis.registry import make_method
+from namedis.text.tokens import term_hash
 
 NAME = "ilka brandvold"
 ORCID = "https://orcid.org/0000-0002-9999-0001"
@@ -101,6 +104,13 @@ def test_a_result_says_what_agrees_and_what_conflicts(people):
     [result] = results(people, "a dentist in Ljubljana")
     assert [(each.kind, each.found) for each in result.agreeing] == [("place", "Ljubljana")]
     assert [(each.given, each.found) for each in result.conflicting] == [("dentist", "politician")]
+
+
+def test_a_list_of_namesakes_lends_no_words():
+    own, other = (extract(Document(NAME, id=id, text=PAGES[id])) for id in ("doctor", "cellist"))
+    listing = msgspec.structs.replace(other, entries=3)
+    assert Wording.of([own, other]).strength(term_hash("cello"))
+    assert not Wording.of([own, listing]).strength(term_hash("cello"))
 
 
 def test_an_address_is_not_given_back(people):
