@@ -4,7 +4,7 @@ It compares spellings, so it serves only pages in which names have no case endin
 """
 
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -89,7 +89,7 @@ class Sieve:
 
 
 def _slot_and_bits(surname: _Hash, given: _Hash | int) -> tuple[_Hash, _Hash]:
-    both = surname >> 32 ^ given
+    both: Any = surname >> 32 ^ given  # The stubs of NumPy take the result for signed.
     return both >> 10 & (1 << _SLOT_BITS) - 1, 1 << (both & 31) | 1 << (both >> 5 & 31)
 
 
