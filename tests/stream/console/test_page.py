@@ -15,6 +15,7 @@ def test_from_the_overview_to_a_reason_with_nothing_loaded_from_outside(own_page
     page.goto(address)
     expect(page.get_by_text("Healthy", exact=True)).to_be_visible()
     page.get_by_role("link", name="All names").click()
+    expect(page.locator("h1")).to_have_text("Names")
     page.get_by_role("row", name=NAME).get_by_role("link").click()
     expect(sizes(page)).to_have_text(THREE_PEOPLE)
     expect(page.locator(".graph .node")).to_have_count(6)
