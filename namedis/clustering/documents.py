@@ -54,10 +54,6 @@ class Documents(Mapping[int, Features]):
     def __len__(self) -> int:
         return len(self.ids)
 
-    @property
-    def all_held(self) -> bool:
-        return len(self._held) == len(self.ids)
-
     def read(self, numbers: Iterable[int]) -> Iterator[tuple[int, Features]]:
         """Documents in the order given, with one call of the loader for many."""
         for piece in chunked(numbers, _READ_AT_ONCE):

@@ -91,7 +91,7 @@ def score_corpus(
     memory = assigned_online(features, method, model, track)
     if refit:
         memory.recount()
-        for _ in track(memory.refit_names(), "Refitting", len(memory.states)):
+        for _ in track(memory.refit_names(), "Refitting", len(memory.names)):
             pass
     results = tuple(_result(labelled, memory) for labelled in corpus.names if labelled.people)
     return Report(results, mean(each.scores for each in results), _reliability(corpus, memory))
