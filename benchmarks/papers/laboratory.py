@@ -83,7 +83,7 @@ class Laboratory:
         memory = self._memory
         memory.method = method
         memory.model = replace(self.models[self.parts[name]], version=self._version)
-        memory.apply(name, propose(name, memory.states[name].stored(), method, memory.model))
+        memory.apply(name, propose(name, memory.names[name].state.stored(), method, memory.model))
         return self._scored(name, memory)
 
     def outcome(self, name: str, clusters: list[set[str]]) -> Outcome:
@@ -103,6 +103,6 @@ class Laboratory:
         return memory
 
     def _scored(self, name: str, memory: InMemoryClusterer) -> Outcome:
-        state = memory.states[name]
+        state = memory.names[name].state
         groups = state.members.values()
         return self.outcome(name, [{state.ids[n] for n in group} for group in groups])

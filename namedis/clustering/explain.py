@@ -16,7 +16,7 @@ from namedis.methods.interface import (
     LINKED,
     SHARED_IDENTIFIER,
     Comparison,
-    Likeness,
+    Speller,
 )
 from namedis.methods.meanings import CONFLICTS, MEANINGS
 from namedis.methods.meanings import OVERRULED as OVERRULED
@@ -28,7 +28,7 @@ _EVIDENCE = 8
 class Comparer(Protocol):
     """The part of an `Index` that an explanation needs."""
 
-    def compare(self, first: int, second: int) -> Likeness: ...
+    def compare(self, first: int, second: int, spell: Speller) -> Comparison: ...
 
     def explain_threshold(self) -> str: ...
 
@@ -98,11 +98,13 @@ def explain(
 
 def compare(state: NameState, index: Comparer, first: int, second: int) -> Comparison:
     """Two documents side by side, with the shared terms whose spelling either has kept."""
-    score, threshold, terms, veto = index.compare(first, second)
-    (_, one), (_, other) = state.documents.read((first, second))
-    words = other.spell(terms) | one.spell(terms)
-    evidence = tuple(words[term] for term in terms if term in words)[:_EVIDENCE]
-    return Comparison(score, threshold, evidence, veto)
+
+    def spell(terms: list[int]) -> tuple[str, ...]:
+        (_, one), (_, other) = state.documents.read((first, second))
+        words = other.spell(terms) | one.spell(terms)
+        return tuple(words[term] for term in terms if term in words)[:_EVIDENCE]
+
+    return index.compare(first, second, spell)
 
 
 def recorded_links(state: NameState) -> Iterator[Reason]:

@@ -29,6 +29,8 @@ ALSO = "also"
 
 Numbered = Iterable[tuple[int, Features]]
 """Documents with their arrival numbers, to be read once."""
+Speller = Callable[[list[int]], tuple[str, ...]]
+"""Turns shared terms, weightiest first, into words. An index knows terms only by their hashes."""
 
 
 class Link(NamedTuple):
@@ -47,15 +49,6 @@ class Decision(NamedTuple):
     refit: bool = False
     stability: float | None = None
     """The share of its cluster that is with it under stricter thresholds, if the method knows."""
-
-
-class Likeness(NamedTuple):
-    """A `Comparison` as an index knows it, with the shared terms not yet spelt."""
-
-    score: float
-    threshold: float
-    terms: list[int]
-    veto: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +94,7 @@ class Index(Protocol):
     def remove(self, number: int) -> None:
         """Drop a held document. It may be inserted again under the same number."""
 
-    def compare(self, first: int, second: int) -> Likeness:
+    def compare(self, first: int, second: int, spell: Speller) -> Comparison:
         """Score two held documents against each other."""
 
     def explain_threshold(self) -> str:

@@ -2,7 +2,7 @@
 
 from namedis.background.model import Model
 from namedis.clustering.state import NameState
-from namedis.methods.interface import Context, Likeness, Method
+from namedis.methods.interface import Comparison, Context, Method, Speller
 
 SAMPLE = 2_000
 """The most documents that are read to weigh evidence, or to sum a language model."""
@@ -20,12 +20,12 @@ class SampleIndex:
         self._held = set(sample)
         self._state = state
 
-    def compare(self, first: int, second: int) -> Likeness:
+    def compare(self, first: int, second: int, spell: Speller) -> Comparison:
         for number, features in self._state.documents.read(sorted({first, second} - self._held)):
             self._index.insert(number, features)
             self._index.move(number, self._state.clusters[number])
             self._held.add(number)
-        return self._index.compare(first, second)
+        return self._index.compare(first, second, spell)
 
     def explain_threshold(self) -> str:
         return self._index.explain_threshold()

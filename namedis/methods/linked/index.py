@@ -8,7 +8,7 @@ import numpy as np
 
 from namedis.features.bags import weightiest_first
 from namedis.features.record import Features
-from namedis.methods.interface import COPY, Context, Decision, Likeness, Link, Numbered
+from namedis.methods.interface import COPY, Comparison, Context, Decision, Link, Numbered, Speller
 from namedis.methods.linked.concentration import Sample, id_hash
 from namedis.methods.linked.membership import Membership
 from namedis.methods.linked.online import Group, Placement
@@ -74,13 +74,14 @@ class LinkedIndex:
         if heir is not None:
             self._offer_to_sample(heir)
 
-    def compare(self, first: int, second: int) -> Likeness:
+    def compare(self, first: int, second: int, spell: Speller) -> Comparison:
         prior, rows = self._prior(), self._rows
         _, terms, worths = rows.vectors.shared(rows.of[first], np.array([rows.of[second]]))
         shared = weightiest_first(terms, worths)[: np.count_nonzero(worths)]
         (score,) = rows.scores(rows.of[first], [second], prior.depth)
         threshold = prior.threshold(self._settings)
-        return Likeness(score, threshold, shared, self._veto(first, second, score >= threshold))
+        veto = self._veto(first, second, score >= threshold)
+        return Comparison(score, threshold, spell(shared), veto)
 
     def explain_threshold(self) -> str:
         return self._prior().explained(self._settings)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from namedis.features.bags import weightiest_first
 from namedis.features.record import Features
-from namedis.methods.interface import LINKED, WEAK, Context, Decision, Likeness, Link
+from namedis.methods.interface import LINKED, WEAK, Comparison, Context, Decision, Link, Speller
 from namedis.methods.spc.index import Rule
 from namedis.methods.spc.members import closest
 from namedis.topics.model import Topics
@@ -69,7 +69,7 @@ class TopicIndex:
         if (home := self._home(self._mixtures.pop(number))) is not None:
             del self._members[home][bisect_left(self._members[home], number)]
 
-    def compare(self, first: int, second: int) -> Likeness:
+    def compare(self, first: int, second: int, spell: Speller) -> Comparison:
         """The lower of the two documents' odds, for the topic in which that is highest."""
         ours, theirs = self._mixtures[first], self._mixtures[second]
         score = odds(float(np.minimum(ours, theirs).max()))
@@ -78,7 +78,7 @@ class TopicIndex:
         shared = weightiest_first(terms, self._topics.specificity(terms))
         apart = score > self._threshold and self._home(ours) != self._home(theirs)
         veto = "their likeliest topics differ" if apart else ""
-        return Likeness(score, self._threshold, shared, veto)
+        return Comparison(score, self._threshold, spell(shared), veto)
 
     def explain_threshold(self) -> str:
         return f"A document joins a topic at odds above {self._threshold:.3g}."

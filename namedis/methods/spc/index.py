@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from namedis.features.bags import Bag, total, weightiest_first
 from namedis.features.record import Features
-from namedis.methods.interface import LINKED, WEAK, Context, Decision, Likeness, Link
+from namedis.methods.interface import LINKED, WEAK, Comparison, Context, Decision, Link, Speller
 from namedis.methods.spc.members import closest
 from namedis.methods.spc.postings import Integers
 from namedis.methods.spc.similarity import Floats, Similarity
@@ -83,13 +83,13 @@ class SinglePass:
         self._similarity.count(self._bag(number), -1)
         del self._documents[number]
 
-    def compare(self, first: int, second: int) -> Likeness:
+    def compare(self, first: int, second: int, spell: Speller) -> Comparison:
         """Score the later document against the earlier, as if that were a cluster of one."""
         self._count_newcomer(None)
         earlier, later = sorted((first, second))
         terms, parts = self._similarity.parts(self._bag(later), self._bag(earlier))
         score = self._similarity.unrelated(self._bag(later)) + float(parts.sum())
-        return Likeness(score, self.rule.threshold, weightiest_first(terms, parts))
+        return Comparison(score, self.rule.threshold, spell(weightiest_first(terms, parts)))
 
     def explain_threshold(self) -> str:
         return f"A document joins a cluster at a similarity above {self.rule.threshold:.3g}."

@@ -45,7 +45,7 @@ def clustered(method, documents, refit=False, model=None):
         memory.apply(NAME, extract(one))
     if refit:
         list(memory.refit_names())
-    state = memory.states[NAME]
+    state = memory.names[NAME].state
     return sorted(sorted(int(state.documents[n].id) for n in ns) for ns in state.members.values())
 
 
@@ -105,9 +105,9 @@ def test_a_page_links_to_the_closest_member_and_records_its_near_miss():
         index.insert(number, features)
         index.move(number, cluster)
     assert [(link.other, link.verdict) for link in decision.links] == [(1, LINKED), (2, WEAK)]
-    comparison = index.compare(2, 3)
+    comparison = index.compare(2, 3, tuple)
     assert comparison.score == pytest.approx(decision.links[1].score)
-    shared = extract(Document(NAME, id="3", text=texts[3])).spell(comparison.terms)
+    shared = extract(Document(NAME, id="3", text=texts[3])).spell(comparison.evidence)
     assert list(shared.values()) == [WORDS[100]]
 
 
