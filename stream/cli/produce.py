@@ -12,7 +12,6 @@ from stream.cli.input_options import add_inputs, positive, read_options
 from stream.cli.problems import Problems
 from stream.cli.progress import track
 from stream.cli.server_options import add_server_options, server_settings
-from stream.cli.watch_waiting import wait_for_workers
 from stream.errors import Failure
 from stream.messages.sending import TIMEOUT_SECONDS, encode_command, open_sender
 from stream.readers.entries import Problem
@@ -49,49 +48,26 @@ def run(arguments: argparse.Namespace) -> int:
     problems = Problems()
     with open_sender(settings, problems.reject, arguments.timeout) as sender:
         barrier: Headers | None = None
-        watches: dict[str, Watch] = {}
         for message in track(read_messages(arguments.inputs, options), "Sending"):
             if isinstance(message, Problem):
                 problems.report(message)
                 continue
-            match message.incoming:
-                case Watch(id=id) as watch:
-                    watches[id] = watch
-                case Unwatch(id=id):
-                    watches.pop(id, None)
-                case Document(name="") if watches:
-                    sender.finish()
-                    _await_routing(
-                        settings, list(watches.values()), arguments.timeout, message.origin
-                    )
-                    watches.clear()
             try:
                 if isinstance(message.incoming, Document):
                     key, value = (message.name or message.incoming.id).encode(), message.encoded()
-                    barrier = None
+                    headers, barrier = sender.document_headers(message.name), None
                 else:
                     # A command takes effect after the documents that were sent before it.
                     key, value = encode_command(message.record)
-                    barrier = barrier or sender.barrier()
-                sender.send(message.origin, key if arguments.keyed else None, value, barrier or ())
+                    headers = barrier = barrier or sender.barrier()
+                    if isinstance(message.incoming, Watch | Unwatch):
+                        sender.note_watch()
+                sender.send(message.origin, key if arguments.keyed else None, value, headers)
             except Rejected as error:
                 problems.reject(message.origin, error)
     rejected = f"; {problems.count:,} could not be used" if problems.count else ""
     print(f"Sent {sender.delivered:,} to {settings.topic('documents')}{rejected}.", file=sys.stderr)
     return problems.status()
-
-
-def _await_routing(
-    settings: ServerSettings, watches: list[Watch], timeout: int, origin: str
-) -> None:
-    """A document with no name is routed only by the watches that the workers have applied."""
-    try:
-        wait_for_workers(
-            settings, watches, lambda store, some: store.watches.pending(some), timeout
-        )
-    except Failure as failure:
-        stopped = f"{origin}: this and later records were not sent, as they must follow a watch."
-        raise Failure(f"{stopped} {failure}") from None
 
 
 def _has_watches(settings: ServerSettings) -> bool:

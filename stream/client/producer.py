@@ -19,6 +19,7 @@ class Producer:
     """Keys each message by its name, so a name's messages take effect in the order sent.
 
     A removal or a judgement also follows all that Kafka had accepted from any other producer.
+    A document with no name is routed by the watches that this producer has sent before it.
 
     Sending is asynchronous: `flush` and `close` return once Kafka has everything. `Rejected` means
     that this one message was not sent. After a `Failure` no more is, lest it overtake a lost one.
@@ -42,7 +43,8 @@ class Producer:
         key = checked_name(document.name) if document.name else document.id
         message = encode(document)
         with self._in_order():
-            self._sender.send(repr(document.id), key.encode(), message)
+            headers = self._sender.document_headers(document.name)
+            self._sender.send(repr(document.id), key.encode(), message, headers)
 
     def delete(self, name: str, id: str) -> None:
         """Remove a document and all that it contributed. With no name, from all that it reached."""
@@ -108,8 +110,9 @@ class Producer:
     def _command(self, **fields: object) -> None:
         key, message = encode_command(fields)
         with self._in_order():
-            # A watch takes documents that are stored later too, so it need not wait for any.
-            headers = () if fields["op"] in ("watch", "unwatch") else self._sender.barrier()
+            # A watch takes documents that are stored later too, so it need not wait for all.
+            is_watch = fields["op"] in ("watch", "unwatch")
+            headers = self._sender.watch_headers() if is_watch else self._sender.barrier()
             self._sender.send(repr(fields["op"]), key, message, headers)
 
     @contextmanager

@@ -12,7 +12,9 @@ from stream.errors import Failure
 from stream.servers.clients import Admin
 from stream.servers.topics import (
     KINDS,
+    Commit,
     Topic,
+    commits,
     committed_offsets,
     describe_topic,
     end_offsets,
@@ -94,12 +96,13 @@ def _topic_faults(store: Store, kind: str, name: str, topic: Topic | None) -> It
 def _compare_offsets(found: Survey, store: Store, admin: Admin, servers: ServerSettings) -> None:
     documents, work = found.topics["documents"], found.topics["work"]
     oldest, first = first_offsets(admin, documents), first_offsets(admin, work)
-    acknowledged = committed_offsets(admin, servers, "work")
+    acknowledged = commits(admin, servers, "work")
     progresses = [read_progress(store.client, store.keys, p) for p in range(work.partitions)]
     forwarded = committed_offsets(admin, servers, "documents")
     ends = {topic.name: end_offsets(admin, topic) for topic in (documents, work)}
     for number, progress in enumerate(progresses):
-        faults = list(_redis_faults(store, number, progress, acknowledged.get(number, 0), first))
+        acked = acknowledged.get(number, Commit())
+        faults = list(_redis_faults(store, number, progress, acked, first))
         if progress:
             reached = [
                 (documents.name, p, offset + 1) for p, offset in progress.source_offsets.items()
@@ -118,7 +121,7 @@ def _compare_offsets(found: Survey, store: Store, admin: Admin, servers: ServerS
 
 
 def _redis_faults(
-    store: Store, number: int, progress: Progress | None, acked: int, first: Mapping[int, int]
+    store: Store, number: int, progress: Progress | None, acked: Commit, first: Mapping[int, int]
 ) -> Iterator[tuple[str, str]]:
     if progress is None:
         yield "progress", f"Redis has been emptied: it has no record of work partition {number}."
@@ -126,12 +129,14 @@ def _redis_faults(
         yield "progress", f"Work partition {number} is in another epoch, {progress.epoch}."
     elif progress.offset < first[number]:
         yield "retention", f"Retention has removed unapplied work from partition {number}."
-    elif progress.offset < acked:
+    elif progress.offset < acked.offset:
         detail = (
             f"Redis has lost writes of work partition {number}. Redis has fallen behind Kafka: "
-            f"it has applied up to offset {progress.offset}, and Kafka is at {acked}."
+            f"it has applied up to offset {progress.offset}, and Kafka is at {acked.offset}."
         )
         yield "redis_behind", detail
+    elif progress.overtakes < acked.overtakes:
+        yield "redis_behind", f"Redis has lost writes of work partition {number}."
 
 
 def _kafka_faults(

@@ -3,22 +3,19 @@
 Its sender notes the end offset of every partition in a header, and the read stage holds the
 command back until all before those offsets has been forwarded. No clock is involved. Commands
 cannot wait for each other in a circle, because each waits only for what was there before it.
+A document with no name is held in the same way, until the watches before it are applied.
 """
 
 import logging
 import time
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
-from stream.deployment.relays import PendingRelays
-from stream.servers.barrier_header import barrier_of
-from stream.servers.clients import Admin, Headers, KafkaRecord
-from stream.servers.topics import (
-    Topic,
-    committed_offsets,
-    existing_topic,
-    first_offsets,
-)
+from stream.deployment.relays import Hops
+from stream.servers.barrier_header import Barrier
+from stream.servers.clients import Admin, KafkaRecord
+from stream.servers.topics import Topic, committed_offsets, existing_topic, first_offsets
 from stream.settings import ServerSettings
 from stream.store.heartbeats import live_workers
 from stream.store.reader import Store
@@ -43,45 +40,46 @@ class Barriers:
     ) -> None:
         self._admin, self._servers, self._topic, self._clock = admin, servers, topic, clock
         self._store = store
-        self._relays: dict[tuple[int, int], PendingRelays | None] = {}
-        self._relayed: dict[int, Headers] = {}
+        self._hops: dict[tuple[int, int], Hops] = {}
+        self._behind: dict[bool, Counter[int]] = {False: Counter(), True: Counter()}
+        """By `Barrier.applied`, the highest offsets that have been waited for."""
         self._forwarded: dict[int, int] = {}
         self._asked = -_ASK_SECONDS
         self._waits: dict[int, tuple[object, float, float]] = {}
 
     def passed(self, record: KafkaRecord, forwarded: Mapping[int, int]) -> bool:
         """`forwarded` has the next offset of each partition that the caller itself reads."""
-        if (barrier := barrier_of(record, self._topic)) is None:
+        if (barrier := Barrier.of(record, self._topic)) is None:
             return True
-        if self._missing(barrier, forwarded) and self._clock() >= self._asked + _ASK_SECONDS:
+        others = barrier.outside(record.partition)
+        if self._missing(others, forwarded) and self._clock() >= self._asked + _ASK_SECONDS:
             self._ask()
-        if missing := self._missing(barrier, forwarded):
+        if missing := self._missing(others, forwarded):
             return self._stands_still(record, missing)
-        return self._relays_are_sent(record)
+        return self._hops_are_made(record, barrier)
 
-    def _relays_are_sent(self, record: KafkaRecord) -> bool:
-        position = (record.partition, record.offset)
-        if self._relayed.get(record.partition) == record.headers:
+    def _hops_are_made(self, record: KafkaRecord, barrier: Barrier) -> bool:
+        """Watches and nameless documents go through the work topic twice."""
+        position, ends = (record.partition, record.offset), Counter(dict(enumerate(barrier.ends)))
+        ends[record.partition] = min(ends[record.partition], record.offset)
+        if ends <= self._behind[barrier.applied]:
+            self._hops.pop(position, None)
             return True
-        if position not in self._relays:
-            if not self._may_be_relaying():
+        if position not in self._hops:
+            if not (barrier.applied or self._may_be_relaying()):
                 return True
             # Held once, so that the records before it are in the work topic at the next call.
-            self._relays[position] = None
+            self._hops[position] = Hops(self._admin, self._work, self._store, 1 + barrier.applied)
             return False
-        work = self._work
-        relays = self._relays[position] or PendingRelays(self._admin, work, self._store)
-        self._relays[position] = relays
-        if done := relays.done():
-            del self._relays[position]
-            self._relayed[record.partition] = record.headers
+        if done := self._hops[position].are_made():
+            del self._hops[position]
+            self._behind[barrier.applied] |= ends
         return done
 
     def _may_be_relaying(self) -> bool:
-        """Routes outlast the last watch. Format 1's work is relayed too, if its name has moved."""
-        store = self._store
-        may_have_old_work = store.deployment.extractor == 1 and not self._relayed
-        return may_have_old_work or store.watches.count() > 0 or store.routes.exist()
+        """A document can outlast its watch. Format 1's work is relayed if its name has moved."""
+        may_have_old_work = self._store.deployment.extractor == 1 and not self._behind[False]
+        return may_have_old_work or self._store.watches.have_been_used()
 
     @cached_property
     def _work(self) -> Topic:

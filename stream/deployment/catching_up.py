@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from stream.deployment.relays import PendingRelays
+from stream.deployment.relays import Hops
 from stream.servers.clients import Admin
 from stream.servers.reading import retained
 from stream.servers.topics import committed_offsets, existing_topic
@@ -20,8 +20,7 @@ def until_caught_up(store: Store, admin: Admin, servers: ServerSettings) -> Iter
         if not left:
             break
         yield f"{left} messages in {documents.name} are still unread"
-    # Twice, as applying the work topic relays watches and nameless documents into it.
-    for _ in range(2):
-        pending = PendingRelays(admin, work, store)
-        while not pending.done():
-            yield f"messages in {work.name} are still unread"
+    # To the id of a nameless document, on to its names, and back with what those have let go.
+    hops = Hops(admin, work, store, 3)
+    while not hops.are_made():
+        yield f"messages in {work.name} are still unread"

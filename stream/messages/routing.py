@@ -12,6 +12,7 @@ from namedis.features.extract import extract
 from namedis.features.record import Features
 from namedis.pages.binary import file_format
 from stream.errors import Failure
+from stream.messages.expiry import as_expiry
 from stream.messages.incoming import Incoming, parse
 from stream.messages.mapping import FieldMapping
 from stream.messages.rejections import PAYLOAD_BYTES, rejection
@@ -78,6 +79,8 @@ class Converter:
                 raise refusal
             if at_hand and isinstance(item, Document) and file_format(item.html or item.text):
                 raise _TakesLong
+            if name and isinstance(item, Delete):
+                item = as_expiry(item, record)
             length = _DOCUMENT_PAYLOAD_BYTES if isinstance(item, Document) else PAYLOAD_BYTES
             payload = (record.value or b"")[:length].decode(errors="replace")
             packed = replace(self._work(name, item), source=source, payload=payload).pack()

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 
 from kafka import errors
 
@@ -11,7 +12,7 @@ from stream.errors import Failure, WrongUsage
 from stream.messages.decoding import Record
 from stream.messages.incoming import parse
 from stream.messages.outgoing import encode
-from stream.servers.barrier_header import barrier_header
+from stream.servers.barrier_header import Barrier
 from stream.servers.clients import Admin, Delivery, Headers, Producer
 from stream.servers.kafka import (
     MAX_REQUEST_BYTES,
@@ -40,7 +41,7 @@ class Sender:
         self,
         producer: Producer,
         topic: Topic,
-        barrier: Callable[[], Headers],
+        barrier: Callable[[bool], Barrier],
         refused: Refused,
         timeout: int,
     ) -> None:
@@ -48,6 +49,8 @@ class Sender:
         self._refused, self._timeout = refused, timeout
         self._pending: deque[tuple[str, int, Delivery]] = deque()
         self._bytes = 0
+        self._after_watches: Headers | None = ()
+        self._after_nameless: Headers | None = ()
         self.delivered = 0
 
     def send(self, origin: str, key: bytes | None, value: bytes, headers: Headers = ()) -> None:
@@ -63,10 +66,30 @@ class Sender:
         while self._pending and (self._bytes > _PENDING_BYTES or self._pending[0][2].is_done):
             self._confirm()
 
-    def barrier(self) -> Headers:
+    def barrier(self, applied: bool = False) -> Headers:
         """Headers with which a message takes effect after all sent so far, by any producer."""
         self.finish()
-        return self._barrier()
+        return self._barrier(applied).headers()
+
+    def watch_headers(self) -> Headers:
+        """With these, a watch or its removal follows the nameless documents sent from here."""
+        self.note_watch()
+        if self._after_nameless is None:
+            self._after_nameless = self.barrier()
+        return self._after_nameless
+
+    def note_watch(self) -> None:
+        """The next message is a watch or its removal."""
+        self._after_watches = None
+
+    def document_headers(self, name: str) -> Headers:
+        """With these, a document with no name is routed by the watches sent from here."""
+        if name:
+            return ()
+        self._after_nameless = None
+        if self._after_watches is None:
+            self._after_watches = self.barrier(applied=True)
+        return self._after_watches
 
     def finish(self) -> None:
         """Wait until the brokers have everything."""
@@ -100,7 +123,7 @@ def open_sender(
             settings, linger_ms=5, batch_size=batch, delivery_timeout_ms=patience * 1000
         )
         try:
-            sender = Sender(producer, topic, lambda: _barrier(admin, settings), refused, timeout)
+            sender = Sender(producer, topic, partial(_barrier, admin, settings), refused, timeout)
             yield sender
             sender.finish()
         finally:
@@ -118,22 +141,22 @@ def send_commands(
     settings: ServerSettings,
     commands: Iterable[Record],
     timeout: int = TIMEOUT_SECONDS,
-    ordered: bool = True,
+    headers: Headers = (),
 ) -> None:
-    """Send commands, if none is bad. If `ordered`, they follow all that Kafka has accepted."""
+    """Send commands, if none is bad. Without `headers`, they follow all that Kafka has."""
     try:
         messages = [(f"The {command['op']}", *encode_command(command)) for command in commands]
     except Rejected as error:
         raise WrongUsage(error.detail) from None
     with open_sender(settings, _fail, timeout) as sender:
-        headers = sender.barrier() if ordered else ()
+        headers = headers or sender.barrier()
         for origin, key, value in messages:
             sender.send(origin, key, value, headers)
 
 
-def _barrier(admin: Admin, settings: ServerSettings) -> Headers:
+def _barrier(admin: Admin, settings: ServerSettings, applied: bool) -> Barrier:
     # The topic may have gained partitions since the sender was opened.
-    return barrier_header(admin, existing_topic(admin, settings, "documents"))
+    return Barrier.now(admin, existing_topic(admin, settings, "documents"), applied)
 
 
 def _fail(_: str, error: Rejected) -> None:

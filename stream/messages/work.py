@@ -23,6 +23,7 @@ from namedis.clustering.inputs import (
 from namedis.errors import Rejected
 from namedis.features.record import Features
 from stream.errors import Failure
+from stream.messages.expiry import Expire
 from stream.messages.rejections import rejection
 from stream.servers.clients import KafkaRecord, Producer
 from stream.store.keys import Keys
@@ -34,6 +35,7 @@ MAX_RELAYED = 1024
 Kind = Literal[
     "features",
     "delete",
+    "expire",
     "forget",
     "forget_person",
     "allow",
@@ -48,9 +50,11 @@ Kind = Literal[
     "route_delete",
     "route_watch",
     "relay",
+    "unroute",
 ]
 _COMMANDS: dict[Kind, type[Command | Republish]] = {
     "delete": Delete,
+    "expire": Expire,
     "forget": Forget,
     "forget_person": ForgetPerson,
     "allow": Allow,
@@ -105,6 +109,8 @@ class Work:
     """Of the watch or the document with no name, in a record that is routed by it."""
     unusable: tuple[str, ...] = ()
     """The optional fields that were left out of a document."""
+    forwarded: int = 0
+    """The Kafka record's own timestamp: a worker's clock, and the same in every replay."""
 
     @classmethod
     def of(
@@ -136,7 +142,7 @@ class Work:
         return b"%b\n%b" % (orjson.dumps((VERSION, *line), default=tuple), self.body)
 
     @classmethod
-    def unpack(cls, packed: bytes) -> Self:
+    def unpack(cls, packed: bytes, forwarded: int = 0) -> Self:
         line, _, body = packed.partition(b"\n")
         version, *fields = orjson.loads(line)
         if version > VERSION:
@@ -144,13 +150,13 @@ class Work:
         fields += (None, "", ()) if version == 1 else ()
         kind, name, source, payload, relay, id, unusable = fields
         source, relay = source and Source(*source), relay and Relay(*relay)
-        return cls(kind, name, body, source, payload, relay, id, tuple(unusable))
+        return cls(kind, name, body, source, payload, relay, id, tuple(unusable), forwarded)
 
 
 def unpack_or_reject(record: KafkaRecord) -> Work:
     """The work in a Kafka record. One that some other program wrote becomes its own rejection."""
     try:
-        return Work.unpack(record.value or b"")
+        return Work.unpack(record.value or b"", record.timestamp)
     except (TypeError, ValueError):
         error = Rejected("internal_error", "This is no work record. Send to the documents topic.")
         message = rejection(error, record.topic, record.partition, record.offset, record.value)

@@ -107,7 +107,7 @@ def _undoes_a_removal(change: EpochChange, contents: Contents) -> bool:
                 moving |= {(p.name, work.source) for p in work.parts() if p.kind == "features"}
             elif work.relay:
                 relayed.add((work.name, work.source))
-            elif work.kind in ("delete", "forget", "forget_person"):
+            elif work.kind in ("delete", "expire", "forget", "forget_person"):
                 removed.add(work.name)
     return any(name in removed for name, _ in moving - relayed)
 

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from kafka import IsolationLevel, OffsetSpec, errors
 from kafka.admin import ConfigResource
@@ -127,14 +127,29 @@ def first_offsets(admin: Admin, topic: Topic) -> dict[int, int]:
     return _offsets(admin, topic, OffsetSpec.EARLIEST, IsolationLevel.READ_UNCOMMITTED)
 
 
-def committed_offsets(admin: Admin, settings: ServerSettings, kind: str) -> dict[int, int]:
-    """Where the workers would resume. A partition with no commit is left out."""
+class Commit(NamedTuple):
+    """How far the workers have come in a partition."""
+
+    offset: int = 0
+    overtakes: int = 0
+    """The commit's metadata: `Progress.overtakes`, which rises while the offset stands still."""
+
+
+def commits(admin: Admin, settings: ServerSettings, kind: str) -> dict[int, Commit]:
+    """A partition with no commit is left out."""
     found = _patiently(lambda: admin.list_group_offsets(settings.group)).get(settings.group, {})
     return {
-        partition: commit.offset
-        for (topic, partition), commit in found.items()
-        if topic == settings.topic(kind) and commit.offset >= 0
+        partition: Commit(
+            each.offset, int(each.metadata) if (each.metadata or "").isdecimal() else 0
+        )
+        for (topic, partition), each in found.items()
+        if topic == settings.topic(kind) and each.offset >= 0
     }
+
+
+def committed_offsets(admin: Admin, settings: ServerSettings, kind: str) -> dict[int, int]:
+    """Where the workers would resume."""
+    return {partition: each.offset for partition, each in commits(admin, settings, kind).items()}
 
 
 def _offsets(admin: Admin, topic: Topic, which: object, isolation: object) -> dict[int, int]:

@@ -32,6 +32,7 @@ class Batch:
         self.commands: list[Command] = []
         self.outbox: list[OutboxMessage] = []
         self.counters: Counter[str] = Counter()
+        self.sent: dict[tuple[str, int], int] = {}
         self._now = now
         self._summaries: dict[str, Summary] = {}
 
@@ -64,9 +65,10 @@ class Batch:
         self.outbox += messages
         self.counters.update(changes.gains(change, before, after))
 
-    def note_repeat(self, name: str, number: int) -> None:
-        """A stored document has been sent again, which puts off its expiry."""
-        self.commands.append(("ZADD", self.key("sent"), (self._now, f"{number} {name}")))
+    def note_sent(self, name: str, number: int, at: int) -> None:
+        """A stored document has been sent, which puts off its expiry."""
+        self.sent[name, number] = at
+        self.commands.append(("ZADD", self.key("sent"), (at, f"{number} {name}")))
 
     def reject(self, reason: str, message: bytes) -> None:
         self.outbox.append(OutboxMessage("rejected", None, message))

@@ -73,7 +73,7 @@ def commands(
     """What one step writes. The head and the lists of names follow once a batch: `summaries`."""
     name = state.name
     listed, own = partial(keys.of_partition, keys.partition(name)), partial(keys.of_name, name)
-    yield from _document_entries(listed, name, change, now)
+    yield from _document_entries(listed, name, change)
     yield from _watches_and_refusals(listed, own, state, change, applied)
     if change.forgotten:
         segments.reset(state)
@@ -166,17 +166,13 @@ def _hash(
         yield "HSET", key, kept
 
 
-def _document_entries(
-    listed: Callable[[str], str], name: str, change: Change, now: int
-) -> Iterator[Command]:
-    """Keep the partition's indexes of documents: by URL, and by when they were last sent."""
+def _document_entries(listed: Callable[[str], str], name: str, change: Change) -> Iterator[Command]:
+    """Keep the partition's indexes of documents. The caller adds to `sent`: it knows the time."""
     gone, come = change.departed, {n: each for n, each in change.documents.items() if each}
     if gone:
         yield "ZREM", listed("sent"), [f"{number} {name}" for number in gone]
     if urls := _url_entries(name, gone):
         yield "ZREM", listed("urls"), urls
-    if come:
-        yield "ZADD", listed("sent"), _scored(now, (f"{number} {name}" for number in come))
     if urls := _url_entries(name, come):
         yield "ZADD", listed("urls"), _scored(0, urls)
 

@@ -24,7 +24,7 @@ end
 
 
 class OutboxMessage(NamedTuple):
-    """A message for `clusters`, `rejected` or, if it is relayed, `work`. Its key is the name."""
+    """For `clusters`, `rejected` or, if it is relayed, `work`. Its key is a name or an id."""
 
     topic: str
     key: bytes | None
@@ -39,7 +39,7 @@ class OutboxMessage(NamedTuple):
         if topic == b"rejected":
             return OutboxMessage("rejected", None, value)
         line = orjson.loads(value.partition(b"\n")[0])
-        name: str = line["name"] if topic == b"clusters" else line[2]
+        name: str = line["name"] if topic == b"clusters" else line[2] or line[6]
         return OutboxMessage(topic.decode(), name.encode(), value)
 
 

@@ -9,6 +9,7 @@ from namedis.clustering.inputs import Input
 from namedis.clustering.step import step
 from namedis.errors import Rejected
 from namedis.features.record import Features
+from stream.messages.expiry import Expire
 from stream.messages.rejections import rejection
 from stream.messages.work import RELAYING, Work, internal_error
 from stream.servers.topics import Topic
@@ -17,7 +18,7 @@ from stream.store.changes import Summary
 from stream.store.refits import unpack_proposal
 from stream.worker.inputs import FATAL, BatchInputs
 from stream.worker.position import Position
-from stream.worker.relaying import relay
+from stream.worker.relaying import relay, report_departures, unroute
 
 log = logging.getLogger(__name__)
 
@@ -92,6 +93,8 @@ class Applier:
             return
         except Rejected as rejected:
             error = rejected
+            if work.relay and isinstance(refused := work.input(), Features):
+                self._report_departures(work, [refused.id])
         except FATAL:
             raise
         except Exception as fault:
@@ -107,6 +110,8 @@ class Applier:
             self.batch.reject(orjson.loads(work.body)["reason"], work.body)
         elif work.kind in RELAYING:
             relay(work, self.position.offset, self.inputs.routes, self.batch)
+        elif work.kind == "unroute":
+            unroute(work, self.position.offset, self.inputs.routes, self.batch)
         elif work.name in self.inputs.unreadable:
             raise self.inputs.unreadable[work.name]
         else:
@@ -124,15 +129,33 @@ class Applier:
             cached.live.index(rules.method, rules.model)
         # A name may hold this record already: it overtook another, or a backup read it late.
         if offset >= cached.applied and (given := self._input(work)) is not None:
-            before = Summary.of(cached.state)
+            before, numbers = Summary.of(cached.state), cached.state.numbers
             change = step(cached.live, given, rules.method, rules.model, self.batch.start.epoch)
             self.batch.record(cached.state, cached.segments, change, before, offset)
-            if isinstance(given, Features) and not change.documents:
-                self.batch.note_repeat(work.name, cached.state.numbers[given.id])
+            if isinstance(given, Features):
+                self.batch.note_sent(work.name, cached.state.numbers[given.id], work.forwarded)
+            elif change.departed:
+                entries = (entry for update in change.updates for entry in update.clusters)
+                removed = [id for entry in entries for id in entry.removed]
+                # A `forget` lists nothing, and leaves the former state as it was.
+                self._report_departures(work, [*removed, *(numbers if change.forgotten else ())])
+
+    def _report_departures(self, work: Work, ids: Iterable[str]) -> None:
+        held = self.inputs.names[work.name].state.numbers
+        routed = self.inputs.routed(work.name, [id for id in ids if id not in held])
+        report_departures(work, routed, self.position, self.batch)
+
+    def _is_spared(self, name: str, expire: Expire) -> bool:
+        if (number := self.inputs.names[name].state.numbers.get(expire.id)) is None:
+            return False
+        sent = self.batch.sent.get((name, number)) or self.inputs.sent(name, number)
+        return sent >= expire.sent_before
 
     def _input(self, work: Work) -> Input | None:
         if work.kind != "proposal":
-            return work.input()
+            given = work.input()
+            spared = isinstance(given, Expire) and self._is_spared(work.name, given)
+            return None if spared else given
         if packed := self.inputs.proposal(work.name):
             self.batch.consume_proposal(work.name, packed)
             return unpack_proposal(packed)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from stream.monitoring import metrics
 from stream.servers.clients import KafkaRecord
-from stream.servers.topics import Topic
+from stream.servers.topics import Commit, Topic
 from stream.store.committing import Committer
 from stream.store.progress import Progress, sound_progress
 from stream.store.reader import Store
@@ -33,7 +33,7 @@ class Assigner:
         rules: Rules,
         cache: Cache,
         redis: Outage,
-        committed: Callable[[], Mapping[int, int]],
+        committed: Callable[[], Mapping[int, Commit]],
         wake: Callable[[], None],
         clock: Clock,
     ) -> None:
@@ -79,7 +79,7 @@ class Assigner:
         if closed := [each for each in self.partitions.values() if not each.is_open]:
             committed = self._committed()
             for partition in closed:
-                self.open(partition, committed.get(partition.number, 0))
+                self.open(partition, committed.get(partition.number, Commit()))
         batches, deadline = [], self._clock.monotonic() + BATCH_SECONDS
         for partition in sorted(self.partitions.values(), key=lambda each: each.last_turn):
             waiting = not partition.is_open or self._deliveries.has_leftovers(partition.number)
@@ -90,10 +90,11 @@ class Assigner:
                     break
         return batches
 
-    def open(self, partition: Partition, committed: int) -> None:
+    def open(self, partition: Partition, committed: Commit) -> None:
         """Take a partition up where Redis has it. Fails if that is behind what Kafka knows."""
         known, store = partition.progress, self._store
-        least = replace(known, offset=max(known.offset, committed, partition.first_offset))
+        offset = max(known.offset, committed.offset, partition.first_offset)
+        least = replace(known, offset=offset, overtakes=max(known.overtakes, committed.overtakes))
         found = self._redis.retry(sound_progress, store.client, store.keys, partition.number, least)
         if not self._redis.retry(self._committer.confirm, {partition.number: found.writer}):
             return
@@ -130,10 +131,15 @@ class Assigner:
         """Kafka has all that `commit` returned."""
         self._deliveries.confirm()
 
-    def offsets(self) -> dict[TopicPartition, int]:
+    def offsets(self) -> dict[TopicPartition, Commit]:
         """How far Redis holds each partition's effects."""
-        opened = (each for each in self.partitions.values() if each.is_open)
-        return {TopicPartition(self.topic, each.number): each.progress.offset for each in opened}
+        return {
+            TopicPartition(self.topic, number): Commit(
+                each.progress.offset, each.progress.overtakes
+            )
+            for number, each in self.partitions.items()
+            if each.is_open
+        }
 
     def is_ready(self) -> bool:
         return any(

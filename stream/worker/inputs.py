@@ -12,6 +12,7 @@ from stream.monitoring import metrics
 from stream.servers.redis import ERRORS
 from stream.store.loading import Snapshot
 from stream.store.reader import Store
+from stream.store.recovery.names import sent_times
 from stream.store.refits import RefitStore
 from stream.worker.cache import CachedName
 from stream.worker.outages import Outage
@@ -89,6 +90,15 @@ class BatchInputs:
 
     def proposal(self, name: str) -> bytes | None:
         return self._redis.retry(RefitStore(self._store.client, self._store.keys).proposal, name)
+
+    def sent(self, name: str, number: int) -> int:
+        """When a stored document was last sent."""
+        return self._redis.retry(sent_times, self._store, name, [number]).get(number, 0)
+
+    def routed(self, name: str, ids: Sequence[str]) -> list[str]:
+        """Those of the documents that came to the name with no name of their own."""
+        routes = self._redis.retry(self._store.routes.get, ids)
+        return [id for id, route in zip(ids, routes, strict=True) if name in route]
 
     def _keep(self, name: str, snapshot: Snapshot) -> None:
         loader, redis = self._store.loader, self._redis

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from stream.servers.clients import KafkaRecord
+from stream.servers.topics import Commit
 
 
 class TopicPartition(NamedTuple):
@@ -40,7 +41,7 @@ class Broker(Protocol):
     def publish(self, messages: Sequence[Outgoing]) -> None:
         """Return when Kafka has confirmed them all. Each partition gets its messages in order."""
 
-    def ack(self, generation: int, offsets: Mapping[TopicPartition, int]) -> None:
+    def ack(self, generation: int, offsets: Mapping[TopicPartition, Commit]) -> None:
         """The records before these offsets are done. Ignored if the generation is over."""
 
     def commit(self, generation: int) -> bool:

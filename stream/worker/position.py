@@ -22,6 +22,11 @@ class Position:
             return work.source.offset <= self._source_offsets.get(work.source.partition, -1)
         return False
 
+    def last_relay(self, partition: int, work: Work) -> int:
+        """The highest `Relay.sequence` from a partition, up to and including the present record."""
+        own = work.relay.sequence if work.relay and work.relay.partition == partition else -1
+        return max(own, self._relayed.get(partition, -1))
+
     def advance(self, work: Work) -> None:
         self.offset += 1
         if self.is_replay(work):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from stream.messages.routing import Converter, Forward
 from stream.monitoring import metrics
 from stream.servers.clients import KafkaRecord
-from stream.servers.topics import Topic
+from stream.servers.topics import Commit, Topic
 from stream.worker.ports import Clock, Outgoing, TopicPartition
 from stream.worker.watched import FollowedWatchlist
 
@@ -71,9 +71,9 @@ class Reader:
                     return forwards
         return forwards
 
-    def offsets(self) -> dict[TopicPartition, int]:
+    def offsets(self) -> dict[TopicPartition, Commit]:
         """How far each partition has been converted."""
-        return {TopicPartition(self.topic, number): end for number, end in self._offsets.items()}
+        return {TopicPartition(self.topic, n): Commit(end) for n, end in self._offsets.items()}
 
     def is_ready(self) -> bool:
         return any(
@@ -90,10 +90,13 @@ class Reader:
         """A large page or a PDF goes to another thread, and holds up only its own partition."""
         if partition.slow:
             return partition.slow.result() if partition.slow.done() else None
-        record = partition.waiting[0]
+        record, was_held = partition.waiting[0], partition.is_held
         partition.is_held = bool(record.headers) and not self._may_pass(record, self._offsets)
         if partition.is_held:
             return None
+        if was_held:
+            # It may have waited for a watch.
+            self._watched.note_arrival()
         if forward := self._converter.convert_if_quick(record, self._watched.is_at_hand):
             return forward
         partition.slow = self._slow_pages.submit(self._converter.convert, record)

@@ -1,36 +1,51 @@
 """Pass watches, and documents with no name, on from the partition of their id to their names.
 
 That partition remembers which names each has reached, and so takes it out of those that it has
-left. The relayed records go through the outbox, which makes them as sure as any update.
+left. A name that lets a document go by itself reports back. The relayed records go through the
+outbox, which makes them as sure as any update.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+import msgspec
+from more_itertools import constrained_batches, map_reduce
+
 from namedis.clustering.inputs import Delete, Unwatch, Watch
 from namedis.names.normal import migrated_name
-from stream.messages.work import Relay, Work, unpack_or_reject
+from stream.messages.work import MAX_RELAYED, Relay, Work, unpack_or_reject
 from stream.servers.clients import KafkaRecord
 from stream.store.batch import Batch
 from stream.store.keys import Keys
 from stream.store.outbox import OutboxMessage
 from stream.store.reader import Store
-from stream.store.routes import route_commands
+from stream.store.routes import Route, route_commands
 from stream.store.watches import watch_commands
+from stream.worker.position import Position
 
-KnownRoutes = dict[tuple[bool, str], tuple[str, ...]]
+KnownRoutes = dict[tuple[bool, str], Route]
 """By whether an id is a watch's, and the id: the names that it has reached."""
+
+_REPORT_BYTES = 500_000
+
+
+class _Departures(msgspec.Struct, array_like=True):
+    """The body of an `unroute`."""
+
+    name: str
+    last_relay: int
+    """The last that the name's partition had applied from that of these ids."""
+    ids: Sequence[str]
 
 
 def load_routes(store: Store, works: Sequence[Work]) -> KnownRoutes:
     """What is stored for the ids of one partition's records."""
-    routes: KnownRoutes = {}
-    if ids := [work.id for work in works if work.kind in ("route_document", "route_delete")]:
-        for id, names in zip(ids, store.routes.names(ids), strict=True):
-            routes[False, id] = names
+    ids = [work.id for work in works if work.kind in ("route_document", "route_delete")]
+    ids += (id for work in works if work.kind == "unroute" for id in _departures(work).ids)
+    routes = {(False, id): route for id, route in zip(ids, store.routes.get(ids), strict=True)}
     if ids := [work.id for work in works if work.kind == "route_watch"]:
         for id, watch in zip(ids, store.watches.get(ids), strict=True):
-            routes[True, id] = watch.names if watch else ()
+            routes[True, id] = dict.fromkeys(watch.names if watch else (), -1)
     return routes
 
 
@@ -46,22 +61,57 @@ def fan_out(work: Work, former: Sequence[str]) -> list[Work]:
 def relay(work: Work, offset: int, routes: KnownRoutes, batch: Batch) -> None:
     """Add to the batch what the record at `offset` relays, and its id's new names."""
     key = (work.kind == "route_watch", work.id)
-    former = () if work.kind == "relay" else routes[key]
-    parts = fan_out(work, former)
+    former = {} if work.kind == "relay" else routes[key]
+    parts = [
+        replace(part, relay=Relay(batch.partition, offset, ordinal))
+        for ordinal, part in enumerate(fan_out(work, list(former)))
+    ]
     reached = [part for part in parts if part.kind in ("features", "watch")]
-    names = tuple(part.name for part in reached)
+    route = {part.name: part.relay.sequence for part in reached if part.relay}
     if work.kind != "relay":
-        routes[key] = names
-    batch.counters["unmatched"] += work.kind == "route_document" and not names
+        routes[key] = route
+    batch.counters["unmatched"] += work.kind == "route_document" and not route
     if work.kind == "route_watch":
         watch = reached[0].input() if reached else None
         assert watch is None or isinstance(watch, Watch)
         batch.commands += watch_commands(batch.keys, work.id, watch)
-    elif work.kind != "relay" and names != former:
-        batch.commands += route_commands(batch.keys, work.id, names)
-    for ordinal, part in enumerate(parts):
-        packed = replace(part, relay=Relay(batch.partition, offset, ordinal)).pack()
-        batch.outbox.append(OutboxMessage("work", part.name.encode(), packed))
+        batch.counters["unwatched"] += bool(former) and not watch
+    elif route != former and work.kind != "relay":
+        batch.commands += route_commands(batch.keys, work.id, route)
+    batch.outbox += (OutboxMessage("work", part.name.encode(), part.pack()) for part in parts)
+
+
+def report_departures(work: Work, ids: Sequence[str], position: Position, batch: Batch) -> None:
+    """Tell the partitions of these ids that the record's name no longer holds their documents."""
+    reports = (
+        _Departures(work.name, position.last_relay(partition, work), piece)
+        for partition, own in map_reduce(ids, batch.keys.partition).items()
+        for piece in constrained_batches(
+            own, _REPORT_BYTES, get_len=lambda id: len(id.encode()) + 3
+        )
+    )
+    for ordinal, report in zip(range(MAX_RELAYED), reports, strict=False):
+        body, id = msgspec.msgpack.encode(report), report.ids[0]
+        sent = Work(
+            "unroute", "", body, relay=Relay(batch.partition, position.offset, ordinal), id=id
+        )
+        batch.outbox.append(OutboxMessage("work", id.encode(), sent.pack()))
+
+
+def unroute(work: Work, offset: int, routes: KnownRoutes, batch: Batch) -> None:
+    """Take a name out of the routes of what it has let go, unless a later copy is on its way."""
+    report = _departures(work)
+    # A higher one is from before a restore that had lost the work topic.
+    on_the_way = range(report.last_relay + 1, offset * MAX_RELAYED)
+    for id in report.ids:
+        route = routes[False, id]
+        if report.name in route and route[report.name] not in on_the_way:
+            del route[report.name]
+            batch.commands += route_commands(batch.keys, id, route)
+
+
+def _departures(work: Work) -> _Departures:
+    return msgspec.msgpack.decode(work.body, type=_Departures)
 
 
 def in_current_format(record: KafkaRecord, keys: Keys) -> Work:

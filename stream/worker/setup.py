@@ -10,7 +10,7 @@ from stream.messages.routing import Converter
 from stream.monitoring.health import Health
 from stream.servers.clients import Admin, KafkaRecord
 from stream.servers.redis import is_outage
-from stream.servers.topics import Topic, committed_offsets
+from stream.servers.topics import Topic, commits
 from stream.settings import ServerSettings
 from stream.store.reader import Store
 from stream.worker.assign import Assigner
@@ -52,7 +52,7 @@ def make_loop(setup: Setup, broker: Broker, redis: Outage, kafka: Outage, clock:
     watched = FollowedWatchlist(store, redis)
     converter = Converter(store.keys, topics["work"].max_message_bytes, setup.mapping, watched)
     reader = Reader(topics, converter, watched, may_pass, broker.wake, clock)
-    committed = partial(kafka.retry, committed_offsets, setup.admin, servers, "work")
+    committed = partial(kafka.retry, commits, setup.admin, servers, "work")
     rules, cache = Rules(store.method(), setup.model), Cache(setup.cache_bytes, clock)
     assigner = Assigner(store, topics, rules, cache, redis, committed, broker.wake, clock)
     return Loop(broker, reader, assigner)

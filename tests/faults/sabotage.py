@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from stream.servers.topics import Commit
 from stream.store.committing import Committer
 from stream.store.outbox import Outboxes
 from stream.store.progress import read_progress
@@ -25,7 +26,7 @@ def ack_before_forwarding(patch) -> None:
     def hasty(self):
         poll(self)
         waiting = (each.waiting for each in self._reader._partitions.values() if each.waiting)
-        ends = {(w[-1].topic, w[-1].partition): w[-1].offset + 1 for w in waiting}
+        ends = {(w[-1].topic, w[-1].partition): Commit(w[-1].offset + 1) for w in waiting}
         self._broker.ack(self._generation, ends)
         self._broker.commit(self._generation)
         return True

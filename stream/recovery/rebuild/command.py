@@ -102,7 +102,7 @@ def rebuild(
         method = make_method(wanted.method, Settings.from_toml(wanted.settings))
         refusals = dict(each for record in state.refusals for each in record.refusals.items())
         builder = NameBuilder(method, model, wanted.epoch, documents.name, refusals)
-        seen = _build_names(builder, track(spool.histories(), "Clustering", None), spool)
+        seen = _build_names(builder, track(spool.histories(state), "Clustering", None), spool)
         gathering.note_previous(change, spool, state)
         rejected = replace_state(change, wanted, ranges, spool, model, _unseen(state, seen, keys))
     return Rebuilt(wanted.epoch, messages, rejected)
@@ -124,8 +124,9 @@ def _old_model(change: EpochChange) -> Model:
 def _build_names(builder: NameBuilder, histories: Iterable[History], spool: Spool) -> set[str]:
     """Returns the hashes of those names that had refusals in the old state."""
     seen = set()
-    for record, rejections in map_in_order(builder.build, histories, History.size, cores()):
+    for record, ids, rejections in map_in_order(builder.build, histories, History.size, cores()):
         seen |= builder.refusals.keys() & {name_hash(record.name)}
+        spool.narrow_routes(record.name, ids)
         if record.documents or record.watches or record.refusals:
             spool.add_name(record)
         for message in rejections:

@@ -24,7 +24,7 @@ from stream.recovery.rebuild.previous import (
     read_previous_state,
 )
 from stream.recovery.rebuild.spool import Spool
-from stream.servers.barrier_header import barrier_of
+from stream.servers.barrier_header import Barrier
 from stream.servers.clients import KafkaRecord
 from stream.servers.reading import read_range, retained
 from stream.servers.topics import Topic
@@ -51,9 +51,9 @@ def gather_previous(change: EpochChange, spool: Spool) -> PreviousState:
     elif old and old.recovering != "restore":
         store = Store(change.client, change.servers.prefix, old)
         state = read_previous_state(store)
-        if not _same_documents(change):
+        if not _same_topic(change, "documents"):
             state.source_offsets = []
-        state.pending_relays = set(_pending_relays(change, store))
+        _gather_relays(change, store, state)
         for name, previous in read_previous(store):
             spool.add_previous(name, previous)
     return state
@@ -68,8 +68,8 @@ def note_previous(change: EpochChange, spool: Spool, state: PreviousState) -> No
 
 
 def gather_positions(change: EpochChange, spool: Spool) -> None:
-    work = change.topic("work")
-    for offsets in retained(change.admin, work) if work and _same_documents(change) else ():
+    work = change.topic("work") if _same_topic(change, "documents") else None
+    for offsets in retained(change.admin, work) if work else ():
         records = read_range(change.consumer, offsets)
         spool.add_positions((unpack_or_reject(record), record.offset) for record in records)
 
@@ -103,32 +103,40 @@ class MessageReader:
 
     def _read(self, record: KafkaRecord) -> tuple[Work, dict[int, int] | None]:
         _, (_, packed) = self.converter.convert(record)
-        return Work.unpack(packed), barrier_of(record, self.documents)
+        barrier = Barrier.of(record, self.documents)
+        return Work.unpack(packed), barrier.outside(record.partition) if barrier else None
 
 
-def _pending_relays(change: EpochChange, store: Store) -> Iterator[tuple[str, int, int]]:
-    """What waits in the old outboxes and the work topic, and is no repeat of what was applied."""
+def _gather_relays(change: EpochChange, store: Store, state: PreviousState) -> None:
+    """Find what waits in the outboxes and the work topic, and is no repeat of what was applied."""
     partitions = {number: PartitionRecord(number, 0) for number in range(store.keys.partitions)}
     for number in partitions:
         with suppress(Failure, *DAMAGE):
             partitions[number] = read_partition(store.client, store.keys, number)
-    topic = change.topic("work")
-    for offsets in retained(change.admin, topic)[: len(partitions)] if topic else ():
-        partition = partitions[offsets.partition]
-        ahead = offsets._replace(start=max(offsets.start, partition.offset))
-        outbox = (Work.unpack(OutboxMessage.unpack(each).value) for each in partition.relays)
-        for work in chain(outbox, map(unpack_or_reject, read_range(change.consumer, ahead))):
-            if work.relay and work.source:
-                applied = partitions[store.keys.partition(work.name)].relayed
-                if work.relay.sequence > applied.get(work.relay.partition, -1):
-                    yield work.name, work.source.partition, work.source.offset
+    work = _same_topic(change, "work")
+    held = dict(enumerate(retained(change.admin, work))) if work else {}
+    for number, partition in partitions.items():
+        offsets = held.get(number)
+        if not (offsets and offsets.start <= partition.offset <= offsets.end):
+            state.lost_work.add(number)
+        waiting: Iterable[Work] = (
+            Work.unpack(OutboxMessage.unpack(each).value) for each in partition.relays
+        )
+        if offsets:
+            ahead = offsets._replace(start=max(offsets.start, partition.offset))
+            waiting = chain(waiting, map(unpack_or_reject, read_range(change.consumer, ahead)))
+        for each in waiting:
+            if each.relay and each.source:
+                applied = partitions[store.keys.partition(each.name)].relayed
+                if each.relay.sequence > applied.get(each.relay.partition, -1):
+                    state.pending_relays.add((each.name, *each.source[:2]))
 
 
 def _size(record: KafkaRecord) -> int:
     return len(record.value or b"")
 
 
-def _same_documents(change: EpochChange) -> bool:
-    """Whether old offsets in the documents topic still stand for the same messages."""
-    topic, ids = change.topic("documents"), change.old.topic_ids if change.old else {}
-    return topic is not None and ids.get("documents", topic.id) == topic.id
+def _same_topic(change: EpochChange, kind: str) -> Topic | None:
+    """The topic, if old offsets in it still stand for the same messages."""
+    topic, ids = change.topic(kind), change.old.topic_ids if change.old else {}
+    return topic if topic and ids.get(kind, topic.id) == topic.id else None

@@ -2,14 +2,16 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
+
+import msgspec
 
 from namedis.background.model import Model
 from namedis.clustering.caches import LiveName
 from namedis.clustering.identity import inherit
-from namedis.clustering.inputs import Delete, ForgetPerson, Input
+from namedis.clustering.inputs import Delete, ForgetPerson, Input, Unwatch, Watch
 from namedis.clustering.judgements import pair_of
 from namedis.clustering.refit import propose
 from namedis.clustering.state import NameState
@@ -17,6 +19,7 @@ from namedis.clustering.step import step
 from namedis.errors import Rejected
 from namedis.features.record import Features
 from namedis.methods.interface import Method
+from stream.messages.expiry import Expire
 from stream.messages.rejections import rejection
 from stream.messages.work import internal_error
 from stream.recovery.rebuild.ordering import Event, in_effect_order
@@ -37,18 +40,20 @@ class NameBuilder:
     refusals: Mapping[str, list[str]]
     """Those of the old state, by the hash of their name."""
 
-    def build(self, history: History) -> tuple[NameRecord, list[bytes]]:
-        """The name, not yet published in the epoch, and the messages for the rejected topic."""
+    def build(self, history: History) -> tuple[NameRecord, set[str], list[bytes]]:
+        """The name, not yet published in the epoch; its documents' ids; and its rejections."""
         live, previous = LiveName(NameState(history.name)), history.previous
         events = history.events()
         applied = [each for each in events if each.applied]
         waiting = [each for each in events if not each.applied]
         rejections = self._replay(live, applied)
+        if history.may_lack_relays:
+            previous = _with_relays(previous, live.state, applied)
         if not previous.damaged:
             self._reconcile(live, applied, previous)
         if previous.fitted and live.state.head.born:
             self._refit(live)
-        _keep_ids(live, previous.clusters)
+        _keep_ids(live, history.previous.clusters)
         if not _stays_watched(live.state, waiting):
             waiting = [each for each in waiting if not (each.relayed and _documents([each]))]
         rejections += self._replay(live, waiting)
@@ -56,11 +61,11 @@ class NameBuilder:
         stored = replace(stored, head=replace(stored.head, epoch=self.epoch - 1, version=0))
         old = previous.sent.keys() - _documents(waiting).keys()
         sent = {number: previous.sent[id] for number, id in live.state.ids.items() if id in old}
-        return NameRecord.of(history.name, stored, 0, sent), rejections
+        return NameRecord.of(history.name, stored, 0, sent), set(live.state.numbers), rejections
 
     def _replay(self, live: LiveName, events: list[Event]) -> list[bytes]:
         """Apply the events. One on which the code fails is left out of a fresh attempt."""
-        start, ordered = live.state.stored(), in_effect_order(events)
+        start, ordered = live.state.stored(), list(_unless_sent_again(in_effect_order(events)))
         faults: dict[int, Rejected] = {}
         while True:
             errors = dict(faults)
@@ -125,6 +130,33 @@ class NameBuilder:
         return rejection(
             error, self.topic, event.partition, event.offset, event.work.payload.encode()
         )
+
+
+def _with_relays(previous: PreviousName, replayed: NameState, events: list[Event]) -> PreviousName:
+    """The old name as the messages say that it would be, had all that was relayed reached it."""
+    relayed = [each.given for each in events if each.relayed]
+    deleted = {each.id for each in relayed if isinstance(each, Delete)} - replayed.numbers.keys()
+    clusters = {id: cluster for id, cluster in previous.clusters.items() if id not in deleted}
+    # Only the old state knows all that the removal of a cluster took.
+    if replayed.watches and not any(isinstance(each.given, ForgetPerson) for each in events):
+        sent = {each.id for each in relayed if isinstance(each, Features)}
+        clusters = dict.fromkeys(sent & replayed.numbers.keys(), "") | clusters
+    changed = {each.id for each in relayed if isinstance(each, Watch | Unwatch)}
+    watches = [each for each in previous.watches if each.watch.id not in changed]
+    return msgspec.structs.replace(previous, clusters=clusters, watches=watches)
+
+
+def _unless_sent_again(events: Iterable[Event]) -> Iterator[Event]:
+    """Leave out each expiry that a later copy of its document came before."""
+    last: dict[str, Event] = {}
+    for event in events:
+        match event.given:
+            case Features(id=id):
+                last[id] = event
+            case Expire(id=id) as expire if id in last:
+                if not expire.covers(last[id].partition, last[id].offset):
+                    continue
+        yield event
 
 
 def _documents(events: Iterable[Event]) -> dict[str, Features]:

@@ -91,9 +91,11 @@ def _is_document(event: Event) -> bool:
     return event.work.kind in ("features", "route_document")
 
 
-def _urgency(command: Event) -> tuple[float, int, bool]:
+def _urgency(command: Event) -> tuple[float, int, bool, bool]:
     accepted = sum(command.barrier.values()) + command.offset if command.barrier else 0
-    return command.position, accepted, not isinstance(command.given, Forget)
+    kind = command.work.kind
+    ends_watch = kind == "unwatch" or (kind == "route_watch" and not command.work.parts())
+    return command.position, accepted, ends_watch, kind != "forget"
 
 
 def _subjects(event: Event) -> Iterable[str]:

@@ -42,6 +42,12 @@ class PreviousState(msgspec.Struct):
     refusals: list[RoutingRecord] = []
     pending_relays: set[tuple[str, int, int]] = set()
     """The name, source partition and offset of what had been relayed, but not yet applied."""
+    lost_work: set[int] = set()
+    """The work partitions that have lost records which were not yet applied."""
+
+    def may_lack_relays(self, name: str) -> bool:
+        partitions = len(self.source_offsets)
+        return partitions > 0 and Keys("", partitions).partition(name) in self.lost_work
 
     def had_applied(self, work: Work) -> bool:
         if not self.source_offsets or not work.source:

@@ -2,9 +2,11 @@
 
 import math
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import reduce
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import msgspec
@@ -12,7 +14,7 @@ import msgspec
 from stream.errors import Failure
 from stream.messages.work import RELAYING, Work
 from stream.recovery.rebuild.ordering import Event
-from stream.recovery.rebuild.previous import PreviousName, merged
+from stream.recovery.rebuild.previous import PreviousName, PreviousState, merged
 from stream.store.recovery.records import NameRecord
 
 _TABLES = """
@@ -25,7 +27,7 @@ CREATE INDEX routed_by_key ON routed (key);
 CREATE TABLE previous (name, packed);
 CREATE INDEX previous_by_name ON previous (name);
 CREATE TABLE names (packed);
-CREATE TABLE routes (id, names);
+CREATE TABLE routes (name, id, PRIMARY KEY (name, id)) WITHOUT ROWID;
 CREATE TABLE rejections (message);
 """
 _EVENTS = """
@@ -43,6 +45,8 @@ class History(NamedTuple):
     name: str
     rows: list[_Row]
     previous: PreviousName
+    may_lack_relays: bool
+    """Whether what was relayed to the name may have been lost before the old state applied it."""
 
     def size(self) -> int:
         return sum(len(row[-1]) for row in self.rows)
@@ -79,7 +83,13 @@ class Spool:
         self._run(f"INSERT INTO {table} VALUES (?, ?, ?, ?, ?, ?, ?)", (*row, work.pack()))
 
     def add_route(self, id: str, names: list[str]) -> None:
-        self._run("INSERT INTO routes VALUES (?, ?)", (id, msgspec.msgpack.encode(names)))
+        self._run_many("INSERT INTO routes VALUES (?, ?)", ((name, id) for name in names))
+
+    def narrow_routes(self, name: str, held: Container[str]) -> None:
+        """Take a name out of the routes of the documents that it does not hold."""
+        routed = self._run("SELECT name, id FROM routes WHERE name = ?", [name])
+        gone = [row for row in routed if row[1] not in held]
+        self._run_many("DELETE FROM routes WHERE name = ? AND id = ?", gone)
 
     def add_previous(self, name: str, previous: PreviousName) -> None:
         self._run("INSERT INTO previous VALUES (?, ?)", (name, msgspec.msgpack.encode(previous)))
@@ -97,12 +107,15 @@ class Spool:
             yield events[0].work.id, key.startswith("W"), events
 
     def routes(self) -> Iterator[tuple[str, list[str]]]:
-        for id, names in self._run("SELECT id, names FROM routes"):
-            yield id, msgspec.msgpack.decode(names)
+        for id, rows in groupby(
+            self._run("SELECT id, name FROM routes ORDER BY id"), itemgetter(0)
+        ):
+            yield id, [name for _, name in rows]
 
-    def histories(self) -> Iterator[History]:
+    def histories(self, old: PreviousState) -> Iterator[History]:
         for (name,) in self._run("SELECT key FROM messages UNION SELECT name FROM previous"):
-            yield History(name, self._rows("messages", name), self._previous(name))
+            rows = self._rows("messages", name)
+            yield History(name, rows, self._previous(name), old.may_lack_relays(name))
 
     def previous(self) -> Iterator[tuple[str, PreviousName]]:
         for (name,) in self._run("SELECT DISTINCT name FROM previous"):

@@ -82,7 +82,8 @@ class Writer:
         )
         self._run([("UNLINK", self._keys.of_name(name, "models"), ())])
         self.change(state, whole, record.applied)
-        sent = flatten((at, f"{number} {name}") for number, at in record.sent.items())
+        now = int(time.time() * 1000)
+        sent = flatten((record.sent.get(n, now), f"{n} {name}") for n in stored.documents)
         self._queue("ZADD", self._keys.of_partition(partition, "sent"), list(sent))
         self.totals[partition].update(changes.gains(whole, _NOTHING, Summary.of(state)))
         return state
@@ -109,7 +110,8 @@ class Writer:
             self._queue("SADD", key, members)
 
     def route(self, id: str, names: Sequence[str]) -> None:
-        self._run(route_commands(self._keys, id, names))
+        """For a document that the names hold, with no relay on its way."""
+        self._run(route_commands(self._keys, id, dict.fromkeys(names, -1)))
 
     def flush(self) -> None:
         self._pipeline.execute()

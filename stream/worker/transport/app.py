@@ -38,6 +38,7 @@ class App(faust.App):
             topic_disable_leader=True,
             web_enabled=False,
         )
+        self.documents_topic = settings.topic("documents")
 
     def arrivals_in(self, *topics: str) -> TopicT:
         """Its events are empty. Faust's serializers would ack and lose what they cannot decode."""

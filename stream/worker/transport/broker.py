@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Mapping, Sequence
 
+from stream.servers.topics import Commit
 from stream.worker.outages import Outage
 from stream.worker.ports import Outgoing, Polled, TopicPartition
 from stream.worker.transport.app import App
@@ -29,7 +30,7 @@ class FaustBroker:
 
         self._kafka.retry(attempt)
 
-    def ack(self, generation: int, offsets: Mapping[TopicPartition, int]) -> None:
+    def ack(self, generation: int, offsets: Mapping[TopicPartition, Commit]) -> None:
         self._consumer.inbox.ack(generation, offsets)
 
     def commit(self, generation: int) -> bool:

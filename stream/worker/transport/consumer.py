@@ -8,7 +8,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import aiokafka
 from aiokafka import AIOKafkaConsumer
@@ -17,6 +17,7 @@ from aiokafka.errors import KafkaConnectionError, KafkaError
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP, ConsumerMessage
 
+from stream.servers.topics import Commit
 from stream.worker.ports import TopicPartition
 from stream.worker.transport.inbox import Inbox
 from stream.worker.transport.unpacking import bound_unpacking
@@ -58,7 +59,7 @@ class _Thread(driver.AIOKafkaConsumerThread):
     arrived: asyncio.Event
     chores: asyncio.Future[Any] | None = None
     _fetching: asyncio.Task[None] | None = None
-    _committed: dict[TopicPartition, int] | None = None
+    _committed: dict[TopicPartition, Commit] | None = None
 
     async def on_start(self) -> None:
         self._committing = asyncio.Lock()
@@ -93,8 +94,9 @@ class _Thread(driver.AIOKafkaConsumerThread):
         async with self._committing:
             offsets = self.inbox.acked()
             if offsets and offsets != self._committed:
+                noted = {p: (each.offset, str(each.overtakes)) for p, each in offsets.items()}
                 with suppress(KafkaError, TimeoutError):
-                    await asyncio.wait_for(self._ensure_consumer().commit(offsets), 3)
+                    await asyncio.wait_for(self._ensure_consumer().commit(noted), 3)
                     self._committed = offsets
             return not offsets or offsets == self._committed
 
@@ -115,9 +117,10 @@ class _Thread(driver.AIOKafkaConsumerThread):
 
     async def _pass_markers(self) -> None:
         """Transactions use up offsets that no record has, which would show as lag for ever."""
-        consumer = self._ensure_consumer()
+        consumer, app = self._ensure_consumer(), cast(Any, self.app)
         for partition in consumer.assignment() & self.inbox.positions().keys():
-            if consumer.highwater(partition):
+            # A commit for the work topic that the loop has not acked would lose its metadata.
+            if partition.topic == app.documents_topic and consumer.highwater(partition):
                 self.inbox.passed(partition, await consumer.position(partition))
 
     async def _fetch_forever(self) -> None:

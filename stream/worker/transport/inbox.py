@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from stream.servers.clients import KafkaRecord
+from stream.servers.topics import Commit
 from stream.worker.ports import Polled, TopicPartition
 
 _PARTITION_BYTES = 2 << 20
@@ -22,6 +23,7 @@ class _Queue:
     """Offsets and sizes."""
     nbytes: int = 0
     acked: int | None = None
+    overtakes: int = 0
     moved_at: float = 0
 
 
@@ -74,12 +76,14 @@ class Inbox:
                 records[partition], queue.unpolled = queue.unpolled, []
             return None if self._is_rebalancing else Polled(self.generation, records)
 
-    def ack(self, generation: int, offsets: Mapping[TopicPartition, int]) -> None:
+    def ack(self, generation: int, offsets: Mapping[TopicPartition, Commit]) -> None:
         """Allow these offsets to be committed, and make room for more records."""
         with self._lock:
-            for partition, offset in offsets.items() if generation == self.generation else ():
+            if generation != self.generation:
+                return
+            for partition, (offset, overtakes) in offsets.items():
                 queue = self._queues[partition]
-                queue.acked = max(offset, queue.acked or 0)
+                queue.acked, queue.overtakes = max(offset, queue.acked or 0), overtakes
                 while queue.unacked and queue.unacked[0][0] < offset:
                     queue.nbytes -= queue.unacked.popleft()[1]
                     queue.moved_at = time.monotonic()
@@ -90,10 +94,14 @@ class Inbox:
             if (queue := self._queues.get(partition)) and not queue.unacked:
                 queue.acked = max(position, queue.acked or 0)
 
-    def acked(self) -> dict[TopicPartition, int]:
+    def acked(self) -> dict[TopicPartition, Commit]:
         """The offsets that may be committed."""
         with self._lock:
-            return {partition: each.acked for partition, each in self._queues.items() if each.acked}
+            return {
+                partition: Commit(each.acked or 0, each.overtakes)
+                for partition, each in self._queues.items()
+                if each.acked or each.overtakes
+            }
 
     def positions(self) -> dict[TopicPartition, int | None]:
         """For each partition the first offset that is not done, if that is known."""

@@ -99,11 +99,8 @@ def test_a_document_with_no_name_is_sent_only_if_there_are_watches(deployment, p
 def test_a_feed_waits_for_the_watches_that_come_before_it_in_the_input(deployment, produce):
     watch = {"op": "watch", "id": "w", "names": ["Ana Ruiz"]}
     both = json_lines([watch, {"id": "n", "text": "Ana Ruiz grows orchids."}])
-    status, _, errors = produce(both, "--timeout", 1)
-    assert (status, "in.jsonl:2: this and later records were not sent" in errors) == (1, True)
-    deployment.worker()
     assert produce(both)[0] == 0
-    deployment.settle()
+    deployment.work()
     assert list(deployment.export()) == [("ana ruiz", "n")]
 
 

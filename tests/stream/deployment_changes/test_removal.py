@@ -4,7 +4,9 @@ import time
 from dataclasses import asdict
 
 import orjson
+import pytest
 
+from namedis import Document
 from stream.client import Producer
 from stream.deployment.barriers import Barriers
 from stream.servers.barrier_header import HEADER
@@ -59,11 +61,15 @@ def test_a_command_gives_up_waiting_only_while_no_worker_is_held_up(site):
         assert passes_in_17_minutes() == (not problem)
 
 
-def test_a_forget_waits_for_a_nameless_page_although_the_last_watch_has_gone(site, monkeypatch):
+@pytest.mark.parametrize("is_the_first", [True, False])
+def test_a_forget_waits_for_a_nameless_page_although_the_last_watch_has_gone(
+    site, monkeypatch, is_the_first
+):
     deployment = site.deployment
     worker = deployment.loop()
     keys, assigner = worker.store.keys, worker.loop.assigner
-    for message in ({"op": "watch", "names": ["Ada Quill"]}, {"text": "Ada Quill rows."}):
+    earlier = [] if is_the_first else [{"text": "Ada Quill rows."}]
+    for message in ({"op": "watch", "names": ["Ada Quill"]}, *earlier):
         deployment.send([{"id": "w", **message}])
         worker.catch_up()
     busy = {keys.partition("w"), keys.partition("ada quill")}
@@ -77,6 +83,23 @@ def test_a_forget_waits_for_a_nameless_page_although_the_last_watch_has_gone(sit
             worker.loop.tick()
     worker.catch_up()
     assert site.clusters() == {}
+
+
+def test_a_producers_watches_route_just_the_pages_that_it_sends_while_they_stand(site):
+    def feed(*ids):
+        for id in ids:
+            producer.send(Document("", id=id, text=f"Ada Quill met Bo Tern at the {id} fair."))
+
+    with Producer(**asdict(site.deployment.settings)) as producer:
+        producer.watch("ada", ["Ada Quill"])
+        feed("a", "b", "c", "d")
+        producer.watch("bo", ["Bo Tern"])
+        producer.unwatch("ada")
+        feed("e", "f", "g", "h")
+        producer.unwatch("bo")
+    site.work()
+    held = {name: "".join(sorted(ids)) for name, ids in site.clusters().items()}
+    assert held == {"ada quill": "abcd", "bo tern": "efgh"}
 
 
 def test_one_person_is_forgotten_and_refused_until_the_name_is_allowed(site):
@@ -103,21 +126,3 @@ def test_one_person_is_forgotten_and_refused_until_the_name_is_allowed(site):
     site.deployment.send(crawl)
     site.work()
     assert len(site.clusters()["ada quill"]) == 3
-
-
-def test_a_document_that_is_not_sent_again_expires_for_good(site, monkeypatch):
-    clock = time.time
-    with monkeypatch.context() as patch:
-        patch.setattr(time, "time", lambda: clock() - 3 * 86400)
-        site.deployment.send(pages("Ada Quill", "old", "fresh") + pages("Bo Tern", "old"))
-        site.work()
-    site.deployment.send(pages("Ada Quill", "fresh"))
-    assert site.run("configure", "--keep", "48h").status == 0
-    assert "keep 2d" in site.run("configure").output
-    site.refit()
-
-    assert {name: set(ids) for name, ids in site.clusters().items()} == {"ada quill": {"fresh"}}
-    assert "bo tern" not in repr(site.dump())
-    site.deployment.empty_redis()
-    assert site.run("rebuild", "--method", "linked").status == 0
-    assert site.clusters().keys() == {"ada quill"}

@@ -79,3 +79,25 @@ def test_a_rebuild_applies_what_was_still_on_its_second_hop(site):
     assert site.run("rebuild").status == 0
     assert site.clusters()["ada quill"].keys() == {"new", "stays"}
     assert deployment.store.load("ada quill").watches.keys() == {"a"}
+
+
+def test_a_rebuild_applies_relays_that_expired_on_their_second_hop(site):
+    deployment = site.deployment
+    deployment.send([{"op": "watch", "id": id, "names": ["Ada Quill"]} for id in "ab"])
+    site.work()
+    deployment.send([{"id": id, "text": f"{BOTH} {id}"} for id in ("goes", "stays", "gone")])
+    site.work()
+    deployment.send([{"op": "delete", "name": "Ada Quill", "id": "gone"}])
+    site.work()
+    late = [{"id": "new", "text": "Ada Quill rows."}, {"op": "delete", "id": "goes"}]
+    site.send_to(0, [*late, {"op": "unwatch", "id": "b"}])
+    loop = deployment.loop().loop
+    while deployment.store.watches.count() == 2:
+        loop.tick()
+    loop.close()
+    site.expire("work")
+
+    assert site.run("rebuild").status == 0
+    assert site.clusters()["ada quill"].keys() == {"new", "stays"}
+    assert deployment.store.load("ada quill").watches.keys() == {"a"}
+    assert deployment.store.routes.get(["gone"]) == [{}]

@@ -1,14 +1,14 @@
 """The worker's loop on real servers, ticked by the test: no Faust, no group and no process."""
 
 import time
-from collections import Counter
+from functools import partial
 
 import kafka
 
 from stream.deployment.joining import RequestedSettings, join
 from stream.monitoring.health import Health
 from stream.servers.kafka import connect_consumer
-from stream.servers.topics import committed_offsets, end_offsets
+from stream.servers.topics import Commit, commits, end_offsets
 from stream.store.model import ModelStore
 from stream.worker.monitor import Monitor
 from stream.worker.ports import Polled
@@ -51,14 +51,15 @@ class SteppedWorker:
 
     def rebalance(self):
         """Lose the acks that were not committed, and get the same partitions again."""
-        deployment, self._acked = self._deployment, Counter()
+        deployment, self._acked = self._deployment, {}
         for kind in ("documents", "work"):
             topic = self.topics[kind]
-            committed = committed_offsets(deployment.admin, deployment.settings, kind)
+            committed = commits(deployment.admin, deployment.settings, kind)
             for number in range(topic.partitions):
-                self._acked[kafka.TopicPartition(topic.name, number)] = committed.get(number, 0)
+                place = kafka.TopicPartition(topic.name, number)
+                self._acked[place] = committed.get(number, Commit())
         self._consumer.assign(list(self._acked))
-        for partition, offset in self._acked.items():
+        for partition, (offset, _) in self._acked.items():
             self._consumer.seek(partition, offset)
         self._generation += 1
 
@@ -87,17 +88,20 @@ class SteppedWorker:
         return Polled(self._generation, {each: fetched.get(each, []) for each in self._acked})
 
     def publish(self, messages):
-        send = self._deployment.producer.send
+        send = partial(self._deployment.producer.send, timestamp_ms=int(time.time() * 1000))
         sent = [send(to.topic, value, key, partition=to.partition) for to, key, value in messages]
         for each in sent:
             each.get(60)
 
     def ack(self, generation, offsets):
-        for partition, offset in offsets.items():
-            self._acked[partition] = offset
+        self._acked.update(offsets)
 
     def commit(self, generation):
-        offsets = {p: kafka.OffsetAndMetadata(at, "", -1) for p, at in self._acked.items() if at}
+        offsets = {
+            partition: kafka.OffsetAndMetadata(offset, str(overtakes), -1)
+            for partition, (offset, overtakes) in self._acked.items()
+            if offset or overtakes
+        }
         if offsets:
             self._deployment.admin.alter_group_offsets(self._deployment.settings.group, offsets)
         return True
@@ -107,7 +111,7 @@ class SteppedWorker:
 
     def _is_caught_up(self):
         return all(
-            self._acked[self.topics[kind].name, number] >= end
+            self._acked[self.topics[kind].name, number].offset >= end
             for kind in ("documents", "work")
             for number, end in end_offsets(self._deployment.admin, self.topics[kind]).items()
         )

@@ -2,6 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from stream.servers.topics import Commit
 from stream.worker.ports import TopicPartition
 from stream.worker.transport import inbox as module
 from stream.worker.transport.inbox import Inbox
@@ -27,8 +28,8 @@ def test_a_poll_gives_what_came_since_the_last_and_only_acks_are_committed(inbox
     inbox.put({PAGES: records(4)})
     inbox.passed(PAGES, 5)
     assert inbox.acked() == {}
-    inbox.ack(first.generation, {PAGES: 1})
-    assert inbox.acked() == {PAGES: 1}
+    inbox.ack(first.generation, {PAGES: Commit(1), WORK: Commit(0, 2)})
+    assert inbox.acked() == {PAGES: Commit(1), WORK: Commit(0, 2)}
     assert [record.offset for record in inbox.poll().records[PAGES]] == [1, 4]
 
 
@@ -38,7 +39,7 @@ def test_an_ack_for_an_earlier_assignment_commits_nothing(inbox):
     inbox.assign(None)
     assert inbox.poll() is None
     inbox.assign([PAGES])
-    inbox.ack(stale.generation, {PAGES: 1})
+    inbox.ack(stale.generation, {PAGES: Commit(1)})
     assert inbox.acked() == {}
 
 
@@ -48,7 +49,7 @@ def test_large_pages_stop_their_own_fetching_and_not_that_of_work(monkeypatch):
     inbox.assign([*pages, WORK])
     inbox.put({partition: records(0, size=8 << 20) for partition in pages[:2]})
     assert inbox.with_room() == [WORK]
-    inbox.ack(inbox.generation, {pages[0]: 1})
+    inbox.ack(inbox.generation, {pages[0]: Commit(1)})
     assert inbox.with_room() == [pages[0], *pages[2:], WORK]
 
 

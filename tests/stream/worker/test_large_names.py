@@ -18,6 +18,7 @@ from stream.worker import applying, inputs
 from tests.namedis.methods.linked.crowd import crowd
 from tests.stream.deployment import follow
 from tests.stream.pages import NAME, command, page
+from tests.stream.recovery.dump import dump, load
 
 OTHER, THIRD = "david okafor", "ingrid sollberg"
 
@@ -117,6 +118,20 @@ def test_a_lost_write_is_noticed_though_the_offset_has_not_moved(deployment, bus
     deployment.redis.hdel(progress, "ahead", "overtakes")
     with pytest.raises(Failure, match="Redis has lost writes"):
         busy.monitor.check_redis()
+
+
+def test_a_lost_write_out_of_turn_is_noticed_though_its_worker_has_died(deployment, busy):
+    # As on a Redis with a replica.
+    busy.loop.assigner._committer._replicas.seen = True
+    idle, before = deployment.loop(), dump(deployment.redis, deployment.settings.prefix)
+    deployment.send([page(1, name=OTHER)])
+    busy.tick_until(lambda: busy.store.head(OTHER).version)
+    deployment.empty_redis()
+    load(deployment.redis, deployment.settings.prefix, before)
+    with pytest.raises(Failure, match="Redis has lost writes"):
+        idle.loop.tick()
+    with pytest.raises(Failure, match="Redis has lost writes"):
+        idle.monitor.check_agreement()
 
 
 def test_a_name_without_its_features_clusters_alike_through_cut_connections(

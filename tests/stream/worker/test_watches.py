@@ -82,6 +82,22 @@ def test_unwatch_and_forget_leave_no_name_and_no_id(deployment, apply):
     assert apply(command("delete", OTHER, id="stonecrop")) == {}
     left = repr(contents(deployment)).lower()
     assert [word for word in ("novak", "okafor", "quillwort", "stonecrop") if word in left] == []
+    assert "routes" not in left
+
+
+def test_a_page_that_its_name_refuses_leaves_no_route(deployment, apply):
+    apply(watch("w", NAME, OTHER), command("forget", refuse=True))
+    assert apply(article("a", NAME, OTHER)) == {OTHER: ["a"]}
+    assert [list(route) for route in deployment.store.routes.get(["a"])] == [[OTHER]]
+
+
+def test_a_page_on_its_way_to_a_name_that_is_forgotten_keeps_its_route(deployment, apply):
+    apply(watch("w", NAME))
+    apply(article("a", NAME))
+    # The forget takes one hop and the page two, so the page comes last.
+    deployment.send([article("a", NAME), command("forget")], key=b"one partition")
+    assert apply() == {NAME: ["a"]}
+    assert apply({"op": "delete", "id": "a"}) == {}
 
 
 def test_a_refusal_outlasts_a_restart_and_names_nobody(deployment):
