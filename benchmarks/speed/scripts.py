@@ -46,7 +46,7 @@ def scripts(material: Material) -> Iterator[Row]:
         client = connect_redis(ServerSettings(redis=servers.redis))
         owner, times = Writer(client, prefix, DEFAULT_METHOD), {}
         store, bulk = owner.store, BulkWriter(client, owner.store.keys, 1)
-        bulk.name(NameRecord.of(_NAME, stored, 0, {}))
+        bulk.name(NameRecord.of(stored, name=_NAME))
         bulk.flush()
         with _longest(client, prefix, times, "load"):
             owner.batch(_NAME)

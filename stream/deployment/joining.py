@@ -34,6 +34,7 @@ from stream.store.heartbeats import SILENCE_SECONDS
 from stream.store.progress import RECOVERY
 from stream.store.reader import Store
 from stream.store.recovery.losses import Losses
+from stream.store.recovery.notes import clear_spent_notes
 
 log = logging.getLogger(__name__)
 
@@ -65,6 +66,8 @@ def join(
     require_agreement(store, admin, servers)
     if lost := next(lost_updates(store, admin, servers), None):
         raise Failure(lost.detail)
+    # A recovery that was killed just before it began, or as it finished, has left some.
+    clear_spent_notes(client, servers.prefix)
     for kind, topic in topics.items():
         if deployment.topic_ids.get(kind, topic.id) != topic.id:
             log.warning(

@@ -42,7 +42,8 @@ def move(store: Store, target: NameRecord, sources: Sequence[NameRecord]) -> Non
         state.head = replace(state.head, epoch=epoch)
         updates = snapshot(merged, method.calibration, first_version=version + 1)
         state.head = replace(state.head, version=updates[-1].version)
-        writer.name(NameRecord.of(target.name, state.stored(), target.applied, target.sent))
+        kept = {"name": target.name, "applied": target.applied, "sent": target.sent}
+        writer.name(NameRecord.of(state.stored(), **kept))
         writer.publish(keys.partition(target.name), changes.messages(Change(state.head, updates)))
     writer.flush()
 

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from importlib.resources import files
+from typing import Any
 
 import msgspec
 
@@ -16,8 +17,10 @@ from namedis.perplexity.census import Census
 from namedis.settings import Settings
 from stream.deployment.moving import move
 from stream.errors import Failure
+from stream.messages.work import Work
 from stream.store.deployment import FORMAT, Deployment, write_deployment
 from stream.store.model import ModelStore
+from stream.store.outbox import OutboxMessage
 from stream.store.reader import Store
 from stream.store.recovery.names import read_name
 from stream.store.recovery.notes import Notes
@@ -43,7 +46,7 @@ def planned_moves(names: Iterable[str]) -> dict[str, list[str]]:
 
 def upgrade(store: Store) -> int:
     """Upgrade a state that no worker writes to. Returns how many names have moved."""
-    deployment, notes = store.deployment, Notes(store.client, store.keys.prefix)
+    deployment, notes = store.deployment, Notes(store.client, store.keys.prefix, "upgrade")
     if deployment.recovering not in ("", "upgrade"):
         raise Failure(f"A `namedis {deployment.recovering}` has not finished. Run it again first.")
     if deployment.format < FORMAT:
@@ -64,7 +67,8 @@ def upgrade(store: Store) -> int:
 
 
 def upgraded_record(store: Store) -> Deployment:
-    """Move the pins, and return the deployment record in the current format."""
+    """Move the pins, have empty names removed, and return the record in the current format."""
+    _remove_empty_names(store)
     models = ModelStore(store.client, store.keys.prefix)
     if planned_moves(models.load().census.pins):
         models.amend(with_migrated_pins)
@@ -86,6 +90,17 @@ def current_settings(deployment: Deployment) -> Settings:
         for table, values in tables.items():
             tables[table] = {k: v for k, v in values.items() if defaults[table].get(k) != v}
     return Settings.from_toml(msgspec.toml.encode(tables).decode())
+
+
+def _remove_empty_names(store: Store) -> None:
+    """Format 1 kept a name after its last document. Any step now ends it, so each is sent one."""
+    writer = Writer(store.client, store.keys, store.deployment.epoch)
+    for partition, key in enumerate(store.keys.of_all("largest")):
+        empty: Any = store.client.zrangebyscore(key, 0, 0)
+        staying = (name for name in map(bytes.decode, empty) if migrated_name(name) == name)
+        steps = (Work("republish", name) for name in staying)
+        writer.publish(partition, (OutboxMessage("work", None, each.pack()) for each in steps))
+    writer.flush()
 
 
 def _move(store: Store, notes: Notes, new: str, packed: bytes) -> int:

@@ -5,9 +5,7 @@ then the partitions, the routing and the names, and a trailer last.
 """
 
 import gzip
-import os
 import re
-import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -15,6 +13,7 @@ from typing import BinaryIO, TypeAlias
 
 import msgspec
 
+from namedis.private_file import private_file
 from stream.errors import Failure
 from stream.store.deployment import FORMAT, Deployment
 from stream.store.recovery.records import NameRecord, PartitionRecord, RoutingRecord
@@ -41,14 +40,9 @@ Record: TypeAlias = Header | PartitionRecord | RoutingRecord | NameRecord | Trai
 
 
 def write_archive(path: Path, records: Iterable[Record]) -> None:
-    """Write a file that only its owner can read. An older one stays until this one is whole."""
     try:
-        with tempfile.TemporaryDirectory(prefix=".namedis-", dir=path.parent) as folder:
-            descriptor, partial = tempfile.mkstemp(dir=folder)
-            with os.fdopen(descriptor, "wb") as file:
-                write_records(file, records)
-                os.fsync(file.fileno())
-            Path(partial).replace(path)
+        with private_file(path) as file:
+            write_records(file, records)
     except OSError as error:
         raise Failure(f"Cannot write {path}: {error.strerror}.") from None
 

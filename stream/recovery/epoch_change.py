@@ -35,18 +35,19 @@ from stream.store.directory import Directory
 from stream.store.keys import Keys, deployment_key
 from stream.store.progress import read_progress
 from stream.store.recovery.damage import DAMAGE
-from stream.store.recovery.notes import Notes
+from stream.store.recovery.notes import NotedNames, clear_spent_notes, note_keys
 from stream.store.recovery.writing import empty_prefix
 
 
 @contextmanager
 def open_epoch_change(servers: ServerSettings, epoch: int | None) -> Iterator["EpochChange"]:
     """Connect to a deployment whose workers are stopped. Nothing is changed until `begin`."""
-    with ExitStack() as stack, redis_failures(servers), kafka_failures(servers):
+    with redis_failures(servers), kafka_failures(servers), ExitStack() as stack:
         client = stack.enter_context(closing(connect_redis(servers, timeout=300)))
         old = read_deployment(client, servers.prefix)
         admin = stack.enter_context(closing(connect_admin(servers)))
         require_stopped(client, admin, servers)
+        stack.callback(clear_spent_notes, client, servers.prefix)
         consumer = stack.enter_context(closing(connect_consumer(servers, fetch_max_wait_ms=20)))
         producer = connect_producer(servers, linger_ms=20, batch_size=256 << 10)
         stack.callback(close_producer, producer)
@@ -64,8 +65,8 @@ class EpochChange:
     wanted_epoch: int | None
 
     @cached_property
-    def notes(self) -> Notes:
-        return Notes(self.client, self.servers.prefix)
+    def names(self) -> NotedNames:
+        return NotedNames(self.client, self.servers.prefix)
 
     def topic(self, kind: str) -> Topic | None:
         return describe_topic(self.admin, self.servers.topic(kind))
@@ -82,13 +83,12 @@ class EpochChange:
         """Open `wanted.epoch`, with a work topic of the right size and only these keys in Redis."""
         prefix = self.servers.prefix
         topics = ensure_topics(self.admin, self.servers, partitions=wanted.partitions)
-        names = self.published.names | set(self._old_names(topics["work"]))
+        self.names.add(self.published.names | set(self._old_names(topics["work"])))
         require_stopped(self.client, self.admin, self.servers)
         epochs.record_epoch(self.admin, self.producer, self.servers, wanted.epoch, command, unread)
-        self.notes.add_names(names)
         marked = replace(wanted, recovering=command)
         write_deployment(self.client, prefix, marked)
-        empty_prefix(self.client, prefix, {deployment_key(prefix), *self.notes.keys, *keep})
+        empty_prefix(self.client, prefix, {deployment_key(prefix), *note_keys(prefix), *keep})
         if topics["work"].partitions != wanted.partitions:
             topics["work"] = self._recreate(topics["work"], wanted.partitions)
         return replace(marked, topic_ids={kind: each.id for kind, each in topics.items()}), topics
@@ -106,10 +106,9 @@ class EpochChange:
     def finish(self, deployment: Deployment) -> None:
         """Queue every noted name to be published whole, even if empty, and let workers start."""
         keys = Keys(self.servers.prefix, deployment.partitions)
-        for piece in chunked(self.notes.names(), 1000):
+        for piece in chunked(self.names, 1000):
             send_work(self.producer, keys, "republish", piece)
         write_deployment(self.client, self.servers.prefix, replace(deployment, recovering=""))
-        self.notes.clear()
 
     @cached_property
     def published(self) -> epochs.Published:

@@ -44,8 +44,8 @@ def without_forgotten(
             forgets.pop(getattr(record, "name", ""), None)
             yield record
         else:
-            emptied = NameRecord(record.name, record.applied, Head(), [], [], None)
+            emptied = replace(record, head=Head(), documents=[], judgements=[], topics=None)
             watches = [Watching(each.watch) for each in record.watches]
-            yield replace(emptied, watches=watches, refusals=record.refusals)
+            yield replace(emptied, watches=watches)
     for name, offset in forgets.items():
         writer.forgotten(name, offset)

@@ -27,7 +27,7 @@ def install(
                 recount.add(state)
                 yield record.name
 
-    change.notes.add_names(written())
+    change.names.add(written())
     for partition, totals in writer.totals.items():
         writer.counters(partition, totals)
     writer.flush()

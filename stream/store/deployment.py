@@ -60,11 +60,3 @@ def create_deployment(client: Redis, prefix: str, wanted: Deployment) -> Deploym
 
 def write_deployment(client: Redis, prefix: str, deployment: Deployment) -> None:
     client.set(deployment_key(prefix), msgspec.json.encode(deployment))
-
-
-def replace_deployment(client: Redis, prefix: str, deployment: Deployment) -> None:
-    """Overwrite the record, and move every partition to its epoch."""
-    keys = Keys(prefix, deployment.partitions)
-    for partition in range(deployment.partitions):
-        client.hset(keys.of_partition(partition, "progress"), "epoch", str(deployment.epoch))
-    write_deployment(client, prefix, deployment)

@@ -52,6 +52,9 @@ PARTITION_PARTS = (
 MODEL_PARTS = ("current", "shares", "counted", "cycle", "lease")
 """All that is kept of the background model."""
 
+RECOVERY_PARTS = ("names", "rebuild", "upgrade")
+"""What a restore, rebuild or upgrade keeps until it has finished."""
+
 
 @dataclass(frozen=True, slots=True)
 class Keys:
@@ -98,6 +101,15 @@ def deployment_key(prefix: str) -> str:
 
 def workers_key(prefix: str) -> str:
     return f"{prefix}:workers"
+
+
+def losses_key(prefix: str) -> str:
+    return f"{prefix}:losses"
+
+
+def recovery_key(prefix: str, part: str) -> str:
+    """One of `RECOVERY_PARTS`."""
+    return f"{prefix}:recovery:{part}"
 
 
 def name_hash(name: str) -> str:

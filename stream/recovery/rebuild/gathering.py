@@ -31,6 +31,7 @@ from stream.servers.topics import Topic
 from stream.store.outbox import OutboxMessage
 from stream.store.reader import Store
 from stream.store.recovery.damage import DAMAGE
+from stream.store.recovery.notes import Notes
 from stream.store.recovery.partitions import read_partition
 from stream.store.recovery.records import PartitionRecord
 
@@ -43,7 +44,7 @@ def gather_previous(change: EpochChange, spool: Spool) -> PreviousState:
     """From the old state or, after an interrupted rebuild, from the notes that it left."""
     state, old = PreviousState(), change.old
     if old and old.recovering == "rebuild":
-        for name, packed in change.notes.read():
+        for name, packed in _notes(change).read():
             if name == _STATE_NOTE:
                 state = msgspec.msgpack.decode(packed, type=PreviousState)
             else:
@@ -64,7 +65,7 @@ def note_previous(change: EpochChange, spool: Spool, state: PreviousState) -> No
     if change.old and change.old.recovering == "rebuild":
         return
     notes = chain([(_STATE_NOTE, state)], spool.previous())
-    change.notes.write((name, msgspec.msgpack.encode(value)) for name, value in notes)
+    _notes(change).write((name, msgspec.msgpack.encode(value)) for name, value in notes)
 
 
 def gather_positions(change: EpochChange, spool: Spool) -> None:
@@ -130,6 +131,10 @@ def _gather_relays(change: EpochChange, store: Store, state: PreviousState) -> N
                 applied = partitions[store.keys.partition(each.name)].relayed
                 if each.relay.sequence > applied.get(each.relay.partition, -1):
                     state.pending_relays.add((each.name, *each.source[:2]))
+
+
+def _notes(change: EpochChange) -> Notes:
+    return Notes(change.client, change.servers.prefix, "rebuild")
 
 
 def _size(record: KafkaRecord) -> int:

@@ -61,7 +61,11 @@ class NameBuilder:
         stored = replace(stored, head=replace(stored.head, epoch=self.epoch - 1, version=0))
         old = previous.sent.keys() - _documents(waiting).keys()
         sent = {number: previous.sent[id] for number, id in live.state.ids.items() if id in old}
-        return NameRecord.of(history.name, stored, 0, sent), set(live.state.numbers), rejections
+        return (
+            NameRecord.of(stored, name=history.name, sent=sent),
+            set(live.state.numbers),
+            rejections,
+        )
 
     def _replay(self, live: LiveName, events: list[Event]) -> list[bytes]:
         """Apply the events. One on which the code fails is left out of a fresh attempt."""

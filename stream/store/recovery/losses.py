@@ -5,6 +5,8 @@ from typing import Any
 
 from redis import Redis
 
+from stream.store.keys import losses_key
+
 Gap = tuple[int, int, int]
 """A partition, and the offsets from which and up to which it was not read."""
 
@@ -16,7 +18,7 @@ class Losses:
 
     def __init__(self, client: Redis, prefix: str) -> None:
         self._client = client
-        self._key = f"{prefix}:losses"
+        self._key = losses_key(prefix)
 
     def record(self, gaps: Iterable[Gap]) -> None:
         for partition, start, end in gaps:

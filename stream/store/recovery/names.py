@@ -24,7 +24,7 @@ def all_names(store: Store) -> Iterator[str]:
 def read_name(store: Store, name: str) -> NameRecord:
     snapshot = store.loader.whole(name)
     sent = sent_times(store, name, snapshot.stored.clusters)
-    return NameRecord.of(name, snapshot.stored, snapshot.applied, sent)
+    return NameRecord.of(snapshot.stored, name=name, applied=snapshot.applied, sent=sent)
 
 
 def sent_times(store: Store, name: str, numbers: Iterable[int]) -> dict[int, int]:

@@ -3,16 +3,10 @@
 These are stored formats: a new field needs a default. Nothing that can be derived is kept.
 """
 
-from typing import Self
-
 import msgspec
 
-from namedis.clustering.inputs import Judgement, Watch
-from namedis.clustering.judgements import pair_of
-from namedis.clustering.records import Head, Stored, Watching
-from namedis.features.record import Features
-from namedis.methods.interface import Decision
-from namedis.topics.model import Topics
+from namedis.clustering.inputs import Watch
+from namedis.clustering.packed_name import PackedName
 
 
 class PartitionRecord(msgspec.Struct, frozen=True, tag="partition"):
@@ -31,51 +25,14 @@ class PartitionRecord(msgspec.Struct, frozen=True, tag="partition"):
     """The other counts that cannot be made again from the names."""
 
 
-class NameRecord(msgspec.Struct, frozen=True, tag="name"):
+class NameRecord(PackedName, frozen=True, kw_only=True, tag="name"):
     """A name at one moment, which may be later than its partition's."""
 
     name: str
-    applied: int
+    applied: int = 0
     """The replay skips the name's work records below this offset."""
-    head: Head
-    documents: list[tuple[int, bytes, str, Decision]]
-    """Arrival number, features, cluster and decision."""
-    judgements: list[Judgement]
-    topics: bytes | None
-    watches: list[Watching] = []
-    refusals: list[str] = []
-    sent: dict[int, int] = {}
+    sent: dict[int, int] = msgspec.field(default_factory=dict)
     """When each document was last sent, in milliseconds since 1970."""
-
-    @classmethod
-    def of(cls, name: str, stored: Stored, applied: int, sent: dict[int, int]) -> Self:
-        documents = [
-            (number, stored.documents[number].pack(), cluster, stored.decisions[number])
-            for number, cluster in sorted(stored.clusters.items())
-        ]
-        return cls(
-            name,
-            applied,
-            stored.head,
-            documents,
-            list(stored.judgements.values()),
-            None if stored.topics is None else stored.topics.pack(),
-            list(stored.watches.values()),
-            sorted(stored.refusals),
-            sent,
-        )
-
-    def stored(self) -> Stored:
-        return Stored(
-            self.head,
-            {number: Features.unpack(packed) for number, packed, _, _ in self.documents},
-            {number: cluster for number, _, cluster, _ in self.documents},
-            {number: decision for number, _, _, decision in self.documents},
-            {pair_of(*judgement.ids): judgement for judgement in self.judgements},
-            None if self.topics is None else Topics.unpack(self.topics),
-            {each.watch.id: each for each in self.watches},
-            frozenset(self.refusals),
-        )
 
 
 class RoutingRecord(msgspec.Struct, frozen=True, tag="routing"):

@@ -8,7 +8,7 @@ import pytest
 
 from namedis.features.bags import Bag
 from stream.store import encoding
-from stream.store.deployment import replace_deployment
+from stream.store.deployment import write_deployment
 from stream.store.keys import model_key, name_hash
 from tests.stream.deployment import Deployment
 from tests.stream.recovery.dump import load
@@ -31,7 +31,7 @@ class Target:
         return self.keys.of_partition(self.keys.partition(NAME), part)
 
     def change_deployment(self, **changes):
-        replace_deployment(self.redis, self.keys.prefix, replace(self.store.deployment, **changes))
+        write_deployment(self.redis, self.keys.prefix, replace(self.store.deployment, **changes))
 
     def miscount_segment(self):
         ((members, packed),) = self.redis.hgetall(self.key("models")).items()

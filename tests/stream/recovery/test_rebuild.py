@@ -7,6 +7,7 @@ import orjson
 import pytest
 
 from stream.errors import Failure
+from stream.recovery import epoch_change, epochs
 from stream.recovery.epoch_change import EpochChange
 from stream.recovery.rebuild.names import NameBuilder
 from stream.store.model import ModelStore
@@ -46,6 +47,24 @@ def test_cluster_ids_outlast_a_rebuild_even_one_that_is_interrupted(site, monkey
     site.work()
     assert site.clusters() == before
     site.assert_nothing_is_lost(epoch=3)
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_rebuild_that_fails_just_before_it_begins_leaves_no_name_behind(
+    site, monkeypatch, killed
+):
+    site.page("Ada Quill", "1")
+    site.work()
+    before = site.dump()
+    with monkeypatch.context() as patch:
+        patch.setattr(epochs, "record_epoch", _interrupt)
+        if killed:
+            patch.setattr(epoch_change, "clear_spent_notes", _interrupt)
+        assert site.run("rebuild").status == 130
+    assert (site.dump() != before) == killed
+    site.deployment.send([{"op": "forget", "name": "Ada Quill"}])
+    site.work()
+    assert "quill" not in repr(site.dump())
 
 
 def test_the_epoch_rises_although_redis_and_all_updates_are_lost(site):

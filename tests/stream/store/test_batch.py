@@ -1,13 +1,11 @@
 """A batch is written once, whole or not at all."""
 
-from dataclasses import replace
 
 import orjson
 import pytest
 from redis.exceptions import ResponseError
 
 from namedis.clustering.inputs import Delete, Forget, Judgement
-from stream.store.deployment import replace_deployment
 from stream.store.keys import name_hash
 from tests.namedis.clustering.world import NAME, page
 from tests.stream.store.writing import Writer
@@ -43,8 +41,7 @@ def test_a_former_owner_writes_nothing(deployment, writer):
 
 def test_an_owner_from_an_earlier_epoch_writes_nothing(deployment, writer):
     late = writer.batch(NAME, page("a", "cello"))
-    record = replace(writer.store.deployment, epoch=2)
-    replace_deployment(deployment.redis, deployment.settings.prefix, record)
+    deployment.redis.hset(writer.store.keys.of_partition(0, "progress"), "epoch", 2)
     assert writer.commit(late) is None
     assert writer.store.head(NAME).version == 0
 

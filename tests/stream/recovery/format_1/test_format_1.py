@@ -5,7 +5,7 @@ from dataclasses import replace
 import orjson
 import pytest
 
-from stream.store.deployment import replace_deployment
+from stream.store.deployment import write_deployment
 from tests.stream.recovery.format_1.loading import FOLDER, released_site
 from tests.stream.recovery.format_1.reading import describe
 from tests.stream.recovery.site import Site, run
@@ -47,6 +47,22 @@ def test_the_state_reads_as_it_was_written_and_a_worker_goes_on_from_it(site):
     assert store.directory.totals().rejections == {"invalid_json": 1, "unknown_op": 1}
 
 
+@pytest.mark.parametrize("by_command", [False, True])
+def test_a_name_whose_last_document_the_release_deleted_goes_with_the_upgrade(site, by_command):
+    redis, keys, name = site.deployment.redis, site.deployment.store.keys, "left empty"
+    head = {"epoch": 1, "version": 2, "born": 1, "arrivals": 1, "minted": 1, "revision": 2}
+    sizes = {"documents": 0, "clusters": 0, "changed": 0, "applied": 0}
+    redis.hset(keys.of_name(name, "head"), mapping=head | sizes)
+    for part in ("names", "largest", "latest", "due"):
+        redis.zadd(keys.of_partition(keys.partition(name), part), {name: 0})
+    if by_command:
+        assert site.run("upgrade").status == 0
+    site.work()
+    assert name not in repr(site.dump())
+    assert site.deployment.store.head(name).version == 2
+    site.assert_consumer_is_right(epoch=1)
+
+
 def test_the_backup_restores_whole(deployment):
     site = Site(deployment, partitions=2)
     assert (restored := site.run("restore", BACKUP, "--accept-loss")).status == 0, restored.output
@@ -61,7 +77,7 @@ def test_the_backup_restores_whole(deployment):
 def test_a_newer_state_is_refused_by_every_command_that_writes(site, tmp_path):
     deployment = site.deployment
     newer = replace(deployment.store.deployment, format=3)
-    replace_deployment(deployment.redis, deployment.settings.prefix, newer)
+    write_deployment(deployment.redis, deployment.settings.prefix, newer)
     before = site.dump()
 
     commands = [["check"], ["backup", tmp_path / "new"], ["restore", BACKUP], ["rebuild"]]
