@@ -17,7 +17,7 @@ from namedis.documents import Document
 from namedis.engine import Disambiguator
 from namedis.errors import Rejected
 from namedis.matching import Match
-from namedis.matching.comparison import Evidence
+from namedis.matching.findings import Evidence
 from namedis.methods.interface import Comparison
 from namedis.methods.linked import LinkedSettings
 from namedis.methods.plsa import PlsaSettings

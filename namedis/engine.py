@@ -135,8 +135,8 @@ class Disambiguator:
     ) -> list[Match]:
         """The clusters that may be the person described, likeliest first. 0.5 is a match."""
         given = {"description": description, "born": born, "identifiers": identifiers}
-        memory, wanted = self._memory, Description(*checked_description(given))
-        return match(self._live(name), memory.method, memory.model, wanted)
+        wanted = Description(*checked_description(given))
+        return match(self._live(name), wanted)
 
     def why(self, name: str, id: str, other: str | None = None) -> Explanation:
         """Explain one document's place, or why two are together or apart."""

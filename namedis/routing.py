@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from namedis.clustering.inputs import Delete, Input, Unwatch, Watch
 from namedis.documents import Document
 from namedis.errors import Rejected
-from namedis.features.extract import describe
+from namedis.features.extract import describe_each
 from namedis.features.record import Features
 from namedis.names.watchlist import Watchlist
 from namedis.pages.page import Page
@@ -35,7 +35,7 @@ class Nameless:
         if len(names) > MAX_NAMES_PER_DOCUMENT:
             detail = f"The document mentions over {MAX_NAMES_PER_DOCUMENT} watched names."
             raise Rejected("too_many_names", detail)
-        return {name: describe(replace(self.document, name=name), self.page) for name in names}
+        return dict(zip(names, describe_each(self.document, self.page, names), strict=True))
 
 
 @dataclass(slots=True)

@@ -9,7 +9,6 @@ import time
 
 import msgspec
 
-from namedis.background.model import Model
 from namedis.clustering.caches import LiveName
 from namedis.clustering.records import Stored
 from namedis.clustering.state import NameState
@@ -17,7 +16,6 @@ from namedis.documents import Document
 from namedis.facts.lexicon import lexicon
 from namedis.features.extract import extract
 from namedis.matching import Description, match
-from namedis.registry import DEFAULT_METHOD, make_method
 
 NAME = "ilka brandvold"
 SIZES = (1_000, 100_000)
@@ -27,10 +25,10 @@ _PAGES_EACH, _ASKED = 5, 50
 def measure(size: int) -> tuple[float, float, float]:
     """Milliseconds for the first match and for the median later one, and the share found first."""
     live, people = _invented(size)
-    method, model, times, found = make_method(DEFAULT_METHOD), Model(), [], 0
+    times, found = [], 0
     for cluster in random.Random(0).sample(sorted(people), _ASKED):
         start = time.process_time()
-        results = match(live, method, model, Description(people[cluster]))
+        results = match(live, Description(people[cluster]))
         times.append(1000 * (time.process_time() - start))
         found += results[0].cluster == cluster
     return times[0], statistics.median(times[1:]), found / _ASKED

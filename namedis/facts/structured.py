@@ -86,7 +86,7 @@ def _is_personal(key: str, claim: Claim, name: Sequence[str]) -> bool:
 
 def _texts(value: Any, depth: int = 0) -> list[str]:
     """A property's values. Each may be text, a list, or an object that has a name."""
-    if isinstance(value, int):
+    if type(value) is int:  # Not a bool: sites write false for a field that is not filled in.
         value = str(value)
     if isinstance(value, str):
         text = " ".join(value[: 2 * _MAX_VALUE].split())

@@ -1,6 +1,9 @@
 """From a document to its features, with no state and no model."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
@@ -18,8 +21,8 @@ from namedis.features.phrases import capitalised_pairs, pack_people
 from namedis.features.record import Features
 from namedis.features.spelling import spell
 from namedis.features.views import Blend
-from namedis.features.wording import in_own_languages
-from namedis.names.clipping import clip
+from namedis.features.wording import Wording, segmented, stemmed
+from namedis.names.clipping import MAX_BODY, Clipper
 from namedis.names.finder import find_mentions
 from namedis.names.normal import normalise_name
 from namedis.pages.copies import fingerprint
@@ -39,6 +42,15 @@ _ADDRESS = re.compile(
 )
 
 
+class _Text(NamedTuple):
+    """What is drawn from a page before any name is looked for."""
+
+    url: str
+    site: str
+    layout: Layout
+    stems: Layout
+
+
 def extract(document: Document, blend: Blend = _BLEND) -> Features:
     """Read a page. Raises `Rejected` if it has no text.
 
@@ -50,15 +62,30 @@ def extract(document: Document, blend: Blend = _BLEND) -> Features:
 
 
 def describe(document: Document, page: Page, blend: Blend = _BLEND) -> Features:
-    """The features of a page for the normal form of the document's name.
+    """The features of a page for the normal form of the document's name."""
+    return describe_each(document, page, [document.name], blend)[0]
 
-    One page can serve several names.
-    """
-    name, url = normalise_name(document.name), well_formed(document.url[:2048])
-    page, (site, path) = clip(page, name), _address(url)
-    layout = _laid_out(page, (site, path))
+
+def describe_each(
+    document: Document, page: Page, names: Iterable[str], blend: Blend = _BLEND
+) -> list[Features]:
+    """The features for each of several names. Names that get the same text share its layout."""
+    clipper, url = Clipper(page.body), well_formed(document.url[:2048])
+    described, start = [], None
+    for name in map(normalise_name, names):
+        body = clipper.clip(name)
+        if len(body) > MAX_BODY:
+            text = _read_text(page, body, url)
+        else:
+            text = start = start or _read_text(page, body, url)
+        described.append(_features(document, page, text, name, blend))
+    return described
+
+
+def _features(document: Document, page: Page, text: _Text, name: str, blend: Blend) -> Features:
+    url, site, layout, stems = text
     mentions = find_mentions(layout, name)
-    evidence = weigh(in_own_languages(layout, mentions), blend)
+    evidence = weigh(segmented(Wording(stems, mentions, layout.tokens.terms)), blend)
     if evidence.layout is layout:
         counts = WordCounts.from_views(layout, evidence.vocabulary, evidence.views)
         pairs = evidence.pairs
@@ -107,10 +134,11 @@ def _address(url: str) -> tuple[str, str]:
     return (parts[1], unquote(parts[2])) if parts else ("", "")
 
 
-def _laid_out(page: Page, address: tuple[str, str]) -> Layout:
-    layout = lay_out(page, address)
+def _read_text(page: Page, body: str, url: str) -> _Text:
+    site, path = _address(url)
+    layout = lay_out(replace(page, body=body), (site, path))
     if layout.words:
-        return layout
+        return _Text(url, site, layout, stemmed(layout))
     if page.unreadable:
         detail = f"The body is {page.unreadable}, and there is no title or snippet to use instead."
         raise Rejected("binary_body", detail)

@@ -28,27 +28,24 @@ class Wording(NamedTuple):
     """Each word's term before stemming."""
 
 
-def in_own_languages(layout: Layout, mentions: Mentions) -> Wording:
+def stemmed(layout: Layout) -> Layout:
     """Read each word in its language. An English page keeps the very layout that it came with."""
     foreign = {code: places for code, places in layout.languages.items() if code != ENGLISH}
-    tokens = layout.tokens
     if not foreign:
-        return Wording(layout, mentions, tokens.terms)
+        return layout
+    tokens = layout.tokens
     terms, rarities = tokens.terms.copy(), layout.rarities.copy()
     for language in foreign.keys() - UNSPACED_LANGUAGES:
         places = foreign[language]
-        terms[places], own = _stemmed(tokens, places, language)
+        terms[places], own = _stems_at(tokens, places, language)
         # A word that is common in another language, such as "login", stays common.
         rarities[places] = np.minimum(rarities[places], own)
     if "vi" in foreign:
         _raise_vietnamese_names(layout, foreign["vi"], rarities)
-    stemmed = replace(layout, tokens=replace(tokens, terms=terms), rarities=rarities)
-    wording = Wording(stemmed, mentions, tokens.terms)
-    unspaced = {code: foreign[code] for code in sorted(foreign.keys() & UNSPACED_LANGUAGES)}
-    return _segmented(wording, unspaced) if unspaced else wording
+    return replace(layout, tokens=replace(tokens, terms=terms), rarities=rarities)
 
 
-def _stemmed(
+def _stems_at(
     tokens: Tokens, places: NDArray[np.intp], language: str
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
     """The stems' terms and the rarities of some words. Only unlisted words meet the stemmer."""
@@ -71,11 +68,14 @@ def _raise_vietnamese_names(
     rarities[named] = np.maximum(rarities[named], _NAME_SYLLABLE)
 
 
-def _segmented(wording: Wording, languages: dict[str, NDArray[np.intp]]) -> Wording:
+def segmented(wording: Wording) -> Wording:
     """Put real words in place of the overlapping pairs of characters, but for the name's."""
     layout, mentions, written = wording
+    if not (languages := sorted(layout.languages.keys() & UNSPACED_LANGUAGES)):
+        return wording
     tokens, kept, parts = layout.tokens, np.ones(len(written), bool), []
-    for language, places in languages.items():
+    for language in languages:
+        places = layout.languages[language]
         places = places[~mentions.own[places]]
         kept[places] = False
         inside = np.zeros(len(tokens.text), bool)

@@ -14,8 +14,6 @@ from namedis.matching.occupations import compare_jobs
 from namedis.matching.query import TOPIC, Part, Query
 from namedis.matching.terms import Word, words_of
 
-__all__ = ["Evidence", "compare"]
-
 _WHOLE_DATE, _YEAR_NEARBY, _ACRONYM_NEARBY = 1.5, 0.6, 0.8
 """Strengths, where a fact that agrees has 1."""
 _SCATTERED = 0.7

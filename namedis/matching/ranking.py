@@ -6,7 +6,6 @@ import numpy as np
 from more_itertools import chunked
 from xxhash import xxh32_intdigest
 
-from namedis.background.model import Model
 from namedis.clustering.caches import LiveName
 from namedis.clustering.wording import Wording
 from namedis.facts.record import (
@@ -23,7 +22,6 @@ from namedis.facts.spellings import initials
 from namedis.facts.votes import Votes
 from namedis.matching.assessment import WEIGHTS, Match, assess
 from namedis.matching.query import TOPIC, Description, Query, prepare
-from namedis.methods.interface import Method
 from namedis.text.tokens import term_hash, tokenise
 
 MAX_RESULTS = 20
@@ -37,11 +35,8 @@ _VOTED = 1.5
 """A term's strength in the index if it is in one of the cluster's facts. A page's words reach 1."""
 
 
-def match(live: LiveName, method: Method, model: Model, description: Description) -> list[Match]:
-    """The clusters that have something in common with a description, likeliest first.
-
-    Nothing is changed. The answer is the same under every method and model, given the clusters.
-    """
+def match(live: LiveName, description: Description) -> list[Match]:
+    """The clusters that have something in common with a description, likeliest first."""
     query, members = prepare(description, live.state.name), live.state.members
     if not query:
         return []

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from namedis.names.page_words import UNCOMMON
 from namedis.names.spelt_out import MAX_BEFORE_SURNAME
 from namedis.pages.layout import Layout
-from namedis.text.characters import UNSPACED
+from namedis.text.characters import UNSPACED, code_points
 from namedis.text.lexicon import STOP
 
 _FIRST_WITHOUT_CAPITALS = 0x0590
@@ -30,7 +30,7 @@ class NameLike(NamedTuple):
 def name_like(layout: Layout) -> NameLike:
     """Capitalised words, those of scripts without capitals, and uncommon pairs in lower case."""
     tokens, count = layout.tokens, layout.words
-    codes = np.frombuffer(tokens.text.encode("utf-32-le", "replace"), np.uint32)
+    codes = code_points(tokens.text)
     starts = tokens.starts[:count]
     chosen = layout.capital[:count] | (codes.take(starts) >= _FIRST_WITHOUT_CAPITALS)
     chosen[1:] |= chosen[:-1] & _JOINS.take(codes.take(starts[1:] - 1), mode="clip")

@@ -6,6 +6,7 @@ import unicodedata
 from namedis.errors import Rejected
 from namedis.names.words import PARTICLES, SUFFIXES, SUFFIXES_LIKE_INITIALS, SUFFIXES_LIKE_NAMES
 from namedis.text.folding import base_letter, nfkc
+from namedis.text.surrogates import well_formed
 
 MAX_NAME_CHARACTERS = 200
 
@@ -21,7 +22,6 @@ _BLANK = re.compile(
 """Characters that show nothing, besides Unicode's control and format characters."""
 _LONE_ACUTE = re.compile(f"(?:^| |(?<=[,{_QUOTES}]))\u0301+")
 """What NFKC makes of an acute accent that was typed for an apostrophe."""
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _CJK = "[\u3005-\u3007\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U000323af]"
 _SPACE_IN_CJK = re.compile(f"(?<={_CJK}) (?={_CJK})")
 _DOTTED_INITIALS = re.compile(r"(?:\w\. ?)+\w?")
@@ -97,7 +97,7 @@ def is_suffix(text: str) -> bool:
 def _folded(name: str) -> str:
     visible = "".join(
         character
-        for character in _BLANK.sub("", _SURROGATE.sub("\ufffd", name))
+        for character in _BLANK.sub("", well_formed(name))
         if character.isspace() or unicodedata.category(character) not in ("Cc", "Cf")
     )
     folded = nfkc(visible).casefold()

@@ -52,7 +52,6 @@ def read_html(html: str, url: str = "", title: str = "") -> Page | None:
         has_blocks=True,
         canonical=_absolute(canonical or metadata.url, url),
         published=metadata.published,
-        language=metadata.language,
         persons=metadata.persons + microdata_persons(tags),
         links=links,
     )

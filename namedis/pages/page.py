@@ -30,8 +30,6 @@ class Page:
     canonical: str = ""
     published: str = ""
     """ISO 8601."""
-    language: str = ""
-    """As the page declares it, which is often wrong."""
     persons: tuple[Mapping[str, Any], ...] = ()
     """The schema.org `Person` objects in the page's structured data."""
     links: tuple[Hyperlink, ...] = ()

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
+from namedis.text.folding import lowered
+
 _QUOTATION = re.compile(
     r"""["“„«「『][^"“”„«»「」『』]{1,200}["”“»」』]|(?<!\w)['‘].{1,80}?'(?!\w)"""
 )
@@ -26,7 +28,7 @@ class Phrase(NamedTuple):
 
 def plain(text: str) -> str:
     """The text as the lists are written, and of the same length."""
-    return text.replace("İ", "i").lower().replace("’", "'")
+    return lowered(text).replace("’", "'")
 
 
 def unquoted(text: str) -> str:

@@ -18,7 +18,7 @@ _MAX_META = 300
 
 Node = Mapping[str, Any]
 
-_META, _SCRIPT, _TITLE, _HTML = map(name_hash, ("meta", "script", "title", "html"))
+_META, _SCRIPT, _TITLE = map(name_hash, ("meta", "script", "title"))
 _TITLES = ("og:title", "twitter:title", "citation_title")
 _DESCRIPTIONS = ("og:description", "description", "twitter:description", "citation_abstract")
 _DATES = (
@@ -32,7 +32,7 @@ _DATES = (
     "pubdate",
     "date",
 )
-_WANTED_META = re.compile(rb"title|description|abstract|date|published|issued|og:url|locale")
+_WANTED_META = re.compile(rb"title|description|abstract|date|published|issued|og:url")
 _JSON_LD = re.compile(
     rb"<script[^>]{0,300}ld\+json[^>]{0,300}>(?:[^{\[]|\[CDATA\[){0,200}", re.IGNORECASE
 )
@@ -51,7 +51,6 @@ class Metadata:
     """The whole article, if the page gives it as data."""
     url: str
     published: str
-    language: str
     persons: tuple[Node, ...]
 
 
@@ -63,14 +62,12 @@ def read_metadata(tags: Tags) -> Metadata:
     headline = _first(works, "headline")
     description = _chosen(meta, _DESCRIPTIONS) or _first(works, "description")
     dates = (_first(works, "datePublished"), *(meta.get(key, "") for key in _DATES))
-    root = [attributes(tag) for tag in tags.sources(tags.opening(_HTML)[:1])]
     return Metadata(
         title=_title(tags) or _chosen(meta, _TITLES) or headline,
         texts=(headline or _chosen(meta, _TITLES), description, *map(_introduction, persons)),
         article=_first(works, "articleBody") or _first(works, "text"),
         url=meta.get("og:url", ""),
         published=next(filter(None, map(_date, dates)), ""),
-        language=(_first(root, "lang") or meta.get("og:locale", "")).replace("_", "-")[:35],
         persons=tuple(persons),
     )
 
@@ -126,7 +123,7 @@ def _types(node: Node) -> set[str]:
     return {each.rpartition("/")[2].rpartition(":")[2] for each in types if isinstance(each, str)}
 
 
-def _first(nodes: list[Any], key: str) -> str:
+def _first(nodes: list[Node], key: str) -> str:
     return next(filter(None, (_text(node.get(key)) for node in nodes)), "")
 
 

@@ -25,17 +25,17 @@ _SILENT = re.compile(
 
 def classify(text: str) -> tuple[str, NDArray[np.uint8], NDArray[np.uint32]]:
     """The text in regular form, with each character's kind and a value that ignores its case."""
-    codes = _codes(text)
+    codes = code_points(text).astype(np.intp)
     kinds = _kinds(codes)
     if not text.isascii() and (kinds == IRREGULAR).any():
         text = _SILENT.sub("", nfkc(text.replace("™", " ")))
-        codes = _codes(text)
+        codes = code_points(text).astype(np.intp)
         kinds = _kinds(codes)
     return text, kinds, _VALUES.take(codes)
 
 
-def _codes(text: str) -> NDArray[np.intp]:
-    return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32).astype(np.intp)
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
 
 
 def _kinds(codes: NDArray[np.intp]) -> NDArray[np.uint8]:

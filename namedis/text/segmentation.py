@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.text.characters import DIGIT, classify
+from namedis.text.characters import DIGIT, classify, code_points
 from namedis.text.dictionary import dictionary
 from namedis.text.lexicon import FURNITURE, STOP, UNLISTED
 from namedis.text.tokens import span_hashes
@@ -55,7 +55,7 @@ def segment(text: str, inside: NDArray[np.bool_], language: str) -> list[Words]:
     starts, ends, terms, ranks = starts[possible], ends[possible], terms[possible], inside.cumsum()
     path = np.array(_cheapest(ranks[starts - 1], ranks[ends - 1], costs[possible]))
     listed = Words(starts, ends, terms, known.rarities(terms, terms))
-    codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)[starts]
+    codes = code_points(text)[starts]
     # Hiragana spells the grammar of a Japanese sentence.
     listed.rarities[_in(codes, _HIRAGANA) & (listed.rarities < _RARE_HIRAGANA)] = STOP
     # A character after a number is its unit, and no piece of a name.

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Iterable, Iterator
 
-from namedis.matching.comparison import Evidence
+from namedis.matching.findings import Evidence
 from stream.cli.fact_options import add_fact_options
 from stream.cli.listing import counted
 from stream.cli.server_options import server_settings

@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Iterable, Iterator
 
-from namedis.matching.comparison import Evidence
+from namedis.matching.findings import Evidence
 from namedis.text.surrogates import well_formed
 from stream.cli.listing import columns, counted
 from stream.cli.server_options import server_settings

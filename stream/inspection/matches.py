@@ -8,7 +8,7 @@ from namedis.clustering.inputs import WatchJudgement
 from namedis.commands import checked_description
 from namedis.errors import Rejected
 from namedis.matching import Description, Match, match
-from namedis.matching.comparison import Evidence
+from namedis.matching.findings import Evidence
 from stream.errors import WrongUsage
 from stream.inspection import views
 from stream.inspection.catalog import Catalog, NotFound
@@ -50,7 +50,7 @@ def candidates(catalog: Catalog, name: str, fields: Mapping[str, object]) -> lis
         raise WrongUsage("Give a description, a date of birth or an identifier.")
 
     def view(outline: Outline) -> list[Candidate]:
-        ranked = match(outline.live, outline.method, outline.model, description)
+        ranked = match(outline.live, description)
         return [candidate(outline, found) for found in ranked]
 
     # A name with no documents is no error: nobody there fits.

@@ -75,7 +75,7 @@ def _candidates(watch: Watch, outline: Outline) -> Iterator[Candidate]:
     live, state, held = outline.live, outline.state, outline.state.watches.get(watch.id)
     description = Description(watch.description, watch.born, watch.identifiers)
     judged = {state.clusters[state.numbers[j.document]]: j for j in held.judgements} if held else {}
-    likely = match(live, outline.method, outline.model, description)
+    likely = match(live, description)
     for cluster in dict.fromkeys([*judged, *(each.cluster for each in likely)]):
         confidence = watch_confidence(live, cluster, held)
         if confidence or cluster in judged:

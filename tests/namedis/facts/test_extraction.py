@@ -146,6 +146,7 @@ def test_facts_are_read_from_text_without_spaces():
         "Ilka Brandvold, Tor Ekdal, 0000-0002-9999-0001",
         "<h2>Ilka Brandvold</h2><h2>Tor Ekdal</h2><p>Dentist</p>",
         with_person(name="Tor Brandvold", jobTitle="pilot", birthDate="1950"),
+        with_person(name=NAME, jobTitle=False, worksFor={"name": False}, address=[True]),
     ],
 )
 def test_what_is_said_of_others_is_not_a_fact(body):

@@ -40,7 +40,7 @@ def add(memory, id, text):
 
 
 def results(memory, *description):
-    return match(memory.names[NAME], memory.method, memory.model, Description(*description))
+    return match(memory.names[NAME], Description(*description))
 
 
 def matched(memory, *description):

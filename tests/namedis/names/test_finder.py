@@ -3,7 +3,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from namedis import normalise_name
-from namedis.names.clipping import MAX_BODY, clip
+from namedis.names.clipping import MAX_BODY, Clipper
 from namedis.names.finder import find_mentions
 from namedis.names.watchlist import Watchlist
 from namedis.pages.layout import lay_out
@@ -109,8 +109,8 @@ def test_a_name_is_found_as_people_write_it(name, text):
     assert mentions(name, text).named
     assert watched(name, text) == [normalise_name(name)]
     assert watched(name, f"{FILLER}{BLOCK}{text}" if text.isascii() else text)
-    long = Page("", "", f"{'x' * (MAX_BODY + 2_000)}{BLOCK}{text}")
-    assert text in clip(long, normalise_name(name)).body
+    long = Clipper(f"{'x' * (MAX_BODY + 2_000)}{BLOCK}{text}")
+    assert text in long.clip(normalise_name(name))
 
 
 @pytest.mark.parametrize(("name", "text"), pairs(NOT_FOUND))
@@ -143,7 +143,7 @@ def test_every_word_of_a_form_is_the_names_own(name, text):
 
 def test_a_long_page_keeps_the_name_and_not_its_relatives():
     filler = "Ivo Núñez, baker. " * 20_000
-    body = clip(Page("", "", f"{filler}José Núñez, diver. {filler}"), "jose nunez").body
+    body = Clipper(f"{filler}José Núñez, diver. {filler}").clip("jose nunez")
     assert "diver" in body
     assert len(body) < MAX_BODY + 5_000
 

@@ -38,13 +38,13 @@ def test_an_article_of_which_a_paywall_shows_the_start_is_read_whole():
     assert read(json_ld({"articleBody": article}) + f"<p>{STORY}").body.endswith("in spring.")
 
 
-def test_a_page_says_its_address_date_language_and_title():
+def test_a_page_says_its_address_date_and_title():
     page = read(
         """<html lang="sl"><link href="/news/ice?a=1&amp;b=2" rel="canonical">
         <meta property="og:title" content="Ice &amp; snow">
         <meta property="article:published_time" content="2024-03-09T08:00:00+01:00"><p>Text"""
     )
-    assert (page.canonical, page.language) == ("https://www.ice.test/news/ice?a=1&b=2", "sl")
+    assert page.canonical == "https://www.ice.test/news/ice?a=1&b=2"
     assert (page.published, page.title) == ("2024-03-09T08:00:00+01:00", "Ice & snow")
 
 
