@@ -15,6 +15,8 @@ _OFFLINE = [
     "--disable-background-networking",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+# With no graphics card, Chromium would emulate one.
+_LEAN = ["--disable-gpu", "--disable-software-rasterizer"]
 _PATIENCE_MS = 60_000
 _DESKTOP = {"width": 1280, "height": 900}
 _RESET = """
@@ -41,14 +43,14 @@ def browser():
     program = next(found, None) or pytest.fail("The console's tests need chromium on the PATH.")
     expect.set_options(timeout=_PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=_OFFLINE)
+        yield playwright.chromium.launch(executable_path=program, args=_OFFLINE + _LEAN)
 
 
 @contextmanager
-def _tab(browser):
+def _tab(browser, **options):
     """A page, and a list of its script errors, alerts and breaches of its policy."""
     faults = []
-    with browser.new_context(viewport=_DESKTOP) as context:
+    with browser.new_context(viewport=_DESKTOP, **options) as context:
         context.set_default_timeout(_PATIENCE_MS)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error))
@@ -59,7 +61,7 @@ def _tab(browser):
 
 @pytest.fixture
 def own_page(browser):
-    """An empty page, for a test that changes the browser's clock, network or site."""
+    """An empty page, for a test that changes the browser's clock or theme."""
     with _tab(browser) as (page, faults):
         yield page
     assert not faults
@@ -67,21 +69,29 @@ def own_page(browser):
 
 @pytest.fixture(scope="package")
 def shared_tab(browser):
-    with _tab(browser) as opened:
+    # Each click would wait for the animations to end. Tests with their own page run them.
+    with _tab(browser, reduced_motion="reduce") as opened:
         yield opened
 
 
 @pytest.fixture
-def page(shared_tab, address):
-    """The console, at its list of names. It stays loaded between tests, as loading is slow."""
+def tab(shared_tab):
+    """The page that tests share, since a new one takes a second, as the last test left it."""
     page, faults = shared_tab
     faults.clear()
     page.set_viewport_size(_DESKTOP)
-    page.goto(f"{address}#/names")
-    page.evaluate(_RESET)
-    expect(page.locator("h1")).to_have_text("Names")
     yield page
+    page.context.set_offline(False)
     assert not faults
+
+
+@pytest.fixture
+def page(tab, address):
+    """The console, at its list of names. It stays loaded between tests, as loading is slow."""
+    tab.goto(f"{address}#/names")
+    tab.evaluate(_RESET)
+    expect(tab.locator("h1")).to_have_text("Names")
+    return tab
 
 
 @pytest.fixture

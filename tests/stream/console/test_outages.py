@@ -13,11 +13,6 @@ from tests.stream.console.serving import TOKEN, serve
 from tests.stream.console.steps import sizes
 
 
-@pytest.fixture
-def page(own_page):
-    return own_page
-
-
 @pytest.fixture(scope="module")
 def guarded(live, servers):
     """A console with a token, and for each server an event that lets its requests through."""
@@ -40,8 +35,8 @@ def sign_in(page, token=TOKEN):
 
 
 @pytest.mark.parametrize("server", ["redis", "kafka"])
-def test_a_hanging_server_is_not_called_healthy(page, guarded, server):
-    address, flowing = guarded
+def test_a_hanging_server_is_not_called_healthy(own_page, guarded, server):
+    page, (address, flowing) = own_page, guarded
     page.clock.install()
     page.goto(address)
     sign_in(page)
@@ -73,7 +68,8 @@ def test_a_screen_that_holds_still_notices_an_outage_and_recovers(page, address,
     expect(page.locator(sign).first).to_be_visible()
 
 
-def test_it_asks_for_the_token_and_again_when_that_has_changed(page, guarded):
+def test_it_asks_for_the_token_and_again_when_that_has_changed(tab, guarded):
+    page = tab
     page.goto(f"{guarded[0]}#/name?name={NAME}")
     for token, outcome in (("wrong", page.get_by_role("alert")), (TOKEN, sizes(page).first)):
         sign_in(page, token)

@@ -12,8 +12,9 @@ from tests.stream.inspection.pages import AWKWARD_NAME, awkward, judgement, name
 
 
 @pytest.fixture
-def page(own_page):
-    return own_page
+def page(tab):
+    tab.goto("about:blank")
+    return tab
 
 
 @pytest.fixture

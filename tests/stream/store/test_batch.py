@@ -1,6 +1,5 @@
 """A batch is written once, whole or not at all."""
 
-
 import orjson
 import pytest
 from redis.exceptions import ResponseError
