@@ -1,5 +1,6 @@
 """Do work on batches in several processes, and give the results in order."""
 
+import math
 import multiprocessing
 import os
 import signal
@@ -9,13 +10,16 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 from typing import Any, TypeVar
 
 from more_itertools import constrained_batches
 
 from stream.errors import Failure
 
+CGROUP = Path("/sys/fs/cgroup")
 BATCH_ITEMS = 64
 BATCH_BYTES = 2 << 20
 BATCHES_ALONE = 4
@@ -29,9 +33,15 @@ _work: Callable[[Any], Any]
 
 
 def cores() -> int:
-    """How many cores this process may use."""
+    """How many cores this process may use. A container sees all of its host's, and has a quota."""
     affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
+    count = len(affinity(0)) if affinity else os.cpu_count() or 1
+    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        # No quota reads as "max" in version 2 of cgroups, and as -1 in version 1.
+        with suppress(OSError, ValueError):
+            quota, period = map(int, " ".join((CGROUP / f).read_text() for f in files).split())
+            return min(count, math.ceil(quota / period)) if quota > 0 else count
+    return count
 
 
 def map_in_order(

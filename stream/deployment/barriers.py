@@ -10,12 +10,11 @@ import logging
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
-from functools import cached_property
 
 from stream.deployment.relays import Hops
 from stream.servers.barrier_header import Barrier
 from stream.servers.clients import Admin, KafkaRecord
-from stream.servers.topics import Topic, committed_offsets, existing_topic, first_offsets
+from stream.servers.topics import Topic, committed_offsets, first_offsets
 from stream.settings import ServerSettings
 from stream.store.heartbeats import live_workers
 from stream.store.reader import Store
@@ -34,12 +33,12 @@ class Barriers:
         self,
         admin: Admin,
         servers: ServerSettings,
-        topic: Topic,
+        topics: Mapping[str, Topic],
         store: Store,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._admin, self._servers, self._topic, self._clock = admin, servers, topic, clock
-        self._store = store
+        self._admin, self._servers, self._store, self._clock = admin, servers, store, clock
+        self._topic, self._work = topics["documents"], topics["work"]
         self._hops: dict[tuple[int, int], Hops] = {}
         self._behind: dict[bool, Counter[int]] = {False: Counter(), True: Counter()}
         """By `Barrier.applied`, the highest offsets that have been waited for."""
@@ -80,10 +79,6 @@ class Barriers:
         """A document can outlast its watch. Format 1's work is relayed if its name has moved."""
         may_have_old_work = self._store.deployment.extractor == 1 and not self._behind[False]
         return may_have_old_work or self._store.watches.have_been_used()
-
-    @cached_property
-    def _work(self) -> Topic:
-        return existing_topic(self._admin, self._servers, "work")
 
     def _missing(self, barrier: Mapping[int, int], own: Mapping[int, int]) -> dict[int, int]:
         reached = {p: max(own.get(p, 0), self._forwarded.get(p, 0)) for p in barrier}

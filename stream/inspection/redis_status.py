@@ -32,9 +32,19 @@ def redis_status(client: Redis) -> RedisStatus:
     return RedisStatus(
         memory=sum(used for used, _ in sizes),
         memory_limit=sum(limit for _, limit in sizes) if all(limit for _, limit in sizes) else 0,
-        nearly_full=any(limit and used > _NEARLY_FULL * limit for used, limit in sizes),
+        nearly_full=any(limit and used > _NEARLY_FULL * limit for used, limit in sizes)
+        or any(map(_is_full, nodes)),
         unsafe=tuple(dict.fromkeys(unsafe)),
     )
+
+
+def _is_full(node: Redis) -> bool:
+    """Also where INFO does not tell: a full Redis refuses any script that might write."""
+    try:
+        node.eval("#!lua\nreturn 0", 0)
+    except exceptions.ResponseError as error:
+        return isinstance(error, exceptions.OutOfMemoryError)
+    return False
 
 
 def _unsafe(node: Redis, info: dict[str, Any]) -> Iterator[str]:

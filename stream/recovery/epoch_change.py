@@ -86,11 +86,12 @@ class EpochChange:
         self.names.add(self.published.names | set(self._old_names(topics["work"])))
         require_stopped(self.client, self.admin, self.servers)
         epochs.record_epoch(self.admin, self.producer, self.servers, wanted.epoch, command, unread)
+        # While Redis is whole, as the brokers may refuse to delete a topic.
+        if topics["work"].partitions != wanted.partitions:
+            topics["work"] = self._recreate(topics["work"], wanted.partitions)
         marked = replace(wanted, recovering=command)
         write_deployment(self.client, prefix, marked)
         empty_prefix(self.client, prefix, {deployment_key(prefix), *note_keys(prefix), *keep})
-        if topics["work"].partitions != wanted.partitions:
-            topics["work"] = self._recreate(topics["work"], wanted.partitions)
         return replace(marked, topic_ids={kind: each.id for kind, each in topics.items()}), topics
 
     def place_group(self, topic: Topic, offsets: Mapping[int, int]) -> None:

@@ -44,7 +44,7 @@ def outages(health: Health, clock: Clock) -> tuple[Outage, Outage]:
 
 def make_loop(setup: Setup, broker: Broker, redis: Outage, kafka: Outage, clock: Clock) -> Loop:
     store, topics, servers = setup.store, setup.topics, setup.servers
-    barriers = Barriers(setup.admin, servers, topics["documents"], store, clock.monotonic)
+    barriers = Barriers(setup.admin, servers, topics, store, clock.monotonic)
 
     def may_pass(record: KafkaRecord, forwarded: dict[int, int]) -> bool:
         return kafka.retry(redis.retry, barriers.passed, record, forwarded)

@@ -74,6 +74,11 @@ def test_a_redis_user_needs_no_dangerous_command(servers, stack, tmp_path):
     ) as deployment:
         site = Site(deployment, names=2, partitions=1)
         site.crawl(5)
-        site.refit()
+        worker = deployment.worker()
+        assert site.run("refit", "--once").status == worker.stop() == 0
+        site.follow()
         site.assert_nothing_is_lost(epoch=1)
         assert "may not call INFO" in site.run("status").output
+        with client_of(stack.redis) as admin:
+            admin.config_set("maxmemory", 1000)
+        assert "When it is full" in (told := site.run("status").output) and "No worker" not in told

@@ -24,6 +24,9 @@ WRONG = "not-the-s3cret"
 def stack():
     with throwaway_stack(secure=True) as stack:
         stack.up()
+        with Deployment(Servers.of(stack), stack.folder) as root:
+            # A right on the cluster would stand in for those on topics.
+            allow(root, "CLUSTER", "kafka-cluster", "ALL", user="nobody", pattern=Patterns.LITERAL)
         yield stack
 
 
@@ -106,19 +109,18 @@ def test_a_wrong_setting_gives_one_line_that_names_it_and_shows_no_secret(stack,
     assert not unclear, "".join(unclear)
 
 
-def test_the_least_rights_in_the_manual_are_enough(stack, tmp_path):
+def allow(root, kind, name, *rights, user=USER, pattern=Patterns.PREFIXED):
+    """Once a resource has an ACL, all else on it is denied."""
+    resource, allowed = ResourcePattern(ResourceType[kind], name, pattern), ACLPermissionType.ALLOW
+    acls = [ACL(f"User:{user}", "*", ACLOperation[right], allowed, resource) for right in rights]
+    assert not root.admin.create_acls(acls)["failed"]
+
+
+def test_the_least_rights_in_the_manual_are_enough_for_workers_and_operators(stack, tmp_path):
     with secured(stack, tmp_path) as deployment, Deployment(Servers.of(stack), tmp_path) as root:
         prefix = deployment.settings.prefix
-        rights = {"TOPIC": ["CREATE", "READ", "WRITE"], "GROUP": ["READ"]}
-        allowed = ACLPermissionType.ALLOW
-        root.admin.create_acls(
-            [
-                ACL(f"User:{USER}", "*", ACLOperation[right], allowed, pattern)
-                for kind in rights
-                for pattern in [ResourcePattern(ResourceType[kind], prefix, Patterns.PREFIXED)]
-                for right in rights[kind]
-            ]
-        )
+        allow(root, "TOPIC", prefix, "CREATE", "READ", "WRITE")
+        allow(root, "GROUP", prefix, "READ")
         site = Site(deployment, partitions=1)
         wait_until(lambda: not deployment.topic("documents").expires, "the config to be withheld")
         with Producer(**asdict(deployment.settings)) as producer:
@@ -129,6 +131,31 @@ def test_the_least_rights_in_the_manual_are_enough(stack, tmp_path):
         worker = deployment.worker()
         deployment.settle()
         assert worker.stop() == 0
+        before = site.dump()
+        refused = deployment.run("rebuild", "--partitions", 2)
+        assert refused.returncode == 1 and "Authorization" in refused.stderr
+        assert site.dump() == before
         for command in ("check", "rebuild"):
             assert (result := deployment.run(command)).returncode == 0, result.stderr
         assert site.clusters().keys() == {"ada quill"}
+
+
+def test_the_least_rights_in_the_manual_are_enough_for_a_crawler_and_a_follower(stack, tmp_path):
+    with Deployment(Servers.of(stack), tmp_path) as root:
+        worker, prefix = root.loop(partitions=1), root.settings.prefix
+        for kind in ("TOPIC", "GROUP"):
+            allow(root, kind, prefix, "ALL", user="nobody")
+        allow(root, "TOPIC", f"{prefix}.documents", "WRITE", pattern=Patterns.LITERAL)
+        allow(root, "TOPIC", f"{prefix}.clusters", "READ", pattern=Patterns.LITERAL)
+        limited = secured(stack, tmp_path, prefix=prefix)
+        with Producer(**asdict(limited.settings)) as crawler:
+            crawler.watch("w", ["Ada Quill"])
+            for id in "12":
+                crawler.send(Document("", id=id, text=f"Ada Quill keeps {id} hives."))
+            crawler.delete("Ada Quill", "1")
+        worker.catch_up()
+        for start in ({}, {"offsets": {}}):
+            with Follower(**start, **asdict(limited.settings)) as follower:
+                *_, last = follower.changes(wait=False)
+            assert (last.name, last.version) == ("ada quill", 3)
+        assert "Authorization" in limited.run("check").stderr

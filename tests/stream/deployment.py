@@ -188,15 +188,12 @@ class Deployment:
         topic = self.topic(kind)
         ends = {TopicPartition(topic.name, p): n for p, n in end_offsets(self.admin, topic).items()}
         records = []
-        with closing(connect_consumer(self.settings)) as consumer:
+        with closing(connect_consumer(self.settings, fetch_max_wait_ms=5)) as consumer:
             consumer.assign(list(ends))
-
-            def caught_up():
-                while fetched := consumer.poll(100):
-                    records.extend(record for batch in fetched.values() for record in batch)
-                return all(consumer.position(place) >= end for place, end in ends.items())
-
-            wait_until(caught_up, f"the end of {topic.name}")
+            deadline = time.monotonic() + 120
+            while any(consumer.position(place) < end for place, end in ends.items()):
+                assert time.monotonic() < deadline, f"waited for the end of {topic.name}"
+                records.extend(record for batch in consumer.poll(100).values() for record in batch)
         return records
 
     def updates(self):

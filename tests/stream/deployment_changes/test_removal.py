@@ -45,8 +45,8 @@ def test_a_command_gives_up_waiting_only_while_no_worker_is_held_up(site):
     worker, topic = deployment.loop(), deployment.topic("documents")
     header = orjson.dumps({"topic": topic.id, "ends": [0, 1]})
     command = KafkaRecord(topic.name, 0, 0, 0, None, b"", [(HEADER, header)])
-    clock = worker.clock
-    barriers = Barriers(deployment.admin, deployment.settings, topic, worker.store, clock.monotonic)
+    clock, admin, settings = worker.clock, deployment.admin, deployment.settings
+    barriers = Barriers(admin, settings, worker.topics, worker.store, clock.monotonic)
 
     def passes_in_17_minutes():
         for _ in range(34):

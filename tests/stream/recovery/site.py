@@ -1,7 +1,10 @@
 """A deployment that is fed a known workload, and the commands that its operator runs."""
 
 import io
-from contextlib import redirect_stderr, redirect_stdout
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, redirect_stderr, redirect_stdout
 from typing import NamedTuple
 
 import orjson
@@ -15,6 +18,7 @@ from tests.faults.feeder import Feeder
 from tests.faults.workload import Workload
 from tests.stream.deployment import Deployment
 from tests.stream.recovery.dump import dump
+from tests.stream.worker.stepping import SteppedWorker
 
 
 class Outcome(NamedTuple):
@@ -52,10 +56,27 @@ class Site:
         self.follow()
 
     def refit(self) -> None:
-        worker = self.deployment.worker()
-        assert (refit := self.run("refit", "--once")).status == 0, refit.output
-        assert worker.stop() == 0, worker.log
+        with self.working():
+            assert (refit := self.run("refit", "--once")).status == 0, refit.output
         self.follow()
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """A worker's loop runs meanwhile, in a thread, which starts sooner than a process."""
+        done = threading.Event()
+
+        def work() -> None:
+            while not done.wait(0.02):
+                worker.catch_up()
+            worker.catch_up()
+
+        with closing(SteppedWorker(self.deployment)) as worker, ThreadPoolExecutor(1) as thread:
+            running = thread.submit(work)
+            try:
+                yield
+            finally:
+                done.set()
+                running.result()
 
     def clusters(self) -> dict[str, dict[str, str]]:
         """The cluster of each document in Redis, by name."""
@@ -108,3 +129,8 @@ def run(deployment: Deployment, *words: object) -> Outcome:
     with redirect_stdout(output), redirect_stderr(output):
         status = main([*map(str, words), *servers])
     return Outcome(status, output.getvalue())
+
+
+def interrupt(*_: object) -> None:
+    """In place of a step, this ends a command there."""
+    raise KeyboardInterrupt

@@ -11,6 +11,7 @@ from stream.recovery import epoch_change, epochs
 from stream.recovery.epoch_change import EpochChange
 from stream.recovery.rebuild.names import NameBuilder
 from stream.store.model import ModelStore
+from tests.stream.recovery.site import interrupt
 
 HALF_AN_HOUR = 1_800_000
 
@@ -40,7 +41,7 @@ def test_cluster_ids_outlast_a_rebuild_even_one_that_is_interrupted(site, monkey
     for owner, method in ((NameBuilder, "build"), (EpochChange, "place_group")):
         untouched = site.dump()
         with monkeypatch.context() as patch:
-            patch.setattr(owner, method, _interrupt)
+            patch.setattr(owner, method, interrupt)
             assert site.run("rebuild").status == 130
         assert (site.dump() == untouched) == (owner is NameBuilder)
     assert site.run("rebuild").status == 0
@@ -57,9 +58,9 @@ def test_a_rebuild_that_fails_just_before_it_begins_leaves_no_name_behind(
     site.work()
     before = site.dump()
     with monkeypatch.context() as patch:
-        patch.setattr(epochs, "record_epoch", _interrupt)
+        patch.setattr(epochs, "record_epoch", interrupt)
         if killed:
-            patch.setattr(epoch_change, "clear_spent_notes", _interrupt)
+            patch.setattr(epoch_change, "clear_spent_notes", interrupt)
         assert site.run("rebuild").status == 130
     assert (site.dump() != before) == killed
     site.deployment.send([{"op": "forget", "name": "Ada Quill"}])
@@ -112,15 +113,16 @@ def test_with_nothing_to_tell_the_order_a_removal_holds_whatever_the_clocks_say(
 def test_a_page_that_came_after_a_forget_in_another_partition_stays(site, witness):
     def page(partition, id):
         site.send_to(partition, [{"name": "Bo Tern", "id": id, "text": f"Bo Tern {id}."}])
-        site.work()
+        worker.catch_up()
 
+    worker = site.deployment.loop()
     for partition in range(3):
         page(partition, f"before-{partition}")
     if witness == "header":
         assert site.run("forget", "Bo Tern").status == 0
     else:
         site.send_to(0, [{"op": "forget", "name": "Bo Tern"}])
-    site.work()
+    worker.catch_up()
     for partition in (1, 2):
         page(partition, f"after-{partition}")
     if witness != "work":
@@ -172,7 +174,7 @@ def test_an_interrupted_rebuild_keeps_workers_out_and_can_be_run_again(site, mon
     assert site.dump() == before
 
     with monkeypatch.context() as patch:
-        patch.setattr(EpochChange, "finish", _interrupt)
+        patch.setattr(EpochChange, "finish", interrupt)
         assert site.run("rebuild", "--accept-loss").status == 130
     with pytest.raises(Failure, match="was interrupted"):
         site.work()
@@ -198,7 +200,3 @@ def test_a_rebuild_repairs_a_damaged_state(site):
     assert (rebuilt := site.run("rebuild")).status == 0, rebuilt.output
     site.work()
     site.assert_nothing_is_lost(epoch=2)
-
-
-def _interrupt(*_):
-    raise KeyboardInterrupt

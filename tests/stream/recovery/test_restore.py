@@ -5,16 +5,20 @@ import stat
 import sys
 from itertools import islice
 
+import pytest
+
 from stream.cli.main import main
+from stream.errors import Failure
 from stream.recovery import backup
 from stream.recovery.archive import read_archive, write_archive
 from stream.recovery.backup import Backup
+from stream.recovery.epoch_change import EpochChange
 from stream.store.model import ModelStore
 from stream.store.recovery.records import NameRecord
 from stream.store.recovery.writing import Writer
 from tests.servers import Servers, throwaway_stack
 from tests.stream.deployment import Deployment
-from tests.stream.recovery.site import run
+from tests.stream.recovery.site import interrupt, run
 
 
 def test_a_backup_taken_under_load_brings_everything_back_after_redis_is_lost(site, tmp_path):
@@ -133,15 +137,20 @@ def test_a_backup_goes_through_a_pipe(site, monkeypatch):
     site.assert_nothing_is_lost(epoch=2)
 
 
-def test_commands_that_are_sent_twice_after_a_lost_reply_count_once(site, tmp_path, monkeypatch):
+def test_what_a_crash_or_a_lost_reply_repeats_counts_once(site, tmp_path, monkeypatch):
     site.crawl(40)
     site.work()
     assert site.run("backup", tmp_path / "state").status == 0
+    with monkeypatch.context() as patch:
+        patch.setattr(EpochChange, "finish", interrupt)
+        assert site.run("restore", tmp_path / "state").status == 130
+    with pytest.raises(Failure, match="was interrupted"):
+        site.work()
     queue = Writer._queue
     monkeypatch.setattr(Writer, "_queue", lambda *command: (queue(*command), queue(*command)))
     assert site.run("restore", tmp_path / "state").status == 0
     site.work()
-    site.assert_nothing_is_lost(epoch=2)
+    site.assert_nothing_is_lost(epoch=3)
 
 
 def test_messages_that_only_a_later_rebuild_has_read_are_named_as_a_loss(site, tmp_path):

@@ -18,7 +18,7 @@ def test_they_are_all_still_in_force_afterwards(site, tmp_path, recovery):
 
         def work():
             producer.flush()
-            site.work()
+            deployment.work()
 
         producer.watch("crm-1", ["Ada Quill", "Bo Tern"], "beekeeper")
         producer.watch("crm-2", ["Di Vetch"])
@@ -52,6 +52,7 @@ def test_they_are_all_still_in_force_afterwards(site, tmp_path, recovery):
     held = {name: set(ids) for name, ids in site.clusters().items()}
     assert held == {"ada quill": {"again"}, "di vetch": {"new"}}
     assert deployment.store.directory.totals().rejections == {"refused": 1}
+    site.follow()
     site.assert_consumer_is_right(epoch=2)
 
 

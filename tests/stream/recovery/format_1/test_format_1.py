@@ -28,14 +28,11 @@ def test_the_state_reads_as_it_was_written_and_a_worker_goes_on_from_it(site):
 
     site.page("Maria Novak", "new")
     site.page("Gone Forgood", "back")
-    worker = deployment.worker()
-    deployment.settle()
+    site.work()
     store = deployment.store
     assert store.deployment.format == 2, "the release would misread what is written from now on"
     assert store.head("ирина волкова").fitted_revision == 3, "the waiting proposal was dropped"
-    assert site.run("refit", "--once").status == 0
-    assert worker.stop() == 0
-    site.follow()
+    site.refit()
 
     site.assert_consumer_is_right(epoch=1)
     held = site.consumer.clusters()
