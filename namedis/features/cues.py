@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.features.evidence import Evidence
+from namedis.features.evidence import WeighedTerms
 from namedis.features.record import CUE, IDF_UNIT
 
 
-def pack_cues(evidence: Evidence) -> bytes:
+def pack_cues(evidence: WeighedTerms) -> bytes:
     """The `CUE` records of a page's best terms."""
     vocabulary, weights, best = evidence.vocabulary, evidence.weights, evidence.best
     if not len(best):
@@ -21,7 +21,7 @@ def pack_cues(evidence: Evidence) -> bytes:
     return cues.tobytes()
 
 
-def _first_blocks(evidence: Evidence, chosen: NDArray[np.intp]) -> NDArray[np.int64]:
+def _first_blocks(evidence: WeighedTerms, chosen: NDArray[np.intp]) -> NDArray[np.int64]:
     """For each term, the checksum of the first block that holds it and not the name, or 0."""
     layout, vocabulary, mentions = evidence.layout, evidence.vocabulary, evidence.mentions
     checksums = np.bincount(layout.blocks, layout.tokens.terms >> 12).astype(np.int64) % 255 + 1

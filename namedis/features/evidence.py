@@ -17,7 +17,7 @@ from namedis.features.vocabulary import (
     weightiest,
     words_at,
 )
-from namedis.features.wording import Wording
+from namedis.features.wording import StemmedPage
 from namedis.names.finder import Mentions
 from namedis.pages.layout import Layout
 from namedis.text.lexicon import FURNITURE, STOP
@@ -27,7 +27,7 @@ _NAME_RARITY = 100
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Evidence:
+class WeighedTerms:
     """`idf` and `weights` have an entry for each term of the vocabulary."""
 
     layout: Layout
@@ -42,7 +42,7 @@ class Evidence:
     """The terms that become the page's cues, weightiest first."""
 
 
-def weigh(wording: Wording, blend: Blend) -> Evidence:
+def weigh(wording: StemmedPage, blend: Blend) -> WeighedTerms:
     """Weigh every word and phrase of a page."""
     layout, mentions, written = wording
     terms, pairs = layout.tokens.terms, capitalised_pairs(layout)
@@ -61,10 +61,10 @@ def weigh(wording: Wording, blend: Blend) -> Evidence:
     idf[vocabulary.any(mentions.own) | mentions.own[vocabulary.lasts]] = 0
     weights = blended(layout, vocabulary, views, idf, blend)
     best = weightiest(weights, MAX_CUES)
-    return Evidence(layout, mentions, pairs, vocabulary, views, idf, weights, best)
+    return WeighedTerms(layout, mentions, pairs, vocabulary, views, idf, weights, best)
 
 
-def _names_as_written(wording: Wording, pairs: Pairs) -> list[Occurrences]:
+def _names_as_written(wording: StemmedPage, pairs: Pairs) -> list[Occurrences]:
     """Names count unstemmed as well, so that they match in pages of another language."""
     layout, _, written = wording
     changed = layout.capital & (layout.rarities > _NAME_RARITY) & (written != layout.tokens.terms)

@@ -1,7 +1,7 @@
 """From a document to its features, with no state and no model."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -21,14 +21,14 @@ from namedis.features.phrases import capitalised_pairs, pack_people
 from namedis.features.record import Features
 from namedis.features.spelling import spell
 from namedis.features.views import Blend
-from namedis.features.wording import Wording, segmented, stemmed
+from namedis.features.wording import StemmedPage, segmented, stemmed
 from namedis.names.clipping import MAX_BODY, Clipper
 from namedis.names.finder import find_mentions
 from namedis.names.normal import normalise_name
 from namedis.pages.copies import fingerprint
 from namedis.pages.layout import Layout, lay_out
 from namedis.pages.page import Page
-from namedis.pages.reading import read_page
+from namedis.pages.reading import nothing_left, read_page
 from namedis.text.folding import lowered
 from namedis.text.surrogates import well_formed
 
@@ -67,9 +67,11 @@ def describe(document: Document, page: Page, blend: Blend = _BLEND) -> Features:
 
 
 def describe_each(
-    document: Document, page: Page, names: Iterable[str], blend: Blend = _BLEND
+    document: Document, page: Page, names: Sequence[str], blend: Blend = _BLEND
 ) -> list[Features]:
     """The features for each of several names. Names that get the same text share its layout."""
+    if not names:
+        return []
     clipper, url = Clipper(page.body), well_formed(document.url[:2048])
     described, start = [], None
     for name in map(normalise_name, names):
@@ -85,7 +87,7 @@ def describe_each(
 def _features(document: Document, page: Page, text: _Text, name: str, blend: Blend) -> Features:
     url, site, layout, stems = text
     mentions = find_mentions(layout, name)
-    evidence = weigh(segmented(Wording(stems, mentions, layout.tokens.terms)), blend)
+    evidence = weigh(segmented(StemmedPage(stems, mentions, layout.tokens.terms)), blend)
     if evidence.layout is layout:
         counts = WordCounts.from_views(layout, evidence.vocabulary, evidence.views)
         pairs = evidence.pairs
@@ -140,6 +142,5 @@ def _read_text(page: Page, body: str, url: str) -> _Text:
     if layout.words:
         return _Text(url, site, layout, stemmed(layout))
     if page.unreadable:
-        detail = f"The body is {page.unreadable}, and there is no title or snippet to use instead."
-        raise Rejected("binary_body", detail)
+        raise nothing_left("binary_body", page.unreadable)
     raise Rejected("no_text", "The document has no text in its title, snippet or body.")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namedis.features.counting import WordCounts
-from namedis.features.evidence import Evidence
+from namedis.features.evidence import WeighedTerms
 from namedis.text.characters import DIGIT
 from namedis.text.lexicon import FURNITURE
 
@@ -24,7 +24,7 @@ class Spelling(NamedTuple):
     phrases: list[str]
 
 
-def spell(evidence: Evidence, counts: WordCounts) -> Spelling:
+def spell(evidence: WeighedTerms, counts: WordCounts) -> Spelling:
     """Spell the terms that may be shown."""
     vocabulary, frequent = evidence.vocabulary, counts.commonest(_SPELT_FREQUENT)
     keywords, phrases = _fit_for_a_profile(evidence)
@@ -41,7 +41,7 @@ def spell(evidence: Evidence, counts: WordCounts) -> Spelling:
     return Spelling(words, list(map(text_of, keywords)), list(map(text_of, phrases)))
 
 
-def _fit_for_a_profile(evidence: Evidence) -> tuple[list[int], list[int]]:
+def _fit_for_a_profile(evidence: WeighedTerms) -> tuple[list[int], list[int]]:
     """The best words and phrases that are no numbers, letters or furniture."""
     layout, vocabulary, best = evidence.layout, evidence.vocabulary, evidence.best
     firsts, lasts = vocabulary.firsts[best], vocabulary.lasts[best]

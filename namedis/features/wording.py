@@ -19,7 +19,7 @@ _NAME_SYLLABLE = 105
 """Two syllables of this rarity weigh as much as one unlisted word."""
 
 
-class Wording(NamedTuple):
+class StemmedPage(NamedTuple):
     """A layout whose terms are stems, and the name's places in it."""
 
     layout: Layout
@@ -68,7 +68,7 @@ def _raise_vietnamese_names(
     rarities[named] = np.maximum(rarities[named], _NAME_SYLLABLE)
 
 
-def segmented(wording: Wording) -> Wording:
+def segmented(wording: StemmedPage) -> StemmedPage:
     """Put real words in place of the overlapping pairs of characters, but for the name's."""
     layout, mentions, written = wording
     if not (languages := sorted(layout.languages.keys() & UNSPACED_LANGUAGES)):
@@ -104,4 +104,4 @@ def segmented(wording: Wording) -> Wording:
         for each in (mentions.places, mentions.full)
     )
     mentions = replace(mentions, places=places, full=full, own=mentions.own[origins] & old)
-    return Wording(layout, mentions, np.where(old, written[origins], terms))
+    return StemmedPage(layout, mentions, np.where(old, written[origins], terms))

@@ -60,8 +60,7 @@ def find_furniture(tags: Tags, pieces: Pieces) -> Flags:
 
 def _wrap_page(tags: Tags, elements: Places, prose: Places, landmarks: Places) -> Flags:
     """Whether each element wraps the page's content, as <div class="with-sidebar"> may."""
-    before = prose.cumsum() - prose
-    own, whole = before[tags.partners[elements]] - before[elements], before[-1]
+    own, whole = tags.sums(prose)[elements], prose.sum()
     weighty = (own > _LONGEST_NOTICE) | (own == whole) | _hold(tags, elements, landmarks)
     wraps: Flags = (2 * own > whole) & weighty
     return wraps
@@ -69,9 +68,8 @@ def _wrap_page(tags: Tags, elements: Places, prose: Places, landmarks: Places) -
 
 def _are_offers(tags: Tags, elements: Places, pieces: Pieces) -> Flags:
     """Whether each element is short and has something to press. Else it may hold paid text."""
-    before = pieces.sizes.cumsum() - pieces.sizes
     controls = (_CONTROLS.take(tags.names) | pieces.in_links).nonzero()[0]
-    short: Flags = before[tags.partners[elements]] - before[elements] <= _LONGEST_NOTICE
+    short: Flags = tags.sums(pieces.sizes)[elements] <= _LONGEST_NOTICE
     return short & _hold(tags, elements, controls)
 
 
@@ -92,8 +90,7 @@ def find_headlines(tags: Tags) -> Places:
 def _kinds(tags: Tags, pieces: Pieces) -> NDArray[np.uint8]:
     """What each start tag's name, class, id and role say of its element."""
     by_name, automaton, by_label = _signs()
-    before = pieces.sizes.cumsum() - pieces.sizes
-    sizes = before[tags.partners] - before
+    sizes = tags.sums(pieces.sizes)
     kinds: NDArray[np.uint8] = by_name.take(tags.names) * (sizes > 0)
     labelled = (sizes >= _SHORTEST_FURNITURE) & (tags.ends - tags.starts >= len("<p id=ad>"))
     containers = (_CONTAINERS.take(tags.names) & labelled).nonzero()[0][:_MAX_CONTAINERS]

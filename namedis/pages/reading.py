@@ -31,10 +31,10 @@ def read_page(document: Document) -> Page:
         title = "" if is_wall_title(title) else title
         snippet = "" if is_wall(snippet, False) else snippet
         if not (title + snippet).strip():
-            raise _nothing_left("no_content", "a bot check, a login form or an error page")
+            raise nothing_left("no_content", "a bot check, a login form or an error page")
         return Page(title, snippet, "")
     if page.unreadable and not (title + snippet).strip():
-        raise _nothing_left("binary_body", page.unreadable)
+        raise nothing_left("binary_body", page.unreadable)
     own_title = " ".join(page.title[:MAX_TITLE].split())
     return replace(page, title=title or own_title, snippet=snippet)
 
@@ -59,7 +59,7 @@ def _read_body(document: Document, title: str, snippet: str) -> Page | None:
     return None if text and not content else Page("", "", content)
 
 
-def _nothing_left(reason: str, body: str) -> Rejected:
+def nothing_left(reason: str, body: str) -> Rejected:
     return Rejected(reason, f"The body is {body}, and there is no title or snippet to use instead.")
 
 

@@ -81,6 +81,12 @@ class Tags:
         partners[order[pairs]] = order[pairs + 1]
         return partners
 
+    def sums(self, amounts: Places) -> Places:
+        """For each start tag, the sum over its element of an amount for the text after each tag."""
+        before = amounts.cumsum() - amounts
+        sums: Places = before[self.partners] - before
+        return sums
+
     def inside(self, elements: Places) -> Flags:
         """For each tag, whether the text after it is within one of the elements."""
         if not len(elements):

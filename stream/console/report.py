@@ -50,7 +50,7 @@ def write_report(memory: InMemoryClusterer, path: Path) -> None:
 
 
 def _answers(memory: InMemoryClusterer) -> dict[str, Any]:
-    states = [state for state in memory.states.values() if state.documents]
+    states = [live.state for live in memory.names.values() if live.state.documents]
     states.sort(key=lambda state: (-len(state.documents), state.name))
     shown, room = [], MOST_DOCUMENTS
     for state in states:

@@ -1,13 +1,13 @@
 """Read input into what the step takes, on all cores when there is enough of it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 
 from namedis.clustering.inputs import Command
 from namedis.documents import Document
-from namedis.features.extract import describe
+from namedis.features.extract import describe_each
 from namedis.features.record import Features
 from namedis.pages.reading import read_page
 from namedis.routing import Nameless
@@ -41,16 +41,24 @@ def _size(entry: Entry | Problem) -> int:
 def _extract(interpreter: Interpreter, entry: Entry | Problem) -> list[Ready | Problem]:
     if isinstance(entry, Problem):
         return [entry]
-    return [one if isinstance(one, Problem) else _ready(entry, one) for one in interpreter(entry)]
-
-
-def _ready(entry: Entry, message: Message) -> Ready | Problem:
-    origin, name, incoming = message.origin, message.name, message.incoming
-    if not isinstance(incoming, Document):
-        return Ready(origin, name, incoming)
+    problems, messages = [], []
+    for one in interpreter(entry):
+        if isinstance(one, Problem):
+            problems.append(one)
+        else:
+            messages.append(one)
     try:
-        if not name:
-            return Ready(origin, name, Nameless.of(incoming))
-        return Ready(origin, name, describe(incoming, message.page or read_page(incoming)))
+        pairs = zip(messages, _inputs(messages), strict=True) if messages else ()
     except Exception as error:  # As in the service, no page may cost the others.
-        return entry.problem(error)
+        return [entry.problem(error), *problems]
+    return [*(Ready(one.origin, one.name, given) for one, given in pairs), *problems]
+
+
+def _inputs(messages: list[Message]) -> Sequence[Features | Command | Nameless]:
+    """An entry gives several messages only if it is one page with several names."""
+    first = messages[0]
+    if not isinstance(given := first.incoming, Document):
+        return [given]
+    if not first.name:
+        return [Nameless.of(given)]
+    return describe_each(given, first.page or read_page(given), [one.name for one in messages])

@@ -23,7 +23,7 @@ class Foreign(Unreadable):
     """The file is in none of the formats."""
 
 
-class Nameless(WrongUsage):
+class NoNames(WrongUsage):
     """The file holds pages, and no name was given to look for."""
 
 
@@ -39,16 +39,15 @@ def read_file(
         if not kind:
             raise Foreign(f"This is {describe_foreign(start)}")
         if kind in PAGE_FORMATS and not (options.names or options.has_watches()):
-            raise Nameless(f"{label}: Pages carry no name to look for; give --name or --names.")
+            raise NoNames(f"{label}: Pages carry no name to look for; give --name or --names.")
         yield from _read(kind, label, source if kind == "wacz" else stream, lines, options)
     except DAMAGE as error:
         if in_folder and isinstance(error, Foreign):
             raise
         origin = f"{label}, after line {lines.number}" if lines and lines.number else label
         yield Problem(origin, "unreadable", f"{cause(error)}.")
-    if lines and lines.guessed:
-        detail = "This line is not UTF-8, and was read as Windows-1252. If wrong, give --encoding."
-        yield Problem(f"{label}:{lines.guessed}", "encoding", detail, warning=True)
+    if lines:
+        yield from lines.warnings(label)
 
 
 def _read(

@@ -8,6 +8,7 @@ from typing import IO
 
 from namedis.pages.decoding import to_text
 from stream.messages.decoding import MAX_MESSAGE_BYTES
+from stream.readers.entries import Problem
 
 _PIECE = MAX_MESSAGE_BYTES + 2
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
@@ -25,7 +26,7 @@ class Lines:
         """The line that was read last."""
         self.ended = True
         """Whether the last piece ended its line."""
-        self.guessed = 0
+        self._guessed = 0
         """The first line that is not UTF-8, which is taken as Windows-1252."""
 
     def pieces(self) -> Iterator[str]:
@@ -36,8 +37,13 @@ class Lines:
             piece = piece.lstrip("\ufeff")
             if not piece.isascii() and _NOT_UTF8.search(piece):
                 piece = to_text(piece.encode(errors="surrogateescape"), "windows-1252")
-                self.guessed = self.guessed or self.number
+                self._guessed = self._guessed or self.number
             yield piece
+
+    def warnings(self, label: str, advice: str = "give --encoding") -> Iterator[Problem]:
+        if self._guessed:
+            detail = f"This line is not UTF-8, and was read as Windows-1252. If wrong, {advice}."
+            yield Problem(f"{label}:{self._guessed}", "encoding", detail, warning=True)
 
     def __iter__(self) -> Iterator[tuple[int, str | None]]:
         """Each line with its number, or None for one past the size limit."""

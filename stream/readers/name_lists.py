@@ -15,7 +15,7 @@ from stream.errors import Failure
 from stream.readers.compression import unpacked
 from stream.readers.entries import DAMAGE, Problem, Unreadable, cause
 from stream.readers.lines import Lines
-from stream.readers.tables import find_header
+from stream.readers.tables import SEPARATORS, find_header
 
 _COLUMNS = {
     "name": "name fullname",
@@ -24,9 +24,8 @@ _COLUMNS = {
     "people": "people bearers",
 }
 _BY_HEADING = {heading: column for column, text in _COLUMNS.items() for heading in text.split()}
-_SEPARATORS = "\t,;|"
 _MAX_LINE = 10_000
-_ENDS_IN_NUMBER = re.compile(rf"(.*?)[{_SEPARATORS} ]\"?(-?\d[\d.,]{{0,20}})\"?")
+_ENDS_IN_NUMBER = re.compile(rf"(.*?)[{SEPARATORS} ]\"?(-?\d[\d.,]{{0,20}})\"?")
 _WHOLE = re.compile(r"(\d{1,12}|\d{1,3}(?:,\d{3}){1,3})(?:\.0+)?")
 
 
@@ -47,9 +46,7 @@ def read_name_list(path: str, encoding: str | None = None) -> Iterator[Listed | 
             yield from _rows(path, lines)
     except DAMAGE as error:
         raise Failure(f"Cannot read the names in {path}: {cause(error)}.") from None
-    if lines.guessed:
-        detail = "This line is not UTF-8, and was read as Windows-1252. If wrong, save it as UTF-8."
-        yield Problem(f"{path}:{lines.guessed}", "encoding", detail, warning=True)
+    yield from lines.warnings(path, "save it as UTF-8")
 
 
 def _rows(path: str, lines: Lines) -> Iterator[Listed | Problem]:
@@ -63,7 +60,7 @@ def _rows(path: str, lines: Lines) -> Iterator[Listed | Problem]:
             header = (line or "").strip()
         elif line is None or len(line) > _MAX_LINE:
             yield Problem(origin, "too_large", f"The line is over {_MAX_LINE:,} characters.")
-        elif line.strip(_SEPARATORS + ' "\r\n') and line.strip() != header:
+        elif line.strip(SEPARATORS + ' "\r\n') and line.strip() != header:
             try:
                 name, people = _cells(line, separator, columns) if columns[1:] else _bare(line)
                 yield Listed(origin, checked_name(name), _people(people))
@@ -88,10 +85,10 @@ def _cells(line: str, separator: str, columns: tuple[str, ...]) -> tuple[str, st
 
 
 def _bare(line: str) -> tuple[str, str]:
-    line = line.strip(_SEPARATORS + " \r\n")
+    line = line.strip(SEPARATORS + " \r\n")
     found = _ENDS_IN_NUMBER.fullmatch(line)
     name, people = found.groups() if found else (line, "")
-    return re.sub("[;|]", " ", name.strip(_SEPARATORS + " ")), people
+    return re.sub("[;|]", " ", name.strip(SEPARATORS + " ")), people
 
 
 def _people(text: str) -> int | None:

@@ -13,7 +13,7 @@ from stream.errors import WrongUsage
 from stream.messages.decoding import Record
 from stream.messages.fields import DOCUMENT_FIELDS
 from stream.readers.entries import Entry, Problem, cause
-from stream.readers.formats import Foreign, Nameless, read_file
+from stream.readers.formats import Foreign, NoNames, read_file
 from stream.readers.options import ReadOptions
 
 _WATCH = re.compile(rb'"op"\s*:\s*"\s*watch\s*"', re.IGNORECASE)
@@ -72,14 +72,14 @@ def _label(path: Path) -> str:
 def _folder(folder: Path, options: ReadOptions) -> Iterator[Entry | Problem]:
     passed: list[Path] = []
     errors: list[OSError] = []
-    nameless: list[Nameless] = []
+    nameless: list[NoNames] = []
     paths = _walk(folder, errors)
     for path in paths:
         try:
             yield from _file(path, options, in_folder=True)
         except Foreign:
             passed.append(path)
-        except Nameless as error:
+        except NoNames as error:
             nameless.append(error)
     if nameless and len(nameless) + len(passed) == len(paths):
         raise nameless[0]

@@ -14,7 +14,7 @@ from stream.readers.entries import Entry, Problem, Unreadable
 from stream.readers.lines import Lines
 
 MAX_TITLE_ROWS = 100
-_SEPARATORS = "\t,;|"
+SEPARATORS = "\t,;|"
 _BODIES = {"title", "snippet", "html", "html_base64", "text"}
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d\d")
 _LINE_END = re.compile("\r\n?|\n")
@@ -42,12 +42,12 @@ def find_header(head: str, headings: Mapping[str, str], alone: Set[str]) -> Head
 
     `headings` gives the column that each heading names. Case and punctuation do not matter.
     """
-    known = {_plain(heading): column for heading, column in headings.items()}
+    known = {plain_heading(heading): column for heading, column in headings.items()}
     candidates = []
     for number, line in enumerate(_LINE_END.split(head)[: MAX_TITLE_ROWS + 1], 1):
-        for separator in _SEPARATORS:
+        for separator in SEPARATORS:
             cells = tuple(map(str.strip, next(_reader([line], separator, strict=False), [])))
-            columns = tuple(known.get(_plain(cell), "") for cell in cells)
+            columns = tuple(known.get(plain_heading(cell), "") for cell in cells)
             found = set(filter(None, columns))
             if len(found) > 1:
                 return Header(number, separator, columns, cells)
@@ -87,8 +87,8 @@ def _entry(origin: str, cells: Iterable[tuple[str, str]]) -> Entry | Problem:
     return Entry(origin, record)
 
 
-def _plain(column: str) -> str:
-    return "".join(re.findall(r"[^\W_]+", column.casefold()))
+def plain_heading(heading: str) -> str:
+    return re.sub(r"[\W_]+", "", heading.casefold())
 
 
 def _reader(lines: Iterable[str], separator: str, strict: bool = True) -> Iterator[list[str]]:

@@ -18,7 +18,7 @@ from stream.readers.detection import describe_foreign, detect_format
 from stream.readers.entries import DAMAGE, Entry, Problem, Unreadable, cause
 from stream.readers.json_records import read_json, read_json_lines
 from stream.readers.lines import Lines
-from stream.readers.tables import find_header, read_table
+from stream.readers.tables import find_header, plain_heading, read_table
 
 _COLUMNS = {
     "id": "watch watchid customerid customerno customernumber clientid crmid ref reference",
@@ -41,7 +41,6 @@ _COLUMNS = {
 _HEADINGS = {
     heading: column for column, text in _COLUMNS.items() for heading in (column, *text.split())
 }
-_NOT_IN_HEADING = re.compile(r"[\W_]+")
 _BETWEEN_VALUES = re.compile(r"[;|\r\n]|^\[[\"']|[\"'], ?[\"']|[\"']\]$|^\[\]$")
 """Also what a script leaves of an array that it writes into a cell."""
 
@@ -87,9 +86,7 @@ def _entries(path: str, encoding: str | None) -> Iterator[Entry | Problem]:
         raise WrongUsage(f"There is no text encoding called {encoding!r}.") from None
     except DAMAGE as error:
         raise Failure(f"Cannot read the watches in {path}: {cause(error)}.") from None
-    if lines.guessed:
-        detail = "This line is not UTF-8, and was read as Windows-1252. If wrong, give --encoding."
-        yield Problem(f"{path}:{lines.guessed}", "encoding", detail, warning=True)
+    yield from lines.warnings(path)
 
 
 def _rows(path: str, lines: Lines) -> Iterator[Entry | Problem]:
@@ -112,7 +109,7 @@ def _fields(entry: Entry) -> Record:
     given = decode(entry.content) if isinstance(entry.content, bytes) else entry.content
     if str(given.get("op") or "watch").strip().lower() != "watch":
         raise Rejected("unknown_op", "This is not a watch; `namedis produce` sends other messages.")
-    known = ((_HEADINGS.get(_NOT_IN_HEADING.sub("", key.casefold())), key) for key in given)
+    known = ((_HEADINGS.get(plain_heading(key)), key) for key in given)
     row = {column: given[key] for column, key in known if column and given[key] not in (None, "")}
     if isinstance(row.get("name"), str):
         row["name"] = " ".join(row["name"].split())  # A line break in it is no separator.

@@ -6,8 +6,9 @@ from xxhash import xxh3_64_intdigest
 
 from namedis import Document, Rejected
 from namedis.clustering.in_memory import InMemoryClusterer
-from namedis.features.extract import extract
+from namedis.features.extract import describe_each, extract
 from namedis.features.record import Features
+from namedis.pages.reading import read_page
 from namedis.registry import make_method
 from namedis.text.tokens import term_hash
 from stream.messages.incoming import parse
@@ -134,3 +135,17 @@ def test_any_text_beside_a_snippet_is_read_and_survives_packing(name, title, bod
     page = features(name, title=title, snippet="firn", url=f"//a.org/{path}", **{field: body})
     assert Features.unpack(page.pack()) == page
     assert page.spell([term_hash("firn")]) == {term_hash("firn"): "firn"}
+
+
+@pytest.mark.parametrize(
+    "filler",
+    ["The ice is thin. ", "The ice is thin. " * 3_000, "Ледники тают в горах. ", "冰川正在融化。"],
+    ids=["short", "long", "stemmed", "segmented"],
+)
+def test_names_that_share_a_page_get_the_features_that_each_gets_alone(filler):
+    names = ["Maria Novak", "José Núñez", "张伟", "Ana Ruiz"]
+    text = f"Maria Novak, cellist. Ana Ruiz, baker. {filler * 3} José Núñez, diver. 张伟是医生。"
+    document = Document("", id="1", text=text)
+    together = describe_each(document, read_page(document), names)
+    assert together == [features(name, text=text) for name in names]
+    assert len({each.packed_cues for each in together}) == len(names)

@@ -59,6 +59,19 @@ def test_legacy_encodings_give_the_same_text(text, encoding):
 
 
 @pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Šárka Nováková zkoumá ledovce a přednáší v Českých Budějovicích.", "cp1250"),
+        ("Мария Новак изучает ледники и читает лекции в Томске.", "cp1251"),
+        ("山田太郎は氷河を研究している。", "shift_jis"),
+    ],
+)
+def test_an_undeclared_encoding_is_guessed_however_much_markup_comes_first(text, encoding):
+    html = f"<script>{'var a = 1;' * 120_000}</script><p>{text}".encode(encoding)
+    assert body(html=html).body == text
+
+
+@pytest.mark.parametrize(
     ("start", "named"),
     [
         (b"{\\rtf1", "an RTF file"),
