@@ -39,15 +39,18 @@ class Barriers:
     ) -> None:
         self._admin, self._servers, self._store, self._clock = admin, servers, store, clock
         self._topic, self._work = topics["documents"], topics["work"]
-        self._hops: dict[tuple[int, int], Hops] = {}
+        self._hops: dict[int, Hops] = {}
         self._behind: dict[bool, Counter[int]] = {False: Counter(), True: Counter()}
         """By `Barrier.applied`, the highest offsets that have been waited for."""
         self._forwarded: dict[int, int] = {}
         self._asked = -_ASK_SECONDS
         self._waits: dict[int, tuple[object, float, float]] = {}
 
-    def passed(self, record: KafkaRecord, forwarded: Mapping[int, int]) -> bool:
+    def passed(self, record: KafkaRecord, forwarded: Mapping[int, int], was_held: bool) -> bool:
         """`forwarded` has the next offset of each partition that the caller itself reads."""
+        if not was_held:
+            # After a rebalance, the records before this one may be on their way a second time.
+            self._hops.pop(record.partition, None)
         if (barrier := Barrier.of(record, self._topic)) is None:
             return True
         others = barrier.outside(record.partition)
@@ -59,19 +62,17 @@ class Barriers:
 
     def _hops_are_made(self, record: KafkaRecord, barrier: Barrier) -> bool:
         """Watches and nameless documents go through the work topic twice."""
-        position, ends = (record.partition, record.offset), Counter(dict(enumerate(barrier.ends)))
-        ends[record.partition] = min(ends[record.partition], record.offset)
+        partition, ends = record.partition, Counter(dict(enumerate(barrier.ends)))
+        ends[partition] = min(ends[partition], record.offset)
         if ends <= self._behind[barrier.applied]:
-            self._hops.pop(position, None)
             return True
-        if position not in self._hops:
+        if partition not in self._hops:
             if not (barrier.applied or self._may_be_relaying()):
                 return True
             # Held once, so that the records before it are in the work topic at the next call.
-            self._hops[position] = Hops(self._admin, self._work, self._store, 1 + barrier.applied)
+            self._hops[partition] = Hops(self._admin, self._work, self._store, 1 + barrier.applied)
             return False
-        if done := self._hops[position].are_made():
-            del self._hops[position]
+        if done := self._hops[partition].are_made():
             self._behind[barrier.applied] |= ends
         return done
 

@@ -11,8 +11,8 @@ from contextlib import closing
 from stream.deployment.catching_up import until_caught_up
 from stream.messages.expiry import Expire
 from stream.messages.sending import send_commands
-from stream.servers.barrier_header import Barrier
 from stream.servers.kafka import connect_admin
+from stream.servers.reading import retained
 from stream.servers.topics import existing_topic
 from stream.settings import ServerSettings
 from stream.store.reader import Store
@@ -31,7 +31,8 @@ def expire(store: Store, servers: ServerSettings, pause: Callable[[float], None]
         return 0
     deadline = time.monotonic() + _PATIENCE_SECONDS
     with closing(connect_admin(servers)) as admin:
-        ends = Barrier.now(admin, existing_topic(admin, servers, "documents")).ends
+        documents = existing_topic(admin, servers, "documents")
+        ends = tuple(each.end for each in retained(admin, documents))
         # A document that seems old may have been sent again, and be waiting in a topic.
         for left in until_caught_up(store, admin, servers):
             if time.monotonic() > deadline:
@@ -40,6 +41,6 @@ def expire(store: Store, servers: ServerSettings, pause: Callable[[float], None]
             pause(_POLL_SECONDS)
     old = expired(store, before, _A_PARTITION)
     commands = [{"op": "delete", "name": name, "id": id} for name, id in old]
-    send_commands(servers, commands, headers=Expire(sent_before=before, ends=tuple(ends)).headers())
+    send_commands(servers, commands, headers=Expire(sent_before=before, ends=ends).headers())
     log.info(f"{len(commands):,} documents have expired.")
     return len(commands)

@@ -31,7 +31,7 @@ class Reader:
         topics: Mapping[str, Topic],
         converter: Converter,
         watched: FollowedWatchlist,
-        may_pass: Callable[[KafkaRecord, dict[int, int]], bool],
+        may_pass: Callable[[KafkaRecord, dict[int, int], bool], bool],
         wake: Callable[[], None],
         clock: Clock,
     ) -> None:
@@ -91,7 +91,9 @@ class Reader:
         if partition.slow:
             return partition.slow.result() if partition.slow.done() else None
         record, was_held = partition.waiting[0], partition.is_held
-        partition.is_held = bool(record.headers) and not self._may_pass(record, self._offsets)
+        partition.is_held = bool(record.headers) and not self._may_pass(
+            record, self._offsets, was_held
+        )
         if partition.is_held:
             return None
         if was_held:

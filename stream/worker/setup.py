@@ -46,8 +46,8 @@ def make_loop(setup: Setup, broker: Broker, redis: Outage, kafka: Outage, clock:
     store, topics, servers = setup.store, setup.topics, setup.servers
     barriers = Barriers(setup.admin, servers, topics, store, clock.monotonic)
 
-    def may_pass(record: KafkaRecord, forwarded: dict[int, int]) -> bool:
-        return kafka.retry(redis.retry, barriers.passed, record, forwarded)
+    def may_pass(record: KafkaRecord, forwarded: dict[int, int], was_held: bool) -> bool:
+        return kafka.retry(redis.retry, barriers.passed, record, forwarded, was_held)
 
     watched = FollowedWatchlist(store, redis)
     converter = Converter(store.keys, topics["work"].max_message_bytes, setup.mapping, watched)

@@ -51,7 +51,7 @@ def test_a_command_gives_up_waiting_only_while_no_worker_is_held_up(site):
     def passes_in_17_minutes():
         for _ in range(34):
             clock.sleep(30)
-            passed = barriers.passed(command, {})
+            passed = barriers.passed(command, {}, was_held=True)
         return passed
 
     assert not passes_in_17_minutes()
