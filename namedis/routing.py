@@ -1,7 +1,7 @@
 """Send a document that has no name to each watched name that it mentions."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from namedis.clustering.inputs import Delete, Input, Unwatch, Watch
@@ -45,7 +45,7 @@ class Router:
     watched: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """Each watch's names."""
     reached: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """The names that each nameless document went to."""
+    """The names that hold each nameless document."""
     unmatched: int = 0
     """How many nameless documents mentioned no watched name."""
     _watchers: Counter[str] = field(init=False)
@@ -70,6 +70,12 @@ class Router:
         else:
             self.unmatched += 1
         return [*((name, Delete(id)) for name in left), *described.items()]
+
+    def unroute(self, name: str, ids: Iterable[str]) -> None:
+        """Note that a name does not hold these documents."""
+        for id in ids:
+            if others := tuple(each for each in self.reached.pop(id, ()) if each != name):
+                self.reached[id] = others
 
     def _watch(self, given: Watch | Unwatch) -> Iterator[tuple[str, Input]]:
         old = self.watched.pop(given.id, ())

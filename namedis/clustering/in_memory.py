@@ -11,6 +11,7 @@ from namedis.clustering.state import NameState
 from namedis.clustering.step import step
 from namedis.clustering.updates import Update
 from namedis.errors import Rejected
+from namedis.features.record import Features
 from namedis.methods.interface import Method
 from namedis.routing import Nameless, Router
 
@@ -41,7 +42,16 @@ class InMemoryClusterer:
 
     def _step(self, name: str, given: Input) -> tuple[Update, ...]:
         live = self.names.get(name) or LiveName(NameState(name))
-        change = step(live, given, self.method, self.model)
+        former = live.state.numbers
+        try:
+            change = step(live, given, self.method, self.model)
+        except Rejected:
+            if isinstance(given, Features) and given.id not in former:
+                self.router.unroute(name, [given.id])
+            raise
+        if change.departed:
+            held = live.state.numbers
+            self.router.unroute(name, (id for id in change.removed_ids(former) if id not in held))
         if change.head.version or live.state.watches or live.state.refusals:
             self.names[name] = live
         else:

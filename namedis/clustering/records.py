@@ -1,6 +1,6 @@
 """What is kept of a name, and how one step changes it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from namedis.clustering.documents import DocumentSummary
@@ -80,3 +80,10 @@ class Change:
     """True adds a hash, and False removes it."""
     departed: dict[int, DocumentSummary] = field(default_factory=dict)
     """The documents that were deleted or replaced, for a store that indexes them."""
+
+    def removed_ids(self, former: Iterable[str]) -> list[str]:
+        """The documents that left a cluster, given the ids that the name had before the step."""
+        entries = (entry for update in self.updates for entry in update.clusters)
+        removed = [id for entry in entries for id in entry.removed]
+        # A `forget` lists none.
+        return [*removed, *former] if self.forgotten else removed

@@ -8,7 +8,7 @@ from typing import Any
 from namedis.evaluation.measures import Scores
 from namedis.evaluation.reliability import Reliability
 from namedis.evaluation.scoring import Report, score_corpus
-from stream.cli.input_options import add_read_options, read_options
+from stream.cli.input_options import add_corpus_options, read_options
 from stream.cli.listing import columns, counted, json_line
 from stream.cli.method_options import add_method_options, chosen_method
 from stream.cli.problems import Problems
@@ -39,10 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_method_options(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    parser.add_argument(
-        "--annotation", metavar="FOLDER", help="whose WePS labels to use; default the official"
-    )
-    add_read_options(parser)
+    add_corpus_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

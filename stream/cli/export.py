@@ -5,12 +5,11 @@ import argparse
 from namedis.clustering.caches import LiveName
 from namedis.clustering.publishing import snapshot
 from namedis.clustering.state import NameState
-from namedis.errors import Rejected
-from namedis.names.normal import checked_name
 from stream.cli.listing import json_line
 from stream.cli.result_formats import add_format_option, print_results
 from stream.cli.server_options import add_server_options, server_settings
-from stream.errors import Failure, WrongUsage
+from stream.errors import Failure
+from stream.inspection.catalog import normal_name
 from stream.servers.redis import redis_failures
 from stream.store.reader import Store
 
@@ -27,10 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     servers = server_settings(arguments)
-    try:
-        only = None if arguments.name is None else checked_name(arguments.name)
-    except Rejected as rejected:
-        raise WrongUsage(rejected.detail) from None
+    only = None if arguments.name is None else normal_name(arguments.name)
     store = Store.open(servers)
     calibration = store.method().calibration
     with redis_failures(servers):

@@ -24,10 +24,18 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
         help="JSON Lines, JSON, CSV, TSV, WARC, WET, WACZ, a saved page, a PDF or Word file, "
         "plain or packed; a folder of these; a WePS corpus; or - for standard input",
     )
-    add_read_options(parser)
+    _add_read_options(parser)
 
 
-def add_read_options(parser: argparse.ArgumentParser) -> None:
+def add_corpus_options(parser: argparse.ArgumentParser) -> None:
+    """Add the flags that say how to read a labelled corpus."""
+    parser.add_argument(
+        "--annotation", metavar="FOLDER", help="whose WePS labels to use; default the official"
+    )
+    _add_read_options(parser)
+
+
+def _add_read_options(parser: argparse.ArgumentParser) -> None:
     """Add the flags that `read_options` reads."""
     parser.add_argument(
         "--name",
@@ -58,7 +66,7 @@ def add_mapping_option(parser: argparse.ArgumentParser) -> None:
 
 
 def read_options(arguments: argparse.Namespace) -> ReadOptions:
-    """What the flags of `add_read_options` ask for."""
+    """What the flags of `add_inputs` or `add_corpus_options` ask for."""
     names = {}
     for name in [*arguments.name, *_listed(arguments.names, arguments.encoding)]:
         try:

@@ -1,13 +1,19 @@
 """`namedis match`: rank a name's people for a short description of one."""
 
 import argparse
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from namedis.matching.findings import Evidence
 from stream.cli.fact_options import add_fact_options
 from stream.cli.listing import counted
 from stream.cli.server_options import server_settings
-from stream.cli.view_output import add_view_options, facts, percent, print_view
+from stream.cli.view_output import (
+    add_view_options,
+    evidence_facts,
+    facts,
+    percent,
+    print_view,
+    sized_label,
+)
 from stream.inspection.catalog import Catalog
 from stream.inspection.matches import MATCH, Candidate, candidates
 
@@ -40,15 +46,6 @@ def _lines(found: list[Candidate]) -> Iterator[str]:
     for place, each in enumerate(found[: max(matches, _LISTED)]):
         if place == matches:
             yield from ("", "Unlikely, with something in common:")
-        who = f"{each.person.profile.label} ({counted(each.person.size, 'document')})"
-        yield from ("", f"{percent(each.confidence)}  {each.cluster}: {who}")
-        yield from facts(
-            ("Agrees", _listed(each.agreeing)),
-            ("Conflicts", _listed(each.conflicting)),
-            ("See", each.person.profile.representative.id),
-            indent="  ",
-        )
-
-
-def _listed(evidence: Iterable[Evidence]) -> str:
-    return "; ".join(f"{each.kind} {each.found or each.given}".strip() for each in evidence)
+        yield from ("", f"{percent(each.confidence)}  {each.cluster}: {sized_label(each.person)}")
+        example = ("See", each.person.profile.representative.id)
+        yield from facts(*evidence_facts(each), example, indent="  ")

@@ -5,8 +5,6 @@ import sys
 from collections.abc import Callable
 from dataclasses import asdict
 
-from namedis.errors import Rejected
-from namedis.names.normal import checked_name
 from namedis.perplexity.boundaries import CONFIDENCE, INTERVAL_ENDS, Fit, fit_boundaries
 from namedis.perplexity.census import Census
 from namedis.perplexity.classes import LABELS
@@ -23,6 +21,7 @@ from stream.cli.perplexity_output import (
 from stream.cli.problems import Problems
 from stream.cli.server_options import add_server_options, server_settings
 from stream.errors import Failure, WrongUsage
+from stream.inspection.catalog import normal_name
 from stream.readers.entries import Problem
 from stream.readers.name_lists import Listed, read_name_list
 from stream.servers.redis import connect_redis, redis_failures
@@ -59,10 +58,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    try:
-        name = "" if arguments.name is None else checked_name(arguments.name)
-    except Rejected as rejected:
-        raise WrongUsage(rejected.detail) from None
+    name = "" if arguments.name is None else normal_name(arguments.name)
     if not name and (arguments.pin is not None or arguments.unpin):
         raise WrongUsage("--pin and --unpin need a NAME.")
     problems = Problems()

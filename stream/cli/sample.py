@@ -2,8 +2,9 @@
 
 import argparse
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
+
+from more_itertools import chunked
 
 from namedis.perplexity.classes import LABELS
 from namedis.perplexity.sampling import FREQUENCIES, Counted, Stratum, stratify
@@ -40,8 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _names(directory: Directory) -> Iterator[Counted]:
-    names = directory.names()
-    while page := list(islice(names, 1000)):
+    for page in chunked(directory.names(), 1000):
         for listing in directory.listings(page):
             if listing.documents:
                 yield Counted(listing.name, listing.documents, listing.clusters)

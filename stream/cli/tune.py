@@ -18,7 +18,7 @@ from namedis.methods.linked import LinkedSettings
 from namedis.registry import make_method
 from namedis.settings import Settings
 from stream.cli.eval import confidence_line
-from stream.cli.input_options import add_read_options, read_options
+from stream.cli.input_options import add_corpus_options, read_options
 from stream.cli.listing import columns
 from stream.cli.method_options import add_settings_option, chosen_settings
 from stream.cli.problems import Problems
@@ -40,8 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--folds", type=int, default=5, metavar="N", help="folds of names; default 5")
     add_settings_option(parser)
-    add("--annotation", metavar="FOLDER", help="whose WePS labels to use; default the official")
-    add_read_options(parser)
+    add_corpus_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

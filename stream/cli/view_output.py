@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from stream.cli.listing import columns, counted, json_line
 from stream.cli.server_options import add_server_options
+from stream.inspection.matches import Candidate
 from stream.inspection.views import Person
 from stream.terminal import printable
 
@@ -54,6 +55,18 @@ def percent(share: float | None) -> str:
 
 def watch_list(person: Person) -> str:
     return ", ".join(f"{each.id} {percent(each.confidence)}" for each in person.watches)
+
+
+def evidence_facts(candidate: Candidate) -> list[tuple[str, str]]:
+    """What speaks for and against a match, for `facts`."""
+    return [
+        (label, "; ".join(f"{each.kind} {each.found or each.given}".strip() for each in found))
+        for label, found in (("Agrees", candidate.agreeing), ("Conflicts", candidate.conflicting))
+    ]
+
+
+def sized_label(person: Person) -> str:
+    return f"{person.profile.label} ({counted(person.size, 'document')})"
 
 
 def clipped(text: str, length: int = 60) -> str:

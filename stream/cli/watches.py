@@ -4,11 +4,18 @@ import argparse
 import sys
 from collections.abc import Iterable, Iterator
 
-from namedis.matching.findings import Evidence
 from namedis.text.surrogates import well_formed
-from stream.cli.listing import columns, counted
+from stream.cli.listing import columns
 from stream.cli.server_options import server_settings
-from stream.cli.view_output import add_view_options, facts, percent, print_view, whole_number
+from stream.cli.view_output import (
+    add_view_options,
+    evidence_facts,
+    facts,
+    percent,
+    print_view,
+    sized_label,
+    whole_number,
+)
 from stream.inspection.catalog import Catalog
 from stream.inspection.matches import MATCH
 from stream.inspection.watches import Watched, watched, watches
@@ -64,16 +71,11 @@ def _one(view: Watched) -> Iterator[str]:
     if not _matches(view):
         yield from ("", "Nobody matches so far.")
     for each in view.candidates:
-        who = f"{each.person.profile.label} ({counted(each.person.size, 'document')})"
+        who = sized_label(each.person)
         yield from ("", f"{percent(each.confidence)}  {each.name}, {each.cluster}: {who}")
         judged = f"{each.judgement.verdict} {each.judgement.by}" if each.judgement else ""
-        evidence = ("Agrees", _evidence(each.agreeing)), ("Conflicts", _evidence(each.conflicting))
-        yield from facts(*evidence, ("Judged", judged.strip()), indent="  ")
+        yield from facts(*evidence_facts(each), ("Judged", judged.strip()), indent="  ")
     if view.documents:
         pages = (each.document for each in view.documents)
         rows = [(page.published or "", page.id, page.title) for page in pages]
         yield from ("", *columns(("Published", "Document", "Title"), rows))
-
-
-def _evidence(evidence: Iterable[Evidence]) -> str:
-    return "; ".join(f"{each.kind} {each.found or each.given}".strip() for each in evidence)

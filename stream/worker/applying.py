@@ -135,10 +135,7 @@ class Applier:
             if isinstance(given, Features):
                 self.batch.note_sent(work.name, cached.state.numbers[given.id], work.forwarded)
             elif change.departed:
-                entries = (entry for update in change.updates for entry in update.clusters)
-                removed = [id for entry in entries for id in entry.removed]
-                # A `forget` lists nothing, and leaves the former state as it was.
-                self._report_departures(work, [*removed, *(numbers if change.forgotten else ())])
+                self._report_departures(work, change.removed_ids(numbers))
 
     def _report_departures(self, work: Work, ids: Iterable[str]) -> None:
         held = self.inputs.names[work.name].state.numbers

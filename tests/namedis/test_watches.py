@@ -1,6 +1,7 @@
 """Watches and documents with no name, in the library."""
 
 import pytest
+import zstandard
 
 from namedis import Disambiguator, Document, Rejected
 
@@ -121,6 +122,18 @@ def test_a_watch_outlasts_its_names_documents(people):
     people.forget(NAME)
     people.add(article("ice", GLACIER))
     assert matched(people) == ["ice"]
+
+
+def test_a_page_that_its_names_forget_or_refuse_leaves_no_id_in_a_saved_state(people, tmp_path):
+    people.add(article("glacier-both", GLACIER, ending="firn, with Maria Kovac"))
+    people.add(article("glacier-own", GLACIER))
+    people.forget(NAME, refuse=True)
+    people.add(article("glacier-refused", GLACIER))
+    people.delete("", "glacier-both")
+    assert held(people) == {}
+    people.save(tmp_path / "state")
+    _, _, packed = (tmp_path / "state").read_bytes().partition(b"\n")
+    assert b"glacier-" not in zstandard.decompress(packed)
 
 
 def test_a_loaded_state_goes_on_as_the_saved_one_does(people, tmp_path):

@@ -56,47 +56,29 @@ def test_they_are_all_still_in_force_afterwards(site, tmp_path, recovery):
     site.assert_consumer_is_right(epoch=2)
 
 
-def test_a_rebuild_applies_what_was_still_on_its_second_hop(site):
+@pytest.mark.parametrize("has_expired", [False, True])
+def test_a_rebuild_applies_what_was_still_on_its_second_hop(site, has_expired):
     deployment = site.deployment
-    deployment.send([{"op": "watch", "id": id, "names": ["Ada Quill"]} for id in "ab"])
-    site.work()
-    deployment.send([{"id": "goes", "text": BOTH}, {"id": "stays", "text": f"{BOTH} Again."}])
-    site.work()
-    deployment.send([{"id": "gone", "text": "Ada Quill skates."}])
-    site.work()
-    deployment.send([{"op": "delete", "name": "Ada Quill", "id": "gone"}])
-    site.work()
+    worker = deployment.loop()
+    for messages in (
+        [{"op": "watch", "id": id, "names": ["Ada Quill"]} for id in "ab"],
+        [{"id": id, "text": f"{BOTH} {id}"} for id in ("goes", "stays", "gone")],
+        [{"op": "delete", "name": "Ada Quill", "id": "gone"}],
+    ):
+        deployment.send(messages)
+        worker.catch_up()
     late = [{"id": "new", "text": "Ada Quill rows."}, {"op": "delete", "id": "goes"}]
     site.send_to(0, [*late, {"op": "unwatch", "id": "b"}])
-    loop = deployment.loop().loop
     while deployment.store.watches.count() == 2:
-        loop.tick()
+        worker.loop.tick()
     assert "b" in deployment.store.load("ada quill").watches
     for each in deployment.records("work"):
         if (work := Work.unpack(each.value)).relay and work.kind == "features":
             repeat = deployment.producer.send(each.topic, each.value, partition=each.partition)
             repeat.get(60)
-
-    assert site.run("rebuild").status == 0
-    assert site.clusters()["ada quill"].keys() == {"new", "stays"}
-    assert deployment.store.load("ada quill").watches.keys() == {"a"}
-
-
-def test_a_rebuild_applies_relays_that_expired_on_their_second_hop(site):
-    deployment = site.deployment
-    deployment.send([{"op": "watch", "id": id, "names": ["Ada Quill"]} for id in "ab"])
-    site.work()
-    deployment.send([{"id": id, "text": f"{BOTH} {id}"} for id in ("goes", "stays", "gone")])
-    site.work()
-    deployment.send([{"op": "delete", "name": "Ada Quill", "id": "gone"}])
-    site.work()
-    late = [{"id": "new", "text": "Ada Quill rows."}, {"op": "delete", "id": "goes"}]
-    site.send_to(0, [*late, {"op": "unwatch", "id": "b"}])
-    loop = deployment.loop().loop
-    while deployment.store.watches.count() == 2:
-        loop.tick()
-    loop.close()
-    site.expire("work")
+    if has_expired:
+        worker.loop.close()
+        site.expire("work")
 
     assert site.run("rebuild").status == 0
     assert site.clusters()["ada quill"].keys() == {"new", "stays"}

@@ -12,11 +12,12 @@ from namedis import Disambiguator
 from namedis.clustering.inputs import Delete
 from stream.errors import Failure
 from stream.messages.outgoing import encode
+from stream.servers.topics import commits
 from stream.store.loading import Loader
 from stream.store.progress import read_progress
 from stream.worker import applying, inputs
 from tests.namedis.methods.linked.crowd import crowd
-from tests.stream.deployment import follow
+from tests.stream.deployment import follow, wait_until
 from tests.stream.pages import NAME, command, page
 from tests.stream.recovery.dump import dump, load
 
@@ -75,6 +76,13 @@ def test_a_large_name_does_not_hold_up_a_rebalance(deployment, tmp_path):
     deployment.settle()
     deployment.send([command("delete", id="slow")])
     first.wait_for("held up")
+    partition = deployment.store.keys.partition
+    other = next(
+        name for n in range(1, 99) if partition(name := f"ada {'q' * n}") == partition(NAME)
+    )
+    deployment.send([page(1, name=other)])
+    admin, settings = deployment.admin, deployment.settings
+    wait_until(lambda: commits(admin, settings, "work")[partition(NAME)].overtakes, "its commit")
     deployment.worker()
     first.wait_for("Ready: reading 4 partitions")
     (tmp_path / "release").touch()
