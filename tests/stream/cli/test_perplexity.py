@@ -81,14 +81,13 @@ def test_imported_names_and_fitted_boundaries_are_used_until_reset(namedis, tmp_
 
 
 def test_sample_draws_from_each_stratum_of_the_live_names(namedis, deployment, capsys):
-    deployment.worker("--method", "spc-cos")
     sizes = {"John Smith": 6} | {f"{word} Wrenfield": 1 for word in WORDS[:5]}
     deployment.send(
         {"name": name, "id": str(n), "text": f"{name} plays the cello"}
         for name, size in sizes.items()
         for n in range(size)
     )
-    deployment.settle()
+    deployment.work(method="spc-cos")
     rare, common = namedis("sample", "--size", 2)["strata"]
     assert (rare["class"], rare["population"], len(rare["names"])) == ("very low", 5, 2)
     assert rare["error"] == pytest.approx(0.6, abs=0.001)
