@@ -9,7 +9,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +25,7 @@ from stream.worker.inputs import BatchInputs
 from stream.worker.loop import Loop
 from stream.worker.read import Reader
 from stream.worker.transport import consumer
+from tests.faults.network import take_route
 
 
 def _always(*_) -> bool:
@@ -70,6 +71,7 @@ class Launch:
     environment: dict[str, str]
     traps: Path
     session: int
+    routes: Sequence[dict[int, int]]
 
     def __call__(self, words: list[str], log: Path) -> None:
         with log.open("ab") as output:
@@ -82,7 +84,9 @@ class Launch:
         note_publishing(setattr)
         for step, (owner, method, counts) in (WORKER_STEPS | REFIT_STEPS).items():
             setattr(owner, method, trapped(step, getattr(owner, method), counts, self._spring))
-        if words[0] == "worker" and int(log.stem.rpartition("-")[2]) % 2:
+        number = int(log.stem.rpartition("-")[2])
+        take_route(self.routes[number % len(self.routes)])
+        if words[0] == "worker" and number % 2:
             words = [*words, *_as_if_names_were_large()]
         sys.exit(main(words))
 

@@ -6,12 +6,15 @@ from itertools import cycle, islice
 from random import Random
 from typing import NamedTuple
 
-from tests.faults import failovers, faults
+from tests.faults import network_faults, operations, server_faults, worker_faults
 from tests.faults.launcher import MOMENTS, REFIT_STEPS, WORKER_STEPS
 from tests.faults.rig import Rig
 from tests.faults.servers import Breakable
 
-FROZEN_AT = ["commit", "publish", "forward", "trim", "load"]
+FROZEN_AT = [f"{step}.before" for step in ("commit", "publish", "forward", "trim", "load")]
+SERVERS = ["Kafka", "Redis"]
+PARTED_FROM = [*SERVERS, "Kafka and Redis"]
+TOPICS = ["work", "clusters", "rejected"]
 
 
 class Fault(NamedTuple):
@@ -21,42 +24,45 @@ class Fault(NamedTuple):
 
 
 def plan(rig: Rig, servers: Breakable, count: int) -> list[Fault]:
-    """Each kind has its share, and at least one. A kind goes through its variants in turn."""
+    """Each kind has its share in percent, and at least one. It takes its variants in turn."""
     random = Random(rig.shape.seed)
 
-    def on_process(fault: Callable, variants: list[str]) -> dict[str, Callable[[], None]]:
-        return {variant: partial(fault, rig, variant) for variant in variants}
+    def of_workers(fault: Callable, variants: list[str]) -> dict[str, Callable[[], None]]:
+        shuffled = random.sample(variants, len(variants))
+        return {variant: partial(fault, rig, variant) for variant in shuffled}
 
-    def on_server(fault: Callable, variants: list[str]) -> dict[str, Callable[[], None]]:
-        return {variant: partial(fault, rig, servers, variant) for variant in variants}
+    def of_servers(fault: Callable, variants: list[str]) -> dict[str, Callable[[], None]]:
+        return of_workers(lambda _, variant: fault(rig, servers, variant), variants)
 
     def places(steps: dict) -> list[str]:
-        every = [f"{step}.{moment}" for step in steps for moment in MOMENTS]
-        return random.sample(every, len(every))
+        return [f"{step}.{moment}" for step in steps for moment in MOMENTS]
 
     kinds = {
-        "worker killed": (30, on_process(faults.kill_at, places(WORKER_STEPS))),
-        "worker frozen": (8, on_process(faults.freeze_at, [f"{s}.before" for s in FROZEN_AT])),
-        "worker joins, another leaves": (10, {"": partial(faults.join_and_leave, rig)}),
-        "refit killed": (12, on_process(faults.kill_at, places(REFIT_STEPS))),
-        "settings changed": (2, on_server(faults.configure, ["0.2", "0.3"])),
-        "server stalled": (4, on_server(failovers.stall, ["Redis", "Kafka"])),
+        "worker killed": (24, of_workers(worker_faults.kill_at, places(WORKER_STEPS))),
+        "worker frozen": (5, of_workers(worker_faults.freeze_at, FROZEN_AT)),
+        "worker joins, another leaves": (5, {"": partial(worker_faults.join_and_leave, rig)}),
+        "refit killed": (6, of_workers(worker_faults.kill_at, places(REFIT_STEPS))),
+        "settings changed": (3, of_servers(operations.configure, ["0.03", "0.06"])),
+        "Kafka killed": (1, {"": partial(server_faults.kill_kafka, rig, servers)}),
+        "Redis killed": (3, {"": partial(server_faults.kill_redis, rig, servers)}),
+        "Redis full": (3, {"": partial(server_faults.fill_redis, rig, servers)}),
+        "server frozen": (4, of_servers(server_faults.freeze_server, SERVERS)),
+        "Redis reply lost": (9, of_servers(network_faults.lose_redis_reply, ["commit", "trim"])),
+        "Kafka reply lost": (9, of_servers(network_faults.lose_kafka_reply, TOPICS)),
+        "network stalled": (4, of_servers(network_faults.stall_network, PARTED_FROM)),
+        "network cut": (5, of_servers(network_faults.cut_network, PARTED_FROM)),
     }
-    replicated = {
-        "broker killed": (14, on_server(failovers.kill_broker, ["leader", "controller"])),
-        "Redis failover": (20, on_server(failovers.fail_over, ["lost", "kept"])),
-    }
-    single = {
-        "Kafka killed": (2, {"": partial(faults.kill_kafka, rig, servers)}),
-        "Redis killed": (6, {"": partial(faults.kill_redis, rig, servers)}),
-        "Redis out of memory": (6, {"": partial(faults.fill_redis, rig, servers)}),
-        "Redis reply lost": (10, on_server(faults.cut_redis, ["commit", "trim"])),
-        "Kafka reply lost": (10, on_server(faults.cut_kafka, ["work", "clusters", "rejected"])),
-    }
-    kinds |= replicated if servers.stack.sentinels else single
+    if count >= 50:
+        kinds["network stalled long"] = (1, of_servers(network_faults.stall_past_timeouts, SERVERS))
+    if servers.stack.sentinels:
+        kinds |= {
+            "broker killed": (8, of_servers(server_faults.kill_broker, ["leader", "controller"])),
+            "Redis failover": (10, of_servers(server_faults.fail_over, ["lost", "kept"])),
+        }
+    total = sum(share for share, _ in kinds.values())
     chosen = [
         Fault(kind, where, variants[where])
-        for kind, (percent, variants) in kinds.items()
-        for where in islice(cycle(variants), -(-count * percent // 100))
+        for kind, (share, variants) in kinds.items()
+        for where in islice(cycle(variants), -(-count * share // total))
     ]
     return random.sample(chosen, len(chosen))

@@ -4,7 +4,7 @@ import signal
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -36,7 +36,9 @@ class Shape:
     partitions: int = 4
     method: str = DEFAULT_METHOD
     session: int = SESSION_SECONDS
-    replicated: bool = False
+    replicated: bool = True
+    upgrade: bool = False
+    """Whether the run begins on the first release."""
     at_once: int = 4
     """How many faults may be under way together."""
 
@@ -44,7 +46,9 @@ class Shape:
 class Rig:
     """Feeds documents and restarts processes in the background, while it is entered."""
 
-    def __init__(self, deployment: Deployment, shape: Shape) -> None:
+    def __init__(
+        self, deployment: Deployment, shape: Shape, routes: Sequence[dict] = ({},)
+    ) -> None:
         self.deployment = deployment
         self.shape = shape
         self.feeder = Feeder(deployment, Workload(shape.seed, shape.names))
@@ -52,7 +56,7 @@ class Rig:
         """How many documents should have been sent by now. Past it they only trickle."""
         self._traps = deployment.folder / "traps"
         self._traps.mkdir()
-        launch = Launch(deployment.environment, self._traps, shape.session)
+        launch = Launch(deployment.environment, self._traps, shape.session, routes)
         commands = {
             # A small cache, so that names are also reloaded when nothing has gone wrong.
             "worker": ["worker", "--method", shape.method, "--cache-mb", "64"],
@@ -148,6 +152,18 @@ class Rig:
         finally:
             time.sleep(0.3)
             over.set()
+
+    def wait_for_progress(self, partitions: Collection[int] = ()) -> None:
+        """Until these partitions, or else all, have moved on."""
+        partitions = partitions or range(self.shape.partitions)
+        first = self.wait(self.progress, "Redis")
+
+        def moved() -> bool:
+            time.sleep(0.1)
+            now = self.progress() or first
+            return all(now[p].offset > first[p].offset for p in partitions)
+
+        self.wait(moved, f"partitions {list(partitions)} to move on")
 
     def wait_for_workers(self, documents: int) -> None:
         """Until the workers are not far from this point in the stream."""

@@ -1,60 +1,46 @@
-"""A Kafka and a Redis of the run's own, each behind a proxy, or else replicated."""
+"""A Kafka and a Redis of the run's own, and the network that leads to them."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Lock
 
+from redis import Redis
+
 from deploy.local.servers import LocalStack
-from deploy.local.servers.kafka import Kafka
-from deploy.local.servers.ports import Ports
-from tests.faults.proxy import HOST, Proxy
-from tests.servers import Servers, throwaway_stack
-
-
-class _ProxiedKafka(Kafka):
-    """Clients go where a broker tells them to, so it must advertise the proxy."""
-
-    proxy: Proxy
-
-    def _listeners(self) -> dict[str, str]:
-        advertised = f"PLAINTEXT://{HOST}:{self.proxy.port}"
-        return super()._listeners() | {"advertised.listeners": advertised}
+from stream.servers.redis import ERRORS
+from tests.faults.network import Network
+from tests.servers import throwaway_stack
 
 
 @dataclass(frozen=True)
 class Breakable:
     stack: LocalStack
-    kafka_proxy: Proxy | None = None
-    redis_proxy: Proxy | None = None
+    network: Network
     kafka_turn: Lock = field(default_factory=Lock)
     redis_turn: Lock = field(default_factory=Lock)
+    network_turn: Lock = field(default_factory=Lock)
 
-    @property
-    def addresses(self) -> Servers:
-        if not self.kafka_proxy:
-            return Servers(*self.stack.environment().values())
-        return Servers(f"{HOST}:{self.kafka_proxy.port}", f"redis://{HOST}:{self.redis_proxy.port}")
+    def redis_roles(self) -> list:
+        """The primary, then the replica if there is one."""
+        return sorted(self.stack.redis_nodes, key=lambda node: role_of(node) != b"master")
 
 
-@contextmanager
-def replicated_servers() -> Iterator[Breakable]:
-    with TemporaryDirectory(prefix="namedis-stack-") as folder:
-        stack = LocalStack(Path(folder), replicated=True)
-        try:
-            stack.up()
-            yield Breakable(stack)
-        finally:
-            stack.kill()
+def role_of(node) -> bytes:
+    try:
+        with closing(Redis.from_url(node.url())) as client:
+            return client.role()[0]
+    except ERRORS:
+        return b""
 
 
 @contextmanager
-def breakable_servers() -> Iterator[Breakable]:
-    with throwaway_stack() as stack:
-        stack.kafka = _ProxiedKafka(stack.folder, Ports(stack.folder), None)
-        with closing(Proxy(stack.kafka.port)) as kafka, closing(Proxy(stack.redis.port)) as redis:
-            stack.kafka.proxy = kafka
-            stack.up()
-            yield Breakable(stack, kafka, redis)
+def breakable_servers(replicated: bool) -> Iterator[Breakable]:
+    with throwaway_stack(replicated=replicated) as stack:
+        stack.up()
+        ports = {
+            "Kafka": [each.port for each in stack.brokers],
+            "Redis": [each.port for each in (*stack.redis_nodes, *stack.sentinels)],
+        }
+        with closing(Network(ports)) as network:
+            yield Breakable(stack, network)

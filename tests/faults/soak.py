@@ -14,15 +14,18 @@ from statistics import median
 
 from namedis.registry import DEFAULT_METHOD, METHODS
 from stream.servers.topics import end_offsets
-from tests.faults import checker
-from tests.faults.faults import timed_kill, wait_for_progress
+from tests.faults import checker, operations
 from tests.faults.plan import Fault, plan
 from tests.faults.rig import Rig, Shape
-from tests.faults.servers import breakable_servers, replicated_servers
+from tests.faults.servers import breakable_servers
+from tests.faults.worker_faults import timed_kill
+from tests.servers import Servers
 from tests.stream.deployment import Deployment
 
 MOVE_SECONDS = 15
 _WORKERS = 3
+_BY_KIND = ("worker killed", "worker frozen", "refit killed", "settings changed")
+"""Their variants take the same time to recover from, and are reported together."""
 
 
 @dataclass(frozen=True)
@@ -37,10 +40,13 @@ class Result:
 
 def soak(folder: Path, shape: Shape, documents: int, faults: int, timed: int) -> Result:
     with (
-        (replicated_servers if shape.replicated else breakable_servers)() as servers,
-        Deployment(servers.addresses, folder) as deployment,
-        Rig(deployment, shape) as rig,
+        breakable_servers(shape.replicated) as servers,
+        Deployment(Servers.of(servers.stack), folder) as deployment,
+        Rig(deployment, shape, servers.network.routes()) as rig,
     ):
+        if shape.upgrade:
+            with rig.streaming():
+                operations.upgrade(rig, servers)
         rig.start(_WORKERS, refits=1)
         rig.feeder.open_watches(deployment.settle)
         planned = plan(rig, servers, faults)
@@ -51,7 +57,9 @@ def soak(folder: Path, shape: Shape, documents: int, faults: int, timed: int) ->
         with rig.streaming():
             moves = [timed_kill(rig) for _ in range(timed)]
         problems, figures = _verdict(rig)
-    return Result(Counter(fault.kind for fault in planned), figures, moves, problems, standstills)
+    kinds = Counter(fault.kind for fault in planned)
+    kinds += Counter({"worker killed": timed, "upgrade": shape.upgrade})
+    return Result(kinds, figures, moves, problems, standstills)
 
 
 def _inject(rig: Rig, planned: list[Fault], documents: int) -> dict[str, list[float]]:
@@ -62,8 +70,10 @@ def _inject(rig: Rig, planned: list[Fault], documents: int) -> dict[str, list[fl
         start = time.monotonic() - began
         with rig.timing_standstills() as longest:
             fault.strike()
-            wait_for_progress(rig)
-        standstills[fault.kind].append(max(longest))
+            rig.wait_for_progress()
+        standstills[fault.kind if fault.kind in _BY_KIND else f"{fault.kind} {fault.where}"].append(
+            max(longest)
+        )
         span = f"{start:4.0f} to {time.monotonic() - began:4.0f} s"
         print(f"{number:4} {span}  {fault.kind} {fault.where}", file=sys.stderr)
 
@@ -108,7 +118,8 @@ def main() -> int:
     parser.add_argument("--timed-kills", type=int, default=5)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--method", choices=METHODS, default=DEFAULT_METHOD)
-    parser.add_argument("--replicated", action="store_true", help="three brokers, and Sentinels")
+    parser.add_argument("--single", action="store_true", help="one broker, and one Redis")
+    parser.add_argument("--no-upgrade", action="store_true", help="do without the git history")
     parser.add_argument("--at-once", type=int, default=4, help="1 times each fault by itself")
     given = parser.parse_args()
     # The servers would outlive a process that ends without unwinding.
@@ -118,12 +129,15 @@ def main() -> int:
     shape = Shape(
         given.seed, names=max(given.documents // 100, 40), partitions=8, method=given.method
     )
-    shape = replace(shape, replicated=given.replicated, at_once=given.at_once)
+    shape = replace(
+        shape, replicated=not given.single, upgrade=not given.no_upgrade, at_once=given.at_once
+    )
     result = soak(folder, shape, given.documents, given.faults, given.timed_kills)
     for what, count in [*result.faults.most_common(), *result.figures.items()]:
         print(f"{count:9,}  {what}")
-    for kind, seconds in result.standstills.items():
-        print(f"{kind}: standstill {median(seconds):.1f} s, at most {max(seconds):.1f} s")
+    for kind, seconds in sorted(result.standstills.items()):
+        times = f"{median(seconds):.1f} s, at most {max(seconds):.1f} s"
+        print(f"{kind} ({len(seconds)}): standstill {times}")
     print("Names moved after", ", ".join(f"{seconds:.1f} s" for seconds in result.moves))
     slow = [f"slow move: {seconds:.1f} s" for seconds in result.moves if seconds > MOVE_SECONDS]
     problems = [*result.problems, *slow]

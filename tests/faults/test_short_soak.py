@@ -1,4 +1,4 @@
-"""A short seeded soak, with every kind of fault once. `test_crashes` covers every place."""
+"""A short seeded soak on replicated servers. `test_crashes` covers every place of a crash."""
 
 from tests.faults.rig import Shape
 from tests.faults.soak import soak
@@ -10,5 +10,5 @@ def test_nothing_is_lost_or_doubled_through_every_kind_of_fault(tmp_path):
     )
 
     assert result.problems == []
-    assert len(result.faults) == 11
+    assert len(result.faults) == 15
     assert result.figures["documents"] >= 1000 and result.figures["rejections"]

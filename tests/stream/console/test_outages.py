@@ -1,6 +1,5 @@
 """What the page says when a server hangs or the console goes, and how it recovers."""
 
-import threading
 from contextlib import closing
 from urllib.parse import urlsplit
 
@@ -15,17 +14,13 @@ from tests.stream.console.steps import sizes
 
 @pytest.fixture(scope="module")
 def guarded(live, servers):
-    """A console with a token, and for each server an event that lets its requests through."""
-    flowing = {"redis": threading.Event(), "kafka": threading.Event()}
+    """A console with a token, and the proxy that leads to each server."""
     redis = Proxy(urlsplit(servers.redis).port)
     kafka = Proxy(urlsplit(f"//{servers.kafka}").port)
-    for proxy, event in zip((redis, kafka), flowing.values(), strict=True):
-        event.set()
-        proxy.cut(lambda _, event=event: not event.wait())
     options = ("--redis", f"redis://{HOST}:{redis.port}", "--kafka", f"{HOST}:{kafka.port}")
     with closing(redis), closing(kafka):
         process, address = serve(live, TOKEN, *options)
-        yield address, flowing
+        yield address, {"redis": redis, "kafka": kafka}
         process.kill()
 
 
@@ -36,12 +31,12 @@ def sign_in(page, token=TOKEN):
 
 @pytest.mark.parametrize("server", ["redis", "kafka"])
 def test_a_hanging_server_is_not_called_healthy(own_page, guarded, server):
-    page, (address, flowing) = own_page, guarded
+    page, (address, proxies) = own_page, guarded
     page.clock.install()
     page.goto(address)
     sign_in(page)
     expect(page.locator(".tag.big")).to_have_text("Healthy")
-    flowing[server].clear()
+    proxies[server].hold()
     try:
         # Only the page's own watch on the time can notice so soon.
         while page.locator(".tag.big").text_content() == "Healthy":
@@ -49,7 +44,7 @@ def test_a_hanging_server_is_not_called_healthy(own_page, guarded, server):
         expect(page.locator("#pulse")).to_have_text("Waiting")
         expect(page.locator("#outage")).to_contain_text("may be hanging")
     finally:
-        flowing[server].set()
+        proxies[server].release(deliver=True)
     expect(page.locator(".tag.big")).to_have_text("Healthy")
     expect(page.locator("#pulse")).to_have_text("Live")
 

@@ -1,0 +1,57 @@
+"""What an operator does to a deployment in mid-stream."""
+
+import io
+import subprocess
+import sys
+import tarfile
+import time
+from pathlib import Path
+
+from tests.faults.rig import Rig
+from tests.faults.servers import Breakable
+
+_FORMAT_1 = "a68d3be"
+_DOCUMENTS = 1500
+
+
+def configure(rig: Rig, servers: Breakable, threshold: str) -> None:
+    """Change a setting under the running workers."""
+    path = rig.deployment.folder / f"settings-{threshold}.toml"
+    path.write_text(f"linked.threshold = {threshold}\nspc.cosine_threshold = {threshold}\n")
+    with servers.kafka_turn, servers.redis_turn:
+        result = rig.deployment.run("configure", "--settings", path)
+    assert result.returncode == 0, result.stderr
+
+
+def upgrade(rig: Rig, servers: Breakable) -> None:
+    """Kill the first release's workers in a backlog, and upgrade while pages keep coming."""
+    deployment = rig.deployment
+    source = _check_out(_FORMAT_1, deployment.folder / "release")
+    # That release knows no Sentinel.
+    primary = f"NAMEDIS_REDIS={servers.redis_roles()[0].url()}"
+    release = ("env", primary, f"PYTHONPATH={source}", sys.executable, "-P", "-m", "stream")
+    old = [deployment.worker("--method", rig.shape.method, launcher=release) for _ in range(2)]
+    old.append(deployment.start("refit", "--interval", "2", launcher=release))
+    rig.send(_DOCUMENTS // 2)
+    old[-1].wait_for("Cycle done", times=2)
+    rig.send(_DOCUMENTS // 2)
+    rig.wait_for_progress()
+    for process in old:
+        assert process.poll() is None, process.log
+        process.kill()
+
+    def upgraded() -> bool:
+        time.sleep(0.5)
+        result = deployment.run("upgrade")
+        assert "Upgraded" in result.stdout or "Workers are running" in result.stderr, result
+        return not result.returncode
+
+    rig.wait(upgraded, "the upgrade")
+
+
+def _check_out(commit: str, folder: Path) -> Path:
+    command = ["git", "archive", commit, "namedis", "stream"]
+    packed = subprocess.check_output(command, cwd=Path(__file__).parents[2])
+    with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
+        archive.extractall(folder, filter="data")
+    return folder
