@@ -87,7 +87,7 @@ def _grown(material: Material, size: int) -> tuple[float, float, float]:
     reading = cpu_each(lambda document: features.append(extract(document)), islice(stream, window))
     early, late = features[: window // 2], features[window // 2 :]
     step = cpu_each(lambda one: memory.apply(name, one), early)
-    state = memory.states[name]
+    state = memory.names[name].state
     copy = InMemoryClusterer(memory.method)
     copy.names[name] = LiveName(type(state)(name, state.stored()))
     step = (step + cpu_each(lambda one: memory.apply(name, one), late)) / 2

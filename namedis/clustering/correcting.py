@@ -1,13 +1,12 @@
 """Apply judgements on pairs of documents, or show what they would move."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from namedis.clustering.caches import LiveName
 from namedis.clustering.components import components
 from namedis.clustering.edit import Edit
-from namedis.clustering.identity import inherit
+from namedis.clustering.identity import succession
 from namedis.clustering.inputs import Judgement
 from namedis.clustering.judgements import Judgements, pair_of
 from namedis.clustering.placement import regroup
@@ -73,14 +72,10 @@ def preview(live: LiveName, judgements: Sequence[Judgement]) -> list[Move]:
     ids = {id for judgement in judgements for id in judgement.ids}
     groups = components(live.links, after.values(), state.numbers, ids) if ids else {}
     held = anchors(state, [*after.values(), *withdrawn] if withdrawn else [])
-    heirs = inherit(
-        Counter((state.clusters[number], group) for number, group in groups.items()),
-        {cluster: groups[number] for cluster, number in held.items() if number in groups},
-    )
+    heirs, moving = succession(state.clusters, groups, held)
     moved: dict[tuple[str, int], list[str]] = {}
-    for number, group in sorted(groups.items()):
-        if heirs.get(group) != state.clusters[number]:
-            moved.setdefault((state.clusters[number], group), []).append(state.ids[number])
+    for number in moving:
+        moved.setdefault((state.clusters[number], groups[number]), []).append(state.ids[number])
     moves = [Move(tuple(ids), old, heirs.get(group), group) for (old, group), ids in moved.items()]
     return sorted(moves, key=lambda move: -len(move.ids))
 

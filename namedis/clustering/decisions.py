@@ -48,7 +48,7 @@ class Decisions(Mapping[int, Decision]):
     def targets(self, number: int, verdict: str) -> list[int]:
         """The other document of each link with a verdict that few decisions have."""
         packed = self.packed[number]
-        if orjson.dumps(verdict) not in packed:
+        if verdict.encode() not in packed:
             return []
         return [other for other, _, said in orjson.loads(packed)[2] if said == verdict]
 

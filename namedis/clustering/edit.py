@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import compress
 
 from namedis.clustering.caches import LiveName
-from namedis.clustering.identity import cluster_id, inherit
+from namedis.clustering.identity import cluster_id, inherit, succession
 from namedis.clustering.inputs import Judgement
 from namedis.clustering.records import Change, Pair, Watching
 from namedis.features.record import Features
@@ -98,17 +97,9 @@ class Edit:
         return heir
 
     def arrange(self, groups: Mapping[int, int], anchors: Mapping[str, int] | None = None) -> None:
-        """Make a cluster of each group, given the group of every member of some clusters.
-
-        A cluster's id goes with its anchor, which is one of its documents, or else with most.
-        """
-        before = list(map(self.state.clusters.__getitem__, groups))
-        overlaps = Counter(zip(before, groups.values(), strict=True))
-        anchored = {old: groups[n] for old, n in (anchors or {}).items() if n in groups}
-        heirs = inherit(overlaps, anchored)
-        moving = {(old, group) for old, group in overlaps if heirs.get(group) != old}
-        moves = zip(before, groups.values(), strict=True)
-        for number in sorted(compress(groups, map(moving.__contains__, moves))) if moving else ():
+        """Make a cluster of each group, given the group of every member of some clusters."""
+        heirs, moving = succession(self.state.clusters, groups, anchors or {})
+        for number in moving:
             if groups[number] not in heirs:
                 heirs[groups[number]] = self.mint()
             self.move(number, heirs[groups[number]])

@@ -1,6 +1,8 @@
 """Cluster ids: how they are made, and who inherits one."""
 
+from collections import Counter
 from collections.abc import Mapping
+from itertools import compress
 from typing import TypeVar
 
 from xxhash import xxh3_128_hexdigest
@@ -36,3 +38,17 @@ def inherit(
             heirs[group] = old
             given.add(old)
     return heirs
+
+
+def succession(
+    clusters: Mapping[int, str], groups: Mapping[int, int], anchors: Mapping[str, int]
+) -> tuple[dict[int, str], list[int]]:
+    """The id that each group inherits, and the documents that thereby change cluster.
+
+    A cluster's id goes with its anchor, which is one of its documents, or else with most.
+    """
+    moves = list(zip(map(clusters.__getitem__, groups), groups.values(), strict=True))
+    overlaps = Counter(moves)
+    heirs = inherit(overlaps, {old: groups[n] for old, n in anchors.items() if n in groups})
+    moving = {(old, group) for old, group in overlaps if heirs.get(group) != old}
+    return heirs, sorted(compress(groups, map(moving.__contains__, moves))) if moving else []

@@ -27,11 +27,6 @@ class InMemoryClusterer:
         self.counted: dict[str, tuple[int, int]] = {}
         """The `born` and `revision` of each name that the model was counted from."""
 
-    @property
-    def states(self) -> dict[str, NameState]:
-        """Every name's data. It takes a walk over the names."""
-        return {name: live.state for name, live in self.names.items()}
-
     def apply(self, name: str, given: Input | Nameless) -> tuple[Update, ...]:
         """Apply an input to a normalised name or, given none, to each name that it concerns."""
         if isinstance(given, Nameless) or (
@@ -68,7 +63,7 @@ class InMemoryClusterer:
 
     def recount(self) -> None:
         """Make a new model, if documents have come or gone."""
-        states = {name: state for name, state in self.states.items() if state.head.born}
+        states = {name: live.state for name, live in self.names.items() if live.state.head.born}
         revisions = {name: (state.head.born, state.head.revision) for name, state in states.items()}
         if revisions != self.counted:
             names = {name: state.documents.values() for name, state in states.items()}
@@ -77,9 +72,9 @@ class InMemoryClusterer:
 
     def refit_names(self) -> Iterator[tuple[Update, ...]]:
         """Refit each name that is due under the present model, and yield its updates."""
-        for name, state in self.states.items():
-            if is_due(name, state.head, self.model):
-                yield self.apply(name, propose(name, state.stored(), self.method, self.model))
+        for name, live in list(self.names.items()):
+            if is_due(name, live.state.head, self.model):
+                yield self.apply(name, propose(name, live.state.stored(), self.method, self.model))
 
     def refit(self) -> tuple[Update, ...]:
         """One cycle of the periodic worker."""

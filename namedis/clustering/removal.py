@@ -24,10 +24,14 @@ def numbers_to_delete(state: NameState, delete: Delete) -> list[int]:
     return [n for n, id in state.ids.items() if url == summaries[n].url or delete.url == id]
 
 
-def numbers_of_person(state: NameState, person: ForgetPerson) -> set[int]:
-    """The documents that a `forget` of one cluster means. Raises `Rejected` if unclear."""
+def check_person(state: NameState, person: ForgetPerson) -> None:
+    """Raises `Rejected` if it is unclear whom a `forget` of one cluster means."""
     if person.cluster not in state.members and not person.ids:
         raise Rejected("unknown_cluster", f"The name has no cluster {person.cluster!r}.")
+
+
+def numbers_of_person(state: NameState, person: ForgetPerson) -> set[int]:
+    """The documents that a `forget` of one cluster means."""
     listed = (state.numbers[id] for id in person.ids if id in state.numbers)
     return {*state.members.get(person.cluster, ()), *listed}
 

@@ -60,7 +60,7 @@ def _check(state: NameState, given: Input) -> None:
             correcting.check_stored(state, [given.document])
             watching.check(state, given)
         case ForgetPerson():
-            removal.numbers_of_person(state, given)
+            removal.check_person(state, given)
 
 
 def _apply(edit: Edit, given: Input, method: Method, model: Model) -> str:

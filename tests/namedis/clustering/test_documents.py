@@ -20,7 +20,7 @@ def without_features(lost=()):
     memory, visits = InMemoryClusterer(make_method("linked")), []
     for features in PAGES:
         memory.apply(NAME, features)
-    whole = memory.states[NAME]
+    whole = memory.names[NAME].state
 
     def load_features(numbers):
         visits.append(numbers)

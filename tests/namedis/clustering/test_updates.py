@@ -72,7 +72,7 @@ def test_a_second_refit_publishes_nothing():
 
 def test_a_refit_keeps_what_came_and_went_meanwhile():
     memory, _ = remembering(page("a", "glacier"), page("b", "glacier"), page("c", "cello"))
-    state = memory.states[NAME]
+    state = memory.names[NAME].state
     proposal = propose(NAME, state.stored(), memory.method, memory.model)
     memory.apply(NAME, Delete("a"))
     memory.apply(NAME, extract(page("d", "cello")))
@@ -83,7 +83,7 @@ def test_a_refit_keeps_what_came_and_went_meanwhile():
 
 def test_a_proposal_is_dropped_after_a_newer_one_or_a_forget():
     memory, _ = remembering(page("a", "glacier"))
-    state = memory.states[NAME]
+    state = memory.names[NAME].state
     old = propose(NAME, state.stored(), memory.method, memory.model)
     memory.apply(NAME, extract(page("b", "cello")))
     memory.refit()
@@ -92,7 +92,7 @@ def test_a_proposal_is_dropped_after_a_newer_one_or_a_forget():
     memory.apply(NAME, Forget())
     memory.apply(NAME, extract(page("a", "pastry")))
     memory.apply(NAME, old)
-    state = memory.states[NAME]
+    state = memory.names[NAME].state
     assert (state.head.fitted_revision, state.topics) == (0, None)
 
 

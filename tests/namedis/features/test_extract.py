@@ -83,7 +83,7 @@ def test_a_page_sent_again_with_a_new_date_or_meta_replaces_the_stored_one(chang
     memory = InMemoryClusterer(make_method("linked"))
     for fields in ({}, change):
         memory.apply("maria novak", features(text=PROSE, **fields))
-    (stored,) = memory.states["maria novak"].documents.values()
+    (stored,) = memory.names["maria novak"].state.documents.values()
     assert stored == features(text=PROSE, **change)
 
 

@@ -26,7 +26,7 @@ def clustered(method="linked", **sizes):
     for topic, size in sizes.items():
         for n in range(size):
             memory.apply(NAME, extract(page(f"{topic}{n}", topic)))
-    return memory, memory.states[NAME]
+    return memory, memory.names[NAME].state
 
 
 def outline_of(memory):
@@ -35,7 +35,7 @@ def outline_of(memory):
 
 def watched(memory, read):
     """An outline that notes which documents it reads."""
-    state = memory.states[NAME]
+    state = memory.names[NAME].state
 
     def fetch(numbers):
         read.update(numbers)
