@@ -9,12 +9,8 @@ from redis.backoff import ConstantBackoff
 from redis.retry import Retry
 
 from stream.errors import Failure, WrongUsage
-from stream.servers.redis_clients import (
-    cluster_client,
-    direct_client,
-    sentinel_client,
-    without_service,
-)
+from stream.servers.redis_clients import cluster_client, direct_client
+from stream.servers.sentinels import sentinel_client, without_service
 from stream.settings import ServerSettings
 
 ERRORS = (exceptions.RedisError, exceptions.RedisClusterException)

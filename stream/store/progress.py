@@ -1,11 +1,13 @@
 """How far a work partition has come."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from redis import Redis
 
 from stream.errors import Failure
+from stream.servers.sentinels import follow_sentinels
 from stream.store.keys import Keys
 
 RECOVERY = "Stop the workers and run `namedis restore` or `namedis rebuild`."
@@ -73,7 +75,14 @@ def changed_fields(start: Progress, end: Progress) -> list[str | int]:
 
 def sound_progress(client: Redis, keys: Keys, partition: int, known: Progress) -> Progress:
     """The progress of a partition that has come at least as far as `known`, or a failure."""
-    progress = read_progress(client, keys, partition)
+    with suppress(Failure):
+        return _checked(read_progress(client, keys, partition), partition, known)
+    # A primary that has been replaced still answers, with what it had then.
+    follow_sentinels(client)
+    return _checked(read_progress(client, keys, partition), partition, known)
+
+
+def _checked(progress: Progress | None, partition: int, known: Progress) -> Progress:
     if progress is None:
         raise Failure(
             f"Redis has been emptied: it has no record of work partition {partition}. {RECOVERY}"

@@ -9,6 +9,7 @@ from redis import Redis
 
 from deploy.local.servers.process import exchange
 from stream.servers.redis import connect_redis
+from stream.servers.sentinels import agreed_primary
 from stream.settings import ServerSettings
 from tests.faults.proxy import Proxy
 from tests.servers import Servers, throwaway_stack
@@ -48,6 +49,49 @@ def test_a_failover_that_loses_writes_is_repaired_with_no_person(servers, stack,
         site.follow()
         site.assert_nothing_is_lost(epoch=1)
         assert worker.stop() == 0, worker.log
+
+
+def test_nothing_is_published_from_a_primary_that_was_replaced_while_it_hung(
+    servers, stack, tmp_path
+):
+    stack.start_redis()
+    primary, replica = stack.redis_nodes
+    url = stack.environment()["NAMEDIS_REDIS"]
+    with Deployment(Servers(servers.kafka, url), tmp_path) as deployment:
+        site, loop = Site(deployment, names=4, partitions=2), deployment.loop()
+        site.crawl(10)
+        loop.catch_up()
+        primary.send(signal.SIGSTOP)
+        wait_until(lambda: b"role:master" in exchange(replica.port, b"INFO replication\r\n"))
+        primary.send(signal.SIGCONT)
+        site.crawl(15)
+        loop.catch_up()
+        primary.kill()
+        site.follow()
+        site.assert_nothing_is_lost(epoch=1)
+
+
+def view(port, epoch, *flags):
+    return {
+        "ip": "host",
+        "port": port,
+        "config-epoch": epoch,
+        "flags": ",".join(("master", *flags)),
+    }
+
+
+@pytest.mark.parametrize(
+    ("views", "port"),
+    [
+        ([view(1, 0), view(1, 0), view(1, 0, "s_down")], 1),
+        ([view(1, 0), view(1, 0, "disconnected"), view(1, 0, "s_down")], None),
+        ([view(1, 0), view(1, 0), view(1, 0, "failover_in_progress")], None),
+        ([view(1, 0), view(1, 0), view(2, 1)], 2),
+        ([view(1, 1, "failover_in_progress"), view(2, 1)], 2),
+    ],
+)
+def test_a_primary_counts_only_while_no_sentinel_is_replacing_it(views, port):
+    assert agreed_primary(views) == (port and ("host", port))
 
 
 def test_a_client_leaves_a_demoted_server_for_the_one_behind_its_address(stack):

@@ -118,6 +118,7 @@ class Rig:
     def wait(self, condition: Callable, what: str, timeout: float = 300):
         def attempt():
             assert not self._closed.is_set(), "the run is over"
+            assert not self.fleet.problems, (self.fleet.problems, self.deployment.folder)
             for chore in self._chores:
                 if chore.done():
                     chore.result()

@@ -8,6 +8,7 @@ from typing import Any
 from redis import Redis, exceptions
 
 from stream.servers.redis import node_of, server_info
+from stream.servers.sentinels import follow_sentinels, has_sentinels
 
 _COUNT_SECONDS = 1
 _WAIT_MS = 1000
@@ -26,10 +27,14 @@ class Replicas:
     """Costs one question a second where Redis has no replicas."""
 
     def __init__(self, client: Redis) -> None:
-        self.seen = False
-        """Whether Redis has had a replica since this was made."""
         self._client = client
         self._counts: dict[Redis, tuple[int, float]] = {}
+        self._most = int(has_sentinels(client))
+
+    @property
+    def seen(self) -> bool:
+        """Whether Redis has Sentinels, or has had a replica since this was made."""
+        return self._most > 0
 
     def confirm(self, writers: Mapping[str, str]) -> bool:
         """Whether each `progress` key still has its writer's token, on every replica too.
@@ -47,6 +52,9 @@ class Replicas:
         # A replica that has just been promoted has none of its own, and may lack the commit.
         if not self.seen:
             return True
+        if wanted < self._most:
+            # The replica that is missing may have been promoted.
+            follow_sentinels(self._client)
         pipeline: Any = node.pipeline(transaction=False)
         for key, token in writers.items():
             pipeline.eval(_TOUCH, 1, key, token)
@@ -71,5 +79,5 @@ class Replicas:
                 told, seconds = node.wait(count + 1, _PROBE_MS), _PROBE_SECONDS
             count = int(told)
             self._counts[node] = (count, time.monotonic() + seconds)
-            self.seen |= count > 0
+            self._most = max(count, self._most)
         return count
