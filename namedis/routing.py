@@ -29,9 +29,8 @@ class Nameless:
         """Raises `Rejected` if the page cannot be used."""
         return cls(replace(document, html="", text=""), read_page(document))
 
-    def described(self, watchlist: Watchlist) -> dict[str, Features]:
-        """The features for each listed name that the page mentions. Raises `Rejected`."""
-        names = watchlist.mentioned(self.page)
+    def described(self, names: list[str]) -> dict[str, Features]:
+        """The features for each of the watched names that the page mentions. Raises `Rejected`."""
         if len(names) > MAX_NAMES_PER_DOCUMENT:
             detail = f"The document mentions over {MAX_NAMES_PER_DOCUMENT} watched names."
             raise Rejected("too_many_names", detail)
@@ -63,7 +62,7 @@ class Router:
             raise Rejected("missing_name", "The name is missing or empty, and none is watched.")
         if isinstance(given, Delete):
             return [(name, given) for name in self.reached.pop(given.id, ())]
-        id, described = given.document.id, given.described(self._watchlist)
+        id, described = given.document.id, given.described(self._watchlist.mentioned(given.page))
         left = [name for name in self.reached.pop(id, ()) if name not in described]
         if described:
             self.reached[id] = tuple(described)

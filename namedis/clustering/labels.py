@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 
 from more_itertools import unique_everseen
@@ -106,6 +107,7 @@ def _is_noun(word: str, sample: Sequence[Features]) -> bool:
     return _is_known(lower)
 
 
+@lru_cache(4096)
 def _is_known(word: str) -> bool:
     """Whether a word is in the language's list, as user names and codes are not."""
     return not word.isascii() or bool((rarity(tokenise(word).terms) < UNLISTED).all())

@@ -9,8 +9,9 @@ from namedis.clustering.inputs import Delete, Unwatch, Watch, WatchJudgement
 from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.features.extract import extract
-from namedis.features.record import Features
 from namedis.pages.binary import file_format
+from namedis.pages.page import Page
+from namedis.routing import Nameless
 from stream.errors import Failure
 from stream.messages.expiry import as_expiry
 from stream.messages.incoming import Incoming, parse
@@ -26,6 +27,7 @@ from stream.store.keys import Keys
 _DOCUMENT_PAYLOAD_BYTES = 160
 _ENVELOPE_BYTES = 2000
 _QUICK_BYTES = 256 << 10
+_QUICK_NAMES = 16
 log = logging.getLogger(__name__)
 
 Forward = tuple[int, tuple[bytes | None, bytes]]
@@ -41,8 +43,7 @@ class WatchedNames(Protocol):
 
     def exist(self) -> bool: ...
 
-    def describe(self, document: Document) -> dict[str, Features]:
-        """The document's features for each watched name that it mentions."""
+    def mentioned(self, page: Page) -> list[str]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,7 @@ class Converter:
         return self._convert(record, None)
 
     def convert_if_quick(self, record: KafkaRecord, at_hand: Callable[[], bool]) -> Forward | None:
-        """None for a large page or a PDF, or if it needs watched names that are not `at_hand`."""
+        """None for a large page, a PDF, many watched names, or while those are not `at_hand`."""
         try:
             return (
                 None if len(record.value or b"") > _QUICK_BYTES else self._convert(record, at_hand)
@@ -83,7 +84,8 @@ class Converter:
                 item = as_expiry(item, record)
             length = _DOCUMENT_PAYLOAD_BYTES if isinstance(item, Document) else PAYLOAD_BYTES
             payload = (record.value or b"")[:length].decode(errors="replace")
-            packed = replace(self._work(name, item), source=source, payload=payload).pack()
+            work = self._work(name, item, must_be_quick=at_hand is not None)
+            packed = replace(work, source=source, payload=payload).pack()
             if len(packed) + _ENVELOPE_BYTES > self.max_message_bytes:
                 raise Rejected("too_large", "Its features exceed the work topic's size limit.")
             return partition, (key.encode(), packed)
@@ -116,13 +118,16 @@ class Converter:
         except Rejected as rejected:
             raise refusal or rejected from None
 
-    def _work(self, name: str, item: Incoming) -> Work:
+    def _work(self, name: str, item: Incoming, must_be_quick: bool) -> Work:
         match item:
             case Document() if name:
                 return replace(Work.of(name, extract(item)), unusable=item.unusable)
             case Document():
-                found = {} if self.watched is None else self.watched.describe(item)
-                parts = [Work.of(each, features) for each, features in found.items()]
+                nameless = Nameless.of(item)
+                names = [] if self.watched is None else self.watched.mentioned(nameless.page)
+                if must_be_quick and len(names) > _QUICK_NAMES:
+                    raise _TakesLong
+                parts = [Work.of(*each) for each in nameless.described(names).items()]
                 work = Work.holding("route_document", item.id, parts)
                 return replace(work, unusable=item.unusable)
             case Delete() if not name:

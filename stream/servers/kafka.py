@@ -22,10 +22,17 @@ _LOGIN = "NAMEDIS_KAFKA_SASL, NAMEDIS_KAFKA_USERNAME and NAMEDIS_KAFKA_PASSWORD"
 logging.getLogger("kafka").setLevel(logging.CRITICAL)
 
 
+class _Admin(KafkaAdminClient):  # type: ignore[misc]
+    async def _find_coordinator_ids(self, *arguments: Any, **options: Any) -> Any:
+        """kafka-python would ask a group's first coordinator for ever, dead or replaced."""
+        self._manager.cluster._coordinators.clear()
+        return await super()._find_coordinator_ids(*arguments, **options)
+
+
 def connect_admin(settings: ServerSettings, **options: object) -> Admin:
     """A `KafkaAdminClient`. The caller closes it."""
     with kafka_failures(settings), bootstrap_causes():
-        return cast(Admin, KafkaAdminClient(**_common(settings) | options))
+        return cast(Admin, _Admin(**_common(settings) | options))
 
 
 def connect_producer(settings: ServerSettings, **options: object) -> Producer:

@@ -3,11 +3,8 @@
 import math
 import threading
 
-from namedis.documents import Document
-from namedis.features.record import Features
 from namedis.names.watchlist import Watchlist
 from namedis.pages.page import Page
-from namedis.routing import Nameless
 from stream.store.reader import Store
 from stream.store.watches import NAMES_A_CALL
 from stream.worker.outages import Outage
@@ -47,9 +44,6 @@ class FollowedWatchlist(Watchlist):
         with self._lock:
             self._catch_up(math.inf)
             return len(self) > 0
-
-    def describe(self, document: Document) -> dict[str, Features]:
-        return Nameless.of(document).described(self)
 
     def mentioned(self, page: Page) -> list[str]:
         with self._lock:

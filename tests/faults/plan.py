@@ -14,6 +14,7 @@ from tests.faults.servers import Breakable
 FROZEN_AT = [f"{step}.before" for step in ("commit", "publish", "forward", "trim", "load")]
 SERVERS = ["Kafka", "Redis"]
 PARTED_FROM = [*SERVERS, "Kafka and Redis"]
+BROKERS = ["leader", "coordinator", "controller"]
 TOPICS = ["work", "clusters", "rejected"]
 
 
@@ -56,7 +57,7 @@ def plan(rig: Rig, servers: Breakable, count: int) -> list[Fault]:
         kinds["network stalled long"] = (1, of_servers(network_faults.stall_past_timeouts, SERVERS))
     if servers.stack.sentinels:
         kinds |= {
-            "broker killed": (8, of_servers(server_faults.kill_broker, ["leader", "controller"])),
+            "broker killed": (8, of_servers(server_faults.kill_broker, BROKERS)),
             "Redis failover": (10, of_servers(server_faults.fail_over, ["lost", "kept"])),
         }
     total = sum(share for share, _ in kinds.values())

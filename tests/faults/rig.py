@@ -9,6 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
+from kafka.errors import KafkaError
+
 from namedis.registry import DEFAULT_METHOD
 from stream.servers.redis import ERRORS
 from stream.servers.topics import committed_offsets, ensure_topics
@@ -122,7 +124,8 @@ class Rig:
             for chore in self._chores:
                 if chore.done():
                     chore.result()
-            return condition()
+            with suppress(KafkaError):  # The harness's own client rides out the faults too.
+                return condition()
 
         return wait_until(attempt, f"{what} (logs in {self.deployment.folder})", timeout)
 

@@ -23,7 +23,10 @@ def kill_kafka(rig: Rig, servers: Breakable) -> None:
 
 
 def kill_broker(rig: Rig, servers: Breakable, role: str) -> None:
-    """Kill the `leader` of a work partition, or the `controller`, and go on without it."""
+    """Kill a work partition's `leader`, the group's `coordinator` or the `controller`.
+
+    The workers must go on without it.
+    """
     with servers.kafka_turn:
         broker = _broker(rig, servers, role)
         broker.kill()
@@ -88,17 +91,22 @@ def freeze_server(rig: Rig, servers: Breakable, server: str) -> None:
 
 
 def _broker(rig: Rig, servers: Breakable, role: str):
-    if role == "leader":
-        node = _partitions(rig)[0]["leader_id"]
-    else:
-        quorum = rig.deployment.admin.describe_metadata_quorum()
-        node = quorum["topics"][0]["partitions"][0]["leader_id"]
-    return servers.stack.brokers[node - 1]
+    def leader() -> int:
+        if role == "controller":
+            quorum = rig.deployment.admin.describe_metadata_quorum()
+            return quorum["topics"][0]["partitions"][0]["leader_id"]
+        return _partitions(rig, "__consumer_offsets" if role == "coordinator" else "")[0][
+            "leader_id"
+        ]
+
+    return servers.stack.brokers[rig.wait(lambda: max(leader(), 0), f"a {role}") - 1]
 
 
-def _partitions(rig: Rig) -> list[dict]:
+def _partitions(rig: Rig, topic: str = "") -> list[dict]:
+    """Those of the work topic, unless another is named."""
     deployment = rig.deployment
-    return deployment.admin.describe_topics([deployment.settings.topic("work")])[0]["partitions"]
+    (found,) = deployment.admin.describe_topics([topic or deployment.settings.topic("work")])
+    return found["partitions"]
 
 
 def _wait_for_brokers(rig: Rig, servers: Breakable) -> None:

@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from namedis.documents import Document
-from namedis.features.record import Features
 from namedis.names.watchlist import Watchlist
-from namedis.routing import Nameless
+from namedis.pages.page import Page
 from stream.recovery.rebuild.ordering import in_effect_order
 from stream.recovery.rebuild.previous import PreviousState
 from stream.recovery.rebuild.spool import Spool
@@ -22,8 +20,8 @@ class EverWatched:
     def exist(self) -> bool:
         return bool(self.names)
 
-    def describe(self, document: Document) -> dict[str, Features]:
-        return Nameless.of(document).described(self._watchlist)
+    def mentioned(self, page: Page) -> list[str]:
+        return self._watchlist.mentioned(page)
 
     @cached_property
     def _watchlist(self) -> Watchlist:

@@ -63,6 +63,7 @@ class _Thread(driver.AIOKafkaConsumerThread):
 
     async def on_start(self) -> None:
         self._committing = asyncio.Lock()
+        asyncio.get_running_loop().set_exception_handler(_report_unless_abandoned)
         bound_unpacking()
         while not self.should_stop:
             try:
@@ -170,6 +171,12 @@ class _Thread(driver.AIOKafkaConsumerThread):
             metadata_max_age_ms=30_000,
             **driver.credentials_to_aiokafka_auth(conf.broker_credentials, conf.ssl_context),
         )
+
+
+def _report_unless_abandoned(events: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """aiokafka goes on with a commit that has timed out here. How that ends is of no interest."""
+    if not isinstance(context.get("exception"), KafkaError):
+        events.default_exception_handler(context)
 
 
 def _pace(fetcher: Any) -> None:
