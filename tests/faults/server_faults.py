@@ -95,9 +95,8 @@ def _broker(rig: Rig, servers: Breakable, role: str):
         if role == "controller":
             quorum = rig.deployment.admin.describe_metadata_quorum()
             return quorum["topics"][0]["partitions"][0]["leader_id"]
-        return _partitions(rig, "__consumer_offsets" if role == "coordinator" else "")[0][
-            "leader_id"
-        ]
+        topic = "__consumer_offsets" if role == "coordinator" else ""
+        return _partitions(rig, topic)[0]["leader_id"]
 
     return servers.stack.brokers[rig.wait(lambda: max(leader(), 0), f"a {role}") - 1]
 
