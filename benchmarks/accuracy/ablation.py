@@ -39,7 +39,7 @@ _VARIANTS = {
     "Facts": Variant(emptied="packed_facts"),
     "Copies": Variant(emptied="fingerprint"),
     "Forms of the name": Variant(LinkedSettings(middle_names=False)),
-    "Concentration": Variant(weights=WEIGHTS._replace(base=0.3, concentration=0)),
+    "Concentration": Variant(weights=WEIGHTS._replace(base=-0.6, concentration=0)),
     "Perplexity": Variant(LinkedSettings(perplexity=0)),
     "Other names' IDF": Variant(background=False),
     "Affinity of clusters": Variant(LinkedSettings(threshold=0.06, chaining=True, support=0)),

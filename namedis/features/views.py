@@ -25,13 +25,13 @@ _DAMPED = np.concatenate([[0], 1 + np.log(np.arange(1, 256))])
 class Blend(NamedTuple):
     """How much each view counts. docs/accuracy.md shows what each is worth."""
 
-    close: float = 1.2
+    close: float = 1.5
     wide: float = 1.0
     block: float = 0.5
     prose: float = 0.5
     page: float = 1.0
-    phrases: float = 0.7
-    capitals: float = 0.5
+    phrases: float = 1.3
+    capitals: float = 0.25
     """The bonus of a term that is always capitalised, as a name is."""
 
 

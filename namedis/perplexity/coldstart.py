@@ -1,4 +1,4 @@
-"""What general word frequencies say about a name's tokens, before any page has been seen."""
+"""What lists of names and word frequencies say about a token, before any page has been seen."""
 
 import unicodedata
 from functools import cache, lru_cache
@@ -7,13 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
+from namedis.perplexity.common_names import listing
 from namedis.text import wordlists
 
 # The commonest English first and last names are each about a hundred times as frequent among
 # names as among words.
 _NAMES_PER_WORD = 100
-# No token is commoner than those names, though "will" and "young" are, as words.
-COMMONEST_FIRST, COMMONEST_LAST = 0.03, 0.01
+_COMMONEST = 0.01
+"""No token counts as commoner than those names, though "will" and "young" are, as words."""
+_UNCOMMON = 2e-5
+"""The most for a token that no country lists as common. If it is frequent in text, that is fame."""
 
 # wordfreq's largest language in each script, by the first word of a letter's Unicode name.
 _LANGUAGES = {
@@ -41,8 +44,22 @@ def script(token: str) -> str:
 
 
 @lru_cache(maxsize=2**14)
+def name_share(token: str, position: str) -> float | None:
+    """The share of names that have this token `first` or `last`, or None as for `word_share`."""
+    if "-" in token:
+        parts = (name_share(part, position) for part in token.split("-") if part)
+        return min(filter(None, parts), default=None)
+    if (in_text := word_share(token)) is None:
+        return None
+    if found := listing(token, position):
+        return min(found.counted or max(in_text, found.least), _COMMONEST)
+    # In many languages a father's given name serves as the last name.
+    either = listing(token, "first") or listing(token, "last")
+    return min(in_text, _COMMONEST if either else _UNCOMMON)
+
+
 def word_share(token: str) -> float | None:
-    """The share of names that have this token, or None if its script has no usable list.
+    """The share of names that a token's frequency in text suggests, or None if it has no list.
 
     Chinese, Japanese and Korean have none: their names are made of everyday characters, whose
     frequency says nothing about the name's.
@@ -52,7 +69,7 @@ def word_share(token: str) -> float | None:
         return None
     # A large list takes long to read, so only English gets one.
     size = "large" if language == "en" else "small"
-    return _NAMES_PER_WORD * min(_frequency(part, language, size) for part in token.split("-"))
+    return _NAMES_PER_WORD * _frequency(token, language, size)
 
 
 def _frequency(word: str, language: str, size: str) -> float:

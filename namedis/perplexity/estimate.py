@@ -1,7 +1,7 @@
 """Estimate a name's bearers from its tokens, and give it a class.
 
 A token's share of all names is its completions over the names counted, smoothed towards its
-word frequency. The name's bearers are the product of its two shares, in a nominal population.
+cold start. The name's bearers are the product of its two shares, in a nominal population.
 """
 
 from dataclasses import dataclass
@@ -9,20 +9,20 @@ from math import log
 from typing import NamedTuple
 
 from namedis.perplexity.classes import HIGH, LABELS, MEDIUM, VERY_LOW, Cuts, classify, paper_rule
-from namedis.perplexity.coldstart import COMMONEST_FIRST, COMMONEST_LAST, script, word_share
+from namedis.perplexity.coldstart import name_share, script
 from namedis.perplexity.completions import Completions, completions
 from namedis.perplexity.tokens import name_tokens, token_hash
 
 POPULATION = 3e8
 PRIOR_NAMES = 20_000
-"""The word frequencies weigh as much as this many counted names."""
+"""The cold start weighs as much as this many counted names."""
 RULES = ("product", "paper")
 
 # Where the paper's shares cut the cold start's estimates of the 408,477 names of the Chadwick
 # register: the logs of a first name's share, a last name's share, and a name's bearers.
-_COLD_FIRST = (-14.5, -11.37, -8.73, -7.18)
-_COLD_LAST = (-14.5, -12.25, -9.03, -7.11)
-_COLD_NAME = (3.01, 6.14, 8.24, 10.76)
+_COLD_FIRST = (-14.5, -10.93, -8.79, -7.09)
+_COLD_LAST = (-14.5, -11.85, -8.93, -7.3)
+_COLD_NAME = (3.06, 6.27, 8.19, 10.2)
 
 
 class Token(NamedTuple):
@@ -105,10 +105,10 @@ class Estimator:
         first = position == "first"
         counts = self._counted.first if first else self._counted.last
         count = completions(counts, token_hash(text)) if self._counted.names else 0
-        general = word_share(text)
+        general = name_share(text, position)
         if general is None and not count:
             return None
-        general = min(general or 0, COMMONEST_FIRST if first else COMMONEST_LAST)
+        general = general or 0
         # One completion is the name itself, seen or not. It counts as far as the counts do.
         share = (max(count - 1, 0) + self.own_weight + PRIOR_NAMES * general) / self._names
         if not text.isascii() and script(text) != "LATIN":

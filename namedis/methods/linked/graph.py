@@ -18,6 +18,8 @@ from namedis.methods.linked.vectors import Vectors
 
 NEIGHBOURS = 48
 _COMPARED_IN_FULL = 2 * CANDIDATES
+_HUB_POWER = 0.5
+"""From 0.4 to 0.6 scored alike on the pooled beds."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -53,7 +55,9 @@ def neighbour_graph(
     for row, place in enumerate(firsts.tolist()):
         sample.add(row, id_hash(documents[place].id))
     prior = sample.prior(log_bearers(context))
+    vectors.weigh_within_name()
     targets, scores = _neighbours(vectors, len(pages), prior.depth, context.check_time)
+    targets, scores = _without_hubs(targets, scores, prior.depth)
     kept = scores > 0
     sources = kept.nonzero()[0].astype(np.int32)
     return Graph(
@@ -99,6 +103,22 @@ def _neighbours(
         best = np.argsort(-found, kind="stable")[:NEIGHBOURS]
         targets[row, : len(best)], scores[row, : len(best)] = others[best], found[best]
     return targets, scores
+
+
+def _without_hubs(
+    targets: NDArray[np.int32], scores: NDArray[np.float32], depth: float
+) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+    """Scale each link by how crowded its ends' neighbourhoods are, against the name's mean.
+
+    In a deep crawl, a page that is somewhat like very many others draws strangers together.
+    """
+    if not scores.any():
+        return targets, scores
+    crowding = scores.mean(axis=1)
+    factors = ((1 + crowding / crowding.mean()) / 2) ** np.float32(-_HUB_POWER * depth)
+    scaled = np.minimum(scores * factors[:, None] * factors[targets], 1)
+    order = np.argsort(-scaled, axis=1, kind="stable")
+    return np.take_along_axis(targets, order, 1), np.take_along_axis(scaled, order, 1)
 
 
 def _conflicts(

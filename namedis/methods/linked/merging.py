@@ -14,11 +14,15 @@ from numpy.typing import NDArray
 from namedis.methods.linked.graph import Graph
 from namedis.methods.linked.grouping import Grouping, Indexes
 from namedis.methods.linked.settings import LinkedSettings
-from namedis.methods.linked.verdicts import TELLING
+from namedis.methods.linked.verdicts import FAINT, TELLING
 
 _LEVELS = (16, 8, 4, 2, 1.4, *[1] * 9)
 """Each round merges all that reaches this multiple of the threshold, with no step per merge."""
 _STRICTER = (4, 2, 1.4)
+_RIVALRY = 0.3
+"""The share of a cluster's second affinity that counts against its best. 0.15 scored as well."""
+
+Affinities = NDArray[np.float64]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -68,12 +72,13 @@ def _merged(
         labels = grouping.labels
         links = links[labels[graph.sources[links]] != labels[graph.targets[links]]]
         usable = links[_usable(graph, labels, links)]
-        ready = _ready(graph, settings, labels, usable, level * threshold)
+        bar = level * threshold
+        ready, affinities = _contenders(graph, settings, labels, usable, bar)
         ends = np.column_stack([labels[graph.sources[ready]], labels[graph.targets[ready]]])
         forbidden = grouping.forbidden(*ends.T)
-        # Each cluster moves to the best of those that it may join.
         allowed = np.flatnonzero(~forbidden)
-        best = allowed[np.sort(np.unique(ends[allowed, 0], return_index=True)[1])]
+        rivalry = 0 if settings.chaining else _RIVALRY
+        best = allowed[_clear_choices(ends[allowed, 0], affinities[allowed], rivalry, bar)]
         if len(best):
             spanning.append(ready[best[grouping.join(ends[best].tolist())]])
         elif level == 1:
@@ -84,7 +89,7 @@ def _merged(
     partition = Partition(
         labels[graph.rows], grouping, np.concatenate(spanning), identified, stricter
     )
-    return partition, labels[ends[forbidden]].tolist()
+    return partition, labels[ends[forbidden & (affinities >= bar)]].tolist()
 
 
 def _usable(graph: Graph, labels: Indexes, links: Indexes) -> NDArray[np.bool_]:
@@ -103,12 +108,26 @@ def _usable(graph: Graph, labels: Indexes, links: Indexes) -> NDArray[np.bool_]:
     return usable
 
 
-def _ready(
+def _clear_choices(movers: Indexes, affinities: Affinities, rivalry: float, bar: float) -> Indexes:
+    """Of pairs in falling order of affinity, each mover's first, if it leads its second enough."""
+    order = np.argsort(movers, kind="stable")
+    starts = _starts(movers[order])
+    runners_up = np.append(affinities[order][1:] * ~starts[1:], 0)
+    leads = (affinities[order] - rivalry * runners_up)[starts]
+    best, leads = order[starts][leads >= bar], leads[leads >= bar]
+    surest_first: Indexes = best[np.lexsort((best, -leads))]
+    return surest_first
+
+
+def _contenders(
     graph: Graph, settings: LinkedSettings, labels: Indexes, links: Indexes, bar: float
-) -> Indexes:
-    """The best link of each pair of clusters whose affinity reaches the bar, greatest first."""
+) -> tuple[Indexes, Affinities]:
+    """The best link and the affinity of each move that a cluster which reaches the bar could make.
+
+    The greatest affinities come first, and faint ones are left out.
+    """
     if not len(links):
-        return links
+        return links, np.empty(0)
     pairs = labels[graph.sources[links]] * len(labels) + labels[graph.targets[links]]
     # The sort is stable, so within a pair of clusters each document's links stay best first.
     order = np.argsort(pairs, kind="stable")
@@ -128,8 +147,10 @@ def _ready(
         affinities *= ~_through_one_page(graph, labels, links, firsts, telling)
     strongest = np.flatnonzero(scores == tops[pair_of])
     strongest = links[strongest[_starts(pair_of[strongest])]]
-    ready = np.flatnonzero(affinities >= bar)
-    return strongest[ready[np.lexsort((strongest[ready], -affinities[ready]))]]
+    moving = np.bincount(movers, affinities >= bar)[movers] > 0
+    ready = np.flatnonzero(moving & (affinities >= FAINT * bar))
+    ready = ready[np.lexsort((strongest[ready], -affinities[ready]))]
+    return strongest[ready], affinities[ready]
 
 
 def _through_one_page(

@@ -12,6 +12,8 @@ from namedis.methods.linked.verdicts import CERTAIN, TELLING, UNSUPPORTED
 
 _MOST_MISSES = 2
 _MOST_ALSO = 4
+_SECOND_CLUSTER = 1.4
+"""To join two clusters takes this multiple of the threshold, since one pass cannot undo it."""
 _SCORE = attrgetter("score")
 
 Group = list[Link]
@@ -93,8 +95,11 @@ class Placement:
         size = self._size(small)
         if size > 1 and self.settings.lists and (_one_page(small) or _one_page(large)):
             return False
+        bar = _SECOND_CLUSTER * self.threshold
+        if self._affinity(group) < bar:
+            return False
         # Members that are not even near the newcomer count as having no affinity.
-        return size == 1 or self.pull(small, large) * len(small) / size >= self.threshold
+        return size == 1 or self.pull(small, large) * len(small) / size >= bar
 
     def _cluster(self, link: Link) -> str:
         return self.members.clusters[link.other]

@@ -8,8 +8,8 @@ if TYPE_CHECKING:
     from namedis.methods.linked.settings import LinkedSettings
 
 _TYPICAL_LOG_BEARERS = 4.0
-_FEW_DOCUMENTS, _DEEP_CRAWL = 20, 1000
-_FLOOR_WHEN_NEW, _LEAST_FLOOR = 0.8, 0.25
+_FIRST_RESULTS, _DEEP_CRAWL = 60, 1000
+_FLOOR_WHEN_NEW, _LEAST_FLOOR = 0.55, 0.12
 """Shares of `threshold`. The first is what kept invented pages with stock phrases apart."""
 _LIKENESS = ((0.55, "usually"), (0.35, "often"), (0.0, "seldom"))
 
@@ -19,14 +19,14 @@ class Weights(NamedTuple):
 
     base: float
     size: float
-    depth: float
+    length: float
     concentration: float
     novelty: float
     """A new deployment takes chance likeness for less than it is."""
 
 
 # Round numbers near the fit that `python -m benchmarks.accuracy linking` prints.
-WEIGHTS = Weights(base=0.93, size=1.0, depth=0.15, concentration=-2.0, novelty=0.3)
+WEIGHTS = Weights(base=-0.12, size=0.6, length=0.15, concentration=-1.35, novelty=0.6)
 
 
 class Prior(NamedTuple):
@@ -50,9 +50,9 @@ class Prior(NamedTuple):
     @property
     def terms(self) -> tuple[float, ...]:
         """What perplexity and then each of the `Weights` multiplies."""
-        size = -math.log(1 + _FEW_DOCUMENTS / max(self.documents, 1))
+        size = -math.log(1 + _FIRST_RESULTS / max(self.documents, 1))
         bearers, novelty = self.log_bearers - _TYPICAL_LOG_BEARERS, (1 - self.trust) ** 3
-        return bearers, 1, size, self.depth, self.concentration, novelty
+        return bearers, 1, size, self.length, self.concentration, novelty
 
     def threshold(self, settings: "LinkedSettings", weights: Weights = WEIGHTS) -> float:
         """The affinity that joins. The more strangers a page may meet, the higher it is."""

@@ -7,14 +7,27 @@ import numpy as np
 from more_itertools import chunked
 from numpy.typing import NDArray
 
-from namedis.background.terms import TermCounts
+from namedis.background.terms import NAME_CAP, TermCounts
 from namedis.features.record import CUE, IDF_POWER, IDF_UNIT, MAX_CUES, Features
 from namedis.methods.linked.settings import LinkedSettings
+from namedis.methods.linked.shared_terms import SharedTerms
 
 _RAREST = np.float32(np.exp(-9))
 """No count, however low, makes a term rarer than this."""
 _FREQUENCIES = np.exp(-IDF_UNIT * np.arange(256, dtype=np.float32))
-_UNDO_IDF = (IDF_UNIT * np.maximum(np.arange(256, dtype=np.float32), 1)) ** -IDF_POWER
+
+# These four were chosen together, on the beds of docs/accuracy.md.
+_IDF_POWER, _PROMINENCE_POWER = 1.4, 0.75
+"""A cue's prominence is its weight in the page without the IDF: how often and where it occurs."""
+_STOCK = 0.6
+"""A term that occurs under every name loses this share of its weight."""
+_LONE_TERM = 0.4
+"""A cosine that rests on one term loses this share. With k equal terms it loses 1/√k of that."""
+
+_PROMINENCE = np.arange(256, dtype=np.float32) ** _PROMINENCE_POWER
+_UNDO_IDF = (IDF_UNIT * np.maximum(np.arange(256, dtype=np.float32), 1)) ** (
+    -IDF_POWER * _PROMINENCE_POWER
+)
 _CHUNK = 500
 _USUAL_BREADTH = 20
 """A typical page has its weight spread as if over so many equal terms."""
@@ -57,16 +70,23 @@ class Vectors:
             self._sites[rows] = [hash(each.site) for each in chunk]
             self.weigh(rows)
 
-    def weigh(self, rows: slice) -> None:
-        """Replace the general IDF by the background's, as far as that has counted."""
-        weights, general = self._general[rows, 0].astype(np.float32), self._general[rows, 1]
+    def weigh(self, rows: slice, within: SharedTerms | None = None) -> None:
+        """Replace the general IDF by the background's, as far as that has counted.
+
+        With `within`, a term that is frequent under the name itself is a little less rare too.
+        """
+        terms, general = self.terms[rows], self._general[rows, 1]
+        weights = _PROMINENCE.take(self._general[rows, 0]) * _UNDO_IDF.take(general)
         frequency = _FREQUENCIES.take(general)
         if trust := self.trust:
-            counted = self.background.documents
-            seen = self.background.elsewhere(self.terms[rows]) * np.float32(2 / counted) + _RAREST
+            elsewhere = self.background.elsewhere(terms).astype(np.float32)
+            seen = elsewhere * np.float32(2 / self.background.documents) + _RAREST
             frequency = trust * seen + (1 - trust) * frequency
-            idf = np.maximum(-np.log(frequency), IDF_UNIT)
-            weights *= idf**IDF_POWER * _UNDO_IDF.take(general)
+            # A name's count is capped, so no frequency shows a term that every name's pages have.
+            most = NAME_CAP * (self.background.names - 1)
+            weights *= 1 - np.float32(_STOCK * trust / most) * np.minimum(elsewhere, most)
+        raised = frequency + within.frequency(terms) if within else frequency
+        weights *= np.maximum(-np.log(raised), IDF_UNIT) ** _IDF_POWER
         shares = np.square(weights)
         shares /= shares.sum(axis=1, keepdims=True) + 1e-9
         # Upwards, since a weight of zero marks the end of a row.
@@ -74,14 +94,23 @@ class Vectors:
         self.chance[rows] = (shares * frequency).sum(axis=1)
         self._breadths[rows] = 1 / (np.square(shares).sum(axis=1) * _USUAL_BREADTH + 1e-9)
 
+    def weigh_within_name(self) -> None:
+        """Weigh every row again, knowing how many of the others share each of its terms."""
+        within = SharedTerms(self.terms[self.weights > 0], len(self.terms))
+        for start in range(0, len(self.terms), _CHUNK):
+            self.weigh(slice(start, start + _CHUNK), within)
+
     def scores(self, row: int, others: NDArray[np.intp], depth: float) -> NDArray[np.float64]:
-        """A row's cosines, corrected for how many terms share the weight of each page.
+        """A row's cosines, less where they rest on few terms.
 
         One chance term gives two short pages a high cosine, and the deeper a name is crawled, the
         more often that happens.
         """
+        owners, _, products = self.shared(row, others)
+        cosines = np.bincount(owners, products, len(others))
+        lone = np.sqrt(np.bincount(owners, np.square(products), len(others)))
         breadths = self._breadths[row] * self._breadths[others]
-        scores: NDArray[np.float64] = self.cosines(row, others) * breadths ** (depth / 4)
+        scores: NDArray[np.float64] = (cosines - _LONE_TERM * lone) * breadths ** (depth / 4)
         return np.minimum(scores, 1)
 
     def cosines(self, row: int, others: NDArray[np.intp]) -> NDArray[np.float64]:

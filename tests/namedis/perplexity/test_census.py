@@ -15,8 +15,8 @@ def share(names):
     return Census.share([extract(Document("ana lind", id="x", text=text)) for text in texts])
 
 
-def test_a_cold_start_orders_names_by_their_words():
-    names = [RARE, "maria novak", "maria brown", "john smith"]
+def test_a_cold_start_orders_names_by_how_common_they_are():
+    names = [RARE, "greta novak", "maria brown", "john smith"]
     ranks = [Census().estimate(name).rank for name in names]
     assert ranks == sorted(set(ranks))
     assert (ranks[0], ranks[-1]) == (0, 4)

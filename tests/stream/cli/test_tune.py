@@ -13,7 +13,7 @@ def corpus(tmp_path):
     chance, lines = random.Random(0), []
     for name in ("Ines Tavares", "Odile Brandt", "Ravi Kestrel"):
         for number in range(18):
-            own = [f"{name[0]}{number % 3}z{chance.randrange(40)}" for _ in range(8)]
+            own = [f"{name[0]}{number % 3}z{chance.randrange(24)}" for _ in range(8)]
             shared = [f"{name[0]}y{chance.randrange(14)}" for _ in range(3)]
             text = " ".join([name, *own, *shared])
             lines.append({"name": name, "id": str(number), "text": text, "person": number % 3})

@@ -7,6 +7,11 @@ from namedis.methods.linked import LinkedSettings
 from tests.namedis.methods.linked.crowd import NAME, clustered, crowd, page, partition, words
 
 both_stages = pytest.mark.parametrize("refit", [False, True], ids=["online", "refit"])
+RARE = "Ilka Brandvold"
+
+
+def numbered(name, texts):
+    return [Document(name, id=str(id), text=text) for id, text in enumerate(texts)]
 
 
 def persons(people):
@@ -80,9 +85,8 @@ def test_a_common_name_and_a_deep_crawl_need_more_evidence():
 @both_stages
 def test_a_name_whose_pages_are_alike_needs_less_evidence_and_why_says_so(refit):
     def why(people):
-        texts = (f"{NAME} {words(n % people, 12, n)} r{n}z" for n in range(30))
-        documents = [Document(NAME, id=str(n), text=text) for n, text in enumerate(texts)]
-        return clustered(documents, refit).why(NAME, "0", "1")
+        texts = (f"{RARE} {words(n % people, 12, n)} r{n}z" for n in range(30))
+        return clustered(numbered(RARE, texts), refit).why(RARE, "0", "1")
 
     one, many = why(1), why(15)
     assert 1.5 * one.comparison.threshold < many.comparison.threshold
@@ -92,9 +96,35 @@ def test_a_name_whose_pages_are_alike_needs_less_evidence_and_why_says_so(refit)
 
 @both_stages
 def test_one_everyday_word_does_not_join_two_short_pages(refit):
-    texts = [f"Ilka Brandvold works on {words(person, 6, 0)}." for person in range(2)]
-    documents = [Document("Ilka Brandvold", id=text, text=text) for text in texts]
-    assert len(clustered(documents, refit).clusters("Ilka Brandvold")) == 2
+    texts = [f"{RARE} works on {words(person, 6, 0)}." for person in range(2)]
+    assert len(clustered(numbered(RARE, texts), refit).clusters(RARE)) == 2
+
+
+def test_several_shared_terms_count_for_more_than_their_sum():
+    def score(shared):
+        texts = (f"{words('both', shared, 0)} {words(n, 8 - shared, 0)}" for n in range(2))
+        return clustered(numbered(NAME, texts), False).why(NAME, "0", "1").comparison.score
+
+    assert score(4) > 1.2 * 4 * score(1) > 0
+
+
+def test_the_refit_discounts_a_term_that_many_of_the_names_pages_share():
+    texts = [f"qfieldz {words(n, 4, 0)}" for n in range(20)]
+    texts += [f"qpairz {words(n, 4, 0)}" for n in (20, 21)]
+    people = clustered(numbered(NAME, texts), True)
+    shared, own = (max(each.score for each in people.why(NAME, id).reasons) for id in ("0", "21"))
+    assert 0 < 2 * shared < own
+
+
+@pytest.mark.parametrize(("rival", "joined"), [(0, True), (1, False)])
+def test_a_page_that_is_as_near_to_a_rival_needs_more_to_join_in_the_refit(rival, joined):
+    texts = [f"{words(n // 3, 12, 0)} r{n}z" for n in range(6)]
+    texts.append(f"{words(0, 1, 0)} {words(1 if rival else 2, 1, 0)} {words(3, 10, 0)}")
+    why = clustered(numbered(NAME, texts), True).why(NAME, "6")
+    # Scale the threshold to just under the page's affinity to the first cluster.
+    scale = 0.85 * why.reasons[0].score / why.reasons[0].threshold
+    settings = LinkedSettings(threshold=LinkedSettings().threshold * scale)
+    assert (["6"] not in partition(clustered(numbered(NAME, texts), True, settings))) == joined
 
 
 @pytest.mark.parametrize("size", [30, 220])
@@ -102,7 +132,7 @@ def test_the_refit_does_not_depend_on_the_order_of_arrival(size):
     """Pages that overlap a little at random make close calls, which arrival would decide."""
     chance = random.Random(size)
     texts = [" ".join(f"q{chance.randrange(size * 12)}z" for _ in range(6)) for _ in range(size)]
-    documents = [Document(NAME, id=str(id), text=text) for id, text in enumerate(texts)]
+    documents = numbered(NAME, texts)
     orders = [chance.sample(documents, size) for _ in range(3)]
     online, refitted = [], []
     for order in orders:
@@ -152,5 +182,5 @@ LANGUAGES = {
 @both_stages
 @pytest.mark.parametrize("name", LANGUAGES)
 def test_other_scripts_cluster(name, refit):
-    documents = [Document(name, id=str(id), text=text) for id, text in enumerate(LANGUAGES[name])]
+    documents = numbered(name, LANGUAGES[name])
     assert partition(clustered(documents, refit), name) == [["0", "1"], ["2", "3"]]
