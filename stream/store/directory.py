@@ -79,12 +79,6 @@ class Directory:
         names: Any = self._client.zrange(key, position, position + limit - 1)
         return [name.decode() for name in names]
 
-    def starting_with(self, start: str, limit: int) -> list[str]:
-        """Names in alphabetical order."""
-        low = b"[" + start.encode()
-        pages = self._each("names", "zrangebylex", low, low + b"\xff", 0, limit)
-        return sorted(name.decode() for page in pages for name in page)[:limit]
-
     def around(self, name: str, limit: int) -> list[str]:
         """Up to `limit` alphabetical neighbours on each side, from each partition."""
         after = self._each("names", "zrangebylex", f"[{name}", "+", 0, limit)

@@ -113,7 +113,6 @@ def test_names_are_found_by_size_prefix_url_and_merged_id(writer):
     (heir,) = writer.names[NAME].state.members
 
     assert store.directory.largest(1) == [Listing(NAME, 2, 1, 1)]
-    assert store.directory.starting_with("maria now", 5) == ["maria nowak"]
     assert store.directory.around("maria novb", 1) == [NAME, "maria nowak"]
     assert Holder(NAME, "a", heir) in store.directory.holders("http://a/")
     assert len(store.directory.holders("http://a/")) == 2
