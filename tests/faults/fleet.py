@@ -94,7 +94,8 @@ class Fleet:
         """Only a process that is starting may give up on a server; the rest wait."""
         status, log = member.process.exitcode, member.log.read_text()
         asked = status == -signal.SIGKILL or (member.busy and status in (0, -signal.SIGTERM))
-        last = log.strip().rpartition("\n")[2]
+        # Another thread may still log a warning after the line that gives the cause.
+        last = [line for line in ["", *log.splitlines()] if " WARNING " not in line][-1]
         starting = "Ready" not in log and "Cycle done" not in log
         refused = status == 1 and starting and re.search("(Kafka|Redis) at ", last)
         if not (asked or refused):

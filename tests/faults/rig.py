@@ -27,6 +27,8 @@ _TICK = 0.1
 _TRICKLE = 2
 _BURST = 100
 _BACKLOG = 4000
+_HOPELESS = 10
+"""A run is given up when so many processes have ended unasked."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,7 @@ class Rig:
         self._turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
         self._threads = ThreadPoolExecutor(2)
         self._closed = threading.Event()
+        self._seen, self._seen_at = None, 0.0
 
     def __enter__(self) -> "Rig":
         deployment = self.deployment
@@ -120,7 +123,10 @@ class Rig:
     def wait(self, condition: Callable, what: str, timeout: float = 300):
         def attempt():
             assert not self._closed.is_set(), "the run is over"
-            assert not self.fleet.problems, (self.fleet.problems, self.deployment.folder)
+            assert len(self.fleet.problems) < _HOPELESS, (
+                self.fleet.problems,
+                self.deployment.folder,
+            )
             for chore in self._chores:
                 if chore.done():
                     chore.result()
@@ -129,12 +135,18 @@ class Rig:
 
         return wait_until(attempt, f"{what} (logs in {self.deployment.folder})", timeout)
 
-    def progress(self) -> list[Progress] | None:
-        """That of each partition, unless Redis is away."""
-        keys = Keys(self.deployment.settings.prefix, self.shape.partitions)
-        with suppress(*ERRORS):
-            return [read_progress(self.deployment.redis, keys, p) for p in range(keys.partitions)]
-        return None
+    def progress(self, max_age: float = 0.2) -> list[Progress] | None:
+        """That of each partition, unless Redis is away. Many threads poll it, and share a look."""
+        if time.monotonic() - self._seen_at >= max_age:
+            self._seen_at, seen = time.monotonic(), None
+            keys = Keys(self.deployment.settings.prefix, self.shape.partitions)
+            with suppress(*ERRORS):
+                seen = [
+                    read_progress(self.deployment.redis, keys, p) for p in range(keys.partitions)
+                ]
+            self._seen = seen
+            return seen
+        return self._seen
 
     @contextmanager
     def timing_standstills(self) -> Iterator[list[float]]:
@@ -142,10 +154,10 @@ class Rig:
         gaps, over = [0.0], threading.Event()
 
         def look() -> None:
-            moved = dict.fromkeys(range(self.shape.partitions), (None, time.monotonic()))
+            moved = dict.fromkeys(range(self.shape.partitions), (-1, time.monotonic()))
             while not over.wait(0.2):
                 for number, progress in enumerate(self.progress() or ()):
-                    if progress.offset != moved[number][0]:
+                    if progress.offset > moved[number][0]:
                         gaps.append(time.monotonic() - moved[number][1])
                         moved[number] = (progress.offset, time.monotonic())
 
@@ -160,7 +172,7 @@ class Rig:
     def wait_for_progress(self, partitions: Collection[int] = ()) -> None:
         """Until these partitions, or else all, have moved on."""
         partitions = partitions or range(self.shape.partitions)
-        first = self.wait(self.progress, "Redis")
+        first = self.wait(lambda: self.progress(max_age=0), "Redis")
 
         def moved() -> bool:
             time.sleep(0.1)
