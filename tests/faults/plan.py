@@ -39,26 +39,26 @@ def plan(rig: Rig, servers: Breakable, count: int) -> list[Fault]:
         return [f"{step}.{moment}" for step in steps for moment in MOMENTS]
 
     kinds = {
-        "worker killed": (24, of_workers(worker_faults.kill_at, places(WORKER_STEPS))),
+        "worker killed": (27, of_workers(worker_faults.kill_at, places(WORKER_STEPS))),
         "worker frozen": (5, of_workers(worker_faults.freeze_at, FROZEN_AT)),
         "worker joins, another leaves": (5, {"": partial(worker_faults.join_and_leave, rig)}),
-        "refit killed": (6, of_workers(worker_faults.kill_at, places(REFIT_STEPS))),
-        "settings changed": (3, of_servers(operations.configure, ["0.03", "0.06"])),
+        "refit killed": (8, of_workers(worker_faults.kill_at, places(REFIT_STEPS))),
+        "settings changed": (2, of_servers(operations.configure, ["0.03", "0.06"])),
         "Kafka killed": (1, {"": partial(server_faults.kill_kafka, rig, servers)}),
-        "Redis killed": (3, {"": partial(server_faults.kill_redis, rig, servers)}),
-        "Redis full": (3, {"": partial(server_faults.fill_redis, rig, servers)}),
-        "server frozen": (4, of_servers(server_faults.freeze_server, SERVERS)),
-        "Redis reply lost": (9, of_servers(network_faults.lose_redis_reply, ["commit", "trim"])),
-        "Kafka reply lost": (9, of_servers(network_faults.lose_kafka_reply, TOPICS)),
+        "Redis killed": (2, {"": partial(server_faults.kill_redis, rig, servers)}),
+        "Redis full": (2, {"": partial(server_faults.fill_redis, rig, servers)}),
+        "server frozen": (2, of_servers(server_faults.freeze_server, SERVERS)),
+        "Redis reply lost": (13, of_servers(network_faults.lose_redis_reply, ["commit", "trim"])),
+        "Kafka reply lost": (12, of_servers(network_faults.lose_kafka_reply, TOPICS)),
         "network stalled": (4, of_servers(network_faults.stall_network, PARTED_FROM)),
-        "network cut": (5, of_servers(network_faults.cut_network, PARTED_FROM)),
+        "network cut": (6, of_servers(network_faults.cut_network, PARTED_FROM)),
     }
     if count >= 50:
         kinds["network stalled long"] = (1, of_servers(network_faults.stall_past_timeouts, SERVERS))
     if servers.stack.sentinels:
         kinds |= {
-            "broker killed": (8, of_servers(server_faults.kill_broker, BROKERS)),
-            "Redis failover": (10, of_servers(server_faults.fail_over, ["lost", "kept"])),
+            "broker killed": (4, of_servers(server_faults.kill_broker, BROKERS)),
+            "Redis failover": (6, of_servers(server_faults.fail_over, ["lost", "kept"])),
         }
     total = sum(share for share, _ in kinds.values())
     chosen = [

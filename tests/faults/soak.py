@@ -8,12 +8,13 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
 from namedis.registry import DEFAULT_METHOD, METHODS
 from stream.servers.topics import end_offsets
+from stream.worker.transport.consumer import SESSION_SECONDS
 from tests.faults import checker, operations
 from tests.faults.plan import Fault, plan
 from tests.faults.rig import Rig, Shape
@@ -121,16 +122,24 @@ def main() -> int:
     parser.add_argument("--single", action="store_true", help="one broker, and one Redis")
     parser.add_argument("--no-upgrade", action="store_true", help="do without the git history")
     parser.add_argument("--at-once", type=int, default=4, help="1 times each fault by itself")
+    parser.add_argument("--partitions", type=int, default=8)
+    parser.add_argument(
+        "--session", type=int, default=SESSION_SECONDS, help="seconds until a dead worker is missed"
+    )
     given = parser.parse_args()
     # The servers would outlive a process that ends without unwinding.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     folder, began = Path(tempfile.mkdtemp(prefix="namedis-soak-")), time.monotonic()
     print(f"The logs are in {folder}, and stay there if the run fails.", file=sys.stderr)
     shape = Shape(
-        given.seed, names=max(given.documents // 100, 40), partitions=8, method=given.method
-    )
-    shape = replace(
-        shape, replicated=not given.single, upgrade=not given.no_upgrade, at_once=given.at_once
+        given.seed,
+        names=max(given.documents // 100, 40),
+        partitions=given.partitions,
+        method=given.method,
+        session=given.session,
+        replicated=not given.single,
+        upgrade=not given.no_upgrade,
+        at_once=given.at_once,
     )
     result = soak(folder, shape, given.documents, given.faults, given.timed_kills)
     for what, count in [*result.faults.most_common(), *result.figures.items()]:
