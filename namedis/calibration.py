@@ -13,7 +13,9 @@ class Weights(NamedTuple):
     weakest: float
     pair: float
     rival: float
-    stability: float
+    share: float
+    stability: float = 0.0
+    typicality: float = 0.0
 
 
 class Calibration(NamedTuple):
@@ -25,7 +27,8 @@ class Calibration(NamedTuple):
 
 # As `python -m benchmarks.accuracy.confidence METHOD` prints them.
 _LINKED = Calibration(
-    Weights(0.75, 0.41, 0.83, -0.59, -0.15, -0.16), Weights(0.91, 0.54, 0.82, -1.18, -0.46, 0.67)
+    Weights(0.85, 0.37, 0.67, -0.64, -0.25, 0.5),
+    Weights(1.07, 0.32, 0.52, -1.41, -0.2, 1.3, 0.77, 0.79),
 )
 _SPC_COS = Calibration(
     Weights(1.45, 0.28, 1.92, -1.41, 0.02, 3.01), Weights(1.62, 0.29, 1.84, -1.45, 0.25, 2.69)

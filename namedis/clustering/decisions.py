@@ -27,9 +27,9 @@ class Decisions(Mapping[int, Decision]):
         return cls({number: pack_decision(decision) for number, decision in decisions.items()})
 
     def __getitem__(self, number: int) -> Decision:
-        threshold, refit, links, *stability = orjson.loads(self.packed[number])
+        threshold, refit, links, *standing = orjson.loads(self.packed[number])
         unpacked = tuple(Link(other, float(score), verdict) for other, score, verdict in links)
-        return Decision(float(threshold), unpacked, refit, *stability)
+        return Decision(float(threshold), unpacked, refit, *standing)
 
     def __contains__(self, number: object) -> bool:
         return number in self.packed
@@ -67,10 +67,10 @@ class Decisions(Mapping[int, Decision]):
 
 
 def pack_decision(decision: Decision) -> bytes:
-    """`[threshold, refit, [[other, score, verdict], ...]]`, then the stability if there is one."""
+    """`[threshold, refit, [[other, score, verdict], ...]]`, then any stability and typicality."""
     links = [(int(other), _number(score), verdict) for other, score, verdict in decision.links]
-    stability = [] if decision.stability is None else [float(decision.stability)]
-    values = (_number(decision.threshold), decision.refit, links, *stability)
+    standing = () if decision.stability is None else (decision.stability, decision.typicality)
+    values = (_number(decision.threshold), decision.refit, links, *standing)
     # What orjson returns keeps its whole buffer, of a kilobyte or more.
     return bytes(memoryview(orjson.dumps(values)))
 

@@ -33,9 +33,11 @@ class Signals(NamedTuple):
     """1 if the cluster has only one other document."""
     rival: float
     """That of its best link that was not followed, at most 0: a runner-up, or a veto."""
+    share: float
+    """The cluster's share of the name's documents."""
     stability: float
-    """The share of the cluster that stays with it under stricter thresholds. Where that is not
-    recorded, the cluster's share of the name's documents stands in."""
+    """This and `typicality` are the `Decision`'s, or 0 if it records none."""
+    typicality: float
 
 
 def signals(live: LiveName, number: int) -> Signals:
@@ -53,14 +55,16 @@ def signals(live: LiveName, number: int) -> Signals:
         elif link.other in state.clusters:
             rival = max(rival, strength(link, decision.threshold))
     best = sorted(ties or _ties_from_others(live, number), reverse=True)[:_LINKS] or [_NO_LINK]
-    size, stability = len(state.members[cluster]), decision.stability
+    size = len(state.members[cluster])
     return Signals(
         refitted=decision.refit,
         support=best[-1] if len(best) >= min(_LINKS, size - 1) else _NO_LINK,
         weakest=best[-1],
         pair=float(size == 2),
         rival=min(rival, 0.0),
-        stability=size / len(state.clusters) if stability is None else stability,
+        share=size / len(state.clusters),
+        stability=decision.stability or 0.0,
+        typicality=decision.typicality or 0.0,
     )
 
 

@@ -48,7 +48,9 @@ class Decision(NamedTuple):
     links: tuple[Link, ...] = ()
     refit: bool = False
     stability: float | None = None
-    """The share of its cluster that is with it under stricter thresholds, if the method knows."""
+    """The share of its cluster that is with it at twice the threshold, if the method knows."""
+    typicality: float | None = None
+    """Likewise, the log of its mean link in its cluster over the mean of the members'."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,8 @@ from namedis.methods.linked.verdicts import CERTAIN, FAINT, PHRASES, UNSUPPORTED
 
 _NEAREST = 24
 _WITNESSES = 2
+_GROWTH = 2
+"""A page is placed as if its name were this many times larger, since strangers are yet to come."""
 _CHEAP_TO_WEIGH = 2_000
 _BYTES_PER_DOCUMENT = 300
 
@@ -50,7 +52,7 @@ class LinkedIndex:
     def match(self, features: Features) -> Decision:
         row, (page, original) = self._rows.stage(features), self._recognise(features)
         prior = self._sample.prior(self._log_bearers, newcomers=original is None)
-        threshold = prior.threshold(self._settings)
+        threshold = prior._replace(documents=_GROWTH * prior.documents).threshold(self._settings)
         if original is not None:
             return Decision(threshold, (Link(original, CERTAIN, COPY),))
         pull = partial(self._pull, prior)

@@ -18,7 +18,7 @@ from namedis.methods.linked.verdicts import FAINT, TELLING
 
 _LEVELS = (16, 8, 4, 2, 1.4, *[1] * 9)
 """Each round merges all that reaches this multiple of the threshold, with no step per merge."""
-_STRICTER = (4, 2, 1.4)
+_STRICTER = 2
 _RIVALRY = 0.3
 """The share of a cluster's second affinity that counts against its best. 0.15 scored as well."""
 
@@ -36,8 +36,8 @@ class Partition:
     """The links that made the merges."""
     identified: list[tuple[int, int]]
     """The pairs of rows that an identifier merged."""
-    stricter: list[Indexes]
-    """The rows' labels at a few thresholds above the last."""
+    stricter: Indexes
+    """The rows' labels at twice the threshold."""
 
 
 def agglomerate(
@@ -66,7 +66,7 @@ def _merged(
     """The partition, and the pairs of labels that only a veto holds apart."""
     grouping = Grouping(graph.pages)
     identified = [graph.sharers[place] for place in grouping.join(graph.sharers)]
-    spanning, stricter = [links[:0]], []
+    spanning, stricter = [links[:0]], grouping.labels
     for level in _LEVELS:
         check_time()
         labels = grouping.labels
@@ -83,8 +83,8 @@ def _merged(
             spanning.append(ready[best[grouping.join(ends[best].tolist())]])
         elif level == 1:
             break
-        if level in _STRICTER:
-            stricter.append(grouping.labels)
+        if level == _STRICTER:
+            stricter = grouping.labels
     labels = grouping.labels
     partition = Partition(
         labels[graph.rows], grouping, np.concatenate(spanning), identified, stricter

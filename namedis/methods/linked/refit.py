@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from namedis.features.record import Features
 from namedis.methods.interface import (
@@ -19,6 +18,7 @@ from namedis.methods.interface import (
 from namedis.methods.linked.graph import Graph, neighbour_graph
 from namedis.methods.linked.merging import Partition, agglomerate
 from namedis.methods.linked.settings import LinkedSettings
+from namedis.methods.linked.standing import stability, typicality
 from namedis.methods.linked.traits import form_veto
 from namedis.methods.linked.verdicts import CERTAIN, FAINT, LIST_PAGE, NAME_FORM, UNSUPPORTED
 
@@ -50,9 +50,10 @@ def refit(
         if verdict in (NAME_FORM, UNSUPPORTED):
             verdict = _veto(graph, partition, source, target)
         links[compared[source]].append(Link(compared[target], score, verdict))
-    stability = _stability(partition).round(2).tolist()
+    stable = stability(partition).round(2).tolist()
+    typical = typicality(graph, partition).round(2).tolist()
     return {
-        number: Decision(threshold, tuple(links[number]), True, stability[row])
+        number: Decision(threshold, tuple(links[number]), True, stable[row], typical[row])
         for number, row in rows.items()
     }
 
@@ -99,13 +100,3 @@ def _veto(graph: Graph, partition: Partition, source: int, target: int) -> str:
     veto = form_veto(graph.pages[source].form, graph.pages[target].form)
     veto = veto or partition.grouping.veto(labels.item(source), labels.item(target))
     return veto.verdict if veto else UNSUPPORTED
-
-
-def _stability(partition: Partition) -> NDArray[np.float64]:
-    """For each row, the share of the rest of its cluster that stricter thresholds left with it."""
-    others = [np.bincount(each)[each] - 1 for each in partition.stricter]
-    labels = partition.grouping.labels
-    shares: NDArray[np.float64] = np.mean(others, 0) / np.maximum(
-        np.bincount(labels)[labels] - 1, 1
-    )
-    return shares
