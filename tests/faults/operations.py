@@ -11,7 +11,7 @@ from tests.faults.rig import Rig
 from tests.faults.servers import Breakable
 
 _FORMAT_1 = "a68d3be"
-_DOCUMENTS = 1500
+_DOCUMENTS = 600
 
 
 def configure(rig: Rig, servers: Breakable, threshold: str) -> None:

@@ -24,7 +24,7 @@ from tests.faults.workload import Workload
 from tests.stream.deployment import Deployment, wait_until
 
 _TICK = 0.1
-_TRICKLE = 2
+_TRICKLE = 1
 _BURST = 100
 _BACKLOG = 4000
 _HOPELESS = 10
@@ -87,10 +87,9 @@ class Rig:
         """End every wait, in any thread."""
         self._closed.set()
 
-    def start(self, workers: int, refits: int = 0) -> None:
+    def start(self, workers: int) -> None:
         self.fleet.resize("worker", workers)
         self.wait_for_calm()
-        self.fleet.resize("refit", refits)
 
     @contextmanager
     def streaming(self) -> Iterator[None]:

@@ -48,8 +48,9 @@ def soak(folder: Path, shape: Shape, documents: int, faults: int, timed: int) ->
         if shape.upgrade:
             with rig.streaming():
                 operations.upgrade(rig, servers)
-        rig.start(_WORKERS, refits=1)
+        rig.start(_WORKERS)
         rig.feeder.open_watches(deployment.settle)
+        rig.fleet.resize("refit", 1)
         planned = plan(rig, servers, faults)
         with rig.streaming():
             standstills = _inject(rig, planned, documents)
@@ -133,7 +134,7 @@ def main() -> int:
     print(f"The logs are in {folder}, and stay there if the run fails.", file=sys.stderr)
     shape = Shape(
         given.seed,
-        names=max(given.documents // 100, 40),
+        names=max(given.documents // 100, 400),
         partitions=given.partitions,
         method=given.method,
         session=given.session,

@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -165,7 +166,10 @@ class Deployment:
         store = self.store
         documents, work = self.topic("documents"), self.topic("work")
 
+        pauses = (min(0.01 * attempt, 0.5) for attempt in count())
+
         def settled():
+            time.sleep(next(pauses))
             read = committed_offsets(self.admin, self.settings, "documents")
             if any(read.get(p, 0) < end for p, end in end_offsets(self.admin, documents).items()):
                 return False
