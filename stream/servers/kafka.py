@@ -23,6 +23,16 @@ logging.getLogger("kafka").setLevel(logging.CRITICAL)
 
 
 class _Admin(KafkaAdminClient):  # type: ignore[misc]
+    """An admin client that can be kept while brokers come and go."""
+
+    async def _async_get_leader_for_partitions(self, partitions: Any) -> Any:
+        """kafka-python gives up on a leader that was away when it last listed the brokers."""
+        leaders = await super()._async_get_leader_for_partitions(partitions)
+        if not all(map(self._manager.cluster.broker_metadata, leaders)):
+            self._manager.cluster.request_update()
+            raise errors.LeaderNotAvailableError
+        return leaders
+
     async def _find_coordinator_ids(self, *arguments: Any, **options: Any) -> Any:
         """kafka-python would ask a group's first coordinator for ever, dead or replaced."""
         self._manager.cluster._coordinators.clear()

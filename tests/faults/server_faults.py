@@ -38,6 +38,7 @@ def kill_broker(rig: Rig, servers: Breakable, role: str) -> None:
 def kill_redis(rig: Rig, servers: Breakable) -> None:
     """It is back before the Sentinels, if any, are sure to have replaced it."""
     with servers.redis_turn:
+        _wait_for_replica(rig, servers)
         primary = servers.redis_roles()[0]
         primary.kill()
         time.sleep(1)
@@ -48,6 +49,7 @@ def kill_redis(rig: Rig, servers: Breakable) -> None:
 def fail_over(rig: Rig, servers: Breakable, writes: str) -> None:
     """Kill Redis's primary. The replica has `kept` the `writes` of its last second, or not."""
     with servers.redis_turn:
+        _wait_for_replica(rig, servers)
         primary, replica = servers.redis_roles()
         with closing(Redis.from_url(replica.url())) as client:
             if writes == "lost":
@@ -65,16 +67,20 @@ def fail_over(rig: Rig, servers: Breakable, writes: str) -> None:
 
 def fill_redis(rig: Rig, servers: Breakable) -> None:
     """Lower the memory limit until Redis has refused a script."""
-    with servers.redis_turn, closing(Redis.from_url(servers.redis_roles()[0].url())) as redis:
-        redis.config_resetstat()
-        redis.config_set("maxmemory", 1)
 
-        def refused() -> bool:
+    def refuses() -> bool:
+        # On a busy machine the Sentinels may replace the primary unasked, so it is sought anew.
+        _wait_for_replica(rig, servers)
+        with closing(Redis.from_url(servers.redis_roles()[0].url())) as redis:
+            redis.config_resetstat()
+            redis.config_set("maxmemory", 1)
+            time.sleep(2)
             scripts = redis.info("commandstats").get("cmdstat_evalsha", {})
-            return scripts.get("rejected_calls", 0) >= rig.shape.partitions
+            redis.config_set("maxmemory", 0)
+        return scripts.get("rejected_calls", 0) > 0
 
-        rig.wait(refused, "Redis to refuse a script")
-        redis.config_set("maxmemory", 0)
+    with servers.redis_turn:
+        rig.wait(refuses, "Redis to refuse a script")
 
 
 def freeze_server(rig: Rig, servers: Breakable, server: str) -> None:
@@ -121,7 +127,7 @@ def _wait_for_replica(rig: Rig, servers: Breakable) -> None:
     nodes, sentinels = servers.stack.redis_nodes, servers.stack.sentinels
 
     def in_step() -> bool:
-        time.sleep(0.5)
+        time.sleep(0.2)
         roles = sorted(map(role_of, nodes))
         ready = all(n.is_in_step() for n in nodes) and all(s.can_fail_over() for s in sentinels)
         return roles == [b"master", b"slave"] and ready

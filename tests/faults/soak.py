@@ -55,7 +55,7 @@ def soak(folder: Path, shape: Shape, documents: int, faults: int, timed: int) ->
         with rig.streaming():
             standstills = _inject(rig, planned, documents)
         rig.fleet.stop("refit")
-        deployment.settle(timeout=1800)
+        rig.wait(lambda: deployment.settle(timeout=1800) or True, "Kafka")
         with rig.streaming():
             moves = [timed_kill(rig) for _ in range(timed)]
         problems, figures = _verdict(rig)

@@ -18,8 +18,9 @@ class Sentinel(Server):
         return b"+PONG" in exchange(self.port, b"PING\r\n")
 
     def can_fail_over(self) -> bool:
-        """Whether it has found the replica and the other Sentinels."""
-        return b"slaves=1,sentinels=3" in exchange(self.port, b"INFO sentinel\r\n")
+        """Whether it has found the replica and the other Sentinels, and is in no failover."""
+        is_calm = b"\r\nmaster\r\n" in exchange(self.port, b"SENTINEL MASTERS\r\n")
+        return is_calm and b"slaves=1,sentinels=3" in exchange(self.port, b"INFO sentinel\r\n")
 
     def prepare(self) -> list[str]:
         lines = [
