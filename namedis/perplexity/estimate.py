@@ -19,7 +19,8 @@ PRIOR_NAMES = 20_000
 RULES = ("product", "paper")
 
 # Where the paper's shares cut the cold start's estimates of the 408,477 names of the Chadwick
-# register: the logs of a first name's share, a last name's share, and a name's bearers.
+# register: the logs of a first name's share, a last name's share, and a name's bearers. The
+# very last is lowered a little, under the many names that tie at the top.
 _COLD_FIRST = (-14.5, -10.93, -8.79, -7.09)
 _COLD_LAST = (-14.5, -11.85, -8.93, -7.3)
 _COLD_NAME = (3.06, 6.27, 8.19, 10.2)
