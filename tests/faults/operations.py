@@ -11,7 +11,7 @@ from tests.faults.rig import Rig
 from tests.faults.servers import Breakable
 
 _FORMAT_1 = "a68d3be"
-_DOCUMENTS = 600
+_BURST = 600
 
 
 def configure(rig: Rig, servers: Breakable, threshold: str) -> None:
@@ -25,6 +25,16 @@ def configure(rig: Rig, servers: Breakable, threshold: str) -> None:
 
 def upgrade(rig: Rig, servers: Breakable) -> None:
     """Kill the first release's workers in a backlog, and upgrade while pages keep coming."""
+    # A page that the release has read counts as changed when it comes again, and nothing
+    # tells the checker which those are.
+    rig.feeder.workload.may_repeat = False
+    with rig.streaming():
+        _run_and_kill_the_release(rig, servers)
+        rig.wait(lambda: _try_upgrade(rig), "the upgrade")
+    rig.feeder.workload.may_repeat = True
+
+
+def _run_and_kill_the_release(rig: Rig, servers: Breakable) -> None:
     deployment = rig.deployment
     source = _check_out(_FORMAT_1, deployment.folder / "release")
     # That release knows no Sentinel.
@@ -32,21 +42,21 @@ def upgrade(rig: Rig, servers: Breakable) -> None:
     release = ("env", primary, f"PYTHONPATH={source}", sys.executable, "-P", "-m", "stream")
     old = [deployment.worker("--method", rig.shape.method, launcher=release) for _ in range(2)]
     old.append(deployment.start("refit", "--interval", "2", launcher=release))
-    rig.send(_DOCUMENTS // 2)
     old[-1].wait_for("Cycle done", times=2)
-    rig.send(_DOCUMENTS // 2)
+    rig.quota = rig.feeder.workload.documents + _BURST
+    rig.wait(lambda: rig.feeder.workload.documents > rig.quota - _BURST // 4, "a burst")
     rig.wait_for_progress()
     for process in old:
         assert process.poll() is None, process.log
         process.kill()
 
-    def upgraded() -> bool:
-        time.sleep(0.5)
-        result = deployment.run("upgrade")
-        assert "Upgraded" in result.stdout or "Workers are running" in result.stderr, result
-        return not result.returncode
 
-    rig.wait(upgraded, "the upgrade")
+def _try_upgrade(rig: Rig) -> bool:
+    """It is refused until the killed workers' sessions have run out."""
+    time.sleep(0.5)
+    result = rig.deployment.run("upgrade")
+    assert "Upgraded" in result.stdout or "Workers are running" in result.stderr, result
+    return not result.returncode
 
 
 def _check_out(commit: str, folder: Path) -> Path:

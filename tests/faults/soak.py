@@ -46,8 +46,7 @@ def soak(folder: Path, shape: Shape, documents: int, faults: int, timed: int) ->
         Rig(deployment, shape, servers.network.routes()) as rig,
     ):
         if shape.upgrade:
-            with rig.streaming():
-                operations.upgrade(rig, servers)
+            operations.upgrade(rig, servers)
         rig.start(_WORKERS)
         rig.feeder.open_watches(deployment.settle)
         rig.fleet.resize("refit", 1)

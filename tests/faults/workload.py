@@ -61,6 +61,8 @@ class Workload:
         self._everyday = [self._word(2) for _ in range(300)]
         self._seen: dict[str, list[str]] = {name: [] for name in self._names}
         self._pages: dict[str, Message] = {}
+        self.may_repeat = True
+        """Whether pages made now may be sent again unchanged."""
         self.articles = self.unmatched = 0
         self._watched: list[str] = []
 
@@ -169,9 +171,14 @@ class Workload:
         own = self._random.sample(self._random.choice(self._people[name]), 9)
         text = f"{name.title()} {' '.join(own + self._random.sample(self._everyday, 6))}."
         self._pages[id] = self._message(name, {"url": id, "title": self._word(6), "text": text})
-        return self._resend(name, id)
+        message = self._resend(name, id)
+        if not self.may_repeat:
+            del self._pages[id]
+        return message
 
     def _resend(self, name: str, id: str) -> Message:
+        if id not in self._pages:
+            return self._page(name, id)
         self.ledgers[name].document(id, orjson.loads(self._pages[id].value)["title"])
         return self._pages[id]
 
