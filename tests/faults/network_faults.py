@@ -43,7 +43,7 @@ def lose_kafka_reply(rig: Rig, servers: Breakable, kind: str) -> None:
     topic = rig.deployment.settings.topic(kind).encode()
 
     def matches(request: bytes) -> bool:
-        return request[4:6] == _PRODUCE_REQUEST and topic in request[:99]
+        return request[4:6] == _PRODUCE_REQUEST and topic in request
 
     rig.wait(servers.network.lose_reply("Kafka", matches).is_set, f"a write to {kind} to cut")
 
