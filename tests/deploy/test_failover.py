@@ -1,16 +1,17 @@
 """A worker goes on through a failover of Redis, and with no more rights than it needs."""
 
 import signal
-from contextlib import closing
+from contextlib import closing, suppress
 from secrets import token_hex
 
 import pytest
-from redis import Redis
+from redis import Redis, TimeoutError
 
 from deploy.local.servers.process import exchange
 from stream.servers.redis import connect_redis
 from stream.servers.sentinels import agreed_primary
 from stream.settings import ServerSettings
+from stream.store.recovery.replicas import Replicas
 from tests.faults.proxy import Proxy
 from tests.servers import Servers, throwaway_stack
 from tests.stream.deployment import Deployment, wait_until
@@ -69,6 +70,25 @@ def test_nothing_is_published_from_a_primary_that_was_replaced_while_it_hung(
         primary.kill()
         site.follow()
         site.assert_nothing_is_lost(epoch=1)
+
+
+def test_a_replica_that_has_just_come_back_is_waited_for(stack):
+    stack.start_redis()
+    primary, replica = stack.redis_nodes
+    with client_of(primary) as client:
+        client.hset("progress", "writer", "a")
+        replicas = Replicas(client)
+        assert replicas.confirm({"progress": "a"})
+        replica.kill()
+        wait_until(lambda: not client.info("replication")["connected_slaves"])
+        with suppress(TimeoutError):
+            replicas.confirm({"progress": "a"})
+        assert replicas.confirm({"progress": "a"})
+        replica.start()
+        wait_until(replica.is_in_step)
+        replica.send(signal.SIGSTOP)
+        with pytest.raises(TimeoutError, match="0 of 1 replicas"):
+            replicas.confirm({"progress": "a"})
 
 
 def view(port, epoch, *flags):

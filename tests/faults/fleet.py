@@ -21,8 +21,10 @@ class Member:
     log: Path
     busy: bool = False
     """A fault is being done to it."""
+    asked_to_end: bool = False
 
     def signal(self, how: signal.Signals) -> None:
+        self.asked_to_end |= how == signal.SIGTERM
         with suppress(ProcessLookupError):
             os.kill(self.process.pid, how)
 
@@ -61,7 +63,7 @@ class Fleet:
         """The oldest process that no other fault has, or the one with this pid."""
         with self._lock:
             for member in map(self._members.get, self.pids(role)):
-                if member.process.pid == pid or not (pid or member.busy):
+                if member.process.pid == pid or not (pid or member.busy or member.asked_to_end):
                     member.busy = True
                     return member
         return None
@@ -70,7 +72,7 @@ class Fleet:
         """Ask every process of a role to end, and wait for that."""
         with self._lock:
             self.wanted[role] = 0
-            while member := self.claim(role):
+            for member in map(self._members.get, self.pids(role)):
                 member.signal(signal.SIGTERM)
                 member.process.join(120)
             self.tend()
@@ -93,7 +95,7 @@ class Fleet:
     def _judge_end(self, member: Member) -> None:
         """Only a process that is starting may give up on a server; the rest wait."""
         status, log = member.process.exitcode, member.log.read_text()
-        asked = status == -signal.SIGKILL or (member.busy and status in (0, -signal.SIGTERM))
+        asked = status == -signal.SIGKILL or (member.asked_to_end and status in (0, -signal.SIGTERM))
         # Another thread may still log a warning after the line that gives the cause.
         last = [line for line in ["", *log.splitlines()] if " WARNING " not in line][-1]
         starting = "Ready" not in log and "Cycle done" not in log

@@ -72,7 +72,8 @@ class Replicas:
 
     def _count(self, node: Redis) -> int:
         count, expires = self._counts.get(node, (0, 0.0))
-        if time.monotonic() >= expires:
+        # A replica that has come back can be promoted at any moment, so it must be seen at once.
+        if time.monotonic() >= expires or count < self._most:
             told, seconds = server_info(node, "replication").get("connected_slaves"), _COUNT_SECONDS
             if told is None:
                 # INFO is withheld, but WAIT counts the replicas that answer in time.
