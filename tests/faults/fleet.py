@@ -95,7 +95,9 @@ class Fleet:
     def _judge_end(self, member: Member) -> None:
         """Only a process that is starting may give up on a server; the rest wait."""
         status, log = member.process.exitcode, member.log.read_text()
-        asked = status == -signal.SIGKILL or (member.asked_to_end and status in (0, -signal.SIGTERM))
+        asked = status == -signal.SIGKILL or (
+            member.asked_to_end and status in (0, -signal.SIGTERM)
+        )
         # Another thread may still log a warning after the line that gives the cause.
         last = [line for line in ["", *log.splitlines()] if " WARNING " not in line][-1]
         starting = "Ready" not in log and "Cycle done" not in log
