@@ -21,6 +21,8 @@ _PASSING = (
     exceptions.TimeoutError,
     exceptions.OutOfMemoryError,
     exceptions.ReadOnlyError,
+    # A script is loaded and then called, and a failover can come in between.
+    exceptions.NoScriptError,
     exceptions.TryAgainError,
     exceptions.AskError,
     exceptions.ClusterError,

@@ -5,10 +5,10 @@ from contextlib import closing, suppress
 from secrets import token_hex
 
 import pytest
-from redis import Redis, TimeoutError
+from redis import Redis, ResponseError, TimeoutError
 
 from deploy.local.servers.process import exchange
-from stream.servers.redis import connect_redis
+from stream.servers.redis import connect_redis, is_outage
 from stream.servers.sentinels import agreed_primary
 from stream.settings import ServerSettings
 from stream.store.recovery.replicas import Replicas
@@ -89,6 +89,12 @@ def test_a_replica_that_has_just_come_back_is_waited_for(stack):
         replica.send(signal.SIGSTOP)
         with pytest.raises(TimeoutError, match="0 of 1 replicas"):
             replicas.confirm({"progress": "a"})
+
+
+def test_a_script_that_the_new_primary_lacks_is_an_outage(servers):
+    with closing(Redis.from_url(servers.redis)) as client, pytest.raises(ResponseError) as raised:
+        client.evalsha("0" * 40, 0)
+    assert is_outage(raised.value)
 
 
 def view(port, epoch, *flags):
