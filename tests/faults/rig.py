@@ -26,7 +26,6 @@ from tests.stream.deployment import Deployment, wait_until
 _TICK = 0.1
 _TRICKLE = 1
 _BURST = 100
-_BACKLOG = 4000
 _HOPELESS = 10
 """A run is given up when so many processes have ended unasked."""
 
@@ -180,9 +179,9 @@ class Rig:
 
         self.wait(moved, f"partitions {list(partitions)} to move on")
 
-    def wait_for_workers(self, documents: int) -> None:
-        """Until the workers are not far from this point in the stream."""
-        self.quota = max(self.quota, documents)
+    def wait_for_workers(self, documents: int, backlog: int) -> None:
+        """Until the workers are within `backlog` messages of this document, and of all sent."""
+        self.quota, sent = max(self.quota, documents), self.feeder.sent
 
         def near() -> bool:
             time.sleep(0.2)
@@ -193,7 +192,7 @@ class Rig:
                 }
             workload = self.feeder.workload
             due = documents * max(self.feeder.sent, 1) / max(workload.documents, 1)
-            return sum(reached.values()) > due - _BACKLOG
+            return sum(reached.values()) > max(due, sent) - backlog
 
         self.wait(near, f"the workers to near document {documents}", 900)
 

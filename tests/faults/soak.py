@@ -65,9 +65,11 @@ def soak(folder: Path, shape: Shape, documents: int, faults: int, timed: int) ->
 
 def _inject(rig: Rig, planned: list[Fault], documents: int) -> dict[str, list[float]]:
     began, standstills = time.monotonic(), defaultdict(list)
+    # Else faults can follow each other so closely that hardly a message goes through them.
+    backlog = 300 + 8 * documents // len(planned)
 
     def strike(number: int, fault: Fault) -> None:
-        rig.wait_for_workers(documents * number // len(planned))
+        rig.wait_for_workers(documents * number // len(planned), backlog)
         start = time.monotonic() - began
         with rig.timing_standstills() as longest:
             fault.strike()
@@ -76,7 +78,7 @@ def _inject(rig: Rig, planned: list[Fault], documents: int) -> dict[str, list[fl
             max(longest)
         )
         span = f"{start:4.0f} to {time.monotonic() - began:4.0f} s"
-        print(f"{number:4} {span}  {fault.kind} {fault.where}", file=sys.stderr)
+        sys.stderr.write(f"{number:4} {span}  {fault.kind} {fault.where}\n")
 
     with ThreadPoolExecutor(rig.shape.at_once) as lanes:
         try:

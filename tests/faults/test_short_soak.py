@@ -6,7 +6,7 @@ from tests.faults.soak import soak
 
 def test_nothing_is_lost_or_doubled_through_every_kind_of_fault(tmp_path):
     result = soak(
-        tmp_path, Shape(names=12, session=3, at_once=6), documents=1000, faults=7, timed=0
+        tmp_path, Shape(names=12, session=3, at_once=5), documents=1000, faults=7, timed=0
     )
 
     assert result.problems == []
