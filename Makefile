@@ -19,7 +19,7 @@ demo-stream: packages-servers .venv/installed ## send the example through Kafka,
 	@PATH="$(CURDIR)/$(BIN):$$PATH" deploy/local/demo examples/people.jsonl
 
 test: packages-tests lint ## run the linters and every test
-	$(PYTEST) --numprocesses 3 --dist loadfile $(ARGS)
+	$(PYTEST) --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed-test ## check style, types and the import rule
 	$(BIN)/ruff check

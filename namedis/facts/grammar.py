@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from namedis.facts.lexicon import lexicon
 from namedis.facts.tags import tagger
+from namedis.text.possessive import compile_possessive
 
 _SYMBOL = re.compile(r"\{[a-z]+:\d|\{[\d,]+\}|[A-Za-z_]+|\S")
 
@@ -61,7 +62,7 @@ def _rules(source: dict[str, Any], side: str) -> Rules:
 
 def _rule(text: str) -> Rule:
     groups: list[tuple[str, int]] = []
-    return Rule(re.compile(_expanded(text, groups)), groups)
+    return Rule(compile_possessive(_expanded(text, groups)), groups)
 
 
 def _expanded(text: str, groups: list[tuple[str, int]], in_set: bool = False) -> str:

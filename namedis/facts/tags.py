@@ -9,6 +9,7 @@ from itertools import groupby
 
 from namedis.facts.lexicon import Lexicon, lexicon
 from namedis.pages.page import BLOCK
+from namedis.text.possessive import compile_possessive
 
 _SHAPES = re.compile(
     r"(?P<orcid>(?:\d{4}-){3}\d{3}[\dX])|(?P<numeric_date>\d+\D\d+\D\d+日?)"
@@ -98,7 +99,7 @@ def _word_pattern(words: Lexicon) -> re.Pattern[str]:
     listed = "|".join(unspaced) or "(?!)"
     letter = rf"[^\W{_UNSPACED}]"
     # The first alternative is a short cut for most words.
-    return re.compile(
+    return compile_possessive(
         rf" ?+([A-Za-z]++(?=[ ,{BLOCK}])|,|{BLOCK}\s*+|(?=[a-z]{{1,4}}['’])(?:{elided})"
         rf"|[^\W\d{_UNSPACED}]{letter}*+(?:[-'’&.@+]{letter}++)*+{stop}"
         r"|(?=\d)(?:(?:\d{4}-){3}\d{3}[\dX]|\d{1,4}[-/.年]\d\d?[-/.月]\d{1,4}(?!\d)日?"

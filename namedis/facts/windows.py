@@ -10,12 +10,13 @@ from namedis.facts.tags import is_unspaced, tagger
 from namedis.names.finder import Mentions
 from namedis.pages.layout import Layout
 from namedis.pages.page import BLOCK, Page
+from namedis.text.possessive import compile_possessive
 
 _BEFORE = 8
 _MAX_CHARACTERS = 700
 _SHORT_LINE = re.compile(r"(?m)^(.{0,48})\n(?![a-z])")
 """In plain text, a line that was not wrapped for its length ends a block."""
-_PROFILE_TITLE = re.compile(r"(?:(?:(?! [-–—|] ).)++ [-–—] ){2}(?:(?! [-–—|] ).)++ \| .+")
+_PROFILE_TITLE = compile_possessive(r"(?:(?:(?! [-–—|] ).)++ [-–—] ){2}(?:(?! [-–—|] ).)++ \| .+")
 """A title such as "Name - Role - Employer | Site"."""
 _TITLES = ("honorific", "job", "homonym", "modifier", "grade")
 

@@ -10,13 +10,14 @@ from namedis.pages.addresses import plain_address
 from namedis.pages.decoding import unescape
 from namedis.pages.page import Hyperlink
 from namedis.pages.tags import Flags, Places, Tags, attributes, name_hash
+from namedis.text.possessive import compile_possessive
 
 MAX_LINKS = 40
 _MAX_EXAMINED = 1_000
 _ANCHOR, _LINK = name_hash("a"), name_hash("link")
 _RELATION = re.compile(rb"""rel=["']?(?:[\w ]{0,40} )?(?:me|canonical)\b""")
 # A mailbox, a home page, or a path as short as a profile's. The colon is what is quick to find.
-_PERSONAL = re.compile(
+_PERSONAL = compile_possessive(
     rb""":(?:(?<=mailto:)[^\s"'>\0]{3,200}+|//(?:www\.)?+([\w.-]{4,100}+)"""
     rb"""(?:/[\w@~%-]{1,80}+(?:\.(?!s?html?|php|aspx?)[\w.]{1,60}+)?+){0,2}+/?+"""
     rb"""(?:\?[\w=&;-]{1,80}+)?+)(?=["'\s>])"""

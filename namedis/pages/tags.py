@@ -12,13 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namedis.pages.decoding import unescape
+from namedis.text.possessive import compile_possessive
 
 MAX_TAGS = 250_000
 
 Places = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
-_TAG = re.compile(
+_TAG = compile_possessive(
     rb"""<(?:(?P<comment>!--)|(?P<raw>(?i:script|style|title|textarea)(?=[\s>]))?"""
     rb"""(?:[^>=]++|=\s*+(?:"[^"]{0,5000}+"|'[^']{0,5000}+')?+)*+>?)"""
 )

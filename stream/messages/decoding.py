@@ -7,12 +7,13 @@ from typing import Any
 import orjson
 
 from namedis.errors import Rejected
+from namedis.text.possessive import compile_possessive
 from namedis.text.surrogates import well_formed
 
 MAX_MESSAGE_BYTES = 8 << 20
 
 # An escaped backslash and a whole pair are matched, to be kept, so that only a lone half is not.
-_ESCAPE = re.compile(
+_ESCAPE = compile_possessive(
     r"((?:\\\\)++|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE
 )
 _KINDS = {list: "an array", dict: "an object", str: "text", bool: "true or false"}

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from namedis.text.possessive import compile_possessive
 from stream.messages.decoding import MAX_MESSAGE_BYTES, too_large
 from stream.readers.entries import Entry, Problem
 from stream.readers.lines import Lines
 
 _STRING = r'"(?:[^"\\]++|\\.)*+'
-_TO_BRACE = re.compile(rf'(?:[^"{{}}]++|{_STRING}")*+(?:([{{}}])|({_STRING}))?', re.DOTALL)
+_TO_BRACE = compile_possessive(rf'(?:[^"{{}}]++|{_STRING}")*+(?:([{{}}])|({_STRING}))?', re.DOTALL)
 _SEPARATORS = re.compile(r"[\s,\[\]\x1a\x1e]*+")
 _INDENT = re.compile(r"[ \t]*+\{")
 
