@@ -130,7 +130,7 @@ def test_a_lost_write_is_noticed_though_the_offset_has_not_moved(deployment, bus
 
 def test_a_lost_write_out_of_turn_is_noticed_though_its_worker_has_died(deployment, busy):
     # As on a Redis with a replica.
-    busy.loop.assigner._committer._replicas.seen = True
+    busy.loop.assigner._committer._replicas._most = 1
     idle, before = deployment.loop(), dump(deployment.redis, deployment.settings.prefix)
     deployment.send([page(1, name=OTHER)])
     busy.tick_until(lambda: busy.store.head(OTHER).version)
