@@ -24,52 +24,53 @@ def stack():
         yield stack
 
 
+@pytest.fixture
+def deployment(servers, stack, tmp_path):
+    """On the shared Kafka, and on this stack's Redis by way of its Sentinels."""
+    stack.start_redis()
+    url = stack.environment()["NAMEDIS_REDIS"]
+    with Deployment(Servers(servers.kafka, url), tmp_path) as deployment:
+        yield deployment
+
+
 def client_of(node):
     return closing(Redis.from_url(node.url(), protocol=2))
 
 
-def test_a_failover_that_loses_writes_is_repaired_with_no_person(servers, stack, tmp_path):
-    stack.start_redis()
+def test_a_failover_that_loses_writes_is_repaired_with_no_person(deployment, stack):
     primary, replica = stack.redis_nodes
-    url = stack.environment()["NAMEDIS_REDIS"]
-    with Deployment(Servers(servers.kafka, url), tmp_path) as deployment:
-        site, worker = Site(deployment, names=4, partitions=2), deployment.worker()
-        site.crawl(10)
-        deployment.settle()
-        # The replica gets nothing more, and the primary dies once it has committed further work.
-        replica.send(signal.SIGSTOP)
-        site.crawl(15)
-        worker.wait_for("replicas are up to date")
-        primary.kill()
-        replica.kill()
-        replica.start()
-        site.crawl(5)
-        wait_until(lambda: b"role:master" in exchange(replica.port, b"INFO replication\r\n"))
-        worker.wait_for("Redis works again")
-        deployment.settle()
-        site.follow()
-        site.assert_nothing_is_lost(epoch=1)
-        assert worker.stop() == 0, worker.log
+    site, worker = Site(deployment, names=4, partitions=2), deployment.worker()
+    site.crawl(10)
+    deployment.settle()
+    # The replica gets nothing more, and the primary dies once it has committed further work.
+    replica.send(signal.SIGSTOP)
+    site.crawl(15)
+    worker.wait_for("replicas are up to date")
+    primary.kill()
+    replica.kill()
+    replica.start()
+    site.crawl(5)
+    wait_until(lambda: b"role:master" in exchange(replica.port, b"INFO replication\r\n"))
+    worker.wait_for("Redis works again")
+    deployment.settle()
+    site.follow()
+    site.assert_nothing_is_lost(epoch=1)
+    assert worker.stop() == 0, worker.log
 
 
-def test_nothing_is_published_from_a_primary_that_was_replaced_while_it_hung(
-    servers, stack, tmp_path
-):
-    stack.start_redis()
+def test_nothing_is_published_from_a_primary_that_was_replaced_while_it_hung(deployment, stack):
     primary, replica = stack.redis_nodes
-    url = stack.environment()["NAMEDIS_REDIS"]
-    with Deployment(Servers(servers.kafka, url), tmp_path) as deployment:
-        site, loop = Site(deployment, names=4, partitions=2), deployment.loop()
-        site.crawl(10)
-        loop.catch_up()
-        primary.send(signal.SIGSTOP)
-        wait_until(lambda: b"role:master" in exchange(replica.port, b"INFO replication\r\n"))
-        primary.send(signal.SIGCONT)
-        site.crawl(15)
-        loop.catch_up()
-        primary.kill()
-        site.follow()
-        site.assert_nothing_is_lost(epoch=1)
+    site, loop = Site(deployment, names=4, partitions=2), deployment.loop()
+    site.crawl(10)
+    loop.catch_up()
+    primary.send(signal.SIGSTOP)
+    wait_until(lambda: b"role:master" in exchange(replica.port, b"INFO replication\r\n"))
+    primary.send(signal.SIGCONT)
+    site.crawl(15)
+    loop.catch_up()
+    primary.kill()
+    site.follow()
+    site.assert_nothing_is_lost(epoch=1)
 
 
 def test_a_replica_that_has_just_come_back_is_waited_for(stack):
