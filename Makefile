@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PACKAGES := PYTHON=$(PYTHON) deploy/local/packages
-# The tests run many processes at once. BLAS threads would only fight them for the cores, and
-# without cached bytecode each would compile the project again.
-PYTEST := env -u PYTHONDONTWRITEBYTECODE OMP_NUM_THREADS=1 $(BIN)/pytest
+# Bytecode is cached as modules are first used. Compiling every package ahead takes minutes.
+unexport PYTHONDONTWRITEBYTECODE
+# The tests run many processes at once. BLAS threads would only fight them for the cores.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest
 
 .PHONY: packages-servers packages-tests help install demo demo-stream test lint test-cluster soak bench accuracy papers
 
@@ -50,9 +51,9 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --no-compile --editable .
 	@touch $@
 
 .venv/installed-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[$*]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[$*]'
 	@touch $@ .venv/installed

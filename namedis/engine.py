@@ -10,7 +10,6 @@ from namedis.clustering.caches import LiveName
 from namedis.clustering.explain import Explanation, explain
 from namedis.clustering.in_memory import InMemoryClusterer
 from namedis.clustering.inputs import Delete, Input, Judgement, Unwatch, Verdict, WatchJudgement
-from namedis.clustering.state import NameState
 from namedis.clustering.updates import Update
 from namedis.commands import checked_command, checked_description, checked_watch
 from namedis.confidence import confidence
@@ -148,8 +147,7 @@ class Disambiguator:
         return explain(live.state, index, id, other, confidence=sure)
 
     def _live(self, name: str) -> LiveName:
-        name = checked_name(name)
-        return self._memory.names.get(name) or LiveName(NameState(name))
+        return self._memory.live(checked_name(name))
 
     def _is_routed(self, name: str) -> bool:
         return not (name or "").strip() and bool(self._memory.router.watched)

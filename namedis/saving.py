@@ -28,14 +28,15 @@ class _File(msgspec.Struct):
     watched: dict[str, tuple[str, ...]]
     reached: dict[str, tuple[str, ...]]
     names: dict[str, PackedName]
+    emptied: dict[str, PackedName] = {}
 
 
 def save(path: Path, memory: InMemoryClusterer, method: str, settings: Settings) -> None:
     router, model = memory.router, memory.model.pack()
     names = {name: PackedName.of(live.state.stored()) for name, live in memory.names.items()}
-    saved = _File(
-        method, settings.to_toml(), model, memory.counted, router.watched, router.reached, names
-    )
+    emptied = {hashed: PackedName.of(stored) for hashed, stored in memory.emptied.items()}
+    routes = router.watched, router.reached
+    saved = _File(method, settings.to_toml(), model, memory.counted, *routes, names, emptied)
     packed = zstandard.ZstdCompressor(write_checksum=True).compress(msgspec.msgpack.encode(saved))
     with private_file(path) as file:
         file.writelines([b"namedis state %d\n" % FORMAT, packed])
@@ -50,6 +51,7 @@ def load(path: Path) -> tuple[InMemoryClusterer, str, Settings]:
     memory.names = {
         name: LiveName(NameState(name, each.stored())) for name, each in saved.names.items()
     }
+    memory.emptied = {hashed: each.stored() for hashed, each in saved.emptied.items()}
     return memory, saved.method, settings
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from namedis.background.model import Model
 from namedis.clustering.caches import LiveName
 from namedis.clustering.inputs import Delete, Input, Unwatch, Watch
+from namedis.clustering.records import Stored
 from namedis.clustering.refit import is_due, propose
 from namedis.clustering.state import NameState
 from namedis.clustering.step import step
@@ -13,6 +14,7 @@ from namedis.clustering.updates import Update
 from namedis.errors import Rejected
 from namedis.features.record import Features
 from namedis.methods.interface import Method
+from namedis.names.normal import name_hash
 from namedis.routing import Nameless, Router
 
 
@@ -23,9 +25,11 @@ class InMemoryClusterer:
         self.method = method
         self.model = model or Model()
         self.names: dict[str, LiveName] = {}
+        self.emptied: dict[str, Stored] = {}
+        """The version and refusals of each name with no document or watch, by its hash."""
         self.router = Router()
         self.counted: dict[str, tuple[int, int]] = {}
-        """The `born` and `revision` of each name that the model was counted from."""
+        """The `born` and `revision` of each name, by its hash, that the model was counted from."""
 
     def apply(self, name: str, given: Input | Nameless) -> tuple[Update, ...]:
         """Apply an input to a normalised name or, given none, to each name that it concerns."""
@@ -35,8 +39,12 @@ class InMemoryClusterer:
             return self._route(given)
         return self._step(name, given)
 
+    def live(self, name: str) -> LiveName:
+        """A name as it is now, even if it holds nothing."""
+        return self.names.get(name) or LiveName(NameState(name, self.emptied.get(name_hash(name))))
+
     def _step(self, name: str, given: Input) -> tuple[Update, ...]:
-        live = self.names.get(name) or LiveName(NameState(name))
+        live = self.live(name)
         former = live.state.numbers
         try:
             change = step(live, given, self.method, self.model)
@@ -47,11 +55,18 @@ class InMemoryClusterer:
         if change.departed:
             held = live.state.numbers
             self.router.unroute(name, (id for id in change.removed_ids(former) if id not in held))
-        if change.head.version or live.state.watches or live.state.refusals:
-            self.names[name] = live
-        else:
-            self.names.pop(name, None)
+        self._keep(name, live)
         return change.updates
+
+    def _keep(self, name: str, live: LiveName) -> None:
+        state = live.state
+        self.emptied.pop(name_hash(name), None)
+        if state.documents or state.watches:
+            self.names[name] = live
+            return
+        self.names.pop(name, None)
+        if state.head.version or state.refusals:
+            self.emptied[name_hash(name)] = state.stored()
 
     def _route(self, given: Nameless | Delete | Watch | Unwatch) -> tuple[Update, ...]:
         updates: list[Update] = []
@@ -64,7 +79,7 @@ class InMemoryClusterer:
     def recount(self) -> None:
         """Make a new model, if documents have come or gone."""
         states = {name: live.state for name, live in self.names.items() if live.state.head.born}
-        revisions = {name: (state.head.born, state.head.revision) for name, state in states.items()}
+        revisions = {name_hash(name): (s.head.born, s.head.revision) for name, s in states.items()}
         if revisions != self.counted:
             names = {name: state.documents.values() for name, state in states.items()}
             self.model = Model.counted(names, self.model.version + 1)

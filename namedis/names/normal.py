@@ -1,5 +1,6 @@
 """The normal form of a name. It keys everything that is stored, so a change needs a migration."""
 
+import hashlib
 import re
 import unicodedata
 
@@ -152,3 +153,8 @@ def _is_plain_suffix(text: str) -> bool:
 
 def _bare(text: str) -> str:
     return text.replace(".", "").replace(" ", "")
+
+
+def name_hash(name: str) -> str:
+    """What stands for a normalised name once it is forgotten."""
+    return hashlib.sha256(name.encode()).hexdigest()[:32]

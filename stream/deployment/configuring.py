@@ -5,10 +5,12 @@ from dataclasses import replace
 from namedis.settings import Settings
 from stream.errors import Failure
 from stream.store.deployment import FORMAT, Deployment, write_deployment
+from stream.store.keys import deployment_key
 from stream.store.model import ModelStore
 from stream.store.reader import Store
 from stream.store.recovery.ages import start_missing_ages
 from stream.store.recovery.outdated import mark_outdated
+from stream.store.recovery.replicas import Replicas
 
 
 def reconfigure(store: Store, settings: Settings | None, keep: int | None) -> Deployment:
@@ -28,4 +30,5 @@ def reconfigure(store: Store, settings: Settings | None, keep: int | None) -> De
     deployment = replace(deployment, refit_from=version)
     write_deployment(store.client, prefix, deployment)
     mark_outdated(Store(store.client, prefix, deployment))
+    Replicas(store.client).wait(deployment_key(prefix))
     return deployment

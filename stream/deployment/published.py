@@ -13,6 +13,7 @@ from kafka.errors import TopicAuthorizationFailedError
 from stream.servers.clients import Admin
 from stream.servers.kafka import connect_consumer
 from stream.servers.reading import read_range, retained
+from stream.servers.sentinels import follow_sentinels
 from stream.servers.topics import describe_topic
 from stream.settings import ServerSettings
 from stream.store.progress import RECOVERY
@@ -34,6 +35,8 @@ def lost_updates(store: Store, admin: Admin, servers: ServerSettings) -> Iterato
         for update in _last_updates(admin, servers):
             if update.epoch == store.deployment.epoch:
                 versions[update.name] = max(update.version, versions.get(update.name, 0))
+    # A primary that has been replaced still answers, with what it had then.
+    follow_sentinels(store.client)
     for name, version in versions.items():
         head = store.head(name)
         if (head.epoch, head.version) < (store.deployment.epoch, version):

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import Literal
 
 from namedis.clustering.refit import is_due, propose
+from namedis.names.normal import name_hash
 from stream.messages.work import send_work
 from stream.servers.clients import Producer
 from stream.store.deployment import read_deployment
-from stream.store.keys import name_hash
 from stream.store.leases import Leases
 from stream.store.model import ModelStore
 from stream.store.reader import Store

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from namedis.background.model import DOCUMENTS_IN_ALL, DOCUMENTS_PER_NAME, Model, Share, sample
-from stream.store.keys import name_hash
+from namedis.names.normal import name_hash
 from stream.store.model import Counted, ModelStore
 from stream.store.reader import Store
 from stream.store.refits import RefitStore

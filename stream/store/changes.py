@@ -14,8 +14,9 @@ from namedis.clustering.records import Change, Head
 from namedis.clustering.state import NameState
 from namedis.features.bags import total
 from namedis.features.record import Features
+from namedis.names.normal import name_hash
 from stream.store import encoding, history
-from stream.store.keys import NAME_PARTS, Keys, name_hash, url_hash
+from stream.store.keys import NAME_PARTS, Keys, url_hash
 from stream.store.outbox import OutboxMessage
 from stream.store.segments import Segments
 

@@ -8,6 +8,8 @@ import hashlib
 import zlib
 from dataclasses import dataclass
 
+from namedis.names.normal import name_hash
+
 NAME_PARTS = (
     "head",
     "ids",
@@ -110,11 +112,6 @@ def losses_key(prefix: str) -> str:
 def recovery_key(prefix: str, part: str) -> str:
     """One of `RECOVERY_PARTS`."""
     return f"{prefix}:recovery:{part}"
-
-
-def name_hash(name: str) -> str:
-    """What stands for a name once it is forgotten."""
-    return hashlib.sha256(name.encode()).hexdigest()[:32]
 
 
 def url_hash(url: str) -> str:

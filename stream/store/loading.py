@@ -11,10 +11,11 @@ from redis import Redis
 from namedis.clustering.decisions import Decisions
 from namedis.clustering.records import Head, Stored
 from namedis.features.record import Features
+from namedis.names.normal import name_hash
 from namedis.topics.model import Topics
 from stream.store import encoding
 from stream.store.changes import JOURNAL_LENGTH
-from stream.store.keys import Keys, name_hash
+from stream.store.keys import Keys
 
 _PARTS = (
     *("head", "watches", "refusals", "clusters", "decisions", "judgements", "topics", "models"),

@@ -17,6 +17,7 @@ from namedis.background.terms import TermCounts
 from namedis.perplexity.census import Census
 from stream.store.keys import MODEL_PARTS
 from stream.store.keys import model_key as model_key
+from stream.store.recovery.replicas import Replicas
 
 _SWEEP = ("sweep_model", "sweep_partition", "sweep_position")
 
@@ -93,6 +94,7 @@ class ModelStore:
             model = self.load()
             amended = replace(model, version=model.version + 1, census=change(model.census))
             if self.publish(model, amended, self.status().documents, {}):
+                Replicas(self._client).wait(self._keys["current"])
                 return amended
 
     def note_cycle(self) -> None:

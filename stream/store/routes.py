@@ -8,8 +8,9 @@ import orjson
 from more_itertools import chunked, map_reduce
 from redis import Redis
 
+from namedis.names.normal import name_hash
 from stream.store.changes import Command
-from stream.store.keys import Keys, name_hash
+from stream.store.keys import Keys
 
 Route = dict[str, int]
 """The names, each with the `Relay.sequence` that last took the document there."""

@@ -92,6 +92,15 @@ def test_a_replica_that_has_just_come_back_is_waited_for(stack):
             replicas.confirm({"progress": "a"})
 
 
+def test_a_change_of_settings_is_not_confirmed_before_the_replica_has_it(deployment, stack):
+    deployment.loop()
+    assert deployment.run("configure", "--keep", "30d").returncode == 0
+    stack.redis_nodes[1].send(signal.SIGSTOP)
+    unconfirmed = deployment.run("configure", "--keep", "60d")
+    assert unconfirmed.returncode == 1
+    assert "0 of 1 replicas" in unconfirmed.stderr
+
+
 def test_a_script_that_the_new_primary_lacks_is_an_outage(servers):
     with closing(Redis.from_url(servers.redis)) as client, pytest.raises(ResponseError) as raised:
         client.evalsha("0" * 40, 0)

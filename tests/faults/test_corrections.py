@@ -9,9 +9,10 @@ from contextlib import suppress
 import pytest
 import zstandard
 
+from namedis.names.normal import name_hash
 from namedis.text.tokens import term_hash
 from stream.servers.topics import committed_offsets
-from stream.store.keys import name_hash, url_hash
+from stream.store.keys import url_hash
 from stream.store.model import ModelStore
 from tests.faults import checker
 from tests.faults.rig import Rig, Shape

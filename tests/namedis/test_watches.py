@@ -136,6 +136,18 @@ def test_a_page_that_its_names_forget_or_refuse_leaves_no_id_in_a_saved_state(pe
     assert b"glacier-" not in zstandard.decompress(packed)
 
 
+def test_a_forgotten_name_is_not_in_a_saved_state_but_its_versions_go_on(people, tmp_path):
+    people.add(article("gone", CELLO, "Ana Ruiz", name="Ana Ruiz"))
+    people.refit()
+    (last,) = people.forget("Ana Ruiz")
+    people.save(tmp_path / "state")
+    _, _, packed = (tmp_path / "state").read_bytes().partition(b"\n")
+    assert b"ruiz" not in zstandard.decompress(packed).lower()
+    loaded = Disambiguator.load(tmp_path / "state")
+    (update,) = loaded.add(article("back", CELLO, "Ana Ruiz", name="Ana Ruiz"))
+    assert update.version == last.version + 1
+
+
 def test_a_loaded_state_goes_on_as_the_saved_one_does(people, tmp_path):
     people.add(article("ice2", GLACIER))
     people.add(article("gone", CELLO, "Ana Ruiz", name="Ana Ruiz"))

@@ -8,6 +8,7 @@ from typing import Any
 
 from namedis.background.model import Model
 from namedis.features.extract import EXTRACTOR_VERSION
+from namedis.names.normal import name_hash
 from namedis.registry import make_method
 from namedis.settings import Settings
 from stream.deployment.joining import RequestedSettings
@@ -27,7 +28,7 @@ from stream.servers.clients import KafkaRecord
 from stream.servers.reading import read_range, retained
 from stream.servers.topics import DEFAULT_PARTITIONS, ensure_topics
 from stream.store.deployment import Deployment
-from stream.store.keys import Keys, name_hash
+from stream.store.keys import Keys
 from stream.store.model import ModelStore
 from stream.store.recovery.damage import DAMAGE
 from stream.store.recovery.model import without_pins_of_forgotten

@@ -19,13 +19,13 @@ from namedis.clustering.step import step
 from namedis.errors import Rejected
 from namedis.features.record import Features
 from namedis.methods.interface import Method
+from namedis.names.normal import name_hash
 from stream.messages.expiry import Expire
 from stream.messages.rejections import rejection
 from stream.messages.work import internal_error
 from stream.recovery.rebuild.ordering import Event, in_effect_order
 from stream.recovery.rebuild.previous import PreviousName
 from stream.recovery.rebuild.spool import History
-from stream.store.keys import name_hash
 from stream.store.recovery.records import NameRecord
 
 log = logging.getLogger(__name__)

@@ -7,8 +7,9 @@ from redis import Redis
 
 from namedis.background.model import DOCUMENTS_IN_ALL, Model, Share
 from namedis.clustering.state import NameState
+from namedis.names.normal import name_hash
 from namedis.perplexity.census import Census
-from stream.store.keys import Keys, name_hash
+from stream.store.keys import Keys
 from stream.store.model import Counted, ModelStore
 from stream.store.refits import RefitStore
 

@@ -10,10 +10,11 @@ from redis import Redis
 
 from namedis.clustering.records import Change, Head
 from namedis.clustering.state import NameState
+from namedis.names.normal import name_hash
 from stream.store import changes
 from stream.store.changes import Command, Summary
 from stream.store.encoding import pack_tombstone
-from stream.store.keys import Keys, name_hash
+from stream.store.keys import Keys
 from stream.store.outbox import OutboxMessage
 from stream.store.recovery.records import NameRecord, PartitionRecord, RoutingRecord
 from stream.store.routes import route_commands

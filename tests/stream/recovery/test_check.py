@@ -7,9 +7,10 @@ import orjson
 import pytest
 
 from namedis.features.bags import Bag
+from namedis.names.normal import name_hash
 from stream.store import encoding
 from stream.store.deployment import write_deployment
-from stream.store.keys import model_key, name_hash
+from stream.store.keys import model_key
 from tests.stream.deployment import Deployment
 from tests.stream.recovery.dump import load
 from tests.stream.recovery.site import Site

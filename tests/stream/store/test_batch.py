@@ -5,7 +5,7 @@ import pytest
 from redis.exceptions import ResponseError
 
 from namedis.clustering.inputs import Delete, Forget, Judgement
-from stream.store.keys import name_hash
+from namedis.names.normal import name_hash
 from tests.namedis.clustering.world import NAME, page
 from tests.stream.store.writing import Writer
 

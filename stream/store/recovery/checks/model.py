@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from more_itertools import chunked
 
 from namedis.background.model import Model
-from stream.store.keys import name_hash
+from namedis.names.normal import name_hash
 from stream.store.model import ModelStore, model_key
 from stream.store.reader import Store
 from stream.store.recovery.checks.findings import Finding

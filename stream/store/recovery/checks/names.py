@@ -7,8 +7,9 @@ from typing import Any
 from more_itertools import chunked
 
 from namedis.features.bags import Bag, total
+from namedis.names.normal import name_hash
 from stream.store import encoding
-from stream.store.keys import name_hash, url_hash
+from stream.store.keys import url_hash
 from stream.store.loading import Snapshot
 from stream.store.reader import Store
 from stream.store.recovery.checks.findings import Finding
