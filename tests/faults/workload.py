@@ -9,6 +9,8 @@ import orjson
 from tests.faults.ledger import Ledger
 
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
+_ENGLISH = "is one of those who have been with the"
+"""Bare syllables pass for a dozen languages, which every new worker would have to load."""
 WINDOW = 60
 MIX = {
     "new": 800,
@@ -153,7 +155,7 @@ class Workload:
                 id
             )
         self.unmatched += not names
-        text = "".join(f"{name.title()} was there. " for name in names) + words
+        text = "".join(f"{name.title()} was there. " for name in names) + f"It {_ENGLISH} {words}"
         return _keyed_by_id({"id": id, "title": title, "text": text})
 
     def _watch(self, count: int = 2) -> Message:
@@ -169,7 +171,8 @@ class Workload:
 
     def _page(self, name: str, id: str) -> Message:
         own = self._random.sample(self._random.choice(self._people[name]), 9)
-        text = f"{name.title()} {' '.join(own + self._random.sample(self._everyday, 6))}."
+        words = " ".join(own + self._random.sample(self._everyday, 6))
+        text = f"{name.title()} {_ENGLISH} {words}."
         self._pages[id] = self._message(name, {"url": id, "title": self._word(6), "text": text})
         message = self._resend(name, id)
         if not self.may_repeat:
