@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -27,6 +28,9 @@ _FACTORS = 1.35 ** np.arange(-4, 5)
 _SHARES = dict.fromkeys(FILES, 1.0) | {"Pages": 2, "Snippets": 2, "Russian, famous": 0.5}
 """How much each corpus counts. Web search is the main use."""
 _DERIVED_SHARE = 0.4
+_START, _BOUNDS = (0.1, 0.5, 1, 0.2, -1, 0.2), [(0, 1), *[(-5, 5)] * 5]
+_SEARCHES = 12
+"""The merit has plateaus, on which a single search often stops."""
 
 
 class Refit(NamedTuple):
@@ -87,10 +91,11 @@ class Curves:
         self._sources = np.array([source(label) for label, _ in names])
 
     def fit(self, without: str = "") -> Fit:
-        """The best weights. The search starts from round numbers, not from the defaults."""
+        """The best of several searches. They start near round numbers, not at the defaults."""
         shares = self._shares * (self._sources != without)
-        start, bounds = [0.1, 0.5, 1, 0.2, -1, 0.2], [(0, 1), *[(-5, 5)] * 5]
-        found = minimize(self._loss, start, (shares,), "L-BFGS-B", jac=True, bounds=bounds).x
+        starts = np.random.default_rng(0).uniform(0, 1.5, (_SEARCHES, len(_START))) * _START
+        search = partial(minimize, self._loss, args=(shares,), jac=True, bounds=_BOUNDS)
+        found = min(map(search, starts), key=attrgetter("fun")).x
         perplexity, *weights = found.round(2).tolist()
         return Fit(replace(LinkedSettings(), perplexity=perplexity), Weights(*weights))
 

@@ -51,8 +51,7 @@ class Prior(NamedTuple):
     def terms(self) -> tuple[float, ...]:
         """What perplexity and then each of the `Weights` multiplies."""
         size = -math.log(1 + _FIRST_RESULTS / max(self.documents, 1))
-        bearers, novelty = self.log_bearers - _TYPICAL_LOG_BEARERS, (1 - self.trust) ** 3
-        return bearers, 1, size, self.length, self.concentration, novelty
+        return self._commonness, 1, size, self.length, self.concentration, (1 - self.trust) ** 3
 
     def threshold(self, settings: "LinkedSettings", weights: Weights = WEIGHTS) -> float:
         """The affinity that joins. The more strangers a page may meet, the higher it is."""
@@ -71,7 +70,12 @@ class Prior(NamedTuple):
             f"{people} bear it, it has {pages}{alike * (self.documents > 1)}."
         )
 
+    @property
+    def _commonness(self) -> float:
+        """Somebody bears the name, however far below one person the estimate is."""
+        return max(self.log_bearers, 0) - _TYPICAL_LOG_BEARERS
+
     def _floor(self, perplexity: float) -> float:
         """A stock phrase makes short pages alike, and only other names' pages can expose it."""
         share = max(_FLOOR_WHEN_NEW * (1 - self.trust), _LEAST_FLOOR) * (1 - self.length)
-        return share * math.exp(2 * perplexity * (self.log_bearers - _TYPICAL_LOG_BEARERS))
+        return share * math.exp(2 * perplexity * self._commonness)

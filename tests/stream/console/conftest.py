@@ -2,7 +2,6 @@
 
 import shutil
 from contextlib import contextmanager
-from itertools import product
 from urllib.parse import urlencode
 
 import pytest
@@ -20,11 +19,6 @@ _OFFLINE = [
 _LEAN = ["--disable-gpu", "--disable-software-rasterizer"]
 _PATIENCE_MS = 60_000
 _DESKTOP = {"width": 1280, "height": 900}
-# Under a name that nobody else bears, the faintest likeness would make the three one person.
-_COMMON_NAMES = product(
-    ("anna", "laura", "sarah", "julia", "emma", "linda", "susan", "karen"),
-    ("miller", "wilson", "taylor", "davis", "moore", "clark"),
-)
 _RESET = """
     localStorage.clear(), sessionStorage.clear();
     document.querySelector("dialog").close(), document.querySelector("#toast").replaceChildren();
@@ -106,9 +100,9 @@ def visit(page, address):
 
 
 @pytest.fixture
-def name(live):
+def name(live, request):
     """A name of this test's own, with three people of three, two and one documents."""
-    own = " ".join(next(_COMMON_NAMES))
+    own = f"ada {''.join(request.node.name.split('_')[1:8])}"
     live.send(namesakes(own))
     wait_until(lambda: len(live.store.load_light(own).ids) == 6)
     return own

@@ -83,6 +83,15 @@ def test_a_common_name_and_a_deep_crawl_need_more_evidence():
 
 
 @both_stages
+def test_a_stock_phrase_joins_no_strangers_under_a_name_that_no_list_knows(refit):
+    name = "Zorbu Quellamarintho"
+    texts = (f"{name} is known for {words(person, 10, n)}" for person in range(3) for n in range(2))
+    assert len(clustered(numbered(name, texts), refit).clusters(name)) == 3
+    threshold = LinkedSettings().threshold_for
+    assert threshold(-9, 10) == threshold(0, 10)
+
+
+@both_stages
 def test_a_name_whose_pages_are_alike_needs_less_evidence_and_why_says_so(refit):
     def why(people):
         texts = (f"{RARE} {words(n % people, 12, n)} r{n}z" for n in range(30))
