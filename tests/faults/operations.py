@@ -3,9 +3,9 @@
 import io
 import subprocess
 import sys
-import tarfile
 import time
 from pathlib import Path
+from zipfile import ZipFile
 
 from tests.faults.rig import Rig
 from tests.faults.servers import Breakable
@@ -60,8 +60,8 @@ def _try_upgrade(rig: Rig) -> bool:
 
 
 def _check_out(commit: str, folder: Path) -> Path:
-    command = ["git", "archive", commit, "namedis", "stream"]
+    command = ["git", "archive", "--format=zip", commit, "namedis", "stream"]
     packed = subprocess.check_output(command, cwd=Path(__file__).parents[2])
-    with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
-        archive.extractall(folder, filter="data")
+    with ZipFile(io.BytesIO(packed)) as archive:
+        archive.extractall(folder)
     return folder
