@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from stream.errors import Failure
 from stream.servers.clients import Admin
+from stream.servers.sentinels import follow_sentinels
 from stream.servers.topics import (
     KINDS,
     Commit,
@@ -60,6 +61,8 @@ def require_agreement(store: Store, admin: Admin, servers: ServerSettings) -> No
     if found.findings:
         # A broker that has just started, or just become a leader, can give a stale answer.
         time.sleep(_SECOND_LOOK_SECONDS)
+        # So does a primary that has been replaced, for as long as it is asked.
+        follow_sentinels(store.client)
         found = survey(store, admin, servers)
     if found.findings:
         raise Failure(found.findings[0].detail)

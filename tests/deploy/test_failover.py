@@ -8,9 +8,11 @@ import pytest
 from redis import Redis, ResponseError, TimeoutError
 
 from deploy.local.servers.process import exchange
+from stream.deployment.agreement import require_agreement, survey
 from stream.servers.redis import connect_redis, is_outage
 from stream.servers.sentinels import agreed_primary
 from stream.settings import ServerSettings
+from stream.store.reader import Store
 from stream.store.recovery.replicas import Replicas
 from tests.faults.proxy import Proxy
 from tests.servers import Servers, throwaway_stack
@@ -71,6 +73,26 @@ def test_nothing_is_published_from_a_primary_that_was_replaced_while_it_hung(dep
     primary.kill()
     site.follow()
     site.assert_nothing_is_lost(epoch=1)
+
+
+def test_a_replaced_primary_that_still_answers_is_not_taken_for_a_loss(deployment, stack):
+    primary, replica = stack.redis_nodes
+    site, loop = Site(deployment, names=4, partitions=2), deployment.loop()
+    site.crawl(10)
+    loop.catch_up()
+    with closing(connect_redis(deployment.settings)) as client:
+        stale = Store(client, deployment.settings.prefix, deployment.store.deployment)
+        # The Sentinels would demote it within seconds.
+        client.execute_command("ACL SETUSER default -slaveof -replicaof")
+        primary.send(signal.SIGSTOP)
+        wait_until(lambda: b"role:master" in exchange(replica.port, b"INFO replication\r\n"))
+        primary.send(signal.SIGCONT)
+        # The loop writes its first batches to both.
+        for _ in range(2):
+            site.crawl(15)
+            loop.catch_up()
+        assert survey(stale, deployment.admin, deployment.settings).findings
+        require_agreement(stale, deployment.admin, deployment.settings)
 
 
 def test_a_replica_that_has_just_come_back_is_waited_for(stack):

@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any, cast
+from typing import Any
 
 from redis import Redis, exceptions
 
@@ -55,7 +55,7 @@ class Replicas:
         node = node_of(self._client, key)
         for _ in range(_COMMAND_WAITS):
             wanted = self._count(node)
-            if not wanted or (reached := cast(int, node.wait(wanted, _WAIT_MS))) >= wanted:
+            if not wanted or (reached := node.wait(wanted, _WAIT_MS)) >= wanted:
                 return
         raise _lagging(reached, wanted)
 
