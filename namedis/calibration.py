@@ -27,8 +27,8 @@ class Calibration(NamedTuple):
 
 # As `python -m benchmarks.accuracy.confidence METHOD` prints them.
 _LINKED = Calibration(
-    Weights(0.85, 0.37, 0.67, -0.64, -0.25, 0.5),
-    Weights(1.07, 0.32, 0.52, -1.41, -0.2, 1.3, 0.77, 0.79),
+    Weights(0.85, 0.37, 0.67, -0.66, -0.25, 0.49),
+    Weights(1.07, 0.32, 0.52, -1.41, -0.2, 1.29, 0.76, 0.78),
 )
 _SPC_COS = Calibration(
     Weights(1.45, 0.28, 1.92, -1.41, 0.02, 3.01), Weights(1.62, 0.29, 1.84, -1.45, 0.25, 2.69)
