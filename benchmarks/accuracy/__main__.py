@@ -3,13 +3,19 @@
 import os
 import sys
 import time
-from importlib import import_module
 from pathlib import Path
 
-from benchmarks.accuracy import ablation, linking
+from benchmarks.accuracy import ablation, confidence, facts, linking, matching, names, pages, review
 
 _OWN = {"linking": linking.run, "ablation": ablation.run}
-_MODULES = ("pages", "names", "facts", "matching", "confidence", "review")
+_MODULES = {
+    "pages": pages.main,
+    "names": names.main,
+    "facts": facts.main,
+    "matching": matching.main,
+    "confidence": confidence.main,
+    "review": review.main,
+}
 """Each of these can also be run as `python -m benchmarks.accuracy.PART`."""
 
 
@@ -26,7 +32,7 @@ def main() -> None:
         if part in _OWN:
             _OWN[part](folder)
         else:
-            import_module(f"benchmarks.accuracy.{part}").main()
+            _MODULES[part]()
     print(f"{time.process_time():.0f} s of CPU.", file=sys.stderr)
 
 

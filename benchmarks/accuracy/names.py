@@ -85,8 +85,12 @@ def _rows(path: Path) -> Iterator[dict]:
         yield from map(orjson.loads, lines)
 
 
-if __name__ == "__main__":
+def main() -> None:
     for part in (finding, forms):
         if part.__name__ in (sys.argv[1:] or part.__name__):
             for line in part(Path(os.environ["NAMEDIS_CORPORA"])):
                 print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()
