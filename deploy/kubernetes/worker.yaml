@@ -43,7 +43,7 @@ spec:
             httpGet: {path: /readyz, port: metrics}
             timeoutSeconds: 10
           resources:
-            requests: {cpu: "1", memory: 512Mi}
+            requests: {cpu: "1", memory: 640Mi}
             limits: {cpu: "2", memory: 2Gi}
           securityContext:
             allowPrivilegeEscalation: false
