@@ -16,6 +16,7 @@ from stream.servers.topics import commits
 from stream.store.loading import Loader
 from stream.store.progress import read_progress
 from stream.worker import applying, inputs
+from stream.worker.assign import Assigner
 from tests.namedis.methods.linked.crowd import crowd
 from tests.stream.deployment import follow, wait_until
 from tests.stream.pages import NAME, command, page
@@ -128,9 +129,11 @@ def test_a_lost_write_is_noticed_though_the_offset_has_not_moved(deployment, bus
         busy.monitor.check_redis()
 
 
-def test_a_lost_write_out_of_turn_is_noticed_though_its_worker_has_died(deployment, busy):
+def test_a_lost_write_out_of_turn_is_noticed_though_its_worker_has_died(
+    deployment, busy, monkeypatch
+):
     # As on a Redis with a replica.
-    busy.loop.assigner._committer._replicas._most = 1
+    monkeypatch.setattr(Assigner, "may_lose_writes", True)
     idle, before = deployment.loop(), dump(deployment.redis, deployment.settings.prefix)
     deployment.send([page(1, name=OTHER)])
     busy.tick_until(lambda: busy.store.head(OTHER).version)
