@@ -131,6 +131,10 @@ class Assigner:
         """Kafka has all that `commit` returned."""
         self._deliveries.confirm()
 
+    def note_backlog(self, has_backlog: bool) -> None:
+        """Whether the loop has more to do at once."""
+        self._batcher.load_turns.note_backlog(has_backlog)
+
     def offsets(self) -> dict[TopicPartition, Commit]:
         """How far Redis holds each partition's effects."""
         return {

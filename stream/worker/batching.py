@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from itertools import takewhile
 
 from stream.messages.work import Work
@@ -16,6 +17,7 @@ from stream.worker.outages import Outage
 from stream.worker.partition import Partition, SlowJob
 from stream.worker.ports import Clock
 from stream.worker.position import Position
+from stream.worker.turns import LoadTurns
 
 BATCH_SECONDS = 0.1
 
@@ -40,6 +42,7 @@ class Batcher:
         self._clock = clock
         # Bounds the memory of loads and proposals. With two, no one name can stop the others.
         self._slow_names = ThreadPoolExecutor(2, "slow-names")
+        self.load_turns = LoadTurns()
 
     def next_batch(self, partition: Partition, rules: Rules, deadline: float) -> Applier:
         """The batch may be empty. Its names are out of the cache until it is written."""
@@ -69,12 +72,13 @@ class Batcher:
         job = partition.job = SlowJob(Position(start), {name}, applier.inputs.nbytes)
 
         def run() -> Applier:
-            if partition.job is job:
-                applier.inputs.load_large(name)
-                job.nbytes = applier.inputs.nbytes
-                deadline = self._clock.monotonic() + BATCH_SECONDS
-                applier.apply_in_turn(self._until(deadline, own), applier.inputs.covers)
-                self._redis.retry(stage, self._store.client, applier.batch)
+            with nullcontext() if applier.inputs.covers(own[0]) else self.load_turns.turn():
+                if partition.job is job:
+                    applier.inputs.load_large(name)
+                    job.nbytes = applier.inputs.nbytes
+                    deadline = self._clock.monotonic() + BATCH_SECONDS
+                    applier.apply_in_turn(self._until(deadline, own), applier.inputs.covers)
+                    self._redis.retry(stage, self._store.client, applier.batch)
             return applier
 
         job.result = self._slow_names.submit(run)

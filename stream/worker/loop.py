@@ -30,7 +30,9 @@ class Loop:
             return True
         self.publish([*forwards, *outbox])
         self.ack()
-        return self._reader.is_ready() or self.assigner.is_ready()
+        has_backlog = self._reader.is_ready() or self.assigner.is_ready()
+        self.assigner.note_backlog(has_backlog)
+        return has_backlog
 
     def poll(self) -> bool:
         """Hand new records to the stages. False during a rebalance."""
