@@ -15,7 +15,7 @@ from namedis.pages.page import BLOCK
 from namedis.pages.reading import read_page
 from stream.readers.labelled import read_corpus
 
-COMMON_NAME = "John Smith"
+COMMON_NAME, RARE_NAME = "John Smith", "Zorbu Quellamarin"
 FILES = {
     "Pages": "weps1-train.tar.xz",
     "Snippets": "weps1-test.tar.xz",
@@ -27,8 +27,9 @@ FILES = {
 }
 RUSSIAN = ("Russian, famous", "Russian, renamed")
 POOLED = ("Pages, pooled", "Snippets, pooled", "Citations, pooled")
+CROWDED = ("Pages, crowded", "Snippets, crowded", "Citations, crowded")
 SHALLOW = tuple(f"{bed}, first {n}" for bed in ("Pages", "Snippets") for n in (5, 10, 20))
-BEDS = (*FILES, *POOLED, "Pages, plain", *SHALLOW)
+BEDS = (*FILES, *POOLED, *CROWDED, "Pages, plain", *SHALLOW)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,8 @@ def read_bed(folder: Path, label: str) -> Bed:
     source, change = label.split(", ")
     if label in SHALLOW:
         return _first(read_bed(folder, source), int(change.removeprefix("first ")))
+    if label in CROWDED:
+        return _crowded(read_bed(folder, source))
     return Bed.of({"pooled": pooled, "plain": plain}[change](_read(folder, source)))
 
 
@@ -80,6 +83,13 @@ def _first(bed: Bed, count: int) -> Bed:
     return Bed.of(Corpus(tuple(names)), features)
 
 
+def _crowded(bed: Bed) -> Bed:
+    """Every second name pooled under one that looks rare, in a deployment with the others."""
+    crowd = pooled(Corpus(bed.corpus.names[1::2]), RARE_NAME)
+    others = (normalise_name(each.name) for each in bed.corpus.names[::2])
+    return Bed.of(crowd, {**extract_corpus(crowd), **{name: bed.features[name] for name in others}})
+
+
 def plain(corpus: Corpus) -> Corpus:
     """Each page as a news archive would hold it: paragraphs, with no URL, title or snippet."""
 
@@ -94,32 +104,32 @@ def plain(corpus: Corpus) -> Corpus:
     return Corpus(tuple(names))
 
 
-def pooled(corpus: Corpus) -> Corpus:
+def pooled(corpus: Corpus, name: str = COMMON_NAME) -> Corpus:
     """Every page under one name, the first results first. An id starts with its former name."""
-    placed = [pair for each in corpus.names for pair in enumerate(map(_renamed, each.documents))]
-    documents = tuple(document for _, document in sorted(placed, key=lambda pair: pair[0]))
+    placed = [pair for each in corpus.names for pair in enumerate(each.documents)]
+    documents = tuple(_renamed(each, name) for _, each in sorted(placed, key=lambda pair: pair[0]))
     people = tuple(
         frozenset(f"{each.documents[0].name}/{id}" for id in person)
         for each in corpus.names
         for person in each.people
     )
-    return Corpus((LabelledName(COMMON_NAME, documents, people),))
+    return Corpus((LabelledName(name, documents, people),))
 
 
-def _renamed(document: Document) -> Document:
+def _renamed(document: Document, name: str) -> Document:
     """Both words of the name are replaced wherever they stand, so that neither gives it away."""
     given, *_, surname = document.name.split()
 
     def rename(text: str | bytes) -> bytes:
         text = text if isinstance(text, bytes) else text.encode()
-        text = text.replace(document.name.encode(), COMMON_NAME.encode())
-        for old, new in zip((given, surname), COMMON_NAME.split(), strict=True):
+        text = text.replace(document.name.encode(), name.encode())
+        for old, new in zip((given, surname), name.split(), strict=True):
             word = re.escape(old.encode())
             text = re.sub(rb"(?i)%s(?<![a-z]%s)(?![a-z])" % (word, word), new.encode(), text)
         return text
 
     return Document(
-        COMMON_NAME,
+        name,
         id=f"{document.name}/{document.id}",
         rank=document.rank,
         url=rename(document.url).decode(),

@@ -11,6 +11,11 @@ _TYPICAL_LOG_BEARERS = 4.0
 _FIRST_RESULTS, _DEEP_CRAWL = 60, 1000
 _FLOOR_WHEN_NEW, _LEAST_FLOOR = 0.55, 0.12
 """Shares of `threshold`. The first is what kept invented pages with stock phrases apart."""
+_CROWD_PAGES = 400
+_CROWD_LOG_BEARERS, _MORE_WHEN_TRUSTED = 10.5, 2
+"""Those of a very common name. A new deployment needs fewer, as `novelty` raises its threshold."""
+_CROWDED_BELOW, _ONE_PERSON_ABOVE = 0.4, 0.6
+"""Concentrations. One person's web pages reach 0.65, and a crowd's stay under 0.4."""
 _LIKENESS = ((0.55, "usually"), (0.35, "often"), (0.0, "seldom"))
 
 
@@ -65,15 +70,27 @@ class Prior(NamedTuple):
         pages = f"{self.documents:,} distinct page{'s' * (self.documents != 1)}"
         often = next(word for least, word in _LIKENESS if self.concentration >= least)
         alike = f", and two of them are {often} more alike than strangers' pages"
+        crowd = ", which suggests many more bearers" if self._unforeseen_bearers > 2 else ""
         return (
             f"Under this name a link needs a score of {self.threshold(settings):.3g}: "
-            f"{people} bear it, it has {pages}{alike * (self.documents > 1)}."
+            f"{people} bear it, it has {pages}{alike * (self.documents > 1)}{crowd}."
         )
 
     @property
     def _commonness(self) -> float:
         """Somebody bears the name, however far below one person the estimate is."""
-        return max(self.log_bearers, 0) - _TYPICAL_LOG_BEARERS
+        return max(self.log_bearers, 0) + self._unforeseen_bearers - _TYPICAL_LOG_BEARERS
+
+    @property
+    def _unforeseen_bearers(self) -> float:
+        """What hundreds of unlike pages add to `log_bearers`, however rare the name looks.
+
+        Under a rare name's threshold, most of a crowd would run together into one cluster.
+        """
+        many = self.documents**3 / (self.documents**3 + _CROWD_PAGES**3)
+        unlike = (_ONE_PERSON_ABOVE - self.concentration) / (_ONE_PERSON_ABOVE - _CROWDED_BELOW)
+        crowd = _CROWD_LOG_BEARERS + _MORE_WHEN_TRUSTED * self.trust
+        return many * min(max(unlike, 0), 1) * max(crowd - max(self.log_bearers, 0), 0)
 
     def _floor(self, perplexity: float) -> float:
         """A stock phrase makes short pages alike, and only other names' pages can expose it."""

@@ -4,6 +4,7 @@ import pytest
 
 from namedis import Document
 from namedis.methods.linked import LinkedSettings
+from namedis.methods.linked.prior import Prior
 from tests.namedis.methods.linked.crowd import NAME, clustered, crowd, page, partition, words
 
 both_stages = pytest.mark.parametrize("refit", [False, True], ids=["online", "refit"])
@@ -80,6 +81,26 @@ def test_a_common_name_and_a_deep_crawl_need_more_evidence():
     threshold = LinkedSettings().threshold_for
     assert threshold(0, 10) < threshold(0, 300) < threshold(0, 3000) < threshold(9, 3000)
     assert threshold(0, 10) < threshold(9, 10)
+
+
+def test_a_crowd_does_not_run_together_under_a_name_that_looks_rare():
+    def text(number):
+        topics = random.Random(number).sample(range(80), 4)
+        shared = [f"t{topic}z{word}" for topic in topics for word in range(14)]
+        own = [f"p{number // 2}z{word}" for word in range(104)]
+        return " ".join([RARE, *random.Random(number).sample(own + shared, 160)])
+
+    people = clustered(numbered(RARE, map(text, range(600))), refit=True)
+    assert {len(cluster.documents) for cluster in people.clusters(RARE)} == {2}
+    assert "suggests many more bearers" in people.why(RARE, "0", "1").threshold_reason
+
+
+def test_hundreds_of_like_pages_leave_a_rare_name_its_low_threshold():
+    def threshold(log_bearers, concentration):
+        return Prior(log_bearers, 3000, concentration, 1, 0).threshold(LinkedSettings())
+
+    assert threshold(0, 0.2) == pytest.approx(threshold(10, 0.2), rel=0.03)
+    assert threshold(0, 0.65) < threshold(10, 0.65) / 2
 
 
 @both_stages
