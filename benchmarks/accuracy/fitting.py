@@ -23,8 +23,10 @@ from namedis.names.normal import normalise_name
 
 _PRECISION = 0.6
 """The weight of precision in what is maximised: a merge of strangers is worse than a split."""
-_FACTORS = 1.35 ** np.arange(-4, 5)
-"""Each name is clustered at these multiples of its default threshold."""
+_STEP = 1.25
+_FACTORS = _STEP ** np.arange(-6, 7)
+"""Each name is clustered at these multiples of the power of `_STEP` that is nearest its default
+threshold. Multiples of the default itself would draw every fit to the defaults."""
 _SHARES = dict.fromkeys(FILES, 1.0) | {"Pages": 2, "Snippets": 2, "Russian, famous": 0.5}
 """How much each corpus counts. Web search is the main use."""
 _DERIVED_SHARE = 0.4
@@ -80,10 +82,11 @@ class Curves:
     def __init__(self, beds: Mapping[str, Sequence[Refit]]) -> None:
         names = [(label, name) for label, bed in beds.items() for name in bed]
         defaults = np.array([name.graph.prior.threshold(LinkedSettings()) for _, name in names])
-        tried = zip(names, np.outer(defaults, _FACTORS), strict=True)
+        centres = _STEP ** np.round(np.log(defaults) / np.log(_STEP))
+        tried = zip(names, np.outer(centres, _FACTORS), strict=True)
         merits = [[_merit(name.at(each)) for each in around] for (_, name), around in tried]
-        self._merits = gaussian_filter1d(merits, 0.6, axis=1, mode="nearest")
-        self._lowest = np.log(defaults * _FACTORS[0] / LinkedSettings().threshold)
+        self._merits = gaussian_filter1d(merits, 0.8, axis=1, mode="nearest")
+        self._lowest = np.log(centres * _FACTORS[0] / LinkedSettings().threshold)
         self._terms = np.array([name.graph.prior.terms for _, name in names])
         self._shares = np.array(
             [_SHARES.get(bed, _DERIVED_SHARE) / len(beds[bed]) for bed, _ in names]
@@ -103,7 +106,7 @@ class Curves:
         self, weights: NDArray[np.float64], shares: NDArray[np.float64]
     ) -> tuple[float, NDArray[np.float64]]:
         """The negative mean merit, interpolated between the tried thresholds, and its gradient."""
-        step = np.log(_FACTORS[1] / _FACTORS[0])
+        step = np.log(_STEP)
         wanted = (self._terms @ weights - self._lowest) / step
         places = wanted.clip(0, len(_FACTORS) - 1.001)
         rows, columns = np.arange(len(places)), places.astype(int)
