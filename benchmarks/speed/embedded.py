@@ -96,26 +96,31 @@ def _grown(material: Material, size: int) -> tuple[float, float, float]:
 
 
 def judgement(material: Material) -> Iterator[Row]:
-    """A `same` between two clusters, a `different` within one, and the withdrawal of each."""
-    costs = {}
-    for size in (material.size(300), material.size(3000)):
-        memory, name = InMemoryClusterer(make_method(DEFAULT_METHOD)), invented_name(0).lower()
-        for document in islice(material.streams.name(0, size), size):
-            memory.apply(name, extract(document))
-        memory.refit()
-        state, chance, judgements = memory.names[name].state, random.Random(0), []
-        for _ in range(100):
-            first = chance.choice(list(state.ids))
-            others = sorted(state.members[state.clusters[first]] - {first})
-            second = chance.choice(others if others and chance.random() < 0.5 else list(state.ids))
-            verdict = "different" if second in others else "same"
-            if first != second:
-                ids = (state.ids[first], state.ids[second])
-                judgements += [Judgement(verdict, ids), Judgement("unsure", ids)]
-        costs[size] = cpu_each(partial(memory.apply, name), judgements)
-    (small, base), (large, cost) = costs.items()
+    """The two names take turns, so that a drift in the host's speed meets both."""
+    small, large = material.size(300), material.size(3000)
+    names = [_judged_name(material, size) for size in (small, large)]
+    rounds = [[cpu_each(apply, judgements) for apply, judgements in names] for _ in range(9)]
+    base, cost = map(median, zip(*rounds, strict=True))
     measure, detail = f"A judgement in a name of {large:,}, against {small:,}", f"{cost:.2f} ms"
     yield Row(measure, cost / base, "×", f"{detail} against {base:.2f}", at_most=3)
+
+
+def _judged_name(material: Material, size: int) -> tuple[Callable[..., object], list[Judgement]]:
+    """A `same` between two clusters, a `different` within one, and the withdrawal of each."""
+    memory, name = InMemoryClusterer(make_method(DEFAULT_METHOD)), invented_name(0).lower()
+    for document in islice(material.streams.name(0, size), size):
+        memory.apply(name, extract(document))
+    memory.refit()
+    state, chance, judgements = memory.names[name].state, random.Random(0), []
+    for _ in range(100):
+        first = chance.choice(list(state.ids))
+        others = sorted(state.members[state.clusters[first]] - {first})
+        second = chance.choice(others if others and chance.random() < 0.5 else list(state.ids))
+        verdict = "different" if second in others else "same"
+        if first != second:
+            ids = (state.ids[first], state.ids[second])
+            judgements += [Judgement(verdict, ids), Judgement("unsure", ids)]
+    return partial(memory.apply, name), judgements
 
 
 def plsa(material: Material) -> Iterator[Row]:

@@ -38,7 +38,9 @@ def components(
         if first is not None and second is not None:
             judged[judgement.verdict].append((first, second))
     starts = [links.rows[numbers[id]] for id in around]
-    seeds = sorted({*starts, *(row for pairs in judged.values() for pair in pairs for row in pair)})
+    ends = {row for pairs in judged.values() for pair in pairs for row in pair}
+    # With no `different`, no link is refused, and the connected components serve as basins.
+    seeds = sorted(ends) if judged["different"] else []
     arrivals = links.numbers
     basins, crossings = _basins(links, len(arrivals), seeds)
     same, different = (

@@ -47,8 +47,9 @@ def succession(
 
     A cluster's id goes with its anchor, which is one of its documents, or else with most.
     """
-    moves = list(zip(map(clusters.__getitem__, groups), groups.values(), strict=True))
-    overlaps = Counter(moves)
+    olds = list(map(clusters.__getitem__, groups))
+    overlaps = Counter(zip(olds, groups.values(), strict=True))
     heirs = inherit(overlaps, {old: groups[n] for old, n in anchors.items() if n in groups})
     moving = {(old, group) for old, group in overlaps if heirs.get(group) != old}
+    moves = zip(olds, groups.values(), strict=True)
     return heirs, sorted(compress(groups, map(moving.__contains__, moves))) if moving else []
