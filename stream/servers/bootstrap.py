@@ -31,9 +31,14 @@ class _Causes(logging.Handler):
         if isinstance(self.last, _TELLING):
             return
         for argument in record.args or ():
-            timed_out = isinstance(argument, errors.KafkaTimeoutError | errors.RequestTimedOutError)
-            if isinstance(argument, errors.KafkaError | OSError) and not timed_out:
+            if isinstance(argument, errors.KafkaError | OSError) and not _timed_out(argument):
                 self.last = argument
+
+
+def _timed_out(error: Exception) -> bool:
+    """An attempt that the deadline cuts short, while it connects, has the type of any outage."""
+    kinds = (errors.KafkaTimeoutError, errors.RequestTimedOutError)
+    return isinstance(error, kinds) or "timed out" in str(error)
 
 
 @contextmanager
