@@ -55,7 +55,7 @@ def test_a_file_that_cannot_be_read_says_why_or_gives_way_to_the_snippet(content
 
 def test_a_file_that_takes_too_long_costs_no_other():
     with pytest.raises(Rejected, match="too slow"):
-        blocks(pdf([], drawing=b"BT/F1 9 Tf(a)Tj ET " * 1_500_000))
+        blocks(pdf([], pages=50, drawing=b"q Q " * 25_000_000))
     assert blocks(pdf(["After"])) == ["After"]
 
 

@@ -104,9 +104,12 @@ def sound(servers, tmp_path_factory):
         refit = deployment.start("refit", "--interval", 0.2)
         refit.wait_for("Cycle done")
         with ThreadPoolExecutor(1) as beside:
+            site.crawl(30)
             checks = beside.submit(lambda: [site.run("check") for _ in range(8)])
             while not wait([checks], timeout=0.05).done:
                 site.crawl(3)
+        for name in site.ledgers:  # The crawl may have ended just after it forgot one.
+            site.page(name, "last")
         assert refit.stop() == 0
         page = {"name": NAME, "text": "Ines Tavares tunes harpsichords in Coimbra."}
         pages = [{**page, "id": str(n), "url": f"https://example.org/{n}"} for n in range(1, 21)]
