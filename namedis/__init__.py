@@ -3,9 +3,9 @@
 The names in `__all__` are the public interface. Every module below is private.
 """
 
-from namedis.clustering.explain import Explanation, Reason
-from namedis.clustering.inputs import Judgement
-from namedis.clustering.updates import (
+from namedis.clusters.explain import Explanation, Reason
+from namedis.clusters.inputs import Judgement
+from namedis.clusters.updates import (
     ClusterChange,
     Fact,
     Profile,
@@ -16,8 +16,6 @@ from namedis.clustering.updates import (
 from namedis.documents import Document
 from namedis.engine import Disambiguator
 from namedis.errors import Rejected
-from namedis.matching import Match
-from namedis.matching.findings import Evidence
 from namedis.methods.interface import Comparison
 from namedis.methods.linked import LinkedSettings
 from namedis.methods.plsa import PlsaSettings
@@ -25,6 +23,8 @@ from namedis.methods.spc import SpcSettings
 from namedis.names.normal import normalise_name
 from namedis.results import Cluster
 from namedis.settings import Settings
+from namedis.watches import Match
+from namedis.watches.findings import Evidence
 
 __all__ = [
     "Cluster",

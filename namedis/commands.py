@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Final
 
 from namedis import fields
-from namedis.clustering.inputs import (
+from namedis.clusters.inputs import (
     Allow,
     Command,
     Delete,

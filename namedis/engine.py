@@ -6,21 +6,21 @@ from pathlib import Path
 from typing import Self
 
 from namedis import results, saving
-from namedis.clustering.caches import LiveName
-from namedis.clustering.explain import Explanation, explain
-from namedis.clustering.in_memory import InMemoryClusterer
-from namedis.clustering.inputs import Delete, Input, Judgement, Unwatch, Verdict, WatchJudgement
-from namedis.clustering.updates import Update
+from namedis.clusters.caches import LiveName
+from namedis.clusters.confidence import confidence
+from namedis.clusters.explain import Explanation, explain
+from namedis.clusters.in_memory import InMemoryClusterer
+from namedis.clusters.inputs import Delete, Input, Judgement, Unwatch, Verdict, WatchJudgement
+from namedis.clusters.updates import Update
 from namedis.commands import checked_command, checked_description, checked_watch
-from namedis.confidence import confidence
 from namedis.documents import Document
-from namedis.features.extract import extract
+from namedis.evidence.extract import extract
 from namedis.fields import identifier, invalid
-from namedis.matching import Description, Match, match
 from namedis.names.normal import checked_name
 from namedis.registry import DEFAULT_METHOD, make_method
 from namedis.routing import Nameless
 from namedis.settings import Settings
+from namedis.watches import Description, Match, match
 
 
 class Disambiguator:

@@ -7,10 +7,10 @@ from typing import Any
 import orjson
 
 from namedis.calibration import Calibration
-from namedis.clustering.caches import LiveName
-from namedis.clustering.updates import Profile, WatchMatch
-from namedis.clustering.watching import watch_matches
-from namedis.confidence import confidence
+from namedis.clusters.caches import LiveName
+from namedis.clusters.confidence import confidence
+from namedis.clusters.updates import Profile, WatchMatch
+from namedis.clusters.watching import watch_matches
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from namedis.clustering.inputs import Delete, Input, Unwatch, Watch
+from namedis.clusters.inputs import Delete, Input, Unwatch, Watch
 from namedis.documents import Document
 from namedis.errors import Rejected
-from namedis.features.extract import describe_each
-from namedis.features.record import Features
+from namedis.evidence.extract import describe_each
+from namedis.evidence.features import Features
 from namedis.names.watchlist import Watchlist
 from namedis.pages.page import Page
 from namedis.pages.reading import read_page

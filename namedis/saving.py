@@ -7,10 +7,10 @@ import msgspec
 import zstandard
 
 from namedis.background.model import Model
-from namedis.clustering.caches import LiveName
-from namedis.clustering.in_memory import InMemoryClusterer
-from namedis.clustering.packed_name import PackedName
-from namedis.clustering.state import NameState
+from namedis.clusters.caches import LiveName
+from namedis.clusters.in_memory import InMemoryClusterer
+from namedis.clusters.packed_name import PackedName
+from namedis.clusters.state import NameState
 from namedis.private_file import private_file
 from namedis.registry import make_method
 from namedis.routing import Router

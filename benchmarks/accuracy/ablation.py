@@ -13,9 +13,9 @@ from benchmarks.accuracy.fitting import refits
 from benchmarks.accuracy.tables import print_table
 from namedis.background.terms import TermCounts
 from namedis.errors import Rejected
-from namedis.features.extract import extract
-from namedis.features.record import Features
-from namedis.features.views import Blend
+from namedis.evidence.extract import extract
+from namedis.evidence.features import Features
+from namedis.evidence.views import Blend
 from namedis.methods.linked import LinkedSettings
 from namedis.methods.linked.prior import WEIGHTS, Weights
 from namedis.names.normal import normalise_name

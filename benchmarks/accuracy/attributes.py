@@ -8,7 +8,7 @@ from pathlib import Path
 
 import orjson
 
-from namedis.clustering.in_memory import InMemoryClusterer
+from namedis.clusters.in_memory import InMemoryClusterer
 from namedis.evaluation.corpus import Corpus, LabelledName
 from namedis.evaluation.scoring import Extracted
 from namedis.methods.interface import Method

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.accuracy.attributes import AttributedName, clustered, read_attributes, words
-from namedis.clustering.caches import LiveName
-from namedis.clustering.in_memory import InMemoryClusterer
+from namedis.claims import MIN_WEIGHT
+from namedis.clusters.caches import LiveName
+from namedis.clusters.in_memory import InMemoryClusterer
 from namedis.evaluation.scoring import extract_corpus
 from namedis.evaluation.weps import read_weps
-from namedis.facts.votes import MIN_WEIGHT
 from namedis.registry import DEFAULT_METHOD, make_method
 
 HEADER = ("First value", "Precision", "Recall", "Clusters", "With the default weight")

@@ -15,14 +15,14 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from benchmarks.accuracy.attributes import AttributedName, clustered, read_attributes, words
-from namedis.clustering.caches import LiveName
+from namedis.clusters.caches import LiveName
 from namedis.evaluation.scoring import Extracted, extract_corpus
 from namedis.evaluation.weps import read_weps
-from namedis.matching.assessment import WEIGHTS, confidence
-from namedis.matching.comparison import compare
-from namedis.matching.query import Description, prepare
 from namedis.methods.interface import Method
 from namedis.registry import DEFAULT_METHOD, make_method
+from namedis.watches.assessment import WEIGHTS, confidence
+from namedis.watches.comparison import compare
+from namedis.watches.query import Description, prepare
 
 HEADER = ("Descriptions", "Number", "Cross-validated", "With the default weights")
 WHOLE, TWO, FALSE = "All values", "Two values", "A stranger's occupation"

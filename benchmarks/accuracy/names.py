@@ -15,8 +15,8 @@ from namedis.errors import Rejected
 from namedis.evaluation.corpus import Corpus
 from namedis.evaluation.scoring import score_corpus
 from namedis.evaluation.weps import read_weps
-from namedis.features.extract import describe
-from namedis.features.record import Features
+from namedis.evidence.extract import describe
+from namedis.evidence.features import Features
 from namedis.names.given import other_forms
 from namedis.names.normal import normalise_name
 from namedis.names.watchlist import Watchlist

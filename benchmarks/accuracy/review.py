@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.accuracy.corpora import FILES, Bed, read_bed
-from namedis.clustering.caches import LiveName
-from namedis.clustering.explain import Reason, recorded_links
-from namedis.clustering.inputs import Judgement
-from namedis.clustering.review import review_queue
-from namedis.clustering.state import NameState
-from namedis.clustering.step import step
+from namedis.clusters.caches import LiveName
+from namedis.clusters.explain import Reason, recorded_links
+from namedis.clusters.inputs import Judgement
+from namedis.clusters.review import review_queue
+from namedis.clusters.state import NameState
+from namedis.clusters.step import step
 from namedis.errors import Rejected
 from namedis.evaluation.corpus import LabelledName
 from namedis.evaluation.measures import score

@@ -19,10 +19,10 @@ from benchmarks.speed.floor import WORD, plain_text
 from benchmarks.speed.rows import Material, Row
 from benchmarks.speed.streams import invented_name
 from namedis import Disambiguator, Document, Rejected, normalise_name
-from namedis.clustering.caches import LiveName
-from namedis.clustering.in_memory import InMemoryClusterer
-from namedis.clustering.inputs import Judgement
-from namedis.features.extract import extract
+from namedis.clusters.caches import LiveName
+from namedis.clusters.in_memory import InMemoryClusterer
+from namedis.clusters.inputs import Judgement
+from namedis.evidence.extract import extract
 from namedis.registry import DEFAULT_METHOD, make_method
 
 

@@ -9,13 +9,13 @@ import time
 
 import msgspec
 
-from namedis.clustering.caches import LiveName
-from namedis.clustering.records import Stored
-from namedis.clustering.state import NameState
+from namedis.clusters.caches import LiveName
+from namedis.clusters.records import Stored
+from namedis.clusters.state import NameState
 from namedis.documents import Document
-from namedis.facts.lexicon import lexicon
-from namedis.features.extract import extract
-from namedis.matching import Description, match
+from namedis.evidence.extract import extract
+from namedis.evidence.facts.lexicon import lexicon
+from namedis.watches import Description, match
 
 NAME = "ilka brandvold"
 SIZES = (1_000, 100_000)

@@ -11,8 +11,8 @@ from statistics import fmean, median
 
 import numpy as np
 
-from namedis.features.bags import total
-from namedis.features.record import Features
+from namedis.evidence.bags import total
+from namedis.evidence.features import Features
 from namedis.topics.counts import Counts, count_matrix, pooling
 from namedis.topics.em import Sample
 from namedis.topics.search import unpooled

@@ -14,7 +14,7 @@ import psutil
 from confluent_kafka import Consumer, Producer, TopicPartition
 
 from namedis import Document, normalise_name
-from namedis.clustering.inputs import Watch
+from namedis.clusters.inputs import Watch
 from stream.messages.outgoing import encode
 from stream.servers.kafka import MAX_REQUEST_BYTES
 from stream.servers.topics import end_offsets

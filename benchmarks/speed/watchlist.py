@@ -13,7 +13,7 @@ from pathlib import Path
 from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.evaluation.weps import read_weps
-from namedis.features.extract import describe
+from namedis.evidence.extract import describe
 from namedis.names.normal import normalise_name
 from namedis.names.watchlist import Watchlist
 from namedis.pages.reading import read_page

@@ -10,7 +10,7 @@ import msgspec
 from xxhash import xxh3_64_intdigest
 
 from namedis.background.terms import TermCounts
-from namedis.features.record import Features
+from namedis.evidence.features import Features
 from namedis.perplexity.census import Census
 
 # Statistics need a sample, not the store. These two bounds keep the model, and the cost of

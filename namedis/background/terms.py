@@ -13,7 +13,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.features.record import Features
+from namedis.evidence.features import Features
 from namedis.planes import pack_planes, unpack_planes
 
 NAME_CAP = 2

@@ -9,9 +9,9 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from namedis.calibration import Calibration, Weights
-from namedis.clustering.in_memory import InMemoryClusterer
-from namedis.confidence.estimate import probability
-from namedis.confidence.signals import Signals, signals
+from namedis.clusters.confidence import probability
+from namedis.clusters.in_memory import InMemoryClusterer
+from namedis.clusters.signals import Signals, signals
 from namedis.evaluation.corpus import Corpus
 from namedis.evaluation.reliability import Reliability, reliability
 from namedis.evaluation.scoring import Extracted, assigned_online, labelled_outcomes

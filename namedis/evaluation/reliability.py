@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from namedis.clustering.state import NameState
+from namedis.clusters.state import NameState
 
 _BINS = 10
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from namedis.background.model import Model
-from namedis.clustering.caches import LiveName
-from namedis.clustering.in_memory import InMemoryClusterer
-from namedis.confidence.estimate import probability
-from namedis.confidence.signals import signals
+from namedis.clusters.caches import LiveName
+from namedis.clusters.confidence import probability
+from namedis.clusters.in_memory import InMemoryClusterer
+from namedis.clusters.signals import signals
 from namedis.errors import Rejected
 from namedis.evaluation.corpus import Corpus, LabelledName
 from namedis.evaluation.measures import Scores, mean, score
 from namedis.evaluation.reliability import Reliability, outcomes, reliability
-from namedis.features.extract import extract
-from namedis.features.record import Features
+from namedis.evidence.extract import extract
+from namedis.evidence.features import Features
 from namedis.methods.interface import Method
 from namedis.names.normal import normalise_name
 

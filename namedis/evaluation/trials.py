@@ -8,7 +8,7 @@ from namedis.background.model import Model
 from namedis.evaluation.corpus import Corpus, LabelledName
 from namedis.evaluation.measures import Scores, score
 from namedis.evaluation.scoring import Extracted
-from namedis.features.record import Features
+from namedis.evidence.features import Features
 from namedis.methods.interface import Context
 from namedis.methods.linked.graph import neighbour_graph
 from namedis.methods.linked.merging import agglomerate

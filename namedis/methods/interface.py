@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 
 from namedis.background.model import Model
 from namedis.calibration import Calibration
-from namedis.features.record import Features
+from namedis.evidence.features import Features
 from namedis.topics.model import Topics
 
 LINKED = "linked"

@@ -10,7 +10,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from namedis.features.record import Features
+from namedis.evidence.features import Features
 from namedis.perplexity.classes import LABELS, Cuts
 from namedis.perplexity.completions import Completions, People
 from namedis.perplexity.estimate import RULES, Estimate, Estimator

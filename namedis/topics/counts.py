@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from namedis.features.bags import Bag
+from namedis.evidence.bags import Bag
 
 Matrix = NDArray[np.float32]
 Counts: TypeAlias = "csr_array[np.float32, tuple[int, int]]"

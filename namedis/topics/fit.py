@@ -6,8 +6,8 @@ from heapq import nsmallest
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.features.bags import Bag, total
-from namedis.features.record import Features
+from namedis.evidence.bags import Bag, total
+from namedis.evidence.features import Features
 from namedis.topics.counts import Counts, Matrix, count_matrix
 from namedis.topics.model import Topic, Topics
 from namedis.topics.search import search

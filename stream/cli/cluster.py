@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from namedis.clustering.in_memory import InMemoryClusterer
+from namedis.clusters.in_memory import InMemoryClusterer
 from namedis.errors import Rejected
 from stream.cli.input_options import add_inputs, positive, read_options
 from stream.cli.listing import counted

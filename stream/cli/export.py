@@ -2,9 +2,9 @@
 
 import argparse
 
-from namedis.clustering.caches import LiveName
-from namedis.clustering.publishing import snapshot
-from namedis.clustering.state import NameState
+from namedis.clusters.caches import LiveName
+from namedis.clusters.publishing import snapshot
+from namedis.clusters.state import NameState
 from stream.cli.listing import json_line
 from stream.cli.result_formats import add_format_option, print_results
 from stream.cli.server_options import add_server_options, server_settings

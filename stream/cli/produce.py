@@ -5,7 +5,7 @@ import sys
 from dataclasses import replace
 from functools import cache
 
-from namedis.clustering.inputs import Unwatch, Watch
+from namedis.clusters.inputs import Unwatch, Watch
 from namedis.documents import Document
 from namedis.errors import Rejected
 from stream.cli.input_options import add_inputs, positive, read_options

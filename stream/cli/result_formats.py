@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from namedis.calibration import Calibration
-from namedis.clustering.caches import LiveName
+from namedis.clusters.caches import LiveName
 from namedis.results import assignments, clusters
 from stream.cli.listing import columns, counted, json_line
 from stream.terminal import printable

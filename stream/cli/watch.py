@@ -5,7 +5,7 @@ import sys
 
 import msgspec
 
-from namedis.clustering.inputs import Watch
+from namedis.clusters.inputs import Watch
 from namedis.commands import checked_watch
 from namedis.errors import Rejected
 from stream.cli.fact_options import add_fact_options

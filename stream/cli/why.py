@@ -4,7 +4,7 @@ import argparse
 import math
 from collections.abc import Iterator
 
-from namedis.clustering.explain import Reason
+from namedis.clusters.explain import Reason
 from namedis.methods.interface import LINKED, Comparison
 from stream.cli.server_options import server_settings
 from stream.cli.view_output import (

@@ -8,9 +8,9 @@ from typing import Any, Self
 import orjson
 from kafka.errors import OffsetOutOfRangeError
 
-from namedis.clustering.caches import LiveName
-from namedis.clustering.publishing import snapshot
-from namedis.clustering.state import NameState
+from namedis.clusters.caches import LiveName
+from namedis.clusters.publishing import snapshot
+from namedis.clusters.state import NameState
 from stream.client.sequence import Change, Message, MissedUpdates, Sequence
 from stream.client.watching import WatchFilter
 from stream.servers.clients import KafkaRecord

@@ -7,8 +7,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from namedis.clustering import inputs
-from namedis.clustering.inputs import Judgement
+from namedis.clusters import inputs
+from namedis.clusters.inputs import Judgement
 from stream.console.routing import Names, Servers, api_router, problems
 from stream.errors import WrongUsage
 from stream.inspection import plans, views

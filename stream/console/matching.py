@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
-from namedis.clustering.inputs import Verdict, Watch
+from namedis.clusters.inputs import Verdict, Watch
 from stream.console.routing import Limit, Names, Servers, api_router
 from stream.inspection import views
 from stream.inspection.catalog import NotFound, require

@@ -10,7 +10,7 @@ from typing import Any
 
 import orjson
 
-from namedis.clustering.in_memory import InMemoryClusterer
+from namedis.clusters.in_memory import InMemoryClusterer
 from stream.inspection import links, people
 from stream.inspection.outline import Outline
 

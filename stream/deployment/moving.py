@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from namedis.clustering.caches import LiveName
-from namedis.clustering.inputs import Delete, Forget, Input
-from namedis.clustering.publishing import snapshot
-from namedis.clustering.records import Change, Stored
-from namedis.clustering.state import NameState
-from namedis.clustering.step import step
+from namedis.clusters.caches import LiveName
+from namedis.clusters.inputs import Delete, Forget, Input
+from namedis.clusters.publishing import snapshot
+from namedis.clusters.records import Change, Stored
+from namedis.clusters.state import NameState
+from namedis.clusters.step import step
 from namedis.errors import Rejected
 from namedis.methods.interface import Decision
 from stream.store import changes

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
 
-from namedis.clustering.records import Head
-from namedis.features.bags import Bag
+from namedis.clusters.records import Head
+from namedis.evidence.bags import Bag
 from stream.inspection.outline import Changed, Outline, lazy_name
 from stream.store.loading import Snapshot
 from stream.store.model import ModelStore

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 
-from namedis.features.extract import EXTRACTOR_VERSION
+from namedis.evidence.extract import EXTRACTOR_VERSION
 from stream.deployment.agreement import describe_losses, survey
 from stream.deployment.joining import emptied
 from stream.deployment.published import lost_updates

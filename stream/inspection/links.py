@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from namedis.clustering.explain import Reason, compare, explain, recorded_links
-from namedis.clustering.review import Call, review_queue
+from namedis.clusters.explain import Reason, compare, explain, recorded_links
+from namedis.clusters.review import Call, review_queue
 from namedis.methods.interface import ACCEPTED
 from namedis.methods.meanings import MEANINGS
 from stream.inspection import views

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from namedis.clustering.inputs import WatchJudgement
+from namedis.clusters.inputs import WatchJudgement
 from namedis.commands import checked_description
 from namedis.errors import Rejected
-from namedis.matching import Description, Match, match
-from namedis.matching.findings import Evidence
+from namedis.watches import Description, Match, match
+from namedis.watches.findings import Evidence
 from stream.errors import WrongUsage
 from stream.inspection import views
 from stream.inspection.catalog import Catalog, NotFound

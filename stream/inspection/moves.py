@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 from itertools import count
 
-from namedis.clustering.inputs import Judgement
-from namedis.clustering.judgements import pair_of
+from namedis.clusters.inputs import Judgement
+from namedis.clusters.judgements import pair_of
 from namedis.errors import Rejected
 from stream.inspection.outline import Outline
 

@@ -7,16 +7,16 @@ from functools import cached_property, partial
 from typing import Self
 
 from namedis.background.model import Model
-from namedis.clustering.caches import LiveName
-from namedis.clustering.correcting import preview
-from namedis.clustering.decisions import Decisions
-from namedis.clustering.documents import FeatureLoader
-from namedis.clustering.inputs import Judgement
-from namedis.clustering.records import Stored
-from namedis.clustering.state import NameState
-from namedis.confidence import confidence
-from namedis.features.bags import Bag, total
-from namedis.features.record import Features
+from namedis.clusters.caches import LiveName
+from namedis.clusters.confidence import confidence
+from namedis.clusters.correcting import preview
+from namedis.clusters.decisions import Decisions
+from namedis.clusters.documents import FeatureLoader
+from namedis.clusters.inputs import Judgement
+from namedis.clusters.records import Stored
+from namedis.clusters.state import NameState
+from namedis.evidence.bags import Bag, total
+from namedis.evidence.features import Features
 from namedis.methods.interface import Method
 from stream.errors import Failure
 from stream.inspection.sample_index import SAMPLE, SampleIndex

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import orjson
 
-from namedis.clustering.inputs import Judgement
-from namedis.clustering.refit import is_due
-from namedis.clustering.watching import watch_matches
-from namedis.facts.votes import page_facts
-from namedis.features.record import Features
+from namedis.clusters.inputs import Judgement
+from namedis.clusters.refit import is_due
+from namedis.clusters.watching import watch_matches
+from namedis.evidence.features import Features
 from namedis.names.normal import normalise_name
+from namedis.profiles.votes import page_facts
 from stream.inspection import views
 from stream.inspection.outline import Outline
 

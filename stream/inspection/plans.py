@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from namedis.clustering.inputs import Judgement, Verdict
-from namedis.clustering.judgements import pair_of
-from namedis.clustering.records import Pair
+from namedis.clusters.inputs import Judgement, Verdict
+from namedis.clusters.judgements import pair_of
+from namedis.clusters.records import Pair
 from namedis.errors import Rejected
 from stream.inspection import views
 from stream.inspection.outline import Outline

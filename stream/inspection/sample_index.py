@@ -1,7 +1,7 @@
 """Compare any two documents of a name without indexing all of a large one."""
 
 from namedis.background.model import Model
-from namedis.clustering.state import NameState
+from namedis.clusters.state import NameState
 from namedis.methods.interface import Comparison, Context, Method, Speller
 
 SAMPLE = 2_000

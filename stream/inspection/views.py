@@ -6,9 +6,9 @@ Times are milliseconds since 1970. A score or threshold that is not finite is nu
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from namedis.clustering.explain import Reason
-from namedis.clustering.inputs import Judgement
-from namedis.clustering.updates import Profile, WatchMatch
+from namedis.clusters.explain import Reason
+from namedis.clusters.inputs import Judgement
+from namedis.clusters.updates import Profile, WatchMatch
 from namedis.methods.interface import Comparison
 
 

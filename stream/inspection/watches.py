@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from namedis.clustering.inputs import Watch
-from namedis.clustering.watching import watch_confidence
-from namedis.matching import Description, assess, match, prepare
+from namedis.clusters.inputs import Watch
+from namedis.clusters.watching import watch_confidence
+from namedis.watches import Description, assess, match, prepare
 from stream.inspection import views
 from stream.inspection.catalog import Catalog, NotFound
 from stream.inspection.matches import MATCH, Candidate, candidate

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
-from namedis.clustering.inputs import Delete
+from namedis.clusters.inputs import Delete
 from stream.servers.clients import Headers, KafkaRecord
 
 HEADER = "namedis-expiry"

@@ -3,7 +3,7 @@
 from typing import Any, TypeAlias
 
 from namedis import fields
-from namedis.clustering.inputs import Command
+from namedis.clusters.inputs import Command
 from namedis.commands import OPS, checked_command
 from namedis.documents import Document
 from namedis.errors import Rejected

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from namedis.clustering.inputs import Delete, Unwatch, Watch, WatchJudgement
+from namedis.clusters.inputs import Delete, Unwatch, Watch, WatchJudgement
 from namedis.documents import Document
 from namedis.errors import Rejected
-from namedis.features.extract import extract
+from namedis.evidence.extract import extract
 from namedis.pages.binary import file_format
 from namedis.pages.page import Page
 from namedis.routing import Nameless

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from namedis.clustering.updates import SCHEMA, ClusterChange, Update
+from namedis.clusters.updates import SCHEMA, ClusterChange, Update
 from namedis.commands import (
     MAX_BY_CHARACTERS,
     MAX_DESCRIPTION_CHARACTERS,

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Self
 import msgspec
 import orjson
 
-from namedis.clustering.inputs import (
+from namedis.clusters.inputs import (
     Allow,
     Command,
     Delete,
@@ -21,7 +21,7 @@ from namedis.clustering.inputs import (
     WatchJudgement,
 )
 from namedis.errors import Rejected
-from namedis.features.record import Features
+from namedis.evidence.features import Features
 from stream.errors import Failure
 from stream.messages.expiry import Expire
 from stream.messages.rejections import rejection

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 
-from namedis.clustering.inputs import Command
+from namedis.clusters.inputs import Command
 from namedis.documents import Document
-from namedis.features.extract import describe_each
-from namedis.features.record import Features
+from namedis.evidence.extract import describe_each
+from namedis.evidence.features import Features
 from namedis.pages.reading import read_page
 from namedis.routing import Nameless
 from stream.processes import map_in_order

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
 
-from namedis.clustering.inputs import Watch
+from namedis.clusters.inputs import Watch
 from namedis.commands import checked_watch
 from namedis.errors import Rejected
 from namedis.pages.binary import file_format

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from namedis.clustering.inputs import Forget
-from namedis.clustering.records import Head, Watching
+from namedis.clusters.inputs import Forget
+from namedis.clusters.records import Head, Watching
 from stream.messages.work import unpack_or_reject
 from stream.servers.clients import KafkaRecord
 from stream.store.recovery.records import NameRecord, RoutingRecord

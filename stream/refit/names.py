@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Literal
 
-from namedis.clustering.refit import is_due, propose
+from namedis.clusters.refit import is_due, propose
 from namedis.names.normal import name_hash
 from stream.messages.work import send_work
 from stream.servers.clients import Producer

@@ -7,8 +7,8 @@ from typing import Any
 
 from more_itertools import sliced
 
-from namedis.clustering.records import Change
-from namedis.clustering.state import NameState
+from namedis.clusters.records import Change
+from namedis.clusters.state import NameState
 from stream.store import changes
 from stream.store.changes import Command, Summary
 from stream.store.keys import Keys

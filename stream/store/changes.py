@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 import orjson
 
-from namedis.clustering.documents import DocumentSummary
-from namedis.clustering.records import Change, Head
-from namedis.clustering.state import NameState
-from namedis.features.bags import total
-from namedis.features.record import Features
+from namedis.clusters.documents import DocumentSummary
+from namedis.clusters.records import Change, Head
+from namedis.clusters.state import NameState
+from namedis.evidence.bags import total
+from namedis.evidence.features import Features
 from namedis.names.normal import name_hash
 from stream.store import encoding, history
 from stream.store.keys import NAME_PARTS, Keys, url_hash

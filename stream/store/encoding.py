@@ -7,9 +7,9 @@ import msgspec
 import numpy as np
 import orjson
 
-from namedis.clustering.inputs import Judgement
-from namedis.clustering.records import Head, Pair, Watching
-from namedis.features.bags import Bag
+from namedis.clusters.inputs import Judgement
+from namedis.clusters.records import Head, Pair, Watching
+from namedis.evidence.bags import Bag
 from namedis.planes import pack_planes, unpack_planes
 
 HEAD_FIELDS = tuple(each.name for each in fields(Head))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import orjson
 
-from namedis.clustering.updates import ClusterChange, Update
+from namedis.clusters.updates import ClusterChange, Update
 
 UPDATES = 50
 CLUSTERS = 40

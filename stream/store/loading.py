@@ -8,9 +8,9 @@ from typing import Any
 
 from redis import Redis
 
-from namedis.clustering.decisions import Decisions
-from namedis.clustering.records import Head, Stored
-from namedis.features.record import Features
+from namedis.clusters.decisions import Decisions
+from namedis.clusters.records import Head, Stored
+from namedis.evidence.features import Features
 from namedis.names.normal import name_hash
 from namedis.topics.model import Topics
 from stream.store import encoding

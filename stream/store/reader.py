@@ -6,8 +6,8 @@ from typing import Any, Self, cast
 import orjson
 from redis import Redis
 
-from namedis.clustering.records import Head, Stored
-from namedis.features.bags import Bag, total
+from namedis.clusters.records import Head, Stored
+from namedis.evidence.bags import Bag, total
 from namedis.methods.interface import Method
 from namedis.registry import make_method
 from namedis.settings import Settings

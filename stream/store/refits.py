@@ -7,8 +7,8 @@ import msgspec
 import zstandard
 from redis import Redis
 
-from namedis.clustering.decisions import Decisions
-from namedis.clustering.inputs import Proposal
+from namedis.clusters.decisions import Decisions
+from namedis.clusters.inputs import Proposal
 from namedis.topics.model import Topics
 from stream.store.keys import Keys
 

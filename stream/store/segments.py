@@ -6,7 +6,7 @@ sixteen members and names only them, not their cluster, so a merge rewrites noth
 
 from collections.abc import Iterable
 
-from namedis.clustering.state import NameState
+from namedis.clusters.state import NameState
 
 MEMBERS = 16
 

@@ -7,8 +7,8 @@ import msgspec
 from more_itertools import chunked
 from redis import Redis
 
-from namedis.clustering.inputs import Watch
-from namedis.clustering.records import Watching
+from namedis.clusters.inputs import Watch
+from namedis.clusters.records import Watching
 from stream.store.changes import Command
 from stream.store.encoding import unpack_watching
 from stream.store.keys import Keys

@@ -5,10 +5,10 @@ from collections.abc import Callable, Container, Iterable, Mapping
 
 import orjson
 
-from namedis.clustering.inputs import Input
-from namedis.clustering.step import step
+from namedis.clusters.inputs import Input
+from namedis.clusters.step import step
 from namedis.errors import Rejected
-from namedis.features.record import Features
+from namedis.evidence.features import Features
 from stream.messages.expiry import Expire
 from stream.messages.rejections import rejection
 from stream.messages.work import RELAYING, Work, internal_error

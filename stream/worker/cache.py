@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from namedis.background.model import Model
-from namedis.clustering.caches import LiveName
-from namedis.clustering.documents import FeatureLoader
-from namedis.clustering.state import NameState
+from namedis.clusters.caches import LiveName
+from namedis.clusters.documents import FeatureLoader
+from namedis.clusters.state import NameState
 from stream.monitoring import metrics
 from stream.store.loading import Snapshot
 from stream.store.segments import Segments

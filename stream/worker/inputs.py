@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from namedis.background.model import Model
-from namedis.features.record import Features
+from namedis.evidence.features import Features
 from namedis.methods.interface import Method
 from stream.errors import Failure
 from stream.messages.work import Work

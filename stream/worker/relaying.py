@@ -11,7 +11,7 @@ from dataclasses import replace
 import msgspec
 from more_itertools import constrained_batches, map_reduce
 
-from namedis.clustering.inputs import Delete, Unwatch, Watch
+from namedis.clusters.inputs import Delete, Unwatch, Watch
 from namedis.names.normal import migrated_name
 from stream.messages.work import MAX_RELAYED, Relay, Work, unpack_or_reject
 from stream.servers.clients import KafkaRecord

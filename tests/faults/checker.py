@@ -6,8 +6,8 @@ from itertools import zip_longest
 
 import orjson
 
-from namedis.clustering.records import Stored
-from namedis.features.bags import Bag
+from namedis.clusters.records import Stored
+from namedis.evidence.bags import Bag
 from stream.store.reader import Store
 from tests.faults.consumer import CachedName, Consumer, broken
 from tests.faults.feeder import Feeder

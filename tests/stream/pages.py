@@ -1,6 +1,6 @@
 """Messages about invented people whose pages are plainly alike or unlike."""
 
-from tests.namedis.clustering.world import NAME, VOCABULARY
+from tests.namedis.clusters.world import NAME, VOCABULARY
 
 
 def page(id, *topics, name=NAME, **fields):

@@ -5,7 +5,7 @@ from heapq import nsmallest
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from namedis.features.record import MAX_CUES
+from namedis.evidence.features import MAX_CUES
 from namedis.methods.linked.prior import Prior
 from namedis.methods.linked.vectors import Vectors
 

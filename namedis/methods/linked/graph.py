@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.features.record import Features
+from namedis.evidence.features import Features
 from namedis.methods.interface import Context
 from namedis.methods.linked.concentration import Sample, id_hash
 from namedis.methods.linked.lookup import Lookup

@@ -6,8 +6,8 @@ from operator import mul
 
 import numpy as np
 
-from namedis.features.bags import weightiest_first
-from namedis.features.record import Features
+from namedis.evidence.bags import weightiest_first
+from namedis.evidence.features import Features
 from namedis.methods.interface import COPY, Comparison, Context, Decision, Link, Numbered, Speller
 from namedis.methods.linked.concentration import Sample, id_hash
 from namedis.methods.linked.membership import Membership

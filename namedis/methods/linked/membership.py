@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import TypeVar
 
-from namedis.facts.constraints import Claim
+from namedis.evidence.facts.constraints import Claim
 from namedis.methods.linked.lookup import Lookup
 from namedis.methods.linked.traits import Tally, Traits, form_veto
 from namedis.methods.linked.verdicts import LIST_PAGE, PHRASES, Veto

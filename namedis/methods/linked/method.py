@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from namedis.calibration import Calibrations
-from namedis.features.record import Features
+from namedis.evidence.features import Features
 from namedis.methods.interface import Context, Decision, Numbered
 from namedis.methods.linked.index import LinkedIndex
 from namedis.methods.linked.refit import refit

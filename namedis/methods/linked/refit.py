@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from namedis.features.record import Features
+from namedis.evidence.features import Features
 from namedis.methods.interface import (
     ALSO,
     COPY,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from namedis.background.terms import TermCounts
-from namedis.features.record import Features
+from namedis.evidence.features import Features
 from namedis.methods.interface import Numbered
 from namedis.methods.linked.postings import CANDIDATES, Postings
 from namedis.methods.linked.settings import LinkedSettings

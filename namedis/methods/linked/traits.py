@@ -6,8 +6,8 @@ from heapq import nlargest
 from itertools import product
 from typing import NamedTuple
 
-from namedis.facts.constraints import Claim, claims, contradiction, identifiers
-from namedis.features.record import Features
+from namedis.evidence.facts.constraints import Claim, claims, contradiction, identifiers
+from namedis.evidence.features import Features
 from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.verdicts import FACT, MIDDLE_NAME, NAME_FORM, Veto
 from namedis.names.forms import conflict

@@ -8,7 +8,7 @@ from more_itertools import chunked
 from numpy.typing import NDArray
 
 from namedis.background.terms import NAME_CAP, TermCounts
-from namedis.features.record import CUE, IDF_POWER, IDF_UNIT, MAX_CUES, Features
+from namedis.evidence.features import CUE, IDF_POWER, IDF_UNIT, MAX_CUES, Features
 from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.shared_terms import SharedTerms
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.features.bags import weightiest_first
-from namedis.features.record import Features
+from namedis.evidence.bags import weightiest_first
+from namedis.evidence.features import Features
 from namedis.methods.interface import LINKED, WEAK, Comparison, Context, Decision, Link, Speller
 from namedis.methods.spc.index import Rule
 from namedis.methods.spc.members import closest

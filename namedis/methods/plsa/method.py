@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from namedis.calibration import Calibrations
-from namedis.features.record import Features
+from namedis.evidence.features import Features
 from namedis.methods.interface import Context, Decision, Index, Numbered
 from namedis.methods.plsa.index import TopicIndex
 from namedis.methods.spc import SpcCosine, SpcSettings

@@ -4,8 +4,8 @@ from bisect import bisect_left, insort
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from namedis.features.bags import Bag, total, weightiest_first
-from namedis.features.record import Features
+from namedis.evidence.bags import Bag, total, weightiest_first
+from namedis.evidence.features import Features
 from namedis.methods.interface import LINKED, WEAK, Comparison, Context, Decision, Link, Speller
 from namedis.methods.spc.members import closest
 from namedis.methods.spc.postings import Integers

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from namedis.features.bags import Bag
-from namedis.features.record import Features
+from namedis.evidence.bags import Bag
+from namedis.evidence.features import Features
 from namedis.methods.spc.similarity import Floats
 
 _CANDIDATES = 64

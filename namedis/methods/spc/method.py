@@ -9,8 +9,8 @@ from collections.abc import Collection, Mapping
 from functools import partial
 
 from namedis.calibration import Calibrations
-from namedis.features.bags import Bag
-from namedis.features.record import Features
+from namedis.evidence.bags import Bag
+from namedis.evidence.features import Features
 from namedis.methods.interface import LINKED, Context, Decision, Numbered
 from namedis.methods.spc.bayes import Bayes
 from namedis.methods.spc.cosine import Cosine

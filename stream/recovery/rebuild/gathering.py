@@ -8,7 +8,7 @@ from itertools import chain
 
 import msgspec
 
-from namedis.clustering.inputs import Watch
+from namedis.clusters.inputs import Watch
 from namedis.errors import Rejected
 from stream.errors import Failure
 from stream.messages.incoming import parse

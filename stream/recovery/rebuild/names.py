@@ -9,15 +9,15 @@ from typing import Any
 import msgspec
 
 from namedis.background.model import Model
-from namedis.clustering.caches import LiveName
-from namedis.clustering.identity import inherit
-from namedis.clustering.inputs import Delete, ForgetPerson, Input, Unwatch, Watch
-from namedis.clustering.judgements import pair_of
-from namedis.clustering.refit import propose
-from namedis.clustering.state import NameState
-from namedis.clustering.step import step
+from namedis.clusters.caches import LiveName
+from namedis.clusters.identity import inherit
+from namedis.clusters.inputs import Delete, ForgetPerson, Input, Unwatch, Watch
+from namedis.clusters.judgements import pair_of
+from namedis.clusters.refit import propose
+from namedis.clusters.state import NameState
+from namedis.clusters.step import step
 from namedis.errors import Rejected
-from namedis.features.record import Features
+from namedis.evidence.features import Features
 from namedis.methods.interface import Method
 from namedis.names.normal import name_hash
 from stream.messages.expiry import Expire

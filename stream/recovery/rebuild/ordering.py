@@ -12,7 +12,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from namedis.clustering.inputs import (
+from namedis.clusters.inputs import (
     Delete,
     Forget,
     ForgetPerson,
@@ -20,7 +20,7 @@ from namedis.clustering.inputs import (
     Judgement,
     WatchJudgement,
 )
-from namedis.features.record import Features
+from namedis.evidence.features import Features
 from stream.messages.work import Work
 
 _EVERY_DOCUMENT = ""

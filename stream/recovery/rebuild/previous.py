@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import msgspec
 
-from namedis.clustering.inputs import Judgement
-from namedis.clustering.records import Watching
+from namedis.clusters.inputs import Judgement
+from namedis.clusters.records import Watching
 from namedis.names.normal import migrated_name
 from stream.messages.work import Work
 from stream.store.keys import Keys

@@ -6,7 +6,7 @@ from more_itertools import chunked
 from redis import Redis
 
 from namedis.background.model import DOCUMENTS_IN_ALL, Model, Share
-from namedis.clustering.state import NameState
+from namedis.clusters.state import NameState
 from namedis.names.normal import name_hash
 from namedis.perplexity.census import Census
 from stream.store.keys import Keys

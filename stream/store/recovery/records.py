@@ -5,8 +5,8 @@ These are stored formats: a new field needs a default. Nothing that can be deriv
 
 import msgspec
 
-from namedis.clustering.inputs import Watch
-from namedis.clustering.packed_name import PackedName
+from namedis.clusters.inputs import Watch
+from namedis.clusters.packed_name import PackedName
 
 
 class PartitionRecord(msgspec.Struct, frozen=True, tag="partition"):

@@ -8,8 +8,8 @@ from typing import Any
 from more_itertools import chunked, flatten
 from redis import Redis
 
-from namedis.clustering.records import Change, Head
-from namedis.clustering.state import NameState
+from namedis.clusters.records import Change, Head
+from namedis.clusters.state import NameState
 from namedis.names.normal import name_hash
 from stream.store import changes
 from stream.store.changes import Command, Summary

@@ -4,11 +4,11 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from namedis.calibration import Calibration, Weights
-from namedis.confidence.estimate import probability
-from namedis.confidence.signals import Signals
+from namedis.clusters.confidence import probability
+from namedis.clusters.signals import Signals
 from namedis.evaluation.calibrating import Example, calibrate
 from namedis.evaluation.reliability import outcomes, reliability
-from tests.namedis.clustering.test_review import CALIBRATION, named
+from tests.namedis.clusters.test_review import CALIBRATION, named
 
 
 def test_a_document_is_right_if_most_other_labelled_members_are_its_person():

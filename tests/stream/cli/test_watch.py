@@ -1,6 +1,6 @@
 import json
 
-from tests.namedis.clustering.world import VOCABULARY
+from tests.namedis.clusters.world import VOCABULARY
 
 
 def test_a_list_is_watched_matched_and_removed(deployment, tmp_path):

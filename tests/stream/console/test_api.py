@@ -9,7 +9,7 @@ import orjson
 import pytest
 
 from stream.cli.main import main
-from tests.namedis.clustering.world import NAME
+from tests.namedis.clusters.world import NAME
 from tests.servers import Servers, throwaway_stack
 from tests.stream.console.serving import TOKEN, serve
 from tests.stream.deployment import Deployment

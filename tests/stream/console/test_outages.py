@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.faults.proxy import HOST, Proxy
-from tests.namedis.clustering.world import NAME
+from tests.namedis.clusters.world import NAME
 from tests.stream.console.serving import TOKEN, serve
 from tests.stream.console.steps import sizes
 

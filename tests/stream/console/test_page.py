@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.namedis.clustering.world import NAME
+from tests.namedis.clusters.world import NAME
 from tests.stream.console.steps import THREE_PEOPLE, sizes
 from tests.stream.inspection.pages import AWKWARD_NAME, MARKUP, message
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from namedis.calibration import Weights
 from stream.cli.main import main
-from tests.namedis.clustering.world import NAME
+from tests.namedis.clusters.world import NAME
 from tests.stream.console.steps import THREE_PEOPLE, sizes
 from tests.stream.inspection.pages import AWKWARD_NAME, awkward, judgement, namesakes
 

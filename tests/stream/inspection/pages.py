@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from tests.namedis.clustering.world import NAME, VOCABULARY, page
+from tests.namedis.clusters.world import NAME, VOCABULARY, page
 from tests.stream.deployment import Deployment
 
 AWKWARD_NAME = "a/../b?c=1&d#e%2f {x} [red]<img src=x onerror=alert(1)> 李"

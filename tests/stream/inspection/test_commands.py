@@ -5,10 +5,10 @@ import re
 import orjson
 import pytest
 
-from namedis.features.bags import total
+from namedis.evidence.bags import total
 from stream.cli.main import main
 from stream.store.encoding import pack_bag, unpack_bag, unpack_members
-from tests.namedis.clustering.world import NAME, VOCABULARY
+from tests.namedis.clusters.world import NAME, VOCABULARY
 from tests.stream.inspection.pages import (
     AWKWARD_NAME,
     DESCRIBED,

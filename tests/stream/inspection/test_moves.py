@@ -6,15 +6,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from namedis.clustering.in_memory import InMemoryClusterer
-from namedis.clustering.inputs import Judgement
+from namedis.clusters.in_memory import InMemoryClusterer
+from namedis.clusters.inputs import Judgement
 from namedis.errors import Rejected
-from namedis.features.extract import extract
+from namedis.evidence.extract import extract
 from namedis.registry import make_method
 from stream.inspection.moves import plan_merge, plan_move
 from stream.inspection.outline import Outline
 from stream.inspection.plans import Step, plan
-from tests.namedis.clustering.world import NAME, page
+from tests.namedis.clusters.world import NAME, page
 
 TOPICS = ["glacier"] * 4 + ["glacier cello"] + ["cello"] * 3 + ["pastry"] * 2 + ["rowing"]
 FEATURES = [extract(page(f"p{n}", *topics.split())) for n, topics in enumerate(TOPICS)]

@@ -8,17 +8,17 @@ from functools import partial
 import orjson
 import pytest
 
-from namedis.clustering.decisions import pack_decision
-from namedis.clustering.explain import explain
-from namedis.clustering.in_memory import InMemoryClusterer
-from namedis.features.bags import total
-from namedis.features.extract import extract
+from namedis.clusters.decisions import pack_decision
+from namedis.clusters.explain import explain
+from namedis.clusters.in_memory import InMemoryClusterer
+from namedis.evidence.bags import total
+from namedis.evidence.extract import extract
 from namedis.methods.interface import Decision, Link
 from namedis.registry import METHODS, make_method
 from namedis.topics.model import Topic, Topics
 from stream.inspection import links, people
 from stream.inspection.outline import Changed, Outline, lazy_name
-from tests.namedis.clustering.world import NAME, VOCABULARY, page
+from tests.namedis.clusters.world import NAME, VOCABULARY, page
 
 
 def clustered(method="linked", **sizes):

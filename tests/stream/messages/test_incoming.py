@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namedis.clustering.inputs import Delete, Forget, Judgement
+from namedis.clusters.inputs import Delete, Forget, Judgement
 from namedis.documents import Document
 from namedis.errors import Rejected
 from stream.messages.fields import FIELDS

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from namedis.clustering.inputs import Delete
+from namedis.clusters.inputs import Delete
 from namedis.documents import Document
 from namedis.errors import Rejected
 from stream.messages.incoming import parse

@@ -1,6 +1,6 @@
 import pytest
 
-from namedis.clustering.inputs import Delete
+from namedis.clusters.inputs import Delete
 from stream.messages.mapping import FieldMapping
 from tests.stream.readers.samples import DOCUMENTS, places, read, table
 

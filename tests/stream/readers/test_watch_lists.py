@@ -1,6 +1,6 @@
 import pytest
 
-from namedis.clustering.inputs import Watch
+from namedis.clusters.inputs import Watch
 from stream.errors import Failure
 from stream.readers.watch_lists import read_watch_list
 

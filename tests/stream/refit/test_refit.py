@@ -11,7 +11,7 @@ from stream.refit.recount import recount
 from stream.store.heartbeats import live_workers
 from stream.store.model import ModelStore
 from stream.store.refits import RefitStore
-from tests.namedis.clustering.world import NAME, VOCABULARY, page, partition
+from tests.namedis.clusters.world import NAME, VOCABULARY, page, partition
 from tests.stream.deployment import Deployment, follow, memberships, wait_until
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "people.jsonl"

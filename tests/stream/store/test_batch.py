@@ -4,9 +4,9 @@ import orjson
 import pytest
 from redis.exceptions import ResponseError
 
-from namedis.clustering.inputs import Delete, Forget, Judgement
+from namedis.clusters.inputs import Delete, Forget, Judgement
 from namedis.names.normal import name_hash
-from tests.namedis.clustering.world import NAME, page
+from tests.namedis.clusters.world import NAME, page
 from tests.stream.store.writing import Writer
 
 

@@ -7,11 +7,11 @@ from contextlib import suppress
 import pytest
 
 from namedis import Rejected
-from namedis.clustering.inputs import Delete, Forget, Judgement
-from namedis.features.bags import total
+from namedis.clusters.inputs import Delete, Forget, Judgement
+from namedis.evidence.bags import total
 from stream.store import changes, loading
 from stream.store.directory import Holder, Listing
-from tests.namedis.clustering.world import NAME, VOCABULARY, page
+from tests.namedis.clusters.world import NAME, VOCABULARY, page
 
 
 def comparable(stored):

@@ -3,10 +3,10 @@
 import pytest
 
 from namedis.background.model import Model
-from namedis.clustering.inputs import Forget
-from namedis.clustering.refit import propose
+from namedis.clusters.inputs import Forget
+from namedis.clusters.refit import propose
 from stream.store import staging
-from tests.namedis.clustering.world import NAME, page
+from tests.namedis.clusters.world import NAME, page
 from tests.stream.store.test_batch import contents
 from tests.stream.store.test_reader import comparable
 

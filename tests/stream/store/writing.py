@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from namedis import Document
 from namedis.background.model import Model
-from namedis.clustering.step import step
-from namedis.features.extract import extract
+from namedis.clusters.step import step
+from namedis.evidence.extract import extract
 from namedis.settings import Settings
 from stream.store.batch import Batch
 from stream.store.changes import Summary

@@ -9,7 +9,7 @@ import pytest
 from redis.exceptions import ConnectionError
 
 from namedis import Disambiguator
-from namedis.clustering.inputs import Delete
+from namedis.clusters.inputs import Delete
 from stream.errors import Failure
 from stream.messages.outgoing import encode
 from stream.servers.topics import commits

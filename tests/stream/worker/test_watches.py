@@ -2,10 +2,10 @@
 
 import pytest
 
-from namedis.clustering.inputs import Watch
+from namedis.clusters.inputs import Watch
 from stream.store import watches
 from stream.worker import watched
-from tests.namedis.clustering.world import VOCABULARY
+from tests.namedis.clusters.world import VOCABULARY
 from tests.stream.deployment import follow
 from tests.stream.pages import NAME, command, page
 from tests.stream.store.test_batch import contents

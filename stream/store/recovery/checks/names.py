@@ -6,7 +6,7 @@ from typing import Any
 
 from more_itertools import chunked
 
-from namedis.features.bags import Bag, total
+from namedis.evidence.bags import Bag, total
 from namedis.names.normal import name_hash
 from stream.store import encoding
 from stream.store.keys import url_hash

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from namedis.features.bags import Bag
+from namedis.evidence.bags import Bag
 from stream.store.model import ModelStore
 from stream.store.reader import Store
 

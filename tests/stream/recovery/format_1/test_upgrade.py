@@ -6,8 +6,8 @@ import orjson
 import pytest
 
 from namedis import Document
-from namedis.clustering.inputs import Forget
-from namedis.features.extract import extract
+from namedis.clusters.inputs import Forget
+from namedis.evidence.extract import extract
 from namedis.settings import Settings
 from stream.client import Follower
 from stream.errors import Failure

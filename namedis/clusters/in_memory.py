@@ -1,0 +1,97 @@
+"""The whole service in one process: every name in memory, and the refit on demand."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from namedis.background.model import Model
+from namedis.clusters.caches import LiveName
+from namedis.clusters.inputs import Delete, Input, Unwatch, Watch
+from namedis.clusters.records import Stored
+from namedis.clusters.refit import is_due, propose
+from namedis.clusters.state import NameState
+from namedis.clusters.step import step
+from namedis.clusters.updates import Update
+from namedis.errors import Rejected
+from namedis.evidence.features import Features
+from namedis.methods.interface import Method
+from namedis.names.normal import name_hash
+from namedis.routing import Nameless, Router
+
+
+class InMemoryClusterer:
+    """Runs the same step and the same refit as the workers, with no servers."""
+
+    def __init__(self, method: Method, model: Model | None = None) -> None:
+        self.method = method
+        self.model = model or Model()
+        self.names: dict[str, LiveName] = {}
+        self.emptied: dict[str, Stored] = {}
+        """The version and refusals of each name with no document or watch, by its hash."""
+        self.router = Router()
+        self.counted: dict[str, tuple[int, int]] = {}
+        """The `born` and `revision` of each name, by its hash, that the model was counted from."""
+
+    def apply(self, name: str, given: Input | Nameless) -> tuple[Update, ...]:
+        """Apply an input to a normalised name or, given none, to each name that it concerns."""
+        if isinstance(given, Nameless) or (
+            not name and isinstance(given, Delete | Watch | Unwatch)
+        ):
+            return self._route(given)
+        return self._step(name, given)
+
+    def live(self, name: str) -> LiveName:
+        """A name as it is now, even if it holds nothing."""
+        return self.names.get(name) or LiveName(NameState(name, self.emptied.get(name_hash(name))))
+
+    def _step(self, name: str, given: Input) -> tuple[Update, ...]:
+        live = self.live(name)
+        former = live.state.numbers
+        try:
+            change = step(live, given, self.method, self.model)
+        except Rejected:
+            if isinstance(given, Features) and given.id not in former:
+                self.router.unroute(name, [given.id])
+            raise
+        if change.departed:
+            held = live.state.numbers
+            self.router.unroute(name, (id for id in change.removed_ids(former) if id not in held))
+        self._keep(name, live)
+        return change.updates
+
+    def _keep(self, name: str, live: LiveName) -> None:
+        state = live.state
+        self.emptied.pop(name_hash(name), None)
+        if state.documents or state.watches:
+            self.names[name] = live
+            return
+        self.names.pop(name, None)
+        if state.head.version or state.refusals:
+            self.emptied[name_hash(name)] = state.stored()
+
+    def _route(self, given: Nameless | Delete | Watch | Unwatch) -> tuple[Update, ...]:
+        updates: list[Update] = []
+        for name, each in self.router.route(given):
+            # That one name refuses a document is no reason to keep it from the others.
+            with suppress(Rejected):
+                updates += self._step(name, each)
+        return tuple(updates)
+
+    def recount(self) -> None:
+        """Make a new model, if documents have come or gone."""
+        states = {name: live.state for name, live in self.names.items() if live.state.head.born}
+        revisions = {name_hash(name): (s.head.born, s.head.revision) for name, s in states.items()}
+        if revisions != self.counted:
+            names = {name: state.documents.values() for name, state in states.items()}
+            self.model = Model.counted(names, self.model.version + 1)
+            self.counted = revisions
+
+    def refit_names(self) -> Iterator[tuple[Update, ...]]:
+        """Refit each name that is due under the present model, and yield its updates."""
+        for name, live in list(self.names.items()):
+            if is_due(name, live.state.head, self.model):
+                yield self.apply(name, propose(name, live.state.stored(), self.method, self.model))
+
+    def refit(self) -> tuple[Update, ...]:
+        """One cycle of the periodic worker."""
+        self.recount()
+        return tuple(update for updates in self.refit_names() for update in updates)

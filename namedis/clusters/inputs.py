@@ -1,0 +1,107 @@
+"""Everything that can happen to a name. A new document arrives as its `Features`."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from namedis.clusters.decisions import Decisions
+from namedis.evidence.features import Features
+from namedis.topics.model import Topics
+
+Verdict: TypeAlias = Literal["same", "different", "unsure"]
+
+
+@dataclass(frozen=True, slots=True)
+class Delete:
+    """Remove the document with this id or, given no id, those with this URL."""
+
+    id: str = ""
+    url: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Forget:
+    """Remove the name's documents and, with `refuse`, reject all later ones. Watches stay."""
+
+    refuse: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ForgetPerson:
+    """Remove a cluster's documents and, with `refuse`, reject them if they come again."""
+
+    cluster: str
+    ids: tuple[str, ...] = ()
+    """Its documents as the sender saw them. They identify the person if the cluster id is gone."""
+    refuse: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Allow:
+    """End all that the name refuses."""
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """Somebody's word on two documents. `unsure` withdraws an earlier one."""
+
+    verdict: Verdict
+    ids: tuple[str, str]
+    by: str = ""
+    at: int = 0
+    """Milliseconds since 1970."""
+    clusters: tuple[str, ...] = ()
+    """For a `same` that joined two clusters, their ids, in the order of `ids`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Watch:
+    """A person whom a user looks for, under the user's own id. It replaces one with that id."""
+
+    id: str
+    names: tuple[str, ...]
+    """Normalised, and each once."""
+    description: str = ""
+    born: str = ""
+    identifiers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Unwatch:
+    """Remove a watch, with the judgements on it."""
+
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class WatchJudgement:
+    """Somebody's word on whether the cluster that holds a document is a watched person."""
+
+    verdict: Verdict
+    watch: str
+    document: str
+    by: str = ""
+    at: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """A refit's decisions, with the state of the name that they were made from."""
+
+    born: int
+    revision: int
+    model: int
+    perplexity: int
+    decisions: Decisions
+    topics: Topics
+
+
+@dataclass(frozen=True, slots=True)
+class Republish:
+    """Publish the name whole, unless that has been done in this epoch."""
+
+
+Command: TypeAlias = (
+    Delete | Forget | ForgetPerson | Allow | Judgement | Watch | Unwatch | WatchJudgement
+)
+"""What a user can send besides a document."""
+Input: TypeAlias = Features | Command | Proposal | Republish

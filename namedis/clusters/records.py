@@ -1,0 +1,89 @@
+"""What is kept of a name, and how one step changes it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from namedis.clusters.documents import DocumentSummary
+from namedis.clusters.inputs import Judgement, Watch, WatchJudgement
+from namedis.clusters.updates import Update
+from namedis.evidence.features import Features
+from namedis.methods.interface import Decision
+from namedis.topics.model import Topics
+
+Pair = tuple[str, str]
+"""Two document ids, in sorted order."""
+
+
+@dataclass(frozen=True, slots=True)
+class Head:
+    """A name's counters. After `forget` all but `epoch` and `version` are at their defaults."""
+
+    epoch: int = 1
+    version: int = 0
+    born: int = 0
+    """Tells this life of the name from those before a `forget`. 0 until a document arrives."""
+    arrivals: int = 0
+    """The last arrival number given out."""
+    minted: int = 0
+    """How many cluster ids have been given out."""
+    revision: int = 0
+    """Rises whenever a document comes or goes."""
+    fitted_revision: int = 0
+    """The revision that the last refit saw. The name is due while this lags."""
+    fitted_model: int = 0
+    fitted_perplexity: int = -1
+    """The perplexity class that the last refit used."""
+
+
+@dataclass(frozen=True, slots=True)
+class Watching:
+    """A watch as one of its names holds it."""
+
+    watch: Watch
+    judgements: tuple[WatchJudgement, ...] = ()
+    """On this name's documents, oldest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    """All that is needed to bring a name back. Documents are keyed by arrival number."""
+
+    head: Head = Head()
+    documents: dict[int, Features] = field(default_factory=dict)
+    clusters: dict[int, str] = field(default_factory=dict)
+    decisions: Mapping[int, Decision] = field(default_factory=dict)
+    judgements: dict[Pair, Judgement] = field(default_factory=dict)
+    topics: Topics | None = None
+    watches: dict[str, Watching] = field(default_factory=dict)
+    """By id. Like `refusals`, they need no documents, and outlast a `forget`."""
+    refusals: frozenset[str] = frozenset()
+    """Hashes of what is rejected as `refused`: see `clustering.refusals`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What one step writes to `Stored` (`None` deletes an entry), and what it publishes."""
+
+    head: Head
+    updates: tuple[Update, ...] = ()
+    forgotten: bool = False
+    """Drop all of the name but its head, watches and refusals: its last document has gone."""
+    documents: dict[int, Features | None] = field(default_factory=dict)
+    clusters: dict[int, str | None] = field(default_factory=dict)
+    decisions: dict[int, bytes | None] = field(default_factory=dict)
+    """As `pack_decision` gives them."""
+    judgements: dict[Pair, Judgement | None] = field(default_factory=dict)
+    topics: Topics | None = None
+    """New topics, where a refit was applied."""
+    watches: dict[str, Watching | None] = field(default_factory=dict)
+    refusals: dict[str, bool] = field(default_factory=dict)
+    """True adds a hash, and False removes it."""
+    departed: dict[int, DocumentSummary] = field(default_factory=dict)
+    """The documents that were deleted or replaced, for a store that indexes them."""
+
+    def removed_ids(self, former: Iterable[str]) -> list[str]:
+        """The documents that left a cluster, given the ids that the name had before the step."""
+        entries = (entry for update in self.updates for entry in update.clusters)
+        removed = [id for entry in entries for id in entry.removed]
+        # A `forget` lists none.
+        return [*removed, *former] if self.forgotten else removed

@@ -1,0 +1,149 @@
+"""The one step that the commands, the library and the assign agent all run. It writes nothing."""
+
+from dataclasses import replace
+
+from namedis.background.model import Model
+from namedis.clusters import correcting, placement, refusals, removal, watching
+from namedis.clusters.caches import LiveName
+from namedis.clusters.edit import Edit
+from namedis.clusters.inputs import (
+    Allow,
+    Delete,
+    Forget,
+    ForgetPerson,
+    Input,
+    Judgement,
+    Proposal,
+    Republish,
+    Unwatch,
+    Watch,
+    WatchJudgement,
+)
+from namedis.clusters.proposals import accept
+from namedis.clusters.publishing import announce, snapshot
+from namedis.clusters.records import Change, Head, Stored
+from namedis.clusters.state import NameState
+from namedis.clusters.updates import Update
+from namedis.evidence.features import Features
+from namedis.methods.interface import Method
+
+
+def step(live: LiveName, given: Input, method: Method, model: Model, epoch: int = 1) -> Change:
+    """Apply one input to a name, and return what to store and publish.
+
+    `Rejected` leaves the name as it was. After any other error it must be loaded again.
+    """
+    state, edit = live.state, Edit(live)
+    _check(state, given)
+    if isinstance(given, Forget):
+        return _forget(edit, given, epoch)
+    updates: tuple[Update, ...] = ()
+    if state.head.epoch < epoch and (state.head.born or isinstance(given, Features | Republish)):
+        state.head = replace(state.head, epoch=epoch, version=0)
+        updates = _published(state, snapshot(live, method.calibration, first_version=1))
+    cause = _apply(edit, given, method, model)
+    updates += _published(
+        state, announce(live, method.calibration, edit.origins, edit.readvised, cause)
+    )
+    if state.head.born and not state.documents:
+        return _emptied(edit, updates)
+    return replace(edit.change, head=state.head, updates=updates)
+
+
+def _check(state: NameState, given: Input) -> None:
+    match given:
+        case Features():
+            refusals.check_not_refused(given, state.refusals)
+        case Judgement():
+            correcting.check(state, state.judgements, given)
+        case WatchJudgement():
+            correcting.check_stored(state, [given.document])
+            watching.check(state, given)
+        case ForgetPerson():
+            removal.check_person(state, given)
+
+
+def _apply(edit: Edit, given: Input, method: Method, model: Model) -> str:
+    """Make the change, and return its cause."""
+    match given:
+        case Features():
+            _add(edit, given, method, model)
+            return "documents"
+        case Delete():
+            removal.remove(edit, removal.numbers_to_delete(edit.state, given), method, model)
+            return "delete"
+        case ForgetPerson():
+            _forget_person(edit, given, method, model)
+            return "delete"
+        case Judgement():
+            correcting.judge(edit, given)
+            return "correction"
+        case Watch() | Unwatch() | WatchJudgement():
+            watching.apply(edit, given)
+            return "watch"
+        case Proposal():
+            accept(edit, given, method, model)
+            return "refit"
+        case Allow():
+            edit.refuse(list(edit.state.refusals), False)
+    return "snapshot"
+
+
+def _published(state: NameState, updates: tuple[Update, ...]) -> tuple[Update, ...]:
+    if updates:
+        state.head = replace(state.head, version=updates[-1].version)
+    return updates
+
+
+def _add(edit: Edit, features: Features, method: Method, model: Model) -> None:
+    state = edit.state
+    old = state.numbers.get(features.id)
+    if old and state.documents.summaries([old])[old].digest == features.digest:
+        return
+    neighbours = edit.live.neighbours(old) if old else set()
+    if old:
+        edit.dismiss(old)
+        removal.promote_copies(edit, [old])
+    # Judgements name documents by id, so the new content must be in before its cluster is mended.
+    number = edit.admit(features)
+    removal.mend(edit, [neighbours], method, model)
+    placement.place(edit, edit.live.index(method, model), number)
+    if old:
+        placement.enforce(edit)
+        edit.settle()
+
+
+def _forget_person(edit: Edit, person: ForgetPerson, method: Method, model: Model) -> None:
+    numbers = removal.numbers_of_person(edit.state, person)
+    if person.refuse:
+        for _, features in edit.state.documents.read(sorted(numbers)):
+            edit.refuse(refusals.document_hashes(features), True)
+    removal.remove(edit, numbers, method, model)
+
+
+def _forget(edit: Edit, forget: Forget, epoch: int) -> Change:
+    state, head = edit.state, edit.state.head
+    if forget.refuse:
+        edit.refuse([refusals.EVERYTHING], True)
+    if not head.born:
+        return edit.change
+    watching.drop_judgements(edit, state.numbers)
+    edit.change.departed.update(state.documents.summaries(state.ids))
+    state.head = Head(epoch, head.version + 1 if head.epoch == epoch else 1)
+    return _emptied(edit, (Update(state.name, epoch, state.head.version, "forget", (), True),))
+
+
+def _emptied(edit: Edit, updates: tuple[Update, ...]) -> Change:
+    """Of a name with no documents, keep only its place in the updates, watches and refusals."""
+    state, change = edit.state, edit.change
+    head = Head(state.head.epoch, state.head.version)
+    kept = Stored(head, watches=state.watches, refusals=frozenset(state.refusals))
+    edit.live.reset(NameState(state.name, kept, state.documents.loader))
+    return Change(
+        head,
+        updates,
+        forgotten=True,
+        watches=change.watches,
+        refusals=change.refusals,
+        departed=change.departed,
+    )

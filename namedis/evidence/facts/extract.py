@@ -1,0 +1,117 @@
+"""Gather what a page says about the person named, and keep the best of each kind."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from namedis.claims import (
+    AFFILIATION,
+    BORN,
+    CERTAIN,
+    DIED,
+    IDENTIFIER,
+    MIN_WEIGHT,
+    NAME,
+    Claim,
+    pack_claims,
+)
+from namedis.evidence.facts.dates import LONGEST_LIFE, agree
+from namedis.evidence.facts.excerpt import excerpt
+from namedis.evidence.facts.grammar import grammar
+from namedis.evidence.facts.identifiers import register
+from namedis.evidence.facts.links import mailboxes, own_identifiers
+from namedis.evidence.facts.prose import prose_claims
+from namedis.evidence.facts.spellings import initials, value_key
+from namedis.evidence.facts.structured import structured_claims
+from namedis.evidence.facts.windows import windows
+from namedis.names.finder import Mentions
+from namedis.names.parts import name_words
+from namedis.pages.layout import Layout
+from namedis.pages.page import Page
+from namedis.text.surrogates import well_formed
+
+_KEPT = {NAME: 2, IDENTIFIER: 4}
+_KEPT_OF_OTHERS = 3
+_MAX_TEXT = 80
+_SHORTEST_SPAN = 18
+
+
+class PageFacts(NamedTuple):
+    """The values of `Features.packed_facts` and `Features.excerpt`."""
+
+    packed: bytes
+    excerpt: str
+
+
+def read_facts(page: Page, layout: Layout, mentions: Mentions, name: str, url: str) -> PageFacts:
+    """What a page says about the bearer of a normalised name, and the sentence that says most."""
+    claims: list[Claim] = []
+    own_page, telling, most = False, None, 0
+    for window in windows(layout, mentions, page):
+        found, first = prose_claims(window, layout.language), window.stretch.first
+        claims += found
+        own_page = own_page or bool(page.links and grammar().values["own"].search(window.tags))
+        weight = sum(claim.weight for claim in found if claim.weight >= MIN_WEIGHT)
+        if (
+            weight > most
+            and window.stretch.full
+            and layout.prose[first]
+            and layout.blocks[first] > layout.snippet
+        ):
+            telling, most = first, weight
+    if words := name_words(name):
+        claims += structured_claims(page.persons, words)
+        claims += own_identifiers(page.links, url, words, own_page)
+        claims += mailboxes(layout.tokens.text, words) if mentions.named else ()
+    claims += [Claim(NAME, _tidied(form), 7) for form in mentions.written[:2] if "," not in form]
+    return PageFacts(pack_claims(_consistent(_best(claims))), excerpt(layout, mentions, telling))
+
+
+def _tidied(name: str) -> str:
+    return name.title() if name.isupper() or name.islower() else name
+
+
+def _best(claims: Iterable[Claim]) -> dict[str, list[Claim]]:
+    """Each kind's values, weightiest first. Of equal ones, the page's first leads."""
+    best: dict[tuple[str, str], Claim] = {}
+    for claim in sorted(dict.fromkeys(claims), key=lambda claim: -claim.weight):
+        kind, value, weight = claim
+        if weight > 1 and (len(value) <= _MAX_TEXT or kind == IDENTIFIER):
+            key = value if kind in (BORN, DIED) else value_key(kind, value)
+            best.setdefault((kind, key), Claim(kind, well_formed(value), weight))
+    for claim in [claim for claim in best.values() if claim.kind == AFFILIATION]:
+        best.pop((AFFILIATION, initials(claim.value)), None)
+    kinds: dict[str, list[Claim]] = {}
+    for claim in best.values():
+        kinds.setdefault(claim.kind, []).append(claim)
+    return kinds
+
+
+def _consistent(kinds: dict[str, list[Claim]]) -> Iterator[Claim]:
+    """A page that gives the name two births or two ORCIDs is about several people: drop both."""
+    for kind in (BORN, DIED):
+        if kind in kinds:
+            kinds[kind] = _one_date(kinds[kind])
+    if kinds.get(BORN) and kinds.get(DIED):
+        years = int(kinds[DIED][0].value[:4]) - int(kinds[BORN][0].value[:4])
+        # A short span of bare years is more often a term of office than a life.
+        shortest = _SHORTEST_SPAN if len(kinds[BORN][0].value) == 4 else 0
+        if not shortest <= years <= LONGEST_LIFE:
+            del kinds[BORN], kinds[DIED]
+    if identifiers := kinds.get(IDENTIFIER):
+        sites = [register(claim.value) or claim.value.split("/")[2] for claim in identifiers]
+        kinds[IDENTIFIER] = [
+            claim
+            for claim, site in zip(identifiers, sites, strict=True)
+            if sites.count(site) == 1 or (claim.weight == CERTAIN and not register(site))
+        ]
+        kinds[IDENTIFIER].sort(key=lambda claim: not register(claim.value))
+    for kind, claims in kinds.items():
+        yield from claims[: _KEPT.get(kind, _KEPT_OF_OTHERS)]
+
+
+def _one_date(claims: list[Claim]) -> list[Claim]:
+    best = claims[0]
+    if any(claim.weight == best.weight and claim.value[:4] != best.value[:4] for claim in claims):
+        return []
+    fullest = max((claim.value for claim in claims if agree(claim.value, best.value)), key=len)
+    return [best._replace(value=fullest)]

@@ -1,0 +1,57 @@
+"""Bring together the ways in which one value is written."""
+
+import re
+from functools import lru_cache
+
+from namedis.claims import AFFILIATION, BORN, DIED, NAME, OCCUPATION, PLACE
+from namedis.evidence.facts.lexicon import lexicon
+from namedis.text.folding import base_letter
+
+_WORD = re.compile(r"\w+(?:[-'’&]\w+)*")
+_EMPTY = frozenset({"article", "of", "for", "and", "at", "in", "grade", "legal_form"})
+"""Classes of words that do not change which job or institution is meant."""
+
+
+@lru_cache(maxsize=8192)
+def value_key(kind: str, value: str) -> str:
+    """What all spellings of a value have in common.
+
+    >>> value_key(AFFILIATION, "Univ. of Zürich") == value_key(AFFILIATION, "Zurich University")
+    True
+    >>> value_key(OCCUPATION, "senior doctor"), value_key(PLACE, "Ottumwa, Iowa")
+    ('physician', 'ottumwa')
+    """
+    if kind in (BORN, DIED):
+        return value[:4]
+    if kind == OCCUPATION:
+        value = lexicon().written_out(value)
+    if kind in (OCCUPATION, AFFILIATION):
+        return " ".join(sorted(meanings(value))) or value
+    if kind == PLACE:
+        return " ".join(meanings(value.partition(",")[0])) or value
+    return unaccented(value.lower().replace(".", "")) if kind == NAME else value
+
+
+def meanings(text: str) -> list[str]:
+    """The words that matter, in lower case and without accents, each synonym as the main word."""
+    words, found = lexicon(), []
+    for word in _WORD.findall(text.replace(".", "").casefold()):
+        if words.classes.get(word) not in _EMPTY:
+            job = words.jobs.get(word)
+            found.append(unaccented(job.meaning if job else words.synonyms.get(word, word)))
+    return found
+
+
+@lru_cache(maxsize=4096)
+def initials(value: str) -> str:
+    """The key of the acronym that may stand for a value of several words, or "".
+
+    >>> initials("National Institute of Standards and Technology")
+    'nist'
+    """
+    words = meanings(value)
+    return "".join(word[0] for word in words) if len(words) > 1 else ""
+
+
+def unaccented(text: str) -> str:
+    return text if text.isascii() else "".join(map(base_letter, text))

@@ -1,0 +1,118 @@
+import random
+
+import msgspec
+
+from namedis.clusters.caches import LiveName
+from namedis.clusters.in_memory import InMemoryClusterer
+from namedis.clusters.inputs import Delete, Judgement
+from namedis.clusters.state import NameState
+from namedis.documents import Document
+from namedis.evidence.extract import extract
+from namedis.registry import make_method
+
+NAME = "ilka brandvold"
+TOPIC = "The Verna glacier leaves moraines, crevasses and meltwater in Kestrel valley."
+SAYINGS = [
+    "is a glaciologist at the Verna Polar Institute.",
+    "is a senior glaciologist at VPI.",
+    "(born 1971) is a professor at the Univ. of Celje.",
+    "was born on 3 May 1971. She works at Celje University.",
+    "walks.",
+]
+
+
+def page(id, saying):
+    return extract(Document(NAME, id=id, text=f"Ilka Brandvold {saying} {TOPIC} Entry n{id}."))
+
+
+def live_name(*inputs):
+    memory = InMemoryClusterer(make_method("linked"))
+    for given in inputs:
+        memory.apply(NAME, given)
+    return memory.names[NAME]
+
+
+def only_profile(*inputs):
+    live = live_name(*inputs)
+    [cluster] = live.state.members
+    return live.profiles.of(cluster)
+
+
+def test_spellings_of_a_value_vote_together_and_name_a_source():
+    profile = only_profile(*(page(str(n), saying) for n, saying in enumerate(SAYINGS)))
+    counted = {kind: [(f.value, f.documents) for f in each] for kind, each in profile.facts.items()}
+    assert counted["occupation"] == [("glaciologist", 2), ("professor", 1)]
+    assert dict(counted["affiliation"]) == {"Verna Polar Institute": 2, "Celje University": 2}
+    assert counted["born"] == [("1971-05-03", 2)]
+    assert profile.facts["born"][0].source == "3"
+
+
+def test_a_copy_does_not_vote_until_its_original_is_deleted():
+    text = f"Ilka Brandvold {SAYINGS[0]} " + " ".join(f"moraine{n}" for n in range(200))
+    pages = [extract(Document(NAME, id=id, text=text)) for id in "abcd"]
+    assert [fact.documents for fact in only_profile(*pages).facts["occupation"]] == [1]
+    [fact] = only_profile(*pages, Delete("a")).facts["occupation"]
+    assert fact.documents == 1
+    assert fact.source != "a"
+
+
+def test_profiles_follow_every_change_and_equal_those_of_a_reloaded_name():
+    chance, memory = random.Random(1), InMemoryClusterer(make_method("linked"))
+    memory.apply(NAME, page("kept", SAYINGS[0]))
+    for at in range(120):
+        live, id = memory.names[NAME], str(chance.randrange(20))
+        given = page(id, chance.choice(SAYINGS))
+        if id in live.state.numbers and chance.random() < 0.6:
+            verdict = chance.choice(["same", "different", "unsure"])
+            given = chance.choice([Delete(id), Judgement(verdict, (id, "kept"), "", at)])
+        memory.apply(NAME, given)
+        reloaded = LiveName(NameState(NAME, live.state.stored()))
+        for cluster in live.state.members:
+            assert live.profiles.of(cluster) == reloaded.profiles.of(cluster)
+    for id in set(live.state.numbers) - {"kept"}:
+        memory.apply(NAME, Delete(id))
+    assert 0 < live.profiles.nbytes < 6_000
+
+
+def test_a_namesakes_death_is_not_joined_to_the_persons_birth():
+    pages = [page("1", "(born 1917) walks."), page("2", "was born in 1917.")]
+    son = page("3", "(1960–1999) walks.")
+    facts = only_profile(*pages, son, Judgement("same", ("1", "3"), "", 1)).facts
+    assert facts["born"][0].value == "1917"
+    assert "died" not in facts
+
+
+def test_a_label_is_a_caption_that_prefers_a_calling_to_a_post():
+    saying = "(1921–1990) was a director and composer at the Aurora Conservatory."
+    assert only_profile(page("1", saying)).label == "composer, Aurora Conservatory (1921–1990)"
+
+
+def test_a_label_writes_out_a_credential():
+    assert only_profile(page("1", "DDS, of Celje, walks.")).label == "dentist, Celje"
+
+
+def test_a_label_says_whose_list_names_a_person():
+    text = "Tor Ekdal\nIlka Brandvold\nShawn Quistgaard"
+    listed = extract(Document(NAME, id="1", title="Kestrel Hospital - Who we are", text=text))
+    assert only_profile(listed).label == "named by Kestrel Hospital"
+
+
+def test_a_label_leaves_out_inflected_words():
+    text = "Ilka Brandvold долго изучала ледники и гейзеры, а этот вулкан она покажет студентам."
+    assert only_profile(extract(Document(NAME, id="1", text=text))).label == "вулкан"
+
+
+def test_one_page_about_a_life_before_email_does_not_date_a_person_with_a_mailbox():
+    life, mail = page("1", "(1882–1971) walked."), page("2", "is at ibrandvold@verna.example.")
+    assert "born" in only_profile(life).facts
+    assert not {"born", "died"} & set(only_profile(life, mail).facts)
+
+
+def test_a_label_without_facts_has_telling_words_and_nobodys_name():
+    text = "Tor Ekdal, Shawn Quistgaard and Ilka Brandvold swam backstroke at the gala."
+    features = extract(Document(NAME, id="1", text=text))
+    released = msgspec.structs.replace(
+        features, extractor=1, packed_facts=b"", packed_keywords=features.packed_keywords.lower()
+    )
+    for stored in (features, released):
+        assert set(only_profile(stored).label.split(", ")) == {"backstroke", "swam", "gala"}

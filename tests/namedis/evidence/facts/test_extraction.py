@@ -1,0 +1,182 @@
+import json
+
+import pytest
+
+from namedis.documents import Document
+from namedis.evidence.extract import extract
+from namedis.evidence.facts.constraints import identifiers
+from namedis.profiles.votes import page_facts
+
+NAME = "Ilka Brandvold"
+ORCID = "https://orcid.org/0000-0002-9999-0001"
+
+
+def read(body, name=NAME, url=""):
+    kind = "html" if body.startswith("<") else "text"
+    return extract(Document(name, id="1", url=url, **{kind: body}))
+
+
+def first_values(body, name=NAME):
+    facts = page_facts(read(body, name).packed_facts)
+    return " | ".join(values[0] for kind, values in facts.items() if kind != "name")
+
+
+def with_person(**properties):
+    data = json.dumps({"@context": "https://schema.org", "@type": "Person", **properties})
+    return f'<script type="application/ld+json">{data}</script><p>Ilka Brandvold wrote this.</p>'
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (
+            "Ilka Brandvold is a glaciologist at the Verna Institute in Ljubljana.",
+            "glaciologist | Verna Institute | Ljubljana",
+        ),
+        ("Ilka Brandvold (1921–1990) was a Norwegian composer.", "composer | 1921 | 1990"),
+        (
+            "Ilka Brandvold Sr. (born 3 May 1931, died 9 June 2004) was a farmer in Ottumwa, Iowa.",
+            "farmer | Ottumwa, Iowa | 1931-05-03 | 2004-06-09",
+        ),
+        ("Ilka Brandvold, 23, of Ottumwa, Iowa, was arrested.", "Ottumwa, Iowa"),
+        ('"It melts," said marine biologist Ilka Brandvold.', "marine biologist"),
+        ("Ilka Brandvold, executive vice president of it, spoke.", "executive vice president"),
+        ("<h2>Ilka Brandvold</h2><p>Ilka is a reporter for Kestrel.", "reporter | Kestrel"),
+        ("In 2019, Ilka Brandvold joined Kestrel as CTO.", "CTO | Kestrel"),
+        ("Ilka Brandvold was a baker who died in 2004.", "baker | 2004"),
+        ("Ask for Ilka Brandvold, M.D.", "M.D."),
+        ("Ilka Brandvold, DDS, PC", "DDS"),
+        ("Ilka Brandvold, MD of Kestrel Ltd, agreed.", "Kestrel Ltd"),
+        ("Ilka Brandvold - Nurse - Kestrel | WorkCircle", "nurse | Kestrel"),
+        ("A short life of President Ilka Brandvold, free from Kestrel Institute.", "president"),
+        ("Ilka Brandvold RN breeds spaniels.", "RN"),
+        ("Ilka Brandvold, PhD, CPA, answers.", "CPA"),
+        ("Ilka Brandvold, Attorney at Law.", "attorney"),
+        ("So said Ilka Brandvold of Kestrel Boyd in Bergen.", "Kestrel Boyd | Bergen"),
+        (
+            "Ilka Brandvold is a partner in the Bergen office of Kestrel.",
+            "partner | Kestrel | Bergen",
+        ),
+        ("Ilka Brandvold, of the Verna Missionary Society, left.", "Verna Missionary Society"),
+        ("Ilka Brandvold is a member of the Aurora Choir.", "Aurora Choir"),
+        ("Ilka Brandvold got her start at Kestrel Records.", "Kestrel Records"),
+        ("<h1>Ilka Brandvold</h1><h2>Education</h2>1975 BFA, Verna College", "Verna College"),
+        ("The bill is by Sen. Ilka Brandvold.", "senator"),
+        (
+            "Ilka Brandvold retired last week. She was born on May 3, 1951 in Bergen.",
+            "Bergen | 1951-05-03",
+        ),
+        ("I'm Ilka Brandvold. I am a software engineer at Kestrel.", "software engineer | Kestrel"),
+        (
+            "Ilka Brandvold\nSenior Data Scientist\nKestrel Robotics Inc.\nBorn: 23.04.1988",
+            "senior data scientist | Kestrel Robotics Inc. | 1988-04-23",
+        ),
+        (
+            "<h1>Ilka Brandvold</h1><table><tr><th>Born<td>3 May 1971<tr><th>Occupation<td>Cellist"
+            "<tr><th>Employer<td>Aurora Quartet<tr><th>Residence<td>Celje</table>",
+            "cellist | Aurora Quartet | Celje | 1971-05-03",
+        ),
+        ("Ilka Brandvold, Faculty of Law. ORCID: 0000-0002-9999-0001.", ORCID),
+        (
+            "Ilka Brandvold (* 3. Mai 1971 in Graz) ist eine österreichische Physikerin.",
+            "physikerin | 1971-05-03",
+        ),
+        (
+            "Ilka Brandvold, née le 3 mai 1971 à Lyon, est chercheuse à l'université de Nantes.",
+            "chercheuse | université de Nantes | Lyon | 1971-05-03",
+        ),
+        (
+            "Ilka Brandvold es profesora de la Universidad de Chile.",
+            "profesora | Universidad de Chile",
+        ),
+        ("Ilka Brandvold (род. 3 мая 1971) — российский физик.", "физик | 1971-05-03"),
+        (
+            with_person(
+                name=NAME,
+                jobTitle="jäätikkötutkija",
+                worksFor=[{"name": "Verna"}],
+                address={"addressLocality": "Oulu", "streetAddress": "Katu 1"},
+                birthDate="1979-03-02T00:00:00Z",
+                sameAs=["http://orcid.org/0000-0002-9999-0001/", 7, None],
+                url="https://news.example/",
+            ),
+            f"jäätikkötutkija | Verna | Oulu | 1979-03-02 | {ORCID}",
+        ),
+    ],
+)
+def test_facts_are_read_as_pages_give_them(body, expected):
+    assert first_values(body) == expected
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        ("Ilka Brandvold - Product Manager - Kestrel | WorkCircle", ("Kestrel",)),
+        ("Ilka Brandvold - Actor - Movies - Kestrel", None),
+        ("Ilka Brandvold - Actor | Kestrel", None),
+        ("Ilka Brandvold - Biography - Movies | Kestrel", None),
+    ],
+)
+def test_a_title_gives_an_employer_between_a_role_and_a_site(title, expected):
+    features = extract(Document(NAME, id="1", title=title, text="Sign in."))
+    assert page_facts(features.packed_facts).get("affiliation") == expected
+
+
+def test_facts_are_read_from_text_without_spaces():
+    said = first_values("林雨桐，1971年5月3日出生，现任青岚大学教授。", "林雨桐")
+    assert "1971-05-03" in said
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Ilka Brandvold met Tor Ekdal, a dentist from Bergen.",
+        "Ilka Brandvold, Professor Tor Ekdal and others came.",
+        "Ilka Brandvold met Tor Ekdal. He is a dentist.",
+        "Ilka Brandvold is fond " + "of Tor " * 30 + "and a dentist.",
+        "Ilka Brandvold sued dentist.",
+        "Ilka Brandvold died peacefully at Kestrel Hospital.",
+        "Ilka Brandvold's father was a farmer.",
+        "Ilka Brandvold has a son. He is a pilot.",
+        "Tor, the son of Ilka Brandvold, was born in 1990.",
+        "Ann Bishop, Ilka Brandvold, Colleen Cook and Tor Baker attended.",
+        "Copyright Ilka Brandvold, 1980-2005.",
+        "Ilka Brandvold (2001-2005) chaired it.",
+        "Ilka Brandvold (1801-1870) and Ilka Brandvold (1902-1980) are not related.",
+        "Ilka Brandvold, Tor Ekdal, 0000-0002-9999-0001",
+        "<h2>Ilka Brandvold</h2><h2>Tor Ekdal</h2><p>Dentist</p>",
+        with_person(name="Tor Brandvold", jobTitle="pilot", birthDate="1950"),
+        with_person(name=NAME, jobTitle=False, worksFor={"name": False}, address=[True]),
+    ],
+)
+def test_what_is_said_of_others_is_not_a_fact(body):
+    assert first_values(body) == ""
+
+
+@pytest.mark.parametrize(
+    ("body", "count"),
+    [
+        (f'<p>I am Ilka Brandvold.</p><a rel="me" href="{ORCID}">ORCID</a>', 1),
+        (f'<p>We spoke with Ilka Brandvold.</p><a rel="me" href="{ORCID}">ORCID</a>', 0),
+        ('<p>I am Ilka Brandvold.</p><a rel="me" href="https://x.com/vernanews">us</a>', 0),
+        ('<p>Ask <a href="https://twitter.com/IlkaB">Ilka Brandvold</a> about it.</p>', 1),
+        ("Ilka Brandvold: ilka.brandvold@verna.example", 1),
+        ("Ilka Brandvold: info@verna.example, tor.brandvold@verna.example", 0),
+        (with_person(name=NAME, email="info@verna.example", telephone="+47 555 01 234"), 0),
+    ],
+)
+def test_only_a_persons_own_identifiers_count(body, count):
+    assert len(identifiers(read(body).packed_facts)) == count
+
+
+def test_addresses_and_numbers_are_neither_stored_as_facts_nor_quoted():
+    features = read("Ask Ilka Brandvold at ibrandvold@verna.example or +47 555 01 234 today.")
+    assert identifiers(features.packed_facts)
+    assert b"verna" not in features.packed_facts
+    assert features.excerpt == "Ask Ilka Brandvold at … or … today."
+
+
+def test_the_excerpt_is_the_whole_sentence_that_says_most():
+    sentence = "Dr. Ilka J. Brandvold, a glaciologist\nat the Verna Institute, disagrees."
+    text = f"Photo by Ilka Brandvold.\n\nIce melts. {sentence} So does Tor."
+    assert read(text).excerpt == sentence.replace("\n", " ")
