@@ -13,7 +13,7 @@ from stream.client import Failure, Follower, MissedUpdates, Producer
 from stream.servers.topics import ensure_topics
 from tests.stream.deployment import wait_until
 
-MANUAL = Path(__file__).parents[3] / "docs" / "clients.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "library.md"
 TRADES = {"bees": "keeps bees and sells heather honey", "kiln": "fires porcelain in a wood kiln"}
 
 
@@ -176,7 +176,7 @@ def test_a_place_that_the_topic_no_longer_holds_is_named_not_skipped(deployment)
 def test_the_manuals_examples_run(live, monkeypatch):
     for variable, value in live.settings.environment().items():
         monkeypatch.setenv(variable, value)
-    sending, following = re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)
+    sending, following = re.findall(r"```python\n(from .*?)```", MANUAL.read_text(), re.DOTALL)
     exec(sending, {})
     live.settle()
     exec(following, found := {})
