@@ -15,7 +15,9 @@ class Evidence:
     given: str
     """As the description has it. It is empty for an e-mail address or a telephone number."""
     found: str
-    """As the cluster has it."""
+    """As the document writes it."""
+    source: str = ""
+    """The id of that document."""
 
 
 @dataclass(slots=True)
