@@ -42,12 +42,14 @@ class Catalog:
         """Within it, an error of Redis becomes a `Failure`."""
         return redis_failures(self._settings)
 
-    def names(self, order: Literal["largest", "latest"], limit: int, text: str) -> list[Listing]:
+    def names(
+        self, order: Literal["largest", "latest"], limit: int, text: str, offset: int = 0
+    ) -> list[Listing]:
         """The names that match a text, best first, or without one the first in that order."""
         with self.reading():
             if text.strip():
                 wanted = normalise_name(text)[:MAX_NAME_CHARACTERS]
-                return search(self.store, wanted, limit) if wanted else []
+                return search(self.store, wanted, limit, offset) if wanted else []
             directory = self.store.directory
             return directory.largest(limit) if order == "largest" else directory.latest(limit)
 

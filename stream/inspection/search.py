@@ -1,42 +1,48 @@
-"""Find names from a part or a misspelling, among a bounded number of candidates."""
+"""Find names by any of their words, or from a misspelling."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 from string import ascii_lowercase
 
+from more_itertools import unique_everseen
 from rapidfuzz import fuzz
 
 from stream.store.directory import Listing
+from stream.store.lookup import words_of
 from stream.store.reader import Store
 
-# Alphabetical neighbours on each side, in all. A store of about this size is searched whole.
-_NEIGHBOURS = 4_000
-_PROMINENT = 100
+# For a misspelling: the alphabetical neighbours on each side of each word, over all partitions.
+_NEIGHBOURS = 1_000
+_MISSPELT_WORDS = 4
 _LEAST_LIKENESS = 75
-# A slip further on leaves a name among its alphabetical neighbours.
+# A slip further on leaves a word among its alphabetical neighbours.
 _EDITED_LETTERS = 8
 
 
-def search(store: Store, wanted: str, limit: int) -> list[Listing]:
-    """Names that begin with a normalised text, then those that contain it, then those like it."""
-    directory = store.directory
-    guesses = directory.listings(sorted(set(_respellings(wanted))))
-    known = [*directory.largest(_PROMINENT), *directory.latest(_PROMINENT), *guesses]
-    candidates = {listing.name for listing in known}
-    candidates.update(directory.around(wanted, max(limit, _NEIGHBOURS // store.keys.partitions)))
+def search(store: Store, wanted: str, limit: int, offset: int = 0) -> list[Listing]:
+    """The name that is this normalised text, then all that have its words, then those like it."""
+    exact = [each.name for each in store.directory.listings([wanted])]
+    found = unique_everseen(chain(exact, store.terms.having(wanted), _alike(store, wanted)))
+    return store.directory.listings(list(islice(found, offset, offset + limit)))
+
+
+def _alike(store: Store, wanted: str) -> Iterator[str]:
+    candidates = {each.name for each in store.directory.listings(sorted(set(_slips(wanted))))}
+    for word in words_of(wanted)[:_MISSPELT_WORDS]:
+        candidates |= store.terms.near(word, _NEIGHBOURS // store.keys.partitions)
     ranked = sorted((-_likeness(wanted, name), name) for name in candidates)
-    return directory.listings([name for score, name in ranked if -score >= _LEAST_LIKENESS][:limit])
+    yield from (name for score, name in ranked if -score >= _LEAST_LIKENESS)
 
 
 def _likeness(wanted: str, name: str) -> float:
     if wanted in name:
-        return 300 if name.startswith(wanted) else 200
+        return 200
     words = (fuzz.ratio(wanted, word) for word in name.split())
     return max(fuzz.ratio(wanted, name), fuzz.token_sort_ratio(wanted, name), *words)
 
 
-def _respellings(name: str) -> Iterator[str]:
-    """The words turned round, and every slip of one letter near the start."""
-    yield " ".join(reversed(name.split()))
+def _slips(name: str) -> Iterator[str]:
+    """Every slip of one letter near the start."""
     for place in range(min(len(name), _EDITED_LETTERS)):
         before, after = name[:place], name[place:]
         yield before + after[1:]

@@ -17,6 +17,7 @@ from namedis.evidence.features import Features
 from namedis.names.normal import name_hash
 from stream.store import encoding, history
 from stream.store.keys import NAME_PARTS, Keys, url_hash
+from stream.store.lookup import term_entries
 from stream.store.outbox import OutboxMessage
 from stream.store.segments import Segments
 
@@ -80,6 +81,7 @@ def commands(
         segments.reset(state)
         yield from (("UNLINK", own(part), ()) for part in NAME_PARTS)
         yield from (("ZREM", listed(part), [name]) for part in _NAME_LISTS)
+        yield "ZREM", listed("terms"), term_entries(name)
         yield "SREM", listed("uncounted"), [name]
         yield "SADD", listed("forgotten"), [name_hash(name)]
     elif change.head.born:
@@ -89,8 +91,11 @@ def commands(
             yield from _touched(own("touched"), change, applied)
         if not before.head.born:
             yield "ZADD", listed("names"), (0, name)
+            yield "ZADD", listed("terms"), _scored(0, term_entries(name))
             yield "HDEL", listed("versions"), [name_hash(name)]
-        if any(change.judgements.values()):
+        if any(change.judgements.values()) or any(
+            w and w.judgements for w in change.watches.values()
+        ):
             yield "ZADD", listed("judged"), (now, name)
         if change.topics is not None:
             # A name that is still behind after a refit queues again, at the end.
@@ -172,13 +177,13 @@ def _document_entries(listed: Callable[[str], str], name: str, change: Change) -
     gone, come = change.departed, {n: each for n, each in change.documents.items() if each}
     if gone:
         yield "ZREM", listed("sent"), [f"{number} {name}" for number in gone]
-    if urls := _url_entries(name, gone):
+    if urls := url_entries(name, gone):
         yield "ZREM", listed("urls"), urls
-    if urls := _url_entries(name, come):
+    if urls := url_entries(name, come):
         yield "ZADD", listed("urls"), _scored(0, urls)
 
 
-def _url_entries(name: str, documents: Mapping[int, Features | DocumentSummary]) -> list[str]:
+def url_entries(name: str, documents: Mapping[int, Features | DocumentSummary]) -> list[str]:
     return [f"{url_hash(each.url)} {n} {name}" for n, each in documents.items() if each.url]
 
 
@@ -192,8 +197,10 @@ def _watches_and_refusals(
     yield from _hash(own("watches"), change.watches, str, msgspec.json.encode)
     if change.watches and state.watches:
         yield "ZADD", listed("watched"), (applied, state.name)
+        yield "ZADD", listed("watched_terms"), _scored(0, term_entries(state.name))
     elif change.watches:
         yield "ZREM", listed("watched"), [state.name]
+        yield "ZREM", listed("watched_terms"), term_entries(state.name)
     for command, wanted in (("SADD", True), ("SREM", False)):
         if hashes := [each for each, refused in change.refusals.items() if refused == wanted]:
             yield command, own("refusals"), hashes

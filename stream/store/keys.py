@@ -39,6 +39,8 @@ PARTITION_PARTS = (
     "latest",
     "due",
     "urls",
+    "terms",
+    "watched_terms",
     "versions",
     "forgotten",
     "uncounted",

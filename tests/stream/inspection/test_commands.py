@@ -8,6 +8,7 @@ import pytest
 from namedis.evidence.bags import total
 from stream.cli.main import main
 from stream.store.encoding import pack_bag, unpack_bag, unpack_members
+from stream.store.recovery.indexes import reindex
 from tests.namedis.clusters.world import NAME, VOCABULARY
 from tests.stream.inspection.pages import (
     AWKWARD_NAME,
@@ -21,6 +22,7 @@ from tests.stream.inspection.pages import (
     namesakes,
     populated,
 )
+from tests.stream.recovery.dump import dump
 
 
 @pytest.fixture(scope="module")
@@ -77,12 +79,25 @@ def test_a_mistyped_name_suggests_the_right_one(namedis, typed):
 def test_a_slip_in_the_first_letter_is_found_beyond_the_alphabetical_neighbours(
     namedis, live, monkeypatch
 ):
-    monkeypatch.setattr("stream.inspection.search._PROMINENT", 0)
     monkeypatch.setattr("stream.inspection.search._NEIGHBOURS", 0)
-    live.send([message("x", "cello", name=f"x{n:02}") for n in range(20)])
-    live.settle()
     assert "Did you mean 'maria novak'" in namedis("show", "zaria novak", status=1)
     assert "Did you mean" not in namedis("show", "quentin quux", status=1)
+
+
+def test_every_name_is_found_by_any_of_its_words_also_after_reindexing(namedis, live, monkeypatch):
+    monkeypatch.setattr("stream.inspection.search._NEIGHBOURS", 0)
+    monkeypatch.setattr("stream.store.lookup._PAGE", 2)
+    crowd = [f"x{n:02} al-quarry" for n in range(12)]
+    live.send([message("x", "cello", name=name) for name in (*crowd, "王小明")])
+    live.settle()
+    before = dump(live.redis, live.settings.prefix)
+    live.redis.unlink(live.store.keys.of_partition(0, "terms"))
+    reindex(live.store)
+    after = dump(live.redis, live.settings.prefix)
+    indexes = [key for key in before if key.endswith((b":terms", b":urls"))]
+    assert [after[key] for key in indexes] == [before[key] for key in indexes]
+    for text, names in (("Quarry", crowd), ("quar x07", crowd[7:8]), ("小明", ["王小明"])):
+        assert [each["name"] for each in namedis("names", text, "--json")] == names
 
 
 def test_show_gives_the_class_people_models_topics_and_judgements(namedis, live):

@@ -1,0 +1,31 @@
+"""Build the indexes of words and URLs again, from the names that they point to."""
+
+from collections.abc import Iterable
+
+from more_itertools import chunked
+
+from stream.store.changes import url_entries
+from stream.store.lookup import term_entries
+from stream.store.reader import Store
+
+_PIECE = 1000
+
+
+def reindex(store: Store) -> None:
+    """Call while no worker writes. After a crash, a second call does the same again."""
+    keys = store.keys
+
+    def add(part: str, name: str, entries: Iterable[str]) -> None:
+        if scored := dict.fromkeys(entries, 0):
+            store.client.zadd(keys.of_partition(keys.partition(name), part), scored)
+
+    for part in ("terms", "watched_terms", "urls"):
+        for key in keys.of_all(part):
+            store.client.unlink(key)
+    for name in store.directory.names():
+        add("terms", name, term_entries(name))
+        for numbers in chunked(store.load_light(name).ids, _PIECE):
+            add("urls", name, url_entries(name, dict(store.loader.features(name, numbers))))
+    for partition in range(keys.partitions):
+        for name in store.watches.names(partition):
+            add("watched_terms", name, term_entries(name))
