@@ -1,10 +1,9 @@
 """A name's state, with the index, profiles and backlinks that are derived from it for speed."""
 
 from namedis.background.model import Model
-from namedis.clusters.backlinks import Backlinks
 from namedis.clusters.decisions import marks_a_copy
 from namedis.clusters.documents import DocumentSummary
-from namedis.clusters.link_table import LinkTable
+from namedis.clusters.graph import Backlinks, LinkTable
 from namedis.clusters.profiles import Profiles
 from namedis.clusters.state import NameState
 from namedis.methods.interface import Context, Index, Method
@@ -25,7 +24,7 @@ class LiveName:
         """Hold this state, and nothing that was derived from another."""
         self.state = state
         self.profiles = Profiles(state)
-        self.backlinks = Backlinks(state)
+        self.backlinks = Backlinks(state.decisions)
         self._links: LinkTable | None = None
         self._index: Index | None = None
         self._index_basis = (0, state.topics)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from namedis.clusters.caches import LiveName
-from namedis.clusters.components import components
 from namedis.clusters.edit import Edit
+from namedis.clusters.graph import components
 from namedis.clusters.identity import succession
 from namedis.clusters.inputs import Judgement
 from namedis.clusters.judgements import Judgements, pair_of

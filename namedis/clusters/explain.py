@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Protocol
 
+from namedis.clusters.graph import path_to, reach
 from namedis.clusters.inputs import Judgement
-from namedis.clusters.paths import path_to, reach
 from namedis.clusters.state import NameState
 from namedis.errors import Rejected
 from namedis.evidence.facts.constraints import shared_identifier

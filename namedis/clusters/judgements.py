@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
+from namedis.clusters.graph import path_to, reach
 from namedis.clusters.inputs import Judgement
-from namedis.clusters.paths import path_to, reach
 from namedis.clusters.records import Pair
 from namedis.errors import Rejected
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Mapping
 
-from namedis.clusters.components import components
 from namedis.clusters.decisions import pack_decision
 from namedis.clusters.edit import Edit
+from namedis.clusters.graph import components
 from namedis.clusters.state import NameState
 from namedis.methods.interface import ACCEPTED, Index
 

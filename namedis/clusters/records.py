@@ -57,7 +57,7 @@ class Stored:
     watches: dict[str, Watching] = field(default_factory=dict)
     """By id. Like `refusals`, they need no documents, and outlast a `forget`."""
     refusals: frozenset[str] = frozenset()
-    """Hashes of what is rejected as `refused`: see `clustering.refusals`."""
+    """Hashes of what is rejected as `refused`: see `clusters.removal`."""
 
 
 @dataclass(frozen=True, slots=True)

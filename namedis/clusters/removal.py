@@ -1,19 +1,27 @@
-"""Take documents out of a name, and mend the clusters that they leave."""
+"""Take documents out of a name, mend the clusters that they leave, and refuse them if asked to.
 
-from collections.abc import Collection, Iterable
+A refused document is known again by hashes of its id, its URL and its text. Nothing else of the
+person is kept, so a page that is new in all three ways is accepted.
+"""
+
+from collections.abc import Collection, Container, Iterable
+
+from xxhash import xxh3_64_hexdigest
 
 from namedis.background.model import Model
 from namedis.clusters import placement, watching
 from namedis.clusters.decisions import pack_decision
-from namedis.clusters.disconnected import disconnected
 from namedis.clusters.edit import Edit
+from namedis.clusters.graph import disconnected
 from namedis.clusters.inputs import Delete, ForgetPerson
 from namedis.clusters.judgements import pair_of
 from namedis.clusters.state import NameState
 from namedis.errors import Rejected
+from namedis.evidence.features import Features
 from namedis.methods.interface import COPY, Method
 
 _STORED_URL_CHARACTERS = 2048
+EVERYTHING = "*"
 
 
 def numbers_to_delete(state: NameState, delete: Delete) -> list[int]:
@@ -78,6 +86,25 @@ def promote_copies(edit: Edit, gone: Iterable[int]) -> None:
 
 def mend(edit: Edit, affected: Iterable[set[int]], method: Method, model: Model) -> None:
     """Assign again what has come loose, given the lost documents' neighbours in each cluster."""
-    loose = [number for seeds in affected if seeds for number in disconnected(edit.live, seeds)]
+    loose = [
+        number
+        for seeds in affected
+        if seeds
+        for number in disconnected(edit.live.neighbours, seeds)
+    ]
     if loose:
         placement.place_again(edit, edit.live.index(method, model), loose)
+
+
+def document_hashes(features: Features) -> set[str]:
+    """What stands for a refused document."""
+    parts = (features.id.encode(), features.url.encode(), features.fingerprint)
+    return {xxh3_64_hexdigest(part) for part in parts if part}
+
+
+def check_not_refused(features: Features, refusals: Container[str]) -> None:
+    """Raises `Rejected`."""
+    if EVERYTHING in refusals:
+        raise Rejected("refused", "The name is refused, until `namedis allow` ends that.")
+    if refusals and any(each in refusals for each in document_hashes(features)):
+        raise Rejected("refused", "The document is about a person who was forgotten and refused.")

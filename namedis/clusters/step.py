@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from namedis.background.model import Model
-from namedis.clusters import correcting, placement, refusals, removal, watching
+from namedis.clusters import correcting, placement, removal, watching
 from namedis.clusters.caches import LiveName
 from namedis.clusters.edit import Edit
 from namedis.clusters.inputs import (
@@ -19,9 +19,9 @@ from namedis.clusters.inputs import (
     Watch,
     WatchJudgement,
 )
-from namedis.clusters.proposals import accept
 from namedis.clusters.publishing import announce, snapshot
 from namedis.clusters.records import Change, Head, Stored
+from namedis.clusters.refit import accept
 from namedis.clusters.state import NameState
 from namedis.clusters.updates import Update
 from namedis.evidence.features import Features
@@ -53,7 +53,7 @@ def step(live: LiveName, given: Input, method: Method, model: Model, epoch: int 
 def _check(state: NameState, given: Input) -> None:
     match given:
         case Features():
-            refusals.check_not_refused(given, state.refusals)
+            removal.check_not_refused(given, state.refusals)
         case Judgement():
             correcting.check(state, state.judgements, given)
         case WatchJudgement():
@@ -117,14 +117,14 @@ def _forget_person(edit: Edit, person: ForgetPerson, method: Method, model: Mode
     numbers = removal.numbers_of_person(edit.state, person)
     if person.refuse:
         for _, features in edit.state.documents.read(sorted(numbers)):
-            edit.refuse(refusals.document_hashes(features), True)
+            edit.refuse(removal.document_hashes(features), True)
     removal.remove(edit, numbers, method, model)
 
 
 def _forget(edit: Edit, forget: Forget, epoch: int) -> Change:
     state, head = edit.state, edit.state.head
     if forget.refuse:
-        edit.refuse([refusals.EVERYTHING], True)
+        edit.refuse([removal.EVERYTHING], True)
     if not head.born:
         return edit.change
     watching.drop_judgements(edit, state.numbers)

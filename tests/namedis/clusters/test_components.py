@@ -4,10 +4,9 @@ import random
 
 import pytest
 
-from namedis.clusters.components import components
 from namedis.clusters.decisions import Decisions
+from namedis.clusters.graph import LinkTable, components
 from namedis.clusters.inputs import Judgement
-from namedis.clusters.link_table import LinkTable
 from namedis.methods.interface import WEAK, Decision, Link
 
 

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 import pytest
 
 from namedis.clusters.caches import LiveName
-from namedis.clusters.components import components
-from namedis.clusters.disconnected import disconnected
+from namedis.clusters.graph import components, disconnected
 from namedis.clusters.records import Stored
 from namedis.clusters.state import NameState
 from namedis.methods.interface import Decision, Link
@@ -37,6 +36,6 @@ def test_the_disconnected_are_all_parts_of_the_cluster_but_one(seed):
         seeds = live.neighbours(lost)
         live.move(lost, None)
         live.release(lost)
-        kept = sorted(state.documents.keys() - disconnected(live, seeds))
+        kept = sorted(state.documents.keys() - disconnected(live.neighbours, seeds))
         groups = components(live.links, [], state.numbers)
         assert kept == [number for number in sorted(groups) if groups[number] == groups[kept[0]]]
