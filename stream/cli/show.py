@@ -75,7 +75,7 @@ def _all(name: views.Name) -> Iterator[str]:
         yield from ("", f"Judgements{cut}", *table(("Verdict", "Id", "Id", "By", "When"), judged))
 
 
-def _one(cluster: views.Cluster) -> Iterator[str]:
+def _one(cluster: views.ClusterView) -> Iterator[str]:
     person = cluster.person
     if cluster.asked != person.id:
         yield f"{cluster.asked} was merged into {person.id}."
@@ -88,7 +88,7 @@ def _one(cluster: views.Cluster) -> Iterator[str]:
         yield from ("", "Some older steps of its history are no longer kept.")
 
 
-def _person(person: views.Person) -> Iterator[str]:
+def _person(person: views.PersonCard) -> Iterator[str]:
     profile = person.profile
     doubts = f", {counted(person.doubtful, 'doubtful document')}" if person.doubtful else ""
     yield f"{person.id}: {profile.label} ({counted(person.size, 'document')})"
@@ -106,7 +106,7 @@ def _person(person: views.Person) -> Iterator[str]:
     yield from table(("Document", "Published", "Confidence", "Id"), rows) if rows else ()
 
 
-def _document(page: views.Page) -> tuple[str, ...]:
+def _document(page: views.PageView) -> tuple[str, ...]:
     title = clipped(("(copy) " if page.copy_of else "") + (page.title or page.excerpt), 50)
     return (title, (page.published or "")[:10], percent(page.confidence), page.id)
 
@@ -115,7 +115,7 @@ def _values(values: Iterable[Fact]) -> str:
     return "; ".join(f"{fact.value} ({fact.documents:,})" for fact in values)
 
 
-def _event(event: views.Event) -> tuple[str, ...]:
+def _event(event: views.HistoryStep) -> tuple[str, ...]:
     counts = (f"{n:,}" for n in (event.added, event.removed, event.size))
     place = (str(event.version), ago(event.at), event.cause, event.event)
     return (*place, *counts, " ".join(event.related))

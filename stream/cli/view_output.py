@@ -8,7 +8,7 @@ from typing import TypeVar
 from stream.cli.listing import columns, counted, json_line
 from stream.cli.server_options import add_server_options
 from stream.inspection.matches import Candidate
-from stream.inspection.views import Person
+from stream.inspection.views import PersonCard
 from stream.terminal import printable
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1))
@@ -53,7 +53,7 @@ def percent(share: float | None) -> str:
     return "" if share is None else f"{min(share, 0.99) if share < 1 else 1:.0%}"
 
 
-def watch_list(person: Person) -> str:
+def watch_list(person: PersonCard) -> str:
     return ", ".join(f"{each.id} {percent(each.confidence)}" for each in person.watches)
 
 
@@ -65,7 +65,7 @@ def evidence_facts(candidate: Candidate) -> list[tuple[str, str]]:
     ]
 
 
-def sized_label(person: Person) -> str:
+def sized_label(person: PersonCard) -> str:
     return f"{person.profile.label} ({counted(person.size, 'document')})"
 
 

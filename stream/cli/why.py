@@ -59,7 +59,7 @@ def _lines(why: views.Why) -> Iterator[str]:
         yield from ("", "Shared evidence was weighed on a sample of this large name.")
 
 
-def _document(page: views.Page, person: views.Person) -> Iterator[str]:
+def _document(page: views.PageView, person: views.PersonCard) -> Iterator[str]:
     yield page.id
     yield from facts(
         ("Document", clipped(page.title or page.excerpt)),

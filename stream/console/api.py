@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from stream.console.routing import Limit, Name, Names, Offset, Servers, api_router
+from stream.console.backend import Limit, Name, Names, Offset, Servers, api_router
 from stream.inspection import views, worklists
 from stream.inspection.health import Status
 from stream.inspection.rejected import Rejections, latest_rejections
@@ -45,7 +45,7 @@ def name(catalog: Names, name: Name, limit: Limit = 50, offset: Offset = 0) -> v
 @router.get("/cluster")
 def cluster(
     catalog: Names, name: Name, id: str, limit: Limit = 50, offset: Offset = 0, document: str = ""
-) -> views.Cluster:
+) -> views.ClusterView:
     """A cluster's documents, language model and history. A merged id gives what it became.
 
     With `document`, the offset is that of the page of documents which holds it.
@@ -60,7 +60,7 @@ def holders(catalog: Names, url: str) -> list[Holder]:
 
 
 @router.get("/links")
-def links(catalog: Names, name: Name, cluster: str = "") -> views.Graph:
+def links(catalog: Names, name: Name, cluster: str = "") -> views.GraphView:
     """The links among up to 300 documents of a name, or of one of its clusters."""
     return catalog.graph(name, cluster)
 
@@ -72,7 +72,7 @@ def why(catalog: Names, name: Name, id: str, other: str = "") -> views.Why:
 
 
 @router.get("/review")
-def review(catalog: Names, name: Name = "", limit: Limit = 20) -> list[views.Call]:
+def review(catalog: Names, name: Name = "", limit: Limit = 20) -> list[views.CallView]:
     """The calls most worth judging of a name or, without one, of the latest names."""
     return worklists.review(catalog, name, limit)
 

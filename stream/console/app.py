@@ -13,9 +13,8 @@ from fastapi.staticfiles import StaticFiles
 from namedis.errors import Rejected
 from namedis.text.surrogates import well_formed
 from stream.console import api, correcting, matching
-from stream.console.backend import Backend
+from stream.console.backend import Backend, ErrorBody
 from stream.console.guard import Guard
-from stream.console.routing import Problem
 from stream.errors import Failure, WrongUsage
 from stream.inspection.catalog import NotFound
 
@@ -78,5 +77,5 @@ async def _explain(_: Request, error: Exception) -> Response:
     elif isinstance(error, RequestValidationError):
         faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}." for each in error.errors())
         status, detail = 422, " ".join(faults)
-    body = orjson.dumps(Problem(well_formed(detail), suggestions))
+    body = orjson.dumps(ErrorBody(well_formed(detail), suggestions))
     return Response(body, status, media_type="application/json")

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from namedis.clusters import inputs
 from namedis.clusters.inputs import Judgement
-from stream.console.routing import Names, Servers, api_router, problems
+from stream.console.backend import Names, Servers, api_router, problems
 from stream.errors import WrongUsage
 from stream.inspection import plans, views
 from stream.inspection.catalog import Catalog, require
@@ -63,7 +63,7 @@ class Outcome(views.View):
 
     applied: bool
     """False if Kafka has it, but no worker applied it within ten seconds."""
-    people: tuple[views.Person, ...]
+    people: tuple[views.PersonCard, ...]
     """The clusters that now hold the judged documents."""
 
 

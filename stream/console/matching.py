@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 
 from namedis.clusters.inputs import Verdict, Watch
-from stream.console.routing import Limit, Names, Servers, api_router
+from stream.console.backend import Limit, Names, Servers, api_router
 from stream.inspection import views
 from stream.inspection.catalog import NotFound, require
 from stream.inspection.matches import Candidate, candidates

@@ -3,17 +3,19 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
+
+from redis import Redis, exceptions
 
 from namedis.evidence.extract import EXTRACTOR_VERSION
 from stream.deployment.agreement import describe_losses, survey
 from stream.deployment.joining import emptied
 from stream.deployment.published import lost_updates
 from stream.errors import Failure
-from stream.inspection.redis_status import RedisStatus, redis_status
 from stream.inspection.views import View
 from stream.servers.clients import Admin
 from stream.servers.kafka import connect_admin, kafka_failures
-from stream.servers.redis import redis_failures
+from stream.servers.redis import primaries, redis_failures, server_info
 from stream.servers.topics import Topic, describe_topic, end_offsets
 from stream.settings import ServerSettings
 from stream.store.deployment import FORMAT
@@ -23,11 +25,68 @@ from stream.store.model import ModelStore
 from stream.store.reader import Store
 from stream.store.recovery.losses import Losses
 
+_NEARLY_FULL = 0.9
+
+
+@dataclass(frozen=True)
+class RedisStatus(View):
+    """Of a cluster: the sums over its primaries, and what is wrong with any of them."""
+
+    memory: int
+    """Bytes in use."""
+    memory_limit: int
+    """0 for none."""
+    nearly_full: bool
+    unsafe: tuple[str, ...]
+
+
+def redis_status(client: Redis) -> RedisStatus:
+    nodes = primaries(client)
+    infos = [server_info(node) for node in nodes]
+    sizes = [(info.get("used_memory", 0), info.get("maxmemory", 0)) for info in infos]
+    unsafe = (text for node, info in zip(nodes, infos, strict=True) for text in _unsafe(node, info))
+    return RedisStatus(
+        memory=sum(used for used, _ in sizes),
+        memory_limit=sum(limit for _, limit in sizes) if all(limit for _, limit in sizes) else 0,
+        nearly_full=any(limit and used > _NEARLY_FULL * limit for used, limit in sizes)
+        or any(map(_is_full, nodes)),
+        unsafe=tuple(dict.fromkeys(unsafe)),
+    )
+
+
+def _is_full(node: Redis) -> bool:
+    """Also where INFO does not tell: a full Redis refuses any script that might write."""
+    try:
+        node.eval("#!lua\nreturn 0", 0)
+    except exceptions.ResponseError as error:
+        return isinstance(error, exceptions.OutOfMemoryError)
+    return False
+
+
+def _unsafe(node: Redis, info: dict[str, Any]) -> Iterator[str]:
+    if not info:
+        yield "This user may not call INFO, so Redis's memory and settings are not checked."
+        return
+    if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
+        yield f"Redis has maxmemory-policy {policy}, so it may drop state. Set noeviction."
+    if not info.get("aof_enabled"):
+        yield "Redis has appendonly no, so a crash loses writes. Set it to yes."
+        return
+    try:
+        config: Any = node.config_get("appendfsync")
+    except exceptions.ResponseError:
+        config = {}  # Hosted services often withhold CONFIG.
+    if "appendfsync" not in config:
+        yield "Redis does not tell its appendfsync. Make sure that it is always."
+    elif (sync := config["appendfsync"]) != "always":
+        yield f"Redis has appendfsync {sync}, so a power cut loses writes. Set it to always."
+
+
 _PATIENCE_MS = 5_000
 
 
 @dataclass(frozen=True)
-class Worker(View):
+class WorkerStatus(View):
     """A process that has been heard from lately."""
 
     id: str
@@ -70,7 +129,7 @@ class Status(View):
     epoch: int | None = None
     totals: Totals | None = None
     lag: Lag | None = None
-    workers: tuple[Worker, ...] = ()
+    workers: tuple[WorkerStatus, ...] = ()
     model: ModelVersion | None = None
     last_refit: int | None = None
     """When the last cycle of the periodic worker ended."""
@@ -139,7 +198,7 @@ def _topic_warnings(topics: Mapping[str, Topic], partitions: int) -> Iterator[st
 
 def _stored(settings: ServerSettings, store: Store, totals: Totals) -> Status:
     workers = tuple(
-        Worker(each.worker, each.role, each.partitions, each.model, each.problem)
+        WorkerStatus(each.worker, each.role, each.partitions, each.model, each.problem)
         for each in live_workers(store.client, settings.prefix)
     )
     model = ModelStore(store.client, settings.prefix).status()
@@ -175,7 +234,7 @@ def _stored(settings: ServerSettings, store: Store, totals: Totals) -> Status:
     )
 
 
-def _problems(workers: tuple[Worker, ...], partitions: int) -> Iterator[str]:
+def _problems(workers: tuple[WorkerStatus, ...], partitions: int) -> Iterator[str]:
     orphans = set(range(partitions)).difference(*(each.partitions for each in workers))
     if not any(each.role == "worker" for each in workers):
         yield "No worker is running. Start one with `namedis worker`."

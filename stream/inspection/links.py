@@ -7,15 +7,14 @@ from namedis.clusters.review import Call, review_queue
 from namedis.methods.interface import ACCEPTED
 from namedis.methods.meanings import MEANINGS
 from stream.inspection import views
-from stream.inspection.outline import Outline
+from stream.inspection.outline import SAMPLE, Outline
 from stream.inspection.people import pages, person
-from stream.inspection.sample_index import SAMPLE
 
 GRAPH_DOCUMENTS = 300
 _LEAST_SHARE = 10
 
 
-def graph(outline: Outline, cluster: str | None = None) -> views.Graph:
+def graph(outline: Outline, cluster: str | None = None) -> views.GraphView:
     """The links among one cluster's documents, or among those of the name's largest clusters."""
     state, clusters = outline.state, [cluster] if cluster else outline.ranked
     count = sum(len(state.members[each]) for each in clusters)
@@ -28,7 +27,7 @@ def graph(outline: Outline, cluster: str | None = None) -> views.Graph:
         if pair <= ids and (pair not in links or reason.verdict in ACCEPTED):
             links[pair] = reason
     judgements = tuple(each for pair, each in state.judgements.items() if ids.issuperset(pair))
-    return views.Graph(outline.name, count, documents, tuple(links.values()), judgements)
+    return views.GraphView(outline.name, count, documents, tuple(links.values()), judgements)
 
 
 def why(outline: Outline, id: str, other: str | None = None) -> views.Why:
@@ -54,19 +53,19 @@ def why(outline: Outline, id: str, other: str | None = None) -> views.Why:
     )
 
 
-def calls(outline: Outline, limit: int) -> list[views.Call]:
+def calls(outline: Outline, limit: int) -> list[views.CallView]:
     """The decisions where a judgement would change most, first to last."""
     queue = review_queue(outline.live, outline.method.calibration, limit)
     return [_call(outline, call) for call in queue]
 
 
-def _call(outline: Outline, call: Call) -> views.Call:
+def _call(outline: Outline, call: Call) -> views.CallView:
     numbers = [outline.state.numbers[id] for id in call.reason.ids]
     evidence = compare(outline.state, outline.index, *numbers).evidence
     link = replace(call.reason, evidence=evidence, meaning=MEANINGS.get(call.reason.verdict, ""))
     documents = pages(outline, numbers)
     people = tuple(person(outline, page.cluster) for page in documents)
-    return views.Call(outline.name, link, documents, people, call.doubt, call.documents)
+    return views.CallView(outline.name, link, documents, people, call.doubt, call.documents)
 
 
 def _concerned(outline: Outline, id: str, other: str | None) -> set[int]:

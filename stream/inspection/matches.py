@@ -29,7 +29,7 @@ class Candidate(views.View):
     """From 0.5 it is a match."""
     agreeing: tuple[Evidence, ...]
     conflicting: tuple[Evidence, ...]
-    person: views.Person
+    person: views.PersonCard
     judgement: WatchJudgement | None = None
     """For a watch, the latest word on whether this is its person."""
 

@@ -15,15 +15,15 @@ _DESTINATION = ""
 def plan_move(outline: Outline, ids: Collection[str], into: str) -> list[Judgement]:
     """Move documents into a cluster or, if `into` is empty, to a new one of their own."""
     numbers = {outline.state.numbers[id] for id in ids}
-    return _Move(outline, numbers, into).judgements(vouched=numbers)
+    return _Relocation(outline, numbers, into).judgements(vouched=numbers)
 
 
 def plan_merge(outline: Outline, cluster: str, into: str) -> list[Judgement]:
     """Move a whole cluster into another."""
-    return _Move(outline, outline.state.members[cluster], into).judgements(vouched=())
+    return _Relocation(outline, outline.state.members[cluster], into).judgements(vouched=())
 
 
-class _Move:
+class _Relocation:
     """Each document is wanted in a group: the destination, or what remains of its cluster.
 
     A `different` cuts a cluster at its weakest link, which need not be where the operator

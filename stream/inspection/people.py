@@ -25,17 +25,17 @@ _SPELLERS = 60
 _NOISE = re.compile(r"[\W\d]*(?:[a-z]|st|nd|rd|th)?")
 
 
-def pages(outline: Outline, numbers: Iterable[int]) -> tuple[views.Page, ...]:
+def pages(outline: Outline, numbers: Iterable[int]) -> tuple[views.PageView, ...]:
     """The documents with these arrival numbers."""
     return tuple(_page(outline, *each) for each in outline.features(numbers).items())
 
 
 def person(
     outline: Outline, cluster: str, documents: int = 0, offset: int = 0, terms: int = 0
-) -> views.Person:
+) -> views.PersonCard:
     """A cluster with so many of its documents and of its language model's terms."""
     members, confidences = outline.state.members[cluster], outline.confidences(cluster).values()
-    return views.Person(
+    return views.PersonCard(
         id=cluster,
         size=len(members),
         profile=outline.live.profiles.of(cluster),
@@ -83,22 +83,22 @@ def judged(outline: Outline, limit: int) -> list[views.Judged]:
 def cluster_view(
     outline: Outline,
     asked: str,
-    shown: views.Person,
+    shown: views.PersonCard,
     offset: int,
     history: Sequence[Mapping[str, Any]],
-) -> views.Cluster:
+) -> views.ClusterView:
     """A cluster with its part in these entries of its name's history."""
     steps = tuple(_events(history, shown.id))
     begun = bool(steps) and steps[-1].event in ("created", "split")
     complete = begun and sum(step.added - step.removed for step in steps) == shown.size
     doubts = sorted((p, n) for n, p in outline.confidences(shown.id).items() if p < DOUBTFUL)
     doubtful = pages(outline, (number for _, number in doubts[:_MOST_DOUBTFUL]))
-    return views.Cluster(outline.name, asked, offset, shown, steps, complete, doubtful)
+    return views.ClusterView(outline.name, asked, offset, shown, steps, complete, doubtful)
 
 
-def _page(outline: Outline, number: int, features: Features) -> views.Page:
+def _page(outline: Outline, number: int, features: Features) -> views.PageView:
     state = outline.state
-    return views.Page(
+    return views.PageView(
         id=features.id,
         url=features.url,
         site=features.site,
@@ -116,7 +116,7 @@ def _page(outline: Outline, number: int, features: Features) -> views.Page:
     )
 
 
-def _events(history: Iterable[Mapping[str, Any]], cluster: str) -> Iterator[views.Event]:
+def _events(history: Iterable[Mapping[str, Any]], cluster: str) -> Iterator[views.HistoryStep]:
     for update in history:
         changes = update["clusters"]
         related = [
@@ -124,7 +124,7 @@ def _events(history: Iterable[Mapping[str, Any]], cluster: str) -> Iterator[view
         ]
         for change in changes:
             if change["id"] == cluster:
-                yield views.Event(
+                yield views.HistoryStep(
                     **{key: update[key] for key in ("epoch", "version", "at", "cause")},
                     **{key: change[key] for key in ("event", "added", "removed", "size")},
                     related=tuple(filter(None, [change.get("into"), change.get("from"), *related])),
@@ -135,12 +135,12 @@ def _latest_judgements(outline: Outline, limit: int) -> list[Judgement]:
     return heapq.nlargest(limit, outline.state.judgements.values(), key=lambda each: each.at)
 
 
-def _topics(outline: Outline) -> Iterator[views.Topic]:
+def _topics(outline: Outline) -> Iterator[views.TopicView]:
     """Numbers, initials and the name's own words tell nothing about a topic."""
     own, topics = re.findall(r"\w+", outline.name), outline.state.topics
     for weight, words in topics.summary() if topics else ():
         telling = (w for w in words if not _NOISE.fullmatch(w) and normalise_name(w) not in own)
-        yield views.Topic(float(weight), tuple(telling))
+        yield views.TopicView(float(weight), tuple(telling))
 
 
 def _top_terms(outline: Outline, cluster: str, count: int) -> tuple[views.Term, ...]:

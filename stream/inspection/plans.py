@@ -25,12 +25,12 @@ class Step(views.View):
 
 
 @dataclass(frozen=True)
-class Share(views.View):
+class Portion(views.View):
     """The part of a present cluster that goes into a resulting one."""
 
-    source: views.Person
+    source: views.PersonCard
     count: int
-    documents: tuple[views.Page, ...]
+    documents: tuple[views.PageView, ...]
     """The first few."""
 
 
@@ -43,7 +43,7 @@ class Plan(views.View):
     """To undo them, send them in reverse with `verdict` and `replaces` exchanged."""
     overridden: tuple[Judgement, ...]
     """The judgements in force that it withdraws or reverses."""
-    results: tuple[tuple[Share, ...], ...]
+    results: tuple[tuple[Portion, ...], ...]
     """Each cluster that would differ, as its parts. Empty if nothing would move."""
 
 
@@ -85,7 +85,7 @@ def _forestalled(now: Judgement | None, pair: Pair) -> str:
     return f"Meanwhile {now.by or 'somebody'} has judged {documents} {now.verdict}."
 
 
-def _results(outline: Outline, moves: dict[int, str]) -> Iterator[tuple[Share, ...]]:
+def _results(outline: Outline, moves: dict[int, str]) -> Iterator[tuple[Portion, ...]]:
     state = outline.state
     touched = {state.clusters[number] for number in moves} | (state.members.keys() & moves.values())
     results: dict[str, dict[str, list[int]]] = {}
@@ -95,6 +95,6 @@ def _results(outline: Outline, moves: dict[int, str]) -> Iterator[tuple[Share, .
             parts.setdefault(cluster, []).append(number)
     for parts in results.values():
         yield tuple(
-            Share(person(outline, cluster), len(numbers), pages(outline, numbers[:_LISTED]))
+            Portion(person(outline, cluster), len(numbers), pages(outline, numbers[:_LISTED]))
             for cluster, numbers in parts.items()
         )

@@ -19,7 +19,7 @@ class View:
 
 
 @dataclass(frozen=True)
-class Page(View):
+class PageView(View):
     """A document. Its body is not stored."""
 
     id: str
@@ -54,7 +54,7 @@ class Term(View):
 
 
 @dataclass(frozen=True)
-class Person(View):
+class PersonCard(View):
     """A cluster, with some of its documents in order of arrival."""
 
     id: str
@@ -62,7 +62,7 @@ class Person(View):
     profile: Profile
     terms: tuple[Term, ...]
     """The most frequent words of its stored language model, where they were asked for."""
-    documents: tuple[Page, ...]
+    documents: tuple[PageView, ...]
     last_arrival: int
     """The `arrival` of its newest document."""
     confidence: float | None
@@ -83,7 +83,7 @@ class Perplexity(View):
 
 
 @dataclass(frozen=True)
-class Topic(View):
+class TopicView(View):
     """A PLSA topic of the latest refit."""
 
     weight: float
@@ -103,8 +103,8 @@ class Name(View):
     refit_due: bool
     perplexity: Perplexity
     offset: int
-    clusters: tuple[Person, ...]
-    topics: tuple[Topic, ...]
+    clusters: tuple[PersonCard, ...]
+    topics: tuple[TopicView, ...]
     judgements: tuple[Judgement, ...]
     """The latest 200, newest first."""
     last_arrival: int
@@ -112,7 +112,7 @@ class Name(View):
 
 
 @dataclass(frozen=True)
-class Event(View):
+class HistoryStep(View):
     """One step in a cluster's history."""
 
     epoch: int
@@ -128,30 +128,30 @@ class Event(View):
 
 
 @dataclass(frozen=True)
-class Cluster(View):
+class ClusterView(View):
     """A cluster, found by its own id or by one that was merged into it."""
 
     name: str
     asked: str
     """The id in the question. If it is not the person's, it has been merged."""
     offset: int
-    person: Person
-    history: tuple[Event, ...]
+    person: PersonCard
+    history: tuple[HistoryStep, ...]
     """Its part in the name's latest updates, newest first."""
     history_complete: bool
     """False if older steps are no longer kept."""
-    doubtful: tuple[Page, ...]
+    doubtful: tuple[PageView, ...]
     """Up to ten of its doubtful documents, the least sure first."""
 
 
 @dataclass(frozen=True)
-class Graph(View):
+class GraphView(View):
     """Some or all of a name's documents, and what ties them."""
 
     name: str
     document_count: int
     """How many there are, drawn or not."""
-    documents: tuple[Page, ...]
+    documents: tuple[PageView, ...]
     links: tuple[Reason, ...]
     judgements: tuple[Judgement, ...]
 
@@ -174,20 +174,20 @@ class Why(View):
     comparison: Comparison | None
     sampled: bool
     """The name is so large that evidence and comparison were weighed on a sample of it."""
-    documents: tuple[Page, ...]
+    documents: tuple[PageView, ...]
     """Every document that is mentioned above."""
-    people: tuple[Person, ...]
+    people: tuple[PersonCard, ...]
     """The clusters of those documents."""
 
 
 @dataclass(frozen=True)
-class Call(View):
+class CallView(View):
     """A doubtful decision, which nobody has judged."""
 
     name: str
     link: Reason
-    documents: tuple[Page, ...]
-    people: tuple[Person, ...]
+    documents: tuple[PageView, ...]
+    people: tuple[PersonCard, ...]
     """The cluster of each of the two documents."""
     doubt: float
     """The chance that a judgement would overturn it."""
@@ -201,4 +201,4 @@ class Judged(View):
 
     name: str
     judgement: Judgement
-    documents: tuple[Page, ...]
+    documents: tuple[PageView, ...]

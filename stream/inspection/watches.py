@@ -20,7 +20,7 @@ class Sighting(views.View):
     """A document of a cluster that matches a watch."""
 
     name: str
-    document: views.Page
+    document: views.PageView
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def watches(catalog: Catalog, after: str, limit: int) -> list[Watched]:
 
 def describe_watch(catalog: Catalog, watch: Watch, documents: int) -> Watched:
     """Look under each of a watch's names, and list up to so many documents of each match."""
-    found: list[tuple[Candidate, tuple[views.Page, ...]]] = []
+    found: list[tuple[Candidate, tuple[views.PageView, ...]]] = []
     for name in watch.names:
         with suppress(NotFound):
             found += catalog.read(name, partial(_under_one_name, watch, documents), suggest=False)
@@ -64,7 +64,7 @@ def describe_watch(catalog: Catalog, watch: Watch, documents: int) -> Watched:
 
 def _under_one_name(
     watch: Watch, documents: int, outline: Outline
-) -> list[tuple[Candidate, tuple[views.Page, ...]]]:
+) -> list[tuple[Candidate, tuple[views.PageView, ...]]]:
     return [
         (each, pages(outline, outline.newest(each.cluster, documents * (each.confidence >= MATCH))))
         for each in _candidates(watch, outline)

@@ -5,8 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from stream.inspection import links, people, views
-from stream.inspection.cache import Answer
-from stream.inspection.catalog import Catalog, NotFound
+from stream.inspection.catalog import Answer, Catalog, NotFound
 from stream.inspection.outline import Outline
 from stream.store.directory import Listing
 
@@ -14,7 +13,7 @@ from stream.store.directory import Listing
 _MOST_NAMES, _MOST_DOCUMENTS = 20, 20_000
 
 
-def review(catalog: Catalog, name: str, limit: int) -> list[views.Call]:
+def review(catalog: Catalog, name: str, limit: int) -> list[views.CallView]:
     """The worthiest calls of one name or, given none, of those that changed last."""
     calls = partial(links.calls, limit=limit)
     if name:

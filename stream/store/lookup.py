@@ -39,7 +39,7 @@ def term_entries(name: str) -> list[str]:
     return [f"{term} {name}" for term in words_of(name) or ["."]]
 
 
-class Lookup:
+class TermIndex:
     """Reads one index. Its cost follows the length of the answer, not the number of names."""
 
     def __init__(self, client: Redis, keys: Keys, index: Index) -> None:

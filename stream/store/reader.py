@@ -19,7 +19,7 @@ from stream.store.deployment import Deployment, read_deployment
 from stream.store.directory import Directory
 from stream.store.keys import Keys
 from stream.store.loading import Loader, Snapshot
-from stream.store.lookup import Lookup
+from stream.store.lookup import TermIndex
 from stream.store.routes import Routes
 from stream.store.watches import Watches
 
@@ -33,8 +33,8 @@ class Store:
         self.keys = Keys(prefix, deployment.partitions)
         self.loader = Loader(client, self.keys)
         self.directory = Directory(client, self.keys)
-        self.terms = Lookup(client, self.keys, "terms")
-        self.watched_terms = Lookup(client, self.keys, "watched_terms")
+        self.terms = TermIndex(client, self.keys, "terms")
+        self.watched_terms = TermIndex(client, self.keys, "watched_terms")
         self.watches = Watches(client, self.keys)
         self.routes = Routes(client, self.keys)
 

@@ -81,7 +81,7 @@ def test_a_documents_confidence_is_the_one_that_its_update_gave():
 
 
 def test_a_large_name_is_explained_from_a_sample_with_its_true_size(monkeypatch):
-    monkeypatch.setattr("stream.inspection.sample_index.SAMPLE", 20)
+    monkeypatch.setattr("stream.inspection.outline.SAMPLE", 20)
     monkeypatch.setattr("stream.inspection.links.SAMPLE", 20)
     memory, _ = clustered(glacier=200, cello=100)
     read = set()
