@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from benchmarks.accuracy import slavic
 from namedis.background.model import Model
 from namedis.documents import Document
 from namedis.errors import Rejected
@@ -24,12 +25,15 @@ FILES = {
     "Abstracts": "abstracts.jsonl.xz",
     "Russian, famous": "russian-famous.jsonl.xz",
     "Russian, renamed": "russian-renamed.jsonl.xz",
+    "English, renamed": "english-renamed.jsonl.xz",
+    "Records": "records.jsonl.xz",
 }
+SLAVIC = "Slavic, renamed"
 RUSSIAN = ("Russian, famous", "Russian, renamed")
 POOLED = ("Pages, pooled", "Snippets, pooled", "Citations, pooled")
 CROWDED = ("Pages, crowded", "Snippets, crowded", "Citations, crowded")
 SHALLOW = tuple(f"{bed}, first {n}" for bed in ("Pages", "Snippets") for n in (5, 10, 20))
-BEDS = (*FILES, *POOLED, *CROWDED, "Pages, plain", *SHALLOW)
+BEDS = (*FILES, SLAVIC, *POOLED, *CROWDED, "Pages, plain", *SHALLOW)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +57,8 @@ def read_bed(folder: Path, label: str) -> Bed:
         return replace(_russian(folder), corpus=_read(folder, label))
     if label in FILES:
         return Bed.of(_read(folder, label))
+    if label == SLAVIC:
+        return Bed.of(slavic.renamed(folder))
     source, change = label.split(", ")
     if label in SHALLOW:
         return _first(read_bed(folder, source), int(change.removeprefix("first ")))
