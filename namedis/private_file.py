@@ -9,12 +9,20 @@ from typing import BinaryIO
 
 
 @contextmanager
-def private_file(path: Path) -> Iterator[BinaryIO]:
-    """A new file that only its owner can read. An older one stays until this one is whole."""
+def private_file(path: Path, mode: int = 0o600) -> Iterator[BinaryIO]:
+    """A new file, by default for its owner alone. An older one stays until this one is whole.
+
+    A pipe or a device is written to, and never replaced.
+    """
+    if path.exists() and not path.is_file():
+        with path.open("wb") as stream:
+            yield stream
+        return
+    path = path.resolve()
     with tempfile.TemporaryDirectory(prefix=".namedis-", dir=path.parent) as folder:
-        descriptor, partial = tempfile.mkstemp(dir=folder)
-        with os.fdopen(descriptor, "wb") as file:
+        with (partial := Path(folder, "partial")).open("wb") as file:
             yield file
             file.flush()
-            os.fsync(descriptor)
-        Path(partial).replace(path)
+            os.fsync(file.fileno())
+        partial.chmod(mode)
+        partial.replace(path)

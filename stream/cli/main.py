@@ -79,10 +79,21 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Failure as failure:
         print(f"namedis: {printable(str(failure))}", file=sys.stderr)
         return failure.status
-    except BrokenPipeError:
-        # The reader left, as `head` does. Without this Python complains again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        # A broken pipe means that the reader has left, as `head` does, and needs no message.
+        if not isinstance(error, BrokenPipeError):
+            cause = ": ".join(str(part) for part in (error.filename, error.strerror) if part)
+            print(f"namedis: {printable(cause or str(error))}.", file=sys.stderr)
+        _flush_or_discard_output()
         return 1
     except KeyboardInterrupt:
         return 130
     return status
+
+
+def _flush_or_discard_output() -> None:
+    """Output that cannot be written would make Python print a traceback at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

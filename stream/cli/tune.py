@@ -15,6 +15,7 @@ from namedis.evaluation.scoring import Extracted, extract_corpus
 from namedis.evaluation.trials import Trial, trials_of
 from namedis.evaluation.tuning import Tuning, merit, tune
 from namedis.methods.linked import LinkedSettings
+from namedis.private_file import private_file
 from namedis.registry import make_method
 from namedis.settings import Settings
 from stream.cli.eval import confidence_line
@@ -101,6 +102,7 @@ def _write(text: str, path: Path | None) -> None:
         print(text, end="")
         return
     try:
-        path.write_text(text, encoding="utf-8")
+        with private_file(path, 0o644) as file:
+            file.write(text.encode())
     except OSError as error:
         raise Failure(f"Cannot write {path}: {error.strerror}.") from None

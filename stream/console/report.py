@@ -11,6 +11,7 @@ from typing import Any
 import orjson
 
 from namedis.clusters.in_memory import InMemoryClusterer
+from namedis.private_file import private_file
 from stream.inspection import links, people
 from stream.inspection.outline import Outline
 
@@ -46,7 +47,8 @@ def write_report(memory: InMemoryClusterer, path: Path) -> None:
     )
     page = _read("index.html").replace(_TITLE, guard + _TITLE)
     page = _SHEET.sub(lambda sheet: f'<style nonce="{nonce}">{_read(sheet[1])}</style>', page)
-    Path(path).write_text(page.replace(_SCRIPT, scripts), encoding="utf-8")
+    with private_file(path) as file:
+        file.write(page.replace(_SCRIPT, scripts).encode())
 
 
 def _answers(memory: InMemoryClusterer) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from typing import Any, cast
 
 from redis import Redis, RedisCluster, exceptions
 from redis.cluster import PRIMARY, ClusterNode
-from redis.connection import Connection
+from redis.connection import AbstractConnection
 
 
 def direct_client(url: str, options: dict[str, Any]) -> Redis:
@@ -14,8 +14,11 @@ def direct_client(url: str, options: dict[str, Any]) -> Redis:
     return client
 
 
-class _LeavesReplicas(Connection):
-    """Hangs up on a server that has become a replica: its address may lead to the new primary."""
+class _LeavesReplicas(AbstractConnection):
+    """Hangs up on a server that has become a replica: its address may lead to the new primary.
+
+    It is mixed into the class that the URL chose, and leaves TCP, TLS or a Unix socket to that.
+    """
 
     def read_response(self, *arguments: Any, **options: Any) -> Any:
         try:

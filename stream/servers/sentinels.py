@@ -16,6 +16,8 @@ from redis.connection import SSLConnection, parse_url
 from redis.retry import Retry
 from redis.sentinel import MasterNotFoundError, Sentinel, SentinelConnectionPool
 
+from stream.errors import Failure
+
 _ANSWER_SECONDS = 2
 _SPARED_SECONDS = 20
 """A Sentinel that hangs is not waited for again so soon."""
@@ -81,7 +83,7 @@ class _Sentinels(Sentinel):
         problems: list[Exception] = []
         if not (views := list(self._views(service_name, problems))):
             self._spared_until.clear()
-            cause = problems[0] if problems else "it is unknown to those that answer"
+            cause = problems[0] if problems else "none answers"
             raise MasterNotFoundError(f"No Sentinel names the service {service_name!r}: {cause}")
         if not (address := agreed_primary(views)):
             raise MasterNotFoundError("The primary is down, or the Sentinels are replacing it")
@@ -92,8 +94,9 @@ class _Sentinels(Sentinel):
             if time.monotonic() < self._spared_until.get(sentinel, 0):
                 continue
             try:
-                if view := cast(dict[str, _View], sentinel.sentinel_masters()).get(service):
-                    yield view
+                yield cast(_View, cast(Any, sentinel).execute_command("SENTINEL MASTER", service))
+            except exceptions.NoPermissionError:
+                raise Failure("The Sentinels' user needs the right +sentinel|master.") from None
             except exceptions.RedisError as error:
                 problems.append(error)
                 if isinstance(error, exceptions.TimeoutError):

@@ -9,6 +9,7 @@ from redis import Redis, ResponseError, TimeoutError
 
 from deploy.local.servers.process import exchange
 from stream.deployment.agreement import require_agreement, survey
+from stream.errors import Failure
 from stream.servers.redis import connect_redis, is_outage
 from stream.servers.sentinels import agreed_primary
 from stream.settings import ServerSettings
@@ -164,6 +165,25 @@ def test_a_client_leaves_a_demoted_server_for_the_one_behind_its_address(stack):
         address.target = new.port
         client.set("where", "new")
         assert promoted.get("where") == b"new"
+
+
+def test_sentinels_need_only_the_rights_that_the_manual_lists(stack):
+    stack.start_redis()
+    url = stack.environment()["NAMEDIS_REDIS"].replace("//", "//ana:hush@")
+
+    def grant(servers, rights):
+        for server in servers:
+            assert b"+OK" in exchange(
+                server.port, f"ACL SETUSER ana on >hush {rights}\r\n".encode()
+            )
+
+    grant(stack.redis_nodes, "~* +@all -@dangerous")
+    grant(stack.sentinels, "+hello +ping")
+    with pytest.raises(Failure, match=r"needs the right \+sentinel\|master"):
+        connect_redis(ServerSettings(redis=url))
+    grant(stack.sentinels, "+sentinel|master")
+    with connect_redis(ServerSettings(redis=url)) as client:
+        assert client.set("where", "primary")
 
 
 def test_a_redis_user_needs_no_dangerous_command(servers, stack, tmp_path):

@@ -3,6 +3,7 @@ import io
 import json
 import os
 import pty
+import resource
 import subprocess
 import sys
 from contextlib import suppress
@@ -106,6 +107,23 @@ def test_a_report_is_written(cluster, tmp_path):
     status, _, _ = cluster(PAGES, "--report", tmp_path / "people.html")
     assert status == 0
     assert "orchids" in (tmp_path / "people.html").read_text("utf-8")
+
+
+def test_a_full_disk_gives_one_line_and_leaves_the_old_report(tmp_path):
+    (report := tmp_path / "people.html").write_text("The old report")
+    (pages := tmp_path / "in.jsonl").write_text(json_lines(PAGES), "utf-8")
+    command = [sys.executable, "-B", "-m", "stream", "cluster", pages, "--report", report]
+
+    def allow_small_files_only():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    cut = subprocess.run(command, capture_output=True, preexec_fn=allow_small_files_only)
+    assert (cut.returncode, cut.stderr.count(b"\n")) == (1, 1)
+    assert report.read_text() == "The old report"
+    assert len(list(tmp_path.iterdir())) == 2
+    with Path("/dev/full").open("w") as full:
+        lost = subprocess.run(command[:-2], stdout=full, stderr=subprocess.PIPE)
+    assert (lost.returncode, lost.stderr) == (1, b"namedis: No space left on device.\n")
 
 
 @pytest.mark.parametrize("form", ["table", "jsonl"])
