@@ -2,16 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from namedis.clusters.inputs import Delete, Input, Unwatch, Watch
 from namedis.documents import Document
 from namedis.errors import Rejected
-from namedis.evidence.extract import describe_each
+from namedis.evidence.analysis import Analysis
 from namedis.evidence.features import Features
 from namedis.names.watchlist import Watchlist
-from namedis.pages.page import Page
-from namedis.pages.reading import read_page
 
 MAX_NAMES_PER_DOCUMENT = 500
 
@@ -20,21 +18,19 @@ MAX_NAMES_PER_DOCUMENT = 500
 class Nameless:
     """A document with no name, read once for all the names that it may mention."""
 
-    document: Document
-    """Without its body."""
-    page: Page
+    analysis: Analysis
 
     @classmethod
     def of(cls, document: Document) -> "Nameless":
         """Raises `Rejected` if the page cannot be used."""
-        return cls(replace(document, html="", text=""), read_page(document))
+        return cls(Analysis(document))
 
     def described(self, names: list[str]) -> dict[str, Features]:
         """The features for each of the watched names that the page mentions. Raises `Rejected`."""
         if len(names) > MAX_NAMES_PER_DOCUMENT:
             detail = f"The document mentions over {MAX_NAMES_PER_DOCUMENT} watched names."
             raise Rejected("too_many_names", detail)
-        return dict(zip(names, describe_each(self.document, self.page, names), strict=True))
+        return {name: self.analysis.describe(name) for name in names}
 
 
 @dataclass(slots=True)
@@ -62,7 +58,8 @@ class Router:
             raise Rejected("missing_name", "The name is missing or empty, and none is watched.")
         if isinstance(given, Delete):
             return [(name, given) for name in self.reached.pop(given.id, ())]
-        id, described = given.document.id, given.described(self._watchlist.mentioned(given.page))
+        id = given.analysis.document.id
+        described = given.described(self._watchlist.mentioned(given.analysis.layout))
         left = [name for name in self.reached.pop(id, ()) if name not in described]
         if described:
             self.reached[id] = tuple(described)

@@ -13,7 +13,7 @@ from benchmarks.accuracy.fitting import refits
 from benchmarks.accuracy.tables import print_table
 from namedis.background.terms import TermCounts
 from namedis.errors import Rejected
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import Analysis
 from namedis.evidence.features import Features
 from namedis.evidence.views import Blend
 from namedis.methods.linked import LinkedSettings
@@ -91,5 +91,5 @@ def _blended(bed: Bed, blend: Blend) -> Bed:
         read = features.setdefault(normalise_name(labelled.name), [])
         for document in labelled.documents:
             with suppress(Rejected):
-                read.append(extract(document, blend))
+                read.append(Analysis(document).describe(document.name, blend))
     return Bed.of(bed.corpus, features)

@@ -15,7 +15,7 @@ from namedis.errors import Rejected
 from namedis.evaluation.corpus import Corpus
 from namedis.evaluation.scoring import score_corpus
 from namedis.evaluation.weps import read_weps
-from namedis.evidence.extract import describe
+from namedis.evidence.analysis import Analysis
 from namedis.evidence.features import Features
 from namedis.names.given import other_forms
 from namedis.names.normal import normalise_name
@@ -41,8 +41,8 @@ def finding(folder: Path) -> Iterator[str]:
     watchlist = Watchlist(people)
     found = right = full = recalled = 0
     for article in _rows(folder / "slavic-news.jsonl.xz"):
-        page = read_page(Document("", id=article["id"], text=article["text"]))
-        mentioned = {people[name] for name in watchlist.mentioned(page)}
+        layout = Analysis(Document("", id=article["id"], text=article["text"])).layout
+        mentioned = {people[name] for name in watchlist.mentioned(layout)}
         found += len(mentioned)
         right += len(mentioned.intersection(article["people"]))
         full += len(article["full"])
@@ -58,7 +58,7 @@ def forms(folder: Path) -> Iterator[str]:
     for form in FORMS:
         renamed = tuple(replace(each, name=written(each.name, form)) for each in corpus.names)
         features: dict[str, list[Features]] = {
-            normalise_name(each.name): [describe(replace(d, name=each.name), p) for d, p in read]
+            normalise_name(each.name): [Analysis(d, p).describe(each.name) for d, p in read]
             for each, read in zip(renamed, pages, strict=True)
         }
         scores = score_corpus(Corpus(renamed), make_method("linked"), features=features).mean
@@ -76,7 +76,7 @@ def written(name: str, form: str) -> str:
 def _pages(documents: tuple[Document, ...]) -> Iterator[tuple[Document, Page]]:
     for document in documents:
         with suppress(Rejected):
-            describe(document, page := read_page(document))
+            Analysis(document, page := read_page(document)).describe(document.name)
             yield document, page
 
 

@@ -8,15 +8,15 @@ import time
 import tracemalloc
 from collections import Counter
 from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
 
 from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.evaluation.weps import read_weps
-from namedis.evidence.extract import describe
+from namedis.evidence.analysis import Analysis
 from namedis.names.normal import normalise_name
 from namedis.names.watchlist import Watchlist
-from namedis.pages.reading import read_page
 
 SIZES = (100, 10_000, 100_000)
 _WARM_UP = 100
@@ -41,12 +41,13 @@ def page_costs(documents: list[Document], lists: list[Watchlist]) -> tuple[Count
 
     for number, document in enumerate(documents):
         with suppress(Rejected):
-            page = timed("read", read_page, document)
-            timed("describe", describe, document, page)
+            analysis = timed("read", Analysis, document)
+            layout = timed("read", attrgetter("layout"), analysis)
+            timed("describe", analysis.describe, document.name)
             # Whichever list comes first fills the caches of words for the others.
             for turn in range(number, number + len(lists)):
                 index = turn % len(lists)
-                found[index] += len(timed(index, lists[index].mentioned, page))
+                found[index] += len(timed(index, lists[index].mentioned, layout))
     return seconds, found
 
 

@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 from namedis.evidence.bags import Bag
 from namedis.text.folding import lowered
 
+EXTRACTOR_VERSION = 3
+"""Raised when the same page would give other features."""
+
 CUE = np.dtype([("term", "<u4"), ("weight", "u1"), ("idf", "u1"), ("block", "u1")])
 """A term that may identify the person.
 
@@ -65,6 +68,12 @@ class Features(msgspec.Struct, frozen=True, array_like=True, gc=False):
     fingerprint: bytes = b""
     """Tells whether two documents are copies of one page."""
     packed_facts: bytes = b""
+    mention: str = ""
+    """The name as the page first writes it in full. Extractor 3 added it and the later fields."""
+    unread: bool = False
+    """The body was a wall or could not be read, so the sender's title and snippet stand in."""
+    cut: bool = False
+    """The page is longer than what is read."""
 
     @property
     def bag(self) -> Bag:

@@ -1,9 +1,32 @@
-"""A page's passages: how many read like a list's entries, and how to cut one short."""
+"""A page's passages: those kept of a long page, those that read like a list's entries."""
+
+import numpy as np
 
 from namedis.names.finder import Mentions
 from namedis.pages.layout import Layout
+from namedis.pages.page import BLOCK
+from namedis.text.characters import BREAK
 
+MAX_BODY = 40_000
+"""Characters of a body that describe a person. Of the rest, only passages around the name do."""
+_PASSAGES = 8
+_PASSAGE_REACH = 1_000
 _ENTRY_WORDS = range(5, 41)
+
+
+def clipped(layout: Layout, mentions: Mentions) -> str:
+    """A long body's start, and the text around the name further on, such as its entry in a list."""
+    tokens = layout.tokens
+    opening, closing = np.flatnonzero(tokens.kinds == BREAK)[[layout.snippet, -2]].tolist()
+    covered = min(opening + 1 + MAX_BODY, closing)
+    passages = [tokens.text[opening + 1 : covered]]
+    # A mention just before the cut would lose what follows it.
+    covered -= _PASSAGE_REACH
+    for offset in tokens.starts[mentions.telling].tolist():
+        if offset >= covered and len(passages) <= _PASSAGES:
+            covered = min(offset + _PASSAGE_REACH, closing)
+            passages.append(tokens.text[max(offset - _PASSAGE_REACH, opening + 1) : covered])
+    return BLOCK.join(passages)
 
 
 def shortened(text: str, length: int) -> str:

@@ -41,6 +41,8 @@ class Mentions:
     """What the mentions add to the name, for `forms.conflict`."""
     written: tuple[str, ...] = ()
     """The full mentions as the page writes them, without title and suffix, commonest first."""
+    first: str = ""
+    """The first of those in the page."""
 
     @property
     def named(self) -> bool:
@@ -72,7 +74,8 @@ def find_mentions(layout: Layout, name: str) -> Mentions:
     table = np.array(rows, np.intp).reshape(-1, 4)
     places, kinds, own = table[:, 0], table[:, 3], _own_words(layout, name, rows)
     full, telling = places[kinds == FULL], places[kinds > 0]
-    return Mentions(places, full, table[:, 1:3], own, telling, str(form), _commonest(written))
+    spans, first = table[:, 1:3], written[0] if written else ""
+    return Mentions(places, full, spans, own, telling, str(form), _commonest(written), first)
 
 
 def _mentions(words: PageWords, pattern: Pattern) -> Iterator[tuple[int, Mention]]:
@@ -125,5 +128,5 @@ def _unspaced_mentions(layout: Layout, key: str) -> Mentions:
     spans[:, 0] = np.minimum(spans[:, 0], spans[:, 1] - 1)
     spans = spans[(spans[:, 0] >= 0) & (spans[:, 0] < layout.words)]
     places = spans[:, 0].copy()
-    written = _commonest([tokens.text[start:end] for start, end in found])
-    return Mentions(places, places, spans, own, places, "", written)
+    written = [tokens.text[start:end] for start, end in found]
+    return Mentions(places, places, spans, own, places, "", _commonest(written), *written[:1])

@@ -9,13 +9,8 @@ from namedis.names.index import UnspacedNames
 from namedis.names.page_words import PageWords
 from namedis.names.pattern import make_pattern, pattern_of
 from namedis.names.unspaced import occurrences
-from namedis.pages.layout import lay_out
-from namedis.pages.page import Page
-from namedis.text.folding import nfkc
+from namedis.pages.layout import Layout
 
-MAX_SEARCHED, MAX_SEARCHED_BEYOND_ASCII = 2_000_000, 300_000
-"""Characters of a page's body."""
-_MOSTLY_ASCII = 100_000
 _MAX_CHECKS = 15_000
 """Of a name against a place. It bounds the time that a page which is made to be slow can take."""
 
@@ -24,7 +19,8 @@ class Watchlist:
     """Names to look for. An index picks those that a page may mention, and the finder decides.
 
     >>> watched = Watchlist(["maria novak", "ana ruiz"])
-    >>> watched.mentioned(Page("", "", "Chair: NOVÁK, Maria. Treasurer: Ivo Ruiz."))
+    >>> from namedis.pages.layout import Page, lay_out
+    >>> watched.mentioned(lay_out(Page("", "", "Chair: NOVÁK, Maria. Treasurer: Ivo Ruiz.")))
     ['maria novak']
     """
 
@@ -47,11 +43,11 @@ class Watchlist:
         pattern = make_pattern(name)
         self._size -= (self._unspaced if pattern.unspaced else self._spaced).remove(name, pattern)
 
-    def mentioned(self, page: Page) -> list[str]:
+    def mentioned(self, layout: Layout) -> list[str]:
         """The names, as they were added, that the page has with more than the surname."""
         if not self._size:
             return []
-        words = PageWords(lay_out(Page(page.title, page.snippet, _searched(page.body)), ("", "")))
+        words = PageWords(layout)
         found = set()
         for place, name in islice(self._spaced.candidates(words), _MAX_CHECKS):
             mention = None if name in found else mention_at(words, pattern_of(name), place)
@@ -61,12 +57,3 @@ class Watchlist:
             if name not in found and any(occurrences(run, pattern_of(name).unspaced)):
                 found.add(name)
         return sorted(found)
-
-
-def _searched(body: str) -> str:
-    """Text that is far from ASCII costs more for each character, and folding can lengthen it."""
-    body = body[:MAX_SEARCHED]
-    beyond_ascii = len(body.encode(errors="replace")) - len(body)
-    if beyond_ascii < _MOSTLY_ASCII:
-        return body
-    return nfkc(body[:MAX_SEARCHED_BEYOND_ASCII])[:MAX_SEARCHED_BEYOND_ASCII]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from namedis.pages.page import BLOCK, Page
 from namedis.text.characters import BREAK, PUNCTUATION, UPPER
 from namedis.text.detection import ENGLISH, languages_of
 from namedis.text.lexicon import rarity
+from namedis.text.sentences import sentence_around, sentence_ends
 from namedis.text.tokens import Tokens, tokenise
 
 _TITLE_BAR = re.compile(r" (?:[-–—|·•»]|::) ")
@@ -18,7 +20,7 @@ _PROSE_WORDS = 10
 """The paper's rule: a shorter block is navigation."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Layout:
     """A page's title, snippet, body and URL as one run of words. Arrays have an entry per word."""
 
@@ -44,8 +46,18 @@ class Layout:
         """The ISO 639 code of the page's main language. It is English if nothing tells."""
         return next(iter(self.languages), ENGLISH)
 
+    @cached_property
+    def sentences(self) -> NDArray[np.intp]:
+        """The number of each word's sentence. No sentence runs past its block."""
+        ends = np.fromiter(sentence_ends(self.tokens.text), np.intp)
+        return ends.searchsorted(self.tokens.starts, "right")
 
-def lay_out(page: Page, address: tuple[str, str]) -> Layout:
+    def sentence_at(self, place: int, reach: int = 300) -> tuple[int, int]:
+        """The span in the text of a word's sentence, cut at `reach` characters on each side."""
+        return sentence_around(self.tokens.text, int(self.tokens.starts[place]), reach, reach)
+
+
+def lay_out(page: Page, address: tuple[str, str] = ("", "")) -> Layout:
     """Tokenise a page and the host and path of its URL, once for all that is drawn from it."""
     # A title's parts are blocks of their own, since one is usually the name of the site.
     head = [part.replace(BLOCK, " ") for part in (*_TITLE_BAR.split(page.title), page.snippet)]

@@ -1,12 +1,12 @@
 """Drop the blocks whose words show them to be furniture, however they are marked up."""
 
-import re
 from bisect import bisect
 from itertools import compress, groupby, pairwise
 
 from namedis.pages.markup import LINK_RUN
 from namedis.pages.page import BLOCK
 from namedis.pages.phrases import Phrase, find_phrases, listed, names_somebody, plain, unquoted
+from namedis.text.sentences import sentence_ends
 
 MAX_SEARCHED = 200_000
 """Characters of a body that are searched for notices and menus."""
@@ -14,7 +14,6 @@ _MAX_SUSPECTS = 1_000
 _LONGEST_NOTICE = 700
 _REACH = 200
 """Characters from a topic to the appeal that goes with it."""
-_SENTENCE_END = re.compile(r"[.!?]\s+(?<!\s[A-Z]\.\s)|[。！？।]")
 _CHARACTERS_PER_PHRASE = 70
 """A notice has a listed phrase at least this often. Prose on the same topic has fewer."""
 _CHARACTERS_PER_LABEL = 100
@@ -55,7 +54,7 @@ def _own_sentences(block: str) -> str:
     phrases = find_phrases(text)
     if not _is_notice(phrases, 0):
         return block
-    ends = [*(found.end() for found in _SENTENCE_END.finditer(block)), len(block)]
+    ends = [*sentence_ends(block), len(block)]
     said: list[list[Phrase]] = [[] for _ in ends]
     for phrase in phrases:
         said[bisect(ends, phrase.start)].append(phrase)

@@ -26,7 +26,7 @@ class Page:
     has_blocks: bool = False
     """The body came from HTML, so its short blocks are likely to be navigation."""
     unreadable: str = ""
-    """What the body is, if it is not text: "a PNG image"."""
+    """What the body is, if it could not be read: "a PNG image"."""
     canonical: str = ""
     published: str = ""
     """ISO 8601."""
@@ -34,3 +34,5 @@ class Page:
     """The schema.org `Person` objects in the page's structured data."""
     links: tuple[Hyperlink, ...] = ()
     """Those with `rel=me`, and the content's links to a mailbox, another site or a profile."""
+    cut: bool = False
+    """The document goes on past what is read."""

@@ -11,10 +11,15 @@ from namedis.pages.html import read_html
 from namedis.pages.notices import without_notices
 from namedis.pages.page import BLOCK, Page
 from namedis.pages.walls import is_wall, is_wall_title
+from namedis.text.folding import nfkc
 from namedis.text.surrogates import well_formed
 
 MAX_TITLE = 1_000
 MAX_SNIPPET = 5_000
+MAX_CHARACTERS = 2_000_000
+"""Of a body's text, in any script. A longer page is read this far, and marked as cut."""
+_LONG = 40_000
+_WALL = "a bot check, a login form or an error page"
 
 
 def read_page(document: Document) -> Page:
@@ -31,12 +36,26 @@ def read_page(document: Document) -> Page:
         title = "" if is_wall_title(title) else title
         snippet = "" if is_wall(snippet, False) else snippet
         if not (title + snippet).strip():
-            raise nothing_left("no_content", "a bot check, a login form or an error page")
-        return Page(title, snippet, "")
-    if page.unreadable and not (title + snippet).strip():
-        raise nothing_left("binary_body", page.unreadable)
+            raise _nothing_left("no_content", _WALL)
+        return Page(title, snippet, "", unreadable=_WALL)
+    if page.unreadable and not any(map(str.isalnum, title + snippet)):
+        raise _nothing_left("binary_body", page.unreadable)
+    if (document.html or document.text) and not (page.body or page.unreadable):
+        page = replace(page, unreadable="a page with no text")
     own_title = " ".join(page.title[:MAX_TITLE].split())
-    return replace(page, title=title or own_title, snippet=snippet)
+    return replace(_within_limit(page), title=title or own_title, snippet=snippet)
+
+
+def _within_limit(page: Page) -> Page:
+    """The limit holds for the text as it is tokenised: without empty blocks, and in form NFKC."""
+    body = page.body
+    if len(body) <= _LONG:
+        return page
+    body = BLOCK.join(filter(None, map(str.strip, body.split(BLOCK))))[: MAX_CHARACTERS + 1]
+    cut = page.cut or len(body) > MAX_CHARACTERS
+    if len(body) > MAX_CHARACTERS // 18 and not body.isascii():
+        body = nfkc(body, MAX_CHARACTERS)
+    return replace(page, body=body[:MAX_CHARACTERS], cut=cut or len(body) > MAX_CHARACTERS)
 
 
 def _read_body(document: Document, title: str, snippet: str) -> Page | None:
@@ -59,7 +78,7 @@ def _read_body(document: Document, title: str, snippet: str) -> Page | None:
     return None if text and not content else Page("", "", content)
 
 
-def nothing_left(reason: str, body: str) -> Rejected:
+def _nothing_left(reason: str, body: str) -> Rejected:
     return Rejected(reason, f"The body is {body}, and there is no title or snippet to use instead.")
 
 

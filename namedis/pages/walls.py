@@ -7,12 +7,13 @@ same phrases, but has other sentences too, and names somebody.
 import re
 from dataclasses import dataclass, field
 
+from namedis.pages.page import BLOCK
 from namedis.pages.phrases import covered, find_phrases, listed, names_somebody, plain, unquoted
+from namedis.text.sentences import sentences
 
 LONGEST_WALL, LONGEST_HEADED_WALL = 1_000, 5_000
 """Characters of a wall: of any, and of one whose title or headline gives it away."""
 _TITLE_PARTS = re.compile(r"\s[-–—·•»/]\s|[|:：｜_]")
-_SENTENCE_END = re.compile(r"[.!?…]+(?:\s|$)|[。！？।\f\v\n]")
 _STATUS = re.compile(r"\b(?:http )?(?:40[134]|410|429|50[0234])\b")
 _STATUS_OR_MARK = re.compile(rf"[.,!?¡…()。！]|{_STATUS.pattern}")
 _LONGEST_HEADING = 70
@@ -88,7 +89,8 @@ def _is_heading(text: str) -> bool:
 
 def _sorted_sentences(body: str) -> _Sentences:
     said = _Sentences()
-    for sentence in filter(None, map(str.strip, _SENTENCE_END.split(unquoted(body)))):
+    lines = sentences(unquoted(body).replace("\n", BLOCK))
+    for sentence in filter(None, (line.strip().rstrip(".!?…。！？।") for line in lines)):
         text, named = plain(sentence), _is_named(sentence)
         kinds = {phrase.kind for phrase in find_phrases(text, _KINDS)}
         if "walls" in kinds and _stock_share(text) >= (_HEADING_SHARE if named else _STOCK_SHARE):
@@ -115,5 +117,5 @@ def _stock_share(text: str) -> float:
     return covered(phrases) / len(text) if any(one.kind == "walls" for one in phrases) else 0
 
 
-def _size(sentences: list[str]) -> int:
-    return sum(len(sentence.encode()) for sentence in sentences)
+def _size(texts: list[str]) -> int:
+    return sum(len(text.encode()) for text in texts)

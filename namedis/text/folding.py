@@ -1,6 +1,7 @@
 """Unicode normalisation in linear time, and Latin letters without their accents."""
 
 import re
+import sys
 import unicodedata
 
 _PIECE = re.compile(r".{1,200}\S{0,48}[^\w\s]{0,8}", re.DOTALL)
@@ -8,15 +9,21 @@ _PIECE = re.compile(r".{1,200}\S{0,48}[^\w\s]{0,8}", re.DOTALL)
 _LATIN_LETTER = re.compile(r"LATIN SMALL LETTER (?:DOTLESS )?([A-Z])(?: WITH .*)?$")
 
 
-def nfkc(text: str) -> str:
+def nfkc(text: str, longest: int = sys.maxsize) -> str:
     """Unicode's form NFKC. Use this for text of any length that a stranger wrote.
 
     `unicodedata.normalize` sorts a run of combining marks in quadratic time, so it gets pieces.
+    One character can become eighteen, so this stops soon after `longest` of them.
 
     >>> nfkc("ﬁrn Nova\\u0301k")
     'firn Novák'
     """
-    return "".join([unicodedata.normalize("NFKC", piece) for piece in _PIECE.findall(text)])
+    pieces = []
+    for piece in _PIECE.findall(text):
+        pieces.append(unicodedata.normalize("NFKC", piece))
+        if (longest := longest - len(pieces[-1])) < 0:
+            break
+    return "".join(pieces)
 
 
 def base_letter(letter: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from redis import Redis
 
-from namedis.evidence.extract import EXTRACTOR_VERSION
+from namedis.evidence.features import EXTRACTOR_VERSION
 from namedis.registry import DEFAULT_METHOD
 from namedis.settings import Settings
 from stream.deployment.agreement import require_agreement

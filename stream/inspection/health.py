@@ -7,7 +7,7 @@ from typing import Any
 
 from redis import Redis, exceptions
 
-from namedis.evidence.extract import EXTRACTOR_VERSION
+from namedis.evidence.features import EXTRACTOR_VERSION
 from stream.deployment.agreement import describe_losses, survey
 from stream.deployment.joining import emptied
 from stream.deployment.published import lost_updates

@@ -10,7 +10,7 @@ from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.evidence.extract import extract
 from namedis.pages.binary import file_format
-from namedis.pages.page import Page
+from namedis.pages.layout import Layout
 from namedis.routing import Nameless
 from stream.errors import Failure
 from stream.messages.expiry import as_expiry
@@ -43,7 +43,7 @@ class WatchedNames(Protocol):
 
     def exist(self) -> bool: ...
 
-    def mentioned(self, page: Page) -> list[str]: ...
+    def mentioned(self, layout: Layout) -> list[str]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +124,9 @@ class Converter:
                 return replace(Work.of(name, extract(item)), unusable=item.unusable)
             case Document():
                 nameless = Nameless.of(item)
-                names = [] if self.watched is None else self.watched.mentioned(nameless.page)
+                names = (
+                    [] if self.watched is None else self.watched.mentioned(nameless.analysis.layout)
+                )
                 if must_be_quick and len(names) > _QUICK_NAMES:
                     raise _TakesLong
                 parts = [Work.of(*each) for each in nameless.described(names).items()]

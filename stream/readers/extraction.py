@@ -7,9 +7,8 @@ from itertools import chain
 
 from namedis.clusters.inputs import Command
 from namedis.documents import Document
-from namedis.evidence.extract import describe_each
+from namedis.evidence.analysis import Analysis
 from namedis.evidence.features import Features
-from namedis.pages.reading import read_page
 from namedis.routing import Nameless
 from stream.processes import map_in_order
 from stream.readers.entries import Entry, Problem, with_totals
@@ -61,4 +60,5 @@ def _inputs(messages: list[Message]) -> Sequence[Features | Command | Nameless]:
         return [given]
     if not first.name:
         return [Nameless.of(given)]
-    return describe_each(given, first.page or read_page(given), [one.name for one in messages])
+    analysis = first.analysis or Analysis(given)
+    return [analysis.describe(one.name) for one in messages]

@@ -8,10 +8,9 @@ import xxhash
 
 from namedis.documents import Document
 from namedis.errors import Rejected
+from namedis.evidence.analysis import Analysis
 from namedis.names.normal import checked_name
 from namedis.names.watchlist import Watchlist
-from namedis.pages.page import Page
-from namedis.pages.reading import read_page
 from stream.messages.decoding import Record, decode
 from stream.messages.fields import FIELDS
 from stream.messages.incoming import Incoming, interpret
@@ -34,8 +33,8 @@ class Message:
     name: str
     incoming: Incoming
     record: Record
-    page: Page | None = None
-    """The document's page, if it was read to look for names."""
+    analysis: Analysis | None = None
+    """Of the document, if it was read to look for names."""
 
     def encoded(self) -> bytes:
         """The message in its plainest form. Raises `Rejected` if that is past the size limit."""
@@ -81,16 +80,16 @@ class Interpreter:
         return [message, *left_out]
 
     def _for_each_name(self, message: Message, document: Document) -> Sequence[Message | Problem]:
-        page = read_page(document)
+        analysis = Analysis(document)
         return [
             Message(
                 message.origin,
                 name,
                 replace(document, name=name),
                 message.record | {"name": self._names[name]},
-                page,
+                analysis,
             )
-            for name in self._watchlist.mentioned(page)
+            for name in self._watchlist.mentioned(analysis.layout)
         ] or [Problem.tallied(message.origin, "no_mention", "Pages that mention none of the names")]
 
     def _record(self, entry: Entry) -> Record:

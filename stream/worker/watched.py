@@ -4,7 +4,7 @@ import math
 import threading
 
 from namedis.names.watchlist import Watchlist
-from namedis.pages.page import Page
+from namedis.pages.layout import Layout
 from stream.store.reader import Store
 from stream.store.watches import NAMES_A_CALL
 from stream.worker.outages import Outage
@@ -45,9 +45,9 @@ class FollowedWatchlist(Watchlist):
             self._catch_up(math.inf)
             return len(self) > 0
 
-    def mentioned(self, page: Page) -> list[str]:
+    def mentioned(self, layout: Layout) -> list[str]:
         with self._lock:
-            return super().mentioned(page)
+            return super().mentioned(layout)
 
     def _catch_up(self, most_changes: float) -> bool:
         if not self._is_stale:

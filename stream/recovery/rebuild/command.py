@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from namedis.background.model import Model
-from namedis.evidence.extract import EXTRACTOR_VERSION
+from namedis.evidence.features import EXTRACTOR_VERSION
 from namedis.names.normal import name_hash
 from namedis.registry import make_method
 from namedis.settings import Settings

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from namedis.names.watchlist import Watchlist
-from namedis.pages.page import Page
+from namedis.pages.layout import Layout
 from stream.recovery.rebuild.ordering import in_effect_order
 from stream.recovery.rebuild.previous import PreviousState
 from stream.recovery.rebuild.spool import Spool
@@ -20,8 +20,8 @@ class EverWatched:
     def exist(self) -> bool:
         return bool(self.names)
 
-    def mentioned(self, page: Page) -> list[str]:
-        return self._watchlist.mentioned(page)
+    def mentioned(self, layout: Layout) -> list[str]:
+        return self._watchlist.mentioned(layout)
 
     @cached_property
     def _watchlist(self) -> Watchlist:

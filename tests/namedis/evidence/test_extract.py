@@ -1,3 +1,6 @@
+import pickle
+
+import msgspec
 import orjson
 import pytest
 from hypothesis import given
@@ -6,9 +9,10 @@ from xxhash import xxh3_64_intdigest
 
 from namedis import Document, Rejected
 from namedis.clusters.in_memory import InMemoryClusterer
-from namedis.evidence.extract import describe_each, extract
+from namedis.evidence.analysis import Analysis
+from namedis.evidence.extract import extract
 from namedis.evidence.features import Features
-from namedis.pages.reading import read_page
+from namedis.pages.reading import MAX_CHARACTERS
 from namedis.registry import make_method
 from namedis.text.tokens import term_hash
 from stream.messages.incoming import parse
@@ -109,7 +113,8 @@ def test_a_cut_title_ends_at_a_word():
 
 
 def test_a_binary_body_gives_way_to_the_snippet_or_is_rejected_by_name():
-    assert features(html=b"%PDF-1.4 endobj", snippet=PROSE) == features(snippet=PROSE)
+    unread = features(html=b"%PDF-1.4 endobj", snippet=PROSE)
+    assert unread == msgspec.structs.replace(features(snippet=PROSE), unread=True)
     with pytest.raises(Rejected, match="PDF"):
         features(html=b"%PDF-1.4 endobj")
 
@@ -145,7 +150,49 @@ def test_any_text_beside_a_snippet_is_read_and_survives_packing(name, title, bod
 def test_names_that_share_a_page_get_the_features_that_each_gets_alone(filler):
     names = ["Maria Novak", "José Núñez", "张伟", "Ana Ruiz"]
     text = f"Maria Novak, cellist. Ana Ruiz, baker. {filler * 3} José Núñez, diver. 张伟是医生。"
-    document = Document("", id="1", text=text)
-    together = describe_each(document, read_page(document), names)
+    together = list(map(Analysis(Document("", id="1", text=text)).describe, names))
     assert together == [features(name, text=text) for name in names]
     assert len({each.packed_cues for each in together}) == len(names)
+
+
+def test_the_mention_is_the_name_as_the_page_first_writes_it_in_full():
+    text = "Dr Novak spoke. NOVÁK, Maria sings. Maria Novak bakes, and Maria Novak skis."
+    assert features(text=text).mention == "NOVÁK, Maria"
+
+
+def test_a_long_page_keeps_its_start_and_the_passage_about_the_name_but_not_its_relatives():
+    filler = "Ivo Núñez, baker. " * 3_000
+    text = f"Firn. {filler}José Núñez, diver. {filler} Moraine."
+    page = features("José Núñez", text=text)
+    assert {"firn", "diver", "moraine"} & set(page.keywords) == {"firn", "diver"}
+    assert not page.cut
+
+
+@pytest.mark.parametrize("filler", ["The ice is thin. ", "ﷺ "])
+def test_a_page_past_the_limit_is_marked_as_cut(filler):
+    page = Analysis(Document(id="1", text=filler * (MAX_CHARACTERS // 16)))
+    assert page.cut
+    assert len(page.page.body) == MAX_CHARACTERS
+
+
+@pytest.mark.parametrize(
+    "html",
+    ["<h1>Access denied</h1>Please verify you are a human.", "<script>check()</script>", b"%PDF-1"],
+)
+def test_a_body_that_could_not_be_read_is_known_as_unread_beside_the_crawlers_title(html):
+    assert features(title="Maria Novak maps a glacier", html=html).unread
+    assert not features(title="Maria Novak maps a glacier").unread
+    assert not features(title="Maria Novak maps a glacier", html=PROSE).unread
+
+
+def test_another_process_gets_the_page_without_its_markup():
+    analysis = Analysis(Document(id="1", html=f"<p>{PROSE}<!-- {'x' * 9000} -->"))
+    described, sent = analysis.describe("Maria Novak"), pickle.dumps(analysis)
+    assert len(sent) < 2_000
+    assert pickle.loads(sent).describe("Maria Novak") == described
+
+
+def test_words_know_their_sentence():
+    layout = Analysis(Document(id="1", text="Dr. M. Novak left. Why?\n\nIce melts")).layout
+    assert (layout.sentences - layout.sentences[0]).tolist() == [0, 0, 0, 0, 1, 2, 2]
+    assert layout.tokens.text[slice(*layout.sentence_at(2))] == "Dr. M. Novak left. "

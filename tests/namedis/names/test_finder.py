@@ -3,7 +3,6 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from namedis import normalise_name
-from namedis.names.clipping import MAX_BODY, Clipper
 from namedis.names.finder import find_mentions
 from namedis.names.watchlist import Watchlist
 from namedis.pages.layout import lay_out
@@ -101,7 +100,7 @@ def mentions(name, text):
 
 
 def watched(name, text):
-    return Watchlist([normalise_name(name)]).mentioned(Page("", "", text))
+    return Watchlist([normalise_name(name)]).mentioned(lay_out(Page("", "", text)))
 
 
 @pytest.mark.parametrize(("name", "text"), pairs(FOUND))
@@ -109,8 +108,6 @@ def test_a_name_is_found_as_people_write_it(name, text):
     assert mentions(name, text).named
     assert watched(name, text) == [normalise_name(name)]
     assert watched(name, f"{FILLER}{BLOCK}{text}" if text.isascii() else text)
-    long = Clipper(f"{'x' * (MAX_BODY + 2_000)}{BLOCK}{text}")
-    assert text in long.clip(normalise_name(name))
 
 
 @pytest.mark.parametrize(("name", "text"), pairs(NOT_FOUND))
@@ -141,20 +138,13 @@ def test_every_word_of_a_form_is_the_names_own(name, text):
     assert layout.lengths[others].tolist() == [len("skis")]
 
 
-def test_a_long_page_keeps_the_name_and_not_its_relatives():
-    filler = "Ivo Núñez, baker. " * 20_000
-    body = Clipper(f"{filler}José Núñez, diver. {filler}").clip("jose nunez")
-    assert "diver" in body
-    assert len(body) < MAX_BODY + 5_000
-
-
 def test_a_watchlist_forgets_only_the_name_that_is_removed():
     names = ["maria novak", "maria j. novak", "李明", "李明华"]
     watchlist, page = Watchlist(names * 2), Page("", "", "Maria Novak, 李明说, 李明华说")
-    assert (len(watchlist), watchlist.mentioned(page)) == (4, sorted(names))
+    assert (len(watchlist), watchlist.mentioned(lay_out(page))) == (4, sorted(names))
     for name in ("maria novak", "李明", "ivo novak"):
         watchlist.remove(name)
-    assert (len(watchlist), watchlist.mentioned(page)) == (2, ["maria j. novak", "李明华"])
+    assert (len(watchlist), watchlist.mentioned(lay_out(page))) == (2, ["maria j. novak", "李明华"])
 
 
 WORDS = "Maria maria Mary M J Novak novak Nováka van Dr Jr O Luc Ivo and 李 明 华 김 Ивана ومحمد 7"

@@ -5,8 +5,8 @@ import time
 from contextlib import suppress
 
 from namedis import Disambiguator, Document, Rejected
+from namedis.evidence.analysis import Analysis
 from namedis.names.watchlist import Watchlist
-from namedis.pages.reading import read_page
 
 SIZE = 8_000_000
 LD = '<script type="application/ld+json">'
@@ -69,7 +69,7 @@ def main():
     people.add(Document("Ana Ruiz", id="0", text="Ana Ruiz loads the word lists."))
     for label, fields in costly_pages():
         document = Document("Ana Ruiz", id="1", **fields)
-        search = cpu_seconds(lambda one: watchlist.mentioned(read_page(one)), document)
+        search = cpu_seconds(lambda one: watchlist.mentioned(Analysis(one).layout), document)
         costs.append((cpu_seconds(people.add, document), search, label))
     print(
         f"The costliest of {len(costs)} pages. CPU seconds to add one, and to search it for names:"

@@ -3,7 +3,6 @@ import random
 import pytest
 
 from namedis import Document
-from namedis.names.clipping import MAX_BODY, Clipper
 from namedis.pages.page import BLOCK
 from namedis.pages.reading import read_page
 
@@ -88,12 +87,3 @@ def test_a_binary_body_is_named_however_it_was_decoded(start, named):
         body(title="CV", text=raw.decode(errors="replace")),
     ):
         assert (page.body, page.unreadable) == ("", named)
-
-
-def test_a_long_page_keeps_its_start_and_the_passage_about_the_name():
-    filler = "Ivo Novak, baker. " * 20_000
-    text = Clipper(body(text=f"{filler}Maria Novak, glaciologist. {filler}").body).clip(
-        "Maria Novak"
-    )
-    assert "glaciologist" in text
-    assert MAX_BODY < len(text) < MAX_BODY + 5_000

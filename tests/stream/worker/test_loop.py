@@ -8,7 +8,7 @@ import pytest
 from prometheus_client import REGISTRY
 
 from namedis import normalise_name
-from namedis.evidence.extract import EXTRACTOR_VERSION
+from namedis.evidence.features import EXTRACTOR_VERSION
 from stream.messages import routing
 from stream.store.deployment import write_deployment
 from stream.worker import applying

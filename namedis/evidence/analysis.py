@@ -1,0 +1,158 @@
+"""One analysis of a page, which routing, cues, facts and passages all read."""
+
+import re
+from dataclasses import replace
+from functools import cached_property
+from urllib.parse import unquote
+
+import numpy as np
+import orjson
+import xxhash
+
+from namedis.documents import Document
+from namedis.errors import Rejected
+from namedis.evidence.counting import WordCounts
+from namedis.evidence.cues import pack_cues
+from namedis.evidence.facts.extract import read_facts
+from namedis.evidence.features import EXTRACTOR_VERSION, Features
+from namedis.evidence.passages import MAX_BODY, clipped, count_entries, shortened
+from namedis.evidence.phrases import capitalised_pairs, pack_people
+from namedis.evidence.spelling import spell
+from namedis.evidence.views import Blend
+from namedis.evidence.weighing import weigh
+from namedis.evidence.wording import StemmedPage, segmented, stemmed
+from namedis.names.finder import Mentions, find_mentions
+from namedis.names.normal import normalise_name
+from namedis.names.people import NamedPerson, find_people
+from namedis.pages.copies import fingerprint
+from namedis.pages.layout import Layout, lay_out
+from namedis.pages.page import Page
+from namedis.pages.reading import read_page
+from namedis.text.folding import lowered
+from namedis.text.surrogates import well_formed
+
+_BLEND = Blend()
+_TITLE = 120
+_MAX_RANK = 2**62
+_ADDRESS = re.compile(
+    r"(?:[a-z][a-z0-9+.-]*:)?//(?:[^/?#@]*@)?(?:www\d*\.)?([^/?#:\s]{1,253})(.{0,200})"
+)
+
+
+class Analysis:
+    """A page that is read and tokenised once, however many names it reaches.
+
+    Raises `Rejected` if the document has no text. Each part is worked out when it is first needed.
+
+    >>> analysis = Analysis(Document(id="1", text="Maria Novak sings with Ivo Ruiz, a cellist."))
+    >>> [person.name for person in analysis.people]
+    ['Maria Novak', 'Ivo Ruiz']
+    >>> analysis.describe("Novak, Maria").mention
+    'Maria Novak'
+    """
+
+    def __init__(self, document: Document, page: Page | None = None) -> None:
+        self.document = document
+        self.page = page or read_page(document)
+        self._url = well_formed(document.url[:2048])
+        self._mentions: dict[str, Mentions] = {}
+
+    def __reduce__(self) -> tuple[type["Analysis"], tuple[Document, Page]]:
+        """Another process gets the page's text alone, which is far smaller than its arrays."""
+        return Analysis, (replace(self.document, html="", text=""), self.page)
+
+    @property
+    def unread(self) -> str:
+        """What the body is, if it could not be read and the title and snippet stand in for it."""
+        return self.page.unreadable
+
+    @property
+    def cut(self) -> bool:
+        """Whether the page is longer than what is read."""
+        return self.page.cut
+
+    @cached_property
+    def layout(self) -> Layout:
+        """The words of the whole page, with their blocks, sentences and languages."""
+        layout = lay_out(self.page, self._address)
+        if layout.words:
+            return layout
+        raise Rejected("no_text", "The document has no text in its title, snippet or body.")
+
+    @cached_property
+    def people(self) -> tuple[NamedPerson, ...]:
+        """Everybody whom the page names in two words or more."""
+        return find_people(self.layout)
+
+    def mentions(self, name: str) -> Mentions:
+        """Where a name is in `layout`."""
+        name = normalise_name(name)
+        if name not in self._mentions:
+            self._mentions[name] = find_mentions(self.layout, name)
+        return self._mentions[name]
+
+    def describe(self, name: str, blend: Blend = _BLEND) -> Features:
+        """What is kept of the page for one name."""
+        name = normalise_name(name)
+        if len(self.page.body) <= MAX_BODY:
+            return self._features(name, blend)
+        body = clipped(self.layout, self.mentions(name))
+        return Analysis(self.document, replace(self.page, body=body))._features(name, blend)
+
+    @cached_property
+    def _address(self) -> tuple[str, str]:
+        """The URL's host without "www.", and the start of its path, both in lower case."""
+        parts = _ADDRESS.match(self._url.lower())
+        return (parts[1], unquote(parts[2])) if parts else ("", "")
+
+    @cached_property
+    def _stems(self) -> Layout:
+        return stemmed(self.layout)
+
+    def _features(self, name: str, blend: Blend) -> Features:
+        document, page, url, layout = self.document, self.page, self._url, self.layout
+        mentions = self.mentions(name)
+        evidence = weigh(segmented(StemmedPage(self._stems, mentions, layout.tokens.terms)), blend)
+        if evidence.layout is layout:
+            counts = WordCounts.from_views(layout, evidence.vocabulary, evidence.views)
+            pairs = evidence.pairs
+        else:
+            counts, pairs = WordCounts.of(layout, mentions), capitalised_pairs(layout)
+        spelt, keywords, phrases = spell(evidence, counts)
+        facts, excerpt = read_facts(page, layout, mentions, name, url)
+        published = document.published or page.published
+        meta = orjson.dumps(document.meta, option=orjson.OPT_SORT_KEYS) if document.meta else b""
+        return Features(
+            id=well_formed(document.id),
+            url=url,
+            site=self._address[0],
+            rank=None if document.rank is None else max(min(document.rank, _MAX_RANK), -_MAX_RANK),
+            title=well_formed(shortened(page.title, _TITLE)),
+            excerpt=well_formed(excerpt),
+            digest=_digest(f"{url}\n{published}\n{layout.tokens.text}", meta, facts),
+            middle=mentions.middle,
+            entries=count_entries(layout, mentions),
+            packed_bags=counts.packed_bags(),
+            packed_cues=pack_cues(evidence),
+            packed_people=pack_people(layout, *pairs),
+            packed_keywords=well_formed(" ".join(dict.fromkeys(keywords))),
+            packed_phrases=well_formed("\n".join(dict.fromkeys(phrases))),
+            spelt_terms=np.array(list(spelt), "<u4").tobytes(),
+            spellings=well_formed(lowered("\n".join(spelt.values()))),
+            extractor=EXTRACTOR_VERSION,
+            published=published,
+            meta=meta,
+            language=layout.language,
+            form=mentions.form,
+            fingerprint=fingerprint(page, url, layout, mentions.places),
+            packed_facts=facts,
+            mention=well_formed(shortened(mentions.first, _TITLE)),
+            unread=bool(self.unread),
+            cut=self.cut,
+        )
+
+
+def _digest(text: str, *packed: bytes) -> int:
+    """Seeded by the extractor's version, so that a page which an older one read counts as new."""
+    content = b"\0".join([text.encode(errors="replace"), *packed])
+    return xxhash.xxh3_64_intdigest(content, EXTRACTOR_VERSION)
