@@ -16,6 +16,7 @@ from namedis.clusters.inputs import (
     Watch,
     WatchJudgement,
 )
+from namedis.dates import iso_time
 from namedis.errors import Rejected
 from namedis.names.normal import checked_name
 from namedis.text.surrogates import well_formed
@@ -57,7 +58,7 @@ def checked_watch(given: Fields) -> Watch:
 def checked_description(given: Fields) -> tuple[str, str, tuple[str, ...]]:
     """The `description`, `born` and `identifiers` of a watch or a match. Raises `Rejected`."""
     description = _limited("description", given, MAX_DESCRIPTION_CHARACTERS)
-    born = "" if fields.is_absent(given.get("born")) else fields.iso_date(given["born"])
+    born = "" if fields.is_absent(given.get("born")) else iso_time(given["born"])
     if born is None:
         cause = f"must be written as 1971, 1971-07 or 1971-07-07, not {fields.shown(given['born'])}"
         raise fields.invalid("born", cause)

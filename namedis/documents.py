@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from namedis import fields
+from namedis.dates import iso_time
 from namedis.errors import Rejected
 
 
@@ -39,7 +40,7 @@ class Document:
 
     def __post_init__(self) -> None:
         url = fields.text("url", self.url)
-        published = "" if fields.is_absent(self.published) else fields.iso_date(self.published)
+        published = "" if fields.is_absent(self.published) else iso_time(self.published)
         meta = {} if fields.is_absent(self.meta) else fields.small_object(self.meta)
         optional = {"published": published, "meta": meta}
         values = {

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from datetime import date, datetime
 from numbers import Integral
 from typing import Any
 
@@ -19,8 +18,6 @@ NO_VALUE = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "nul
 _NUMBER = re.compile(r"\+?\d{1,10}([.,]0{0,2})?|\d(\.\d{1,15})?[eE]\+?\d\d?")
 # Not "1.000", which is a thousand to some and one to others.
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,'\s]\d{3}){1,3}")
-_YEAR_OR_MONTH = re.compile(r"[0-9]{4}(-(0[1-9]|1[0-2]))?")
-_EXTENDED = re.compile(r"\d{4}-\d\d-\d\d(T[\d:.,+Z-]{2,30})?")
 _KINDS = {list: "an array", dict: "an object", str: "text", bool: "true or false"}
 
 
@@ -85,26 +82,6 @@ def rank(value: object) -> int | None:
         if not number % 1:
             return int(number)
     raise invalid("rank", f"must be a whole number from 0 to {MAX_RANK:,}, not {shown(value)}")
-
-
-def iso_date(value: object) -> str | None:
-    """A year, month, date or time in ISO 8601's extended form, or None if it is not one.
-
-    >>> [iso_date(value) for value in (1971, "2024-03-09T08:00Z", "20240309", "9 March")]
-    ['1971', '2024-03-09T08:00Z', '2024-03-09', None]
-    """
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    written = str(value).strip() if isinstance(value, str | Integral | date) else ""
-    if _YEAR_OR_MONTH.fullmatch(written):
-        return written
-    try:
-        moment = datetime.fromisoformat(written)
-    except ValueError:
-        return None
-    if _EXTENDED.fullmatch(written):
-        return written
-    return moment.isoformat() if ":" in written or "T" in written else moment.date().isoformat()
 
 
 def small_object(value: object) -> dict[str, Any] | None:

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest, xxh32_intdigest
 
-from namedis.pages.addresses import plain_address, site_of
 from namedis.pages.layout import Layout
 from namedis.pages.page import Page
+from namedis.urls import plain_address, site_of
 
 _BINS = 27
 _FORMAT = struct.Struct(f"<IQ?IIIIQ{_BINS}s")

@@ -6,11 +6,11 @@ from itertools import islice
 
 import numpy as np
 
-from namedis.pages.addresses import plain_address
 from namedis.pages.decoding import unescape
 from namedis.pages.page import Hyperlink
 from namedis.pages.tags import Flags, Places, Tags, attributes, name_hash
 from namedis.text.possessive import compile_possessive
+from namedis.urls import plain_address
 
 MAX_LINKS = 40
 _MAX_EXAMINED = 1_000

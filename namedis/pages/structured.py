@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from namedis.fields import iso_date
+from namedis.dates import iso_time
 from namedis.pages.decoding import unescape
 from namedis.pages.tags import Tags, attributes, name_hash
 from namedis.text.surrogates import well_formed
@@ -145,4 +145,6 @@ def _introduction(person: Node) -> str:
 def _date(text: str) -> str | None:
     """A time in ISO 8601, or else the date that a text begins with."""
     date = _DATE.match(text)
-    return date and (iso_date(text) or iso_date("-".join(date.groups())))
+    found = iso_time(text) or (date and iso_time("-".join(date.groups())))
+    # Sites write the year 0001 for a date that is not set.
+    return found if found and found > "1" else None

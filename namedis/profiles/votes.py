@@ -16,7 +16,7 @@ from namedis.claims import (
     Claim,
     unpack_claims,
 )
-from namedis.evidence.facts.dates import agree
+from namedis.dates import agree
 from namedis.evidence.facts.spellings import initials, value_key
 
 _SHOWN, _CONSIDERED = 5, 10

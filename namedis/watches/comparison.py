@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from namedis.claims import AFFILIATION, BORN, DIED, IDENTIFIER, MIN_WEIGHT, PLACE
-from namedis.evidence.facts.dates import agree, differ
-from namedis.evidence.facts.identifiers import register
+from namedis.claims import AFFILIATION, BORN, DIED, IDENTIFIER, MIN_WEIGHT, PLACE, register
+from namedis.dates import agree, differ
 from namedis.evidence.facts.lexicon import lexicon
 from namedis.evidence.facts.spellings import initials, meanings, value_key
 from namedis.profiles.votes import Votes

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from namedis.claims import AFFILIATION, BORN, DIED, OCCUPATION, PLACE, Claim
-from namedis.evidence.facts.dates import iso_date
+from namedis.claims import AFFILIATION, BORN, DIED, OCCUPATION, PLACE, Claim, identifier
+from namedis.dates import iso_date
 from namedis.evidence.facts.grammar import compile_pattern
-from namedis.evidence.facts.identifiers import identifier
 from namedis.evidence.facts.lexicon import Job, lexicon
 from namedis.evidence.facts.tags import joined, tagger
 from namedis.text.folding import nfkc

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from namedis import fields
+from namedis.dates import iso_time
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _TIME = re.compile(r"[ T]+\d{1,2}:\d\d.*")
@@ -44,7 +45,7 @@ def iso_birth_date(value: object, day_first: bool | None) -> object:
     else:
         return value
     date = "-".join(part.zfill(2) for part in (year, month, day) if part)
-    return date if fields.iso_date(date) else value
+    return date if iso_time(date) else value
 
 
 def _day_and_month(found: re.Match[str], day_first: bool | None) -> tuple[str, str]:

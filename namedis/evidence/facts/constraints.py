@@ -8,9 +8,18 @@ from functools import lru_cache
 
 from xxhash import xxh3_64_intdigest
 
-from namedis.claims import ACTIVE, BORN, DIED, EMAIL, IDENTIFIER, unpack_claims
-from namedis.evidence.facts.dates import LONGEST_LIFE, agree, differ
-from namedis.evidence.facts.identifiers import ORCID, REGISTERS, register
+from namedis.claims import (
+    ACTIVE,
+    BORN,
+    DIED,
+    EMAIL,
+    IDENTIFIER,
+    ORCID,
+    REGISTERS,
+    register,
+    unpack_claims,
+)
+from namedis.dates import LONGEST_LIFE, agree, differ
 
 Claim = tuple[str, str]
 """A kind and a value. The kind of a register's identifier is its key in `REGISTERS`."""

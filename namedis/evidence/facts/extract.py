@@ -13,11 +13,11 @@ from namedis.claims import (
     NAME,
     Claim,
     pack_claims,
+    register,
 )
-from namedis.evidence.facts.dates import LONGEST_LIFE, agree
+from namedis.dates import LONGEST_LIFE, agree
 from namedis.evidence.facts.excerpt import excerpt
 from namedis.evidence.facts.grammar import grammar
-from namedis.evidence.facts.identifiers import register
 from namedis.evidence.facts.links import mailboxes, own_identifiers
 from namedis.evidence.facts.prose import prose_claims
 from namedis.evidence.facts.spellings import initials, value_key

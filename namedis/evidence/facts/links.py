@@ -6,8 +6,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from namedis.claims import IDENTIFIER, Claim
-from namedis.evidence.facts.identifiers import MAX_URL, PROFILE, URL, identifier, register
+from namedis.claims import IDENTIFIER, MAX_URL, PROFILE, URL, Claim, identifier, register
 from namedis.names.normal import normalise_name
 from namedis.pages.page import Hyperlink
 

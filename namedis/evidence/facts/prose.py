@@ -10,12 +10,12 @@ from namedis.claims import (
     DIED,
     IDENTIFIER,
     OCCUPATION,
+    ORCID,
     PLACE,
     Claim,
 )
-from namedis.evidence.facts.dates import iso_date
+from namedis.dates import iso_date
 from namedis.evidence.facts.grammar import Grammar, Rule, grammar
-from namedis.evidence.facts.identifiers import ORCID
 from namedis.evidence.facts.lexicon import lexicon
 from namedis.evidence.facts.tags import joined
 from namedis.evidence.facts.windows import Window

@@ -13,9 +13,10 @@ from namedis.claims import (
     OCCUPATION,
     PLACE,
     Claim,
+    identifier,
+    register,
 )
-from namedis.evidence.facts.dates import iso_date
-from namedis.evidence.facts.identifiers import identifier, register
+from namedis.dates import iso_date
 from namedis.names.normal import normalise_name
 from namedis.names.parts import name_words
 
