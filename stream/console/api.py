@@ -26,14 +26,15 @@ def names(
     search: str = "",
     limit: Limit = 50,
     after: str = "",
+    offset: Offset = 0,
 ) -> list[Listing]:
-    """The first names in an order or, with `search`, those most like a text.
+    """The first names in an order or, with `search`, those that have its words, then those like it.
 
-    The alphabetical order goes on from the name `after`.
+    The alphabetical order goes on from the name `after`, and a search from `offset`.
     """
     if order == "alphabetical" and not search:
         return catalog.names_after(after, limit)
-    return catalog.names("latest" if order == "latest" else "largest", limit, search)
+    return catalog.names("latest" if order == "latest" else "largest", limit, search, offset)
 
 
 @router.get("/name")
@@ -44,13 +45,19 @@ def name(catalog: Names, name: Name, limit: Limit = 50, offset: Offset = 0) -> v
 
 @router.get("/cluster")
 def cluster(
-    catalog: Names, name: Name, id: str, limit: Limit = 50, offset: Offset = 0, document: str = ""
+    catalog: Names,
+    name: Name,
+    id: str,
+    limit: Limit = 50,
+    offset: Offset = 0,
+    document: str = "",
+    doubts_offset: Offset = 0,
 ) -> views.ClusterView:
     """A cluster's documents, language model and history. A merged id gives what it became.
 
     With `document`, the offset is that of the page of documents which holds it.
     """
-    return catalog.cluster(name, id, limit, offset, _TERMS, document)
+    return catalog.cluster(name, id, limit, offset, _TERMS, document, doubts_offset)
 
 
 @router.get("/holders")
@@ -78,12 +85,22 @@ def review(catalog: Names, name: Name = "", limit: Limit = 20) -> list[views.Cal
 
 
 @router.get("/judgements")
-def judgements(catalog: Names, name: Name = "", limit: Limit = 50) -> list[views.Judged]:
+def judgements(
+    catalog: Names, name: Name = "", limit: Limit = 50, offset: Offset = 0
+) -> list[views.Judged]:
     """The latest judgements in force of a name or, without one, across names."""
-    return worklists.judgements(catalog, name, limit)
+    return worklists.judgements(catalog, name, limit, offset)
+
+
+@router.get("/watch-judgements")
+def watch_judgements(
+    catalog: Names, name: Name = "", limit: Limit = 50, offset: Offset = 0
+) -> list[views.JudgedWatch]:
+    """The latest judgements on watches, of a name or, without one, across names."""
+    return worklists.watch_judgements(catalog, name, limit, offset)
 
 
 @router.get("/rejected")
-def rejected(servers: Servers, limit: Limit = 10) -> Rejections:
+def rejected(servers: Servers, limit: Limit = 10, offset: Offset = 0) -> Rejections:
     """The latest rejected messages of each reason."""
-    return latest_rejections(servers.settings, limit)
+    return latest_rejections(servers.settings, limit, offset)

@@ -87,6 +87,7 @@ def _name(outline: Outline) -> dict[str, Any]:
         "people": list({person.id: person for why in explained for person in why.people}.values()),
         "review": links.calls(outline, _CALLS),
         "judgements": people.judged(outline, _JUDGEMENTS),
+        "watch-judgements": people.judged_watches(outline, _JUDGEMENTS),
     }
 
 

@@ -121,6 +121,10 @@ class NotFound(Failure):
         self.message, self.suggestions = message, tuple(suggestions)
 
 
+class DocumentGone(NotFound):
+    """The name has no such document."""
+
+
 class Catalog:
     """Takes names as people type them. Threads may share it."""
 
@@ -160,7 +164,14 @@ class Catalog:
         return self.read(name, lambda it: people.name_view(it, limit, offset, documents, terms))
 
     def cluster(
-        self, name: str, id: str, limit: int, offset: int, terms: int, document: str = ""
+        self,
+        name: str,
+        id: str,
+        limit: int,
+        offset: int,
+        terms: int,
+        document: str = "",
+        doubts_offset: int = 0,
     ) -> views.ClusterView:
         """Given one of the cluster's documents, the offset is that of the page which lists it."""
 
@@ -172,7 +183,7 @@ class Catalog:
                 start = sum(other < number for other in members) // limit * limit
             person = people.person(outline, heir, limit, start, terms)
             history = self._history(outline.name, heir)
-            return people.cluster_view(outline, id, person, start, history)
+            return people.cluster_view(outline, id, person, start, history, doubts_offset)
 
         return self.read(name, view)
 
@@ -237,4 +248,4 @@ def require(outline: Outline, ids: Iterable[str]) -> None:
     """Raise `NotFound` unless the name has all these documents."""
     for id in ids:
         if id not in outline.state.numbers:
-            raise NotFound(f"{outline.name!r} has no document with the id {id!r}.")
+            raise DocumentGone(f"{outline.name!r} has no document with the id {id!r}.")

@@ -1,6 +1,9 @@
 """What ties a name's documents together: the graph, the reasons, and the calls to review."""
 
 from dataclasses import replace
+from itertools import islice
+
+from more_itertools import unique_everseen
 
 from namedis.clusters.explain import Reason, compare, explain, recorded_links
 from namedis.clusters.review import Call, review_queue
@@ -54,9 +57,20 @@ def why(outline: Outline, id: str, other: str | None = None) -> views.Why:
 
 
 def calls(outline: Outline, limit: int) -> list[views.CallView]:
-    """The decisions where a judgement would change most, first to last."""
-    queue = review_queue(outline.live, outline.method.calibration, limit)
-    return [_call(outline, call) for call in queue]
+    """The decisions where a judgement would change most, first to last.
+
+    Copies of a page count as that page: they are not compared, and not offered one by one.
+    """
+    state = outline.state
+
+    def originals(call: Call) -> frozenset[int]:
+        return frozenset(
+            state.original(n) or n for n in map(state.numbers.__getitem__, call.reason.ids)
+        )
+
+    queue = review_queue(outline.live, outline.method.calibration, len(state.clusters) + limit)
+    distinct = (call for call in unique_everseen(queue, originals) if len(originals(call)) == 2)
+    return [_call(outline, call) for call in islice(distinct, limit)]
 
 
 def _call(outline: Outline, call: Call) -> views.CallView:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import orjson
 
-from namedis.clusters.inputs import Judgement
+from namedis.clusters.inputs import Judgement, WatchJudgement
 from namedis.clusters.refit import is_due
 from namedis.clusters.watching import watch_matches
 from namedis.evidence.features import Features
@@ -28,6 +28,12 @@ _NOISE = re.compile(r"[\W\d]*(?:[a-z]|st|nd|rd|th)?")
 def pages(outline: Outline, numbers: Iterable[int]) -> tuple[views.PageView, ...]:
     """The documents with these arrival numbers."""
     return tuple(_page(outline, *each) for each in outline.features(numbers).items())
+
+
+def pages_by_id(outline: Outline, ids: Iterable[str]) -> tuple[views.PageView, ...]:
+    """Those of these documents that are stored."""
+    numbers = outline.state.numbers
+    return pages(outline, (numbers[id] for id in ids if id in numbers))
 
 
 def person(
@@ -74,10 +80,22 @@ def name_view(
 
 def judged(outline: Outline, limit: int) -> list[views.Judged]:
     """A name's latest judgements, newest first."""
-    latest, numbers = _latest_judgements(outline, limit), outline.state.numbers
-    found = pages(outline, (numbers[id] for each in latest for id in each.ids))
-    by_id = {page.id: page for page in found}
-    return [views.Judged(outline.name, j, tuple(by_id[id] for id in j.ids)) for j in latest]
+    return [with_documents(outline, each) for each in _latest_judgements(outline, limit)]
+
+
+def with_documents(outline: Outline, judgement: Judgement) -> views.Judged:
+    return views.Judged(outline.name, judgement, pages_by_id(outline, judgement.ids))
+
+
+def judged_watches(outline: Outline, limit: int) -> list[views.JudgedWatch]:
+    """The latest judgements on a name's watches, newest first."""
+    held = (each for watching in outline.state.watches.values() for each in watching.judgements)
+    latest = heapq.nlargest(limit, held, key=lambda each: each.at)
+    return [with_document(outline, each) for each in latest]
+
+
+def with_document(outline: Outline, judgement: WatchJudgement) -> views.JudgedWatch:
+    return views.JudgedWatch(outline.name, judgement, pages_by_id(outline, [judgement.document]))
 
 
 def cluster_view(
@@ -86,13 +104,14 @@ def cluster_view(
     shown: views.PersonCard,
     offset: int,
     history: Sequence[Mapping[str, Any]],
+    doubts_offset: int,
 ) -> views.ClusterView:
     """A cluster with its part in these entries of its name's history."""
-    steps = tuple(_events(history, shown.id))
+    steps = tuple(_events(outline, history, shown.id))
     begun = bool(steps) and steps[-1].event in ("created", "split")
     complete = begun and sum(step.added - step.removed for step in steps) == shown.size
     doubts = sorted((p, n) for n, p in outline.confidences(shown.id).items() if p < DOUBTFUL)
-    doubtful = pages(outline, (number for _, number in doubts[:_MOST_DOUBTFUL]))
+    doubtful = pages(outline, (number for _, number in doubts[doubts_offset:][:_MOST_DOUBTFUL]))
     return views.ClusterView(outline.name, asked, offset, shown, steps, complete, doubtful)
 
 
@@ -116,8 +135,14 @@ def _page(outline: Outline, number: int, features: Features) -> views.PageView:
     )
 
 
-def _events(history: Iterable[Mapping[str, Any]], cluster: str) -> Iterator[views.HistoryStep]:
+def _events(
+    outline: Outline, history: Iterable[Mapping[str, Any]], cluster: str
+) -> Iterator[views.HistoryStep]:
+    head, stored = outline.state.head, outline.state.ids
     for update in history:
+        # The history is read after the outline, and may be ahead of it.
+        if (update["epoch"], update["version"]) > (head.epoch, head.version):
+            continue
         changes = update["clusters"]
         related = [
             each["id"] for each in changes if cluster in (each.get("into"), each.get("from"))
@@ -128,6 +153,7 @@ def _events(history: Iterable[Mapping[str, Any]], cluster: str) -> Iterator[view
                     **{key: update[key] for key in ("epoch", "version", "at", "cause")},
                     **{key: change[key] for key in ("event", "added", "removed", "size")},
                     related=tuple(filter(None, [change.get("into"), change.get("from"), *related])),
+                    documents=pages(outline, (n for n in change.get("numbers", ()) if n in stored)),
                 )
 
 

@@ -28,10 +28,12 @@ class Rejections(View):
     rejections: tuple[TimedRejection, ...]
 
 
-def latest_rejections(settings: ServerSettings, limit: int) -> Rejections:
-    """Up to `limit` of each reason, newest first."""
+def latest_rejections(settings: ServerSettings, limit: int, offset: int = 0) -> Rejections:
+    """Up to `limit` of each reason, newest first, after skipping `offset` of each."""
     read = read_rejections(settings, _READ_OF_A_PARTITION)
     found = [TimedRejection(**asdict(rejection), at=at) for at, rejection in read]
     by_reason = map_reduce(sorted(found, key=lambda each: -each.at), lambda each: each.reason)
     counts = dict(Counter(each.reason for each in found).most_common())
-    return Rejections(counts, tuple(each for key in counts for each in by_reason[key][:limit]))
+    return Rejections(
+        counts, tuple(each for key in counts for each in by_reason[key][offset:][:limit])
+    )

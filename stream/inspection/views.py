@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from namedis.clusters.explain import Reason
-from namedis.clusters.inputs import Judgement
+from namedis.clusters.inputs import Judgement, WatchJudgement
 from namedis.clusters.updates import Profile, WatchMatch
 from namedis.methods.interface import Comparison
 
@@ -125,6 +125,8 @@ class HistoryStep(View):
     size: int
     related: tuple[str, ...]
     """The clusters that gave it documents by a merge or split, or took them."""
+    documents: tuple[PageView, ...]
+    """Up to three of those that it gained, if they are still stored."""
 
 
 @dataclass(frozen=True)
@@ -141,7 +143,7 @@ class ClusterView(View):
     history_complete: bool
     """False if older steps are no longer kept."""
     doubtful: tuple[PageView, ...]
-    """Up to ten of its doubtful documents, the least sure first."""
+    """Ten of its doubtful documents, the least sure first."""
 
 
 @dataclass(frozen=True)
@@ -202,3 +204,13 @@ class Judged(View):
     name: str
     judgement: Judgement
     documents: tuple[PageView, ...]
+
+
+@dataclass(frozen=True)
+class JudgedWatch(View):
+    """A judgement on whether a document's person is a watched one."""
+
+    name: str
+    judgement: WatchJudgement
+    documents: tuple[PageView, ...]
+    """The document, if it is still stored."""

@@ -3,14 +3,21 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
+from typing import TypeVar
+
+from more_itertools import unique_everseen
 
 from stream.inspection import links, people, views
 from stream.inspection.catalog import Answer, Catalog, NotFound
 from stream.inspection.outline import Outline
 from stream.store.directory import Listing
 
-# How many names, and how many documents in all, a list across names may read.
+# How many names, and how many documents in all, the review across names may read.
 _MOST_NAMES, _MOST_DOCUMENTS = 20, 20_000
+# For each row of a list of judgements, how many judged names may be searched.
+_MOST_JUDGED = 8
+
+_Row = TypeVar("_Row", views.Judged, views.JudgedWatch)
 
 
 def review(catalog: Catalog, name: str, limit: int) -> list[views.CallView]:
@@ -18,31 +25,54 @@ def review(catalog: Catalog, name: str, limit: int) -> list[views.CallView]:
     calls = partial(links.calls, limit=limit)
     if name:
         return catalog.read(name, calls)
-    found = _read_several(catalog, catalog.names("latest", _MOST_NAMES, ""), calls)
+    names, room = [], _MOST_DOCUMENTS
+    for listing in catalog.names("latest", _MOST_NAMES, ""):
+        if room > 0:
+            room -= listing.documents
+            names.append(listing)
+    found = _read_each(catalog, names, calls)
     return sorted(found, key=lambda call: -call.doubt * call.at_stake)[:limit]
 
 
-def judgements(catalog: Catalog, name: str, limit: int) -> list[views.Judged]:
-    """The latest judgements of one name or, given none, of the names that were judged last."""
-    judged = partial(people.judged, limit=limit)
+def judgements(catalog: Catalog, name: str, limit: int, offset: int) -> list[views.Judged]:
+    """The judgements on pairs of documents, newest first, of one name or of all."""
+    return _newest(catalog, name, people.judged, offset + limit)[offset:]
+
+
+def watch_judgements(
+    catalog: Catalog, name: str, limit: int, offset: int
+) -> list[views.JudgedWatch]:
+    """The judgements on watches, newest first, of one name or of all."""
+    return _newest(catalog, name, people.judged_watches, offset + limit)[offset:]
+
+
+def _newest(
+    catalog: Catalog, name: str, rows: Callable[[Outline, int], list[_Row]], count: int
+) -> list[_Row]:
+    """The newest judgements are those of the names that were judged last."""
+
+    def view(outline: Outline) -> list[_Row]:
+        return rows(outline, count)
+
     if name:
-        return catalog.read(name, judged)
-    with catalog.reading():
-        names = catalog.store.directory.judged(_MOST_NAMES)
-    # Judgements that an earlier release stored are not in the index of judged names.
-    names += catalog.names("latest", _MOST_NAMES - len(names), "")
-    found = _read_several(catalog, {each.name: each for each in names}.values(), judged)
-    return sorted(found, key=lambda each: -each.judgement.at)[:limit]
+        return catalog.read(name, view)
+    wanted = max(count, 1)
+    while True:
+        with catalog.reading():
+            judged = catalog.store.directory.judged(wanted)
+        # Judgements that an earlier release stored are not in the index of judged names.
+        latest = catalog.names("latest", max(0, _MOST_NAMES - len(judged)), "")
+        found = _read_each(catalog, unique_everseen([*judged, *latest], lambda e: e.name), view)
+        if len(found) >= count or len(judged) < wanted or wanted >= _MOST_JUDGED * count:
+            return sorted(found, key=lambda each: -each.judgement.at)[:count]
+        wanted *= 2
 
 
-def _read_several(
+def _read_each(
     catalog: Catalog, names: Iterable[Listing], view: Callable[[Outline], list[Answer]]
 ) -> list[Answer]:
     found: list[Answer] = []
-    room = _MOST_DOCUMENTS
     for listing in names:
-        if room > 0:
-            room -= listing.documents
-            with suppress(NotFound):
-                found += catalog.read(listing.name, view, suggest=False)
+        with suppress(NotFound):
+            found += catalog.read(listing.name, view, suggest=False)
     return found

@@ -135,9 +135,10 @@ def _contents(key: Callable[[str], str], change: Change, now: int) -> Iterator[C
     if change.updates:
         entries = [entry for update in change.updates for entry in update.clusters]
         yield from _hash(key("merged"), {e.id: e.into for e in entries if e.into}, str, str)
-        yield from _hash(key("origins"), history.origins(change.updates, now), str, bytes)
+        new = history.gained(change.clusters)
+        yield from _hash(key("origins"), history.origins(change.updates, now, new), str, bytes)
         latest = [
-            history.pack_entry(u, u.clusters[: history.CLUSTERS], now) for u in change.updates
+            history.pack_entry(u, u.clusters[: history.CLUSTERS], now, new) for u in change.updates
         ]
         yield "LPUSH", key("history"), latest
         yield "LTRIM", key("history"), (0, history.UPDATES - 1)

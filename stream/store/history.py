@@ -1,6 +1,6 @@
-"""A name's history: counts only, so that nothing has to be found again when a document goes."""
+"""A name's history: counts and arrival numbers, which say nothing once a document has gone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import orjson
 
@@ -8,14 +8,27 @@ from namedis.clusters.updates import ClusterChange, Update
 
 UPDATES = 50
 CLUSTERS = 40
+_NAMED = 3
+
+Gained = Mapping[str, list[int]]
+"""For each cluster, the arrival numbers of the first few documents that a step gave it."""
 
 
-def pack_entry(update: Update, clusters: Iterable[ClusterChange], now: int) -> bytes:
+def gained(moves: Mapping[int, str | None]) -> Gained:
+    found: dict[str, list[int]] = {}
+    for number, cluster in moves.items():
+        if cluster and len(numbers := found.setdefault(cluster, [])) < _NAMED:
+            numbers.append(number)
+    return found
+
+
+def pack_entry(update: Update, clusters: Iterable[ClusterChange], now: int, new: Gained) -> bytes:
     place = {"epoch": update.epoch, "version": update.version, "at": now}
-    return orjson.dumps({**place, "cause": update.cause, "clusters": list(map(_counts, clusters))})
+    entries = [_counts(each) | {"numbers": new.get(each.id, [])} for each in clusters]
+    return orjson.dumps({**place, "cause": update.cause, "clusters": entries})
 
 
-def origins(updates: Iterable[Update], now: int) -> dict[str, bytes | None]:
+def origins(updates: Iterable[Update], now: int, new: Gained) -> dict[str, bytes | None]:
     """The first entry of each cluster that begins in these updates, and None for one that ends."""
     entries: dict[str, bytes | None] = {}
     for update in updates:
@@ -23,7 +36,7 @@ def origins(updates: Iterable[Update], now: int) -> dict[str, bytes | None]:
             if not cluster.size:
                 entries[cluster.id] = None
             elif cluster.event in ("created", "split") and update.cause != "snapshot":
-                entries[cluster.id] = pack_entry(update, [cluster], now)
+                entries[cluster.id] = pack_entry(update, [cluster], now, new)
     return entries
 
 
