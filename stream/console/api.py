@@ -61,9 +61,9 @@ def cluster(
 
 
 @router.get("/holders")
-def holders(catalog: Names, url: str) -> list[Holder]:
-    """The clusters that hold this URL, however it is spelt, under any name. At most 100."""
-    return catalog.holders(url)
+def holders(catalog: Names, url: str, limit: Limit = 100, offset: Offset = 0) -> list[Holder]:
+    """The clusters that hold this URL, however it is spelt, under any name."""
+    return catalog.holders(url, limit, offset)
 
 
 @router.get("/links")

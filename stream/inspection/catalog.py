@@ -18,7 +18,6 @@ from stream.errors import Failure, WrongUsage
 from stream.inspection import links, people, views
 from stream.inspection.outline import Changed, Outline, lazy_name
 from stream.inspection.search import search
-from stream.inspection.urls import spellings
 from stream.servers.redis import redis_failures
 from stream.settings import ServerSettings
 from stream.store.directory import Holder, Listing
@@ -109,9 +108,6 @@ def _same_life(one: Head, other: Head) -> bool:
     return (one.epoch, one.born) == (other.epoch, other.born)
 
 
-_MOST_HOLDERS = 100
-
-
 class NotFound(Failure):
     """There is no such name, cluster or document."""
 
@@ -154,11 +150,10 @@ class Catalog:
             near = self.store.directory.around(after, limit + 1)
             return self.store.directory.listings([name for name in near if name > after][:limit])
 
-    def holders(self, url: str) -> list[Holder]:
+    def holders(self, url: str, limit: int, offset: int) -> list[Holder]:
         """The documents that have this URL, however it is spelt."""
         with self.reading():
-            found = [each for one in spellings(url) for each in self.store.directory.holders(one)]
-        return found[:_MOST_HOLDERS]
+            return self.store.directory.holders(well_formed(url), limit + offset)[offset:]
 
     def name(self, name: str, limit: int, offset: int, documents: int, terms: int) -> views.Name:
         return self.read(name, lambda it: people.name_view(it, limit, offset, documents, terms))

@@ -94,7 +94,7 @@ class Directory:
         return [Listing(name, *map(int, row)) for name, row in rows if row[0] is not None]
 
     def holders(self, url: str, limit: int = 100) -> list[Holder]:
-        """The documents that have exactly this URL, under any name."""
+        """The documents that have this URL, however it is written, under any name."""
         start = url_hash(url)
         pages = self._each("urls", "zrangebylex", f"[{start} ", f"({start}!", 0, limit)
         holders = []

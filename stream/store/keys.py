@@ -9,6 +9,7 @@ import zlib
 from dataclasses import dataclass
 
 from namedis.names.normal import name_hash
+from namedis.urls import canonical_url
 
 NAME_PARTS = (
     "head",
@@ -117,5 +118,5 @@ def recovery_key(prefix: str, part: str) -> str:
 
 
 def url_hash(url: str) -> str:
-    """What stands for a URL in the lookup."""
-    return hashlib.sha256(url.encode()).hexdigest()[:20]
+    """What stands for a URL in the lookup, however it is written."""
+    return hashlib.sha256(canonical_url(url).encode()).hexdigest()[:20]
