@@ -9,13 +9,13 @@ from namedis import results, saving
 from namedis.clusters.caches import LiveName
 from namedis.clusters.confidence import confidence
 from namedis.clusters.explain import Explanation, explain
-from namedis.clusters.in_memory import InMemoryClusterer
 from namedis.clusters.inputs import Delete, Input, Judgement, Unwatch, Verdict, WatchJudgement
 from namedis.clusters.updates import Update
 from namedis.commands import checked_command, checked_description, checked_watch
 from namedis.documents import Document
 from namedis.evidence.extract import extract
 from namedis.fields import identifier, invalid
+from namedis.in_memory import InMemoryClusterer
 from namedis.names.normal import checked_name
 from namedis.registry import DEFAULT_METHOD, make_method
 from namedis.routing import Nameless

@@ -8,9 +8,9 @@ import zstandard
 
 from namedis.background.model import Model
 from namedis.clusters.caches import LiveName
-from namedis.clusters.in_memory import InMemoryClusterer
 from namedis.clusters.packed_name import PackedName
 from namedis.clusters.state import NameState
+from namedis.in_memory import InMemoryClusterer
 from namedis.private_file import private_file
 from namedis.registry import make_method
 from namedis.routing import Router

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import orjson
 
-from namedis.clusters.in_memory import InMemoryClusterer
 from namedis.evaluation.corpus import Corpus, LabelledName
 from namedis.evaluation.scoring import Extracted
+from namedis.in_memory import InMemoryClusterer
 from namedis.methods.interface import Method
 from namedis.names.normal import normalise_name
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from benchmarks.accuracy.attributes import AttributedName, clustered, read_attributes, words
 from namedis.claims import MIN_WEIGHT
 from namedis.clusters.caches import LiveName
-from namedis.clusters.in_memory import InMemoryClusterer
 from namedis.evaluation.scoring import extract_corpus
 from namedis.evaluation.weps import read_weps
+from namedis.in_memory import InMemoryClusterer
 from namedis.registry import DEFAULT_METHOD, make_method
 
 HEADER = ("First value", "Precision", "Recall", "Clusters", "With the default weight")

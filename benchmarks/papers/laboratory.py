@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from namedis.background.model import Model
-from namedis.clusters.in_memory import InMemoryClusterer
 from namedis.clusters.refit import propose
 from namedis.evaluation.corpus import LabelledName
 from namedis.evaluation.measures import Scores, mean, score
 from namedis.evaluation.scoring import extract_corpus
 from namedis.evaluation.weps import read_weps
 from namedis.evidence.features import Features
+from namedis.in_memory import InMemoryClusterer
 from namedis.methods.interface import Context, Method
 from namedis.methods.spc import SpcCosine
 from namedis.names.normal import normalise_name

@@ -16,11 +16,11 @@ from redis import Redis
 from benchmarks.speed.rows import Material, Row
 from benchmarks.speed.streams import invented_name
 from namedis.clusters.decisions import Decisions
-from namedis.clusters.in_memory import InMemoryClusterer
 from namedis.clusters.inputs import Forget, Proposal
 from namedis.clusters.records import Stored
 from namedis.clusters.refit import propose
 from namedis.evidence.extract import extract
+from namedis.in_memory import InMemoryClusterer
 from namedis.methods.interface import Decision
 from namedis.registry import DEFAULT_METHOD, make_method
 from stream.servers.redis import connect_redis

@@ -10,12 +10,12 @@ from scipy.special import expit
 
 from namedis.calibration import Calibration, Weights
 from namedis.clusters.confidence import probability
-from namedis.clusters.in_memory import InMemoryClusterer
 from namedis.clusters.signals import Signals, signals
 from namedis.evaluation.corpus import Corpus
 from namedis.evaluation.reliability import Reliability, reliability
 from namedis.evaluation.scoring import Extracted, assigned_online, labelled_outcomes
 from namedis.evaluation.tuning import deal
+from namedis.in_memory import InMemoryClusterer
 from namedis.methods.interface import Method
 
 _PULL = 5.0

@@ -8,7 +8,6 @@ from typing import Any
 from namedis.background.model import Model
 from namedis.clusters.caches import LiveName
 from namedis.clusters.confidence import probability
-from namedis.clusters.in_memory import InMemoryClusterer
 from namedis.clusters.signals import signals
 from namedis.errors import Rejected
 from namedis.evaluation.corpus import Corpus, LabelledName
@@ -16,6 +15,7 @@ from namedis.evaluation.measures import Scores, mean, score
 from namedis.evaluation.reliability import Reliability, outcomes, reliability
 from namedis.evidence.extract import extract
 from namedis.evidence.features import Features
+from namedis.in_memory import InMemoryClusterer
 from namedis.methods.interface import Method
 from namedis.names.normal import normalise_name
 

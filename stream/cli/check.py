@@ -11,8 +11,8 @@ from stream.recovery.audit import Report, audit
 from stream.servers.kafka import connect_admin, kafka_failures
 from stream.servers.redis import redis_failures
 from stream.servers.topics import existing_topic, first_offsets
+from stream.store.losses import Losses
 from stream.store.reader import Store
-from stream.store.recovery.losses import Losses
 from stream.terminal import printable
 
 _LINES = 100

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from namedis.clusters.in_memory import InMemoryClusterer
 from namedis.errors import Rejected
+from namedis.in_memory import InMemoryClusterer
 from stream.cli.input_options import add_inputs, positive, read_options
 from stream.cli.listing import counted
 from stream.cli.method_options import add_method_options, chosen_method

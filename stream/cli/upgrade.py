@@ -6,7 +6,7 @@ from contextlib import closing
 from stream.cli.listing import counted
 from stream.cli.server_options import add_server_options, server_settings
 from stream.deployment.stopped import require_stopped
-from stream.deployment.upgrading import upgrade
+from stream.migrations.upgrade import upgrade
 from stream.servers.kafka import connect_admin, kafka_failures
 from stream.servers.redis import redis_failures
 from stream.store.deployment import FORMAT

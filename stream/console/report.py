@@ -10,7 +10,7 @@ from typing import Any
 
 import orjson
 
-from namedis.clusters.in_memory import InMemoryClusterer
+from namedis.in_memory import InMemoryClusterer
 from namedis.private_file import private_file
 from stream.inspection import links, people
 from stream.inspection.outline import Outline

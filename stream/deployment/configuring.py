@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from namedis.settings import Settings
 from stream.errors import Failure
+from stream.store.ages import start_missing_ages
 from stream.store.deployment import FORMAT, Deployment, write_deployment
 from stream.store.keys import deployment_key
 from stream.store.model import ModelStore
 from stream.store.reader import Store
-from stream.store.recovery.ages import start_missing_ages
-from stream.store.recovery.outdated import mark_outdated
-from stream.store.recovery.replicas import Replicas
+from stream.store.refits import mark_outdated
+from stream.store.replicas import Replicas
 
 
 def reconfigure(store: Store, settings: Settings | None, keep: int | None) -> Deployment:

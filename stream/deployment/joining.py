@@ -9,11 +9,10 @@ from redis import Redis
 from namedis.evidence.features import EXTRACTOR_VERSION
 from namedis.registry import DEFAULT_METHOD
 from namedis.settings import Settings
-from stream.deployment.agreement import require_agreement
-from stream.deployment.published import lost_updates
+from stream.deployment.agreement import lost_updates, require_agreement
 from stream.deployment.stopped import has_members
-from stream.deployment.upgrading import current_settings, planned_moves, upgraded_record
 from stream.errors import Failure, WrongUsage
+from stream.migrations.upgrade import current_settings, planned_moves, upgraded_record
 from stream.servers.clients import Admin
 from stream.servers.topics import (
     DEFAULT_PARTITIONS,
@@ -31,9 +30,9 @@ from stream.store.deployment import (
     write_deployment,
 )
 from stream.store.heartbeats import SILENCE_SECONDS
+from stream.store.losses import Losses
 from stream.store.progress import RECOVERY
 from stream.store.reader import Store
-from stream.store.recovery.losses import Losses
 from stream.store.recovery.notes import clear_spent_notes
 
 log = logging.getLogger(__name__)

@@ -8,9 +8,8 @@ from typing import Any
 from redis import Redis, exceptions
 
 from namedis.evidence.features import EXTRACTOR_VERSION
-from stream.deployment.agreement import describe_losses, survey
+from stream.deployment.agreement import describe_losses, lost_updates, survey
 from stream.deployment.joining import emptied
-from stream.deployment.published import lost_updates
 from stream.errors import Failure
 from stream.inspection.views import View
 from stream.servers.clients import Admin
@@ -21,9 +20,9 @@ from stream.settings import ServerSettings
 from stream.store.deployment import FORMAT
 from stream.store.directory import Totals
 from stream.store.heartbeats import live_workers
+from stream.store.losses import Losses
 from stream.store.model import ModelStore
 from stream.store.reader import Store
-from stream.store.recovery.losses import Losses
 
 _NEARLY_FULL = 0.9
 

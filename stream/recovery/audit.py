@@ -4,15 +4,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
-from stream.deployment.agreement import describe_losses, survey
-from stream.deployment.published import lost_updates
+from stream.deployment.agreement import describe_losses, lost_updates, survey
 from stream.servers.clients import Admin
 from stream.settings import ServerSettings
+from stream.store.damage import Finding, confirmed
+from stream.store.losses import Losses
 from stream.store.reader import Store
 from stream.store.recovery.checks import leftovers, model, watches
-from stream.store.recovery.checks.findings import Finding, confirmed
 from stream.store.recovery.checks.names import NameCheck
-from stream.store.recovery.losses import Losses
 
 
 @dataclass(slots=True)

@@ -9,13 +9,18 @@ from collections.abc import Iterator
 
 from stream.errors import Failure
 from stream.recovery.archive import Header, Record, Trailer
+from stream.store.damage import DAMAGE
 from stream.store.deployment import read_deployment
 from stream.store.model import ModelStore
 from stream.store.reader import Store
-from stream.store.recovery.damage import DAMAGE
 from stream.store.recovery.model import operator_choices, without_pins_of_forgotten
-from stream.store.recovery.names import all_names, read_name, read_refusals, read_routing
-from stream.store.recovery.partitions import read_partition
+from stream.store.recovery.reading import (
+    all_names,
+    read_name,
+    read_partition,
+    read_refusals,
+    read_routing,
+)
 from stream.store.recovery.records import NameRecord
 
 

@@ -14,6 +14,7 @@ from kafka import OffsetAndMetadata, errors
 from more_itertools import chunked
 from redis import Redis
 
+from namedis.perplexity.census import Census
 from stream.deployment.stopped import require_stopped
 from stream.errors import Failure, WrongUsage
 from stream.messages.work import send_work, unpack_or_reject
@@ -30,13 +31,16 @@ from stream.servers.reading import read_range, retained
 from stream.servers.redis import connect_redis, redis_failures
 from stream.servers.topics import Topic, describe_topic, ensure_topics
 from stream.settings import ServerSettings
+from stream.store.damage import DAMAGE
 from stream.store.deployment import Deployment, read_deployment, write_deployment
 from stream.store.directory import Directory
 from stream.store.keys import Keys, deployment_key
+from stream.store.model import ModelStore
 from stream.store.progress import read_progress
-from stream.store.recovery.damage import DAMAGE
+from stream.store.recovery.model import Recount
 from stream.store.recovery.notes import NotedNames, clear_spent_notes, note_keys
-from stream.store.recovery.writing import empty_prefix
+from stream.store.recovery.records import NameRecord, RoutingRecord
+from stream.store.recovery.writing import Writer, empty_prefix
 
 
 @contextmanager
@@ -138,3 +142,28 @@ class EpochChange:
                 return made
             time.sleep(0.1)
         raise Failure(f"The topic {work.name} could not be made with {partitions} partitions.")
+
+
+def install(
+    change: EpochChange,
+    writer: Writer,
+    records: Iterable[NameRecord | RoutingRecord],
+    model_version: int,
+    choices: Census,
+) -> None:
+    recount = Recount()
+
+    def written() -> Iterator[str]:
+        for record in records:
+            if isinstance(record, RoutingRecord):
+                writer.routing(record)
+            elif (state := writer.name(record)).documents:
+                recount.add(state)
+                yield record.name
+
+    change.names.add(written())
+    for partition, totals in writer.totals.items():
+        writer.counters(partition, totals)
+    writer.flush()
+    if model_version:
+        recount.publish(ModelStore(change.client, change.servers.prefix), model_version, choices)

@@ -1,17 +1,19 @@
 """Bring back a backup, and have the workers replay the work topic from where it was taken."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Self
 
 from msgspec.structs import replace
 
+from namedis.clusters.inputs import Forget
+from namedis.clusters.records import Head, Watching
 from namedis.perplexity.census import Census
-from stream.deployment.upgrading import upgrade
+from stream.messages.work import unpack_or_reject
+from stream.migrations.upgrade import upgrade
 from stream.recovery.archive import Header, Record, Trailer
-from stream.recovery.epoch_change import EpochChange
-from stream.recovery.forgetting import forgets_in, without_forgotten
-from stream.recovery.installing import install
+from stream.recovery.epoch_change import EpochChange, install
+from stream.servers.clients import KafkaRecord
 from stream.servers.reading import OffsetRange, read_range, retained
 from stream.servers.topics import end_offsets, first_offsets
 from stream.store.deployment import Deployment
@@ -20,6 +22,8 @@ from stream.store.reader import Store
 from stream.store.recovery.records import NameRecord, PartitionRecord, RoutingRecord
 from stream.store.recovery.writing import Writer
 from stream.worker.relaying import in_current_format
+
+_OUTLAST_A_FORGET = ("watch", "unwatch", "allow", "forget_person")
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -150,3 +154,36 @@ def _resumed(record: PartitionRecord, work: OffsetRange, same: dict[str, bool]) 
         # Old work would raise the source offsets, and new messages would pass for repeats.
         return replace(record, offset=work.end, source_offsets={})
     return replace(record, offset=max(record.offset, work.start))
+
+
+def forgets_in(records: Iterable[KafkaRecord], source_offsets: Mapping[int, int]) -> dict[str, int]:
+    """For each name, the work offset of the last `forget` before which all can be skipped."""
+    seen, forgets, lasting = dict(source_offsets), {}, set()
+    for record in records:
+        work = unpack_or_reject(record)
+        if work.kind in _OUTLAST_A_FORGET:
+            lasting.add(work.name)
+        source = None if work.relay else work.source
+        if source and source.offset > seen.get(source.partition, -1):
+            seen[source.partition] = source.offset
+            if work.kind == "forget" and work.name not in lasting:
+                forgets[work.name] = record.offset
+                if work.input() == Forget(refuse=True):
+                    lasting.add(work.name)
+    return forgets
+
+
+def without_forgotten(
+    records: Iterable[NameRecord | RoutingRecord], forgets: dict[str, int], writer: Writer
+) -> Iterator[NameRecord | RoutingRecord]:
+    """Of a name that was forgotten since the backup, leave only what a `forget` leaves."""
+    for record in records:
+        if isinstance(record, RoutingRecord) or record.applied > forgets.get(record.name, -1):
+            forgets.pop(getattr(record, "name", ""), None)
+            yield record
+        else:
+            emptied = replace(record, head=Head(), documents=[], judgements=[], topics=None)
+            watches = [Watching(each.watch) for each in record.watches]
+            yield replace(emptied, watches=watches)
+    for name, offset in forgets.items():
+        writer.forgotten(name, offset)

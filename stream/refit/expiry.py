@@ -8,15 +8,15 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 
-from stream.deployment.catching_up import until_caught_up
+from stream.deployment.hops import until_caught_up
 from stream.messages.expiry import Expire
 from stream.messages.sending import send_commands
 from stream.servers.kafka import connect_admin
 from stream.servers.reading import retained
 from stream.servers.topics import existing_topic
 from stream.settings import ServerSettings
+from stream.store.ages import expired
 from stream.store.reader import Store
-from stream.store.recovery.ages import expired
 
 _A_PARTITION = 20_000
 _POLL_SECONDS = 0.1

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 
-from stream.deployment.catching_up import until_caught_up
+from stream.deployment.hops import until_caught_up
 from stream.errors import Failure
 from stream.refit.cycle import Cycles
 from stream.refit.expiry import expire
@@ -12,8 +12,7 @@ from stream.refit.names import Outcome
 from stream.servers.clients import Admin
 from stream.settings import ServerSettings
 from stream.store.reader import Store
-from stream.store.recovery.outdated import mark_outdated
-from stream.store.refits import RefitStore
+from stream.store.refits import RefitStore, mark_outdated
 
 _POLL_SECONDS = 0.1
 _RETRY_SECONDS = 2

@@ -19,8 +19,7 @@ from stream.settings import ServerSettings
 from stream.store.deployment import FORMAT, read_deployment
 from stream.store.heartbeats import Heartbeat, beat, leave, worker_id
 from stream.store.reader import Store
-from stream.store.recovery.outdated import mark_outdated
-from stream.store.refits import RefitStore
+from stream.store.refits import RefitStore, mark_outdated
 
 _RETRY_SECONDS = 2
 _BEAT_SECONDS = 1

@@ -12,7 +12,7 @@ from stream.servers.redis import ERRORS, node_of
 from stream.store.batch import Batch
 from stream.store.keys import Keys
 from stream.store.outbox import TRIM, Outboxes
-from stream.store.recovery.replicas import Replicas
+from stream.store.replicas import Replicas
 
 
 class _Call(NamedTuple):

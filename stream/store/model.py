@@ -17,7 +17,7 @@ from namedis.background.terms import TermCounts
 from namedis.perplexity.census import Census
 from stream.store.keys import MODEL_PARTS
 from stream.store.keys import model_key as model_key
-from stream.store.recovery.replicas import Replicas
+from stream.store.replicas import Replicas
 
 _SWEEP = ("sweep_model", "sweep_partition", "sweep_position")
 

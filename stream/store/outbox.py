@@ -7,6 +7,10 @@ from redis import Redis
 
 from stream.store.keys import Keys
 
+_POSITION = """#!lua flags=no-writes
+local progress = redis.call('HMGET', KEYS[1], 'offset', 'published')
+return {tonumber(progress[1] or 0), tonumber(progress[2] or 0), redis.call('LLEN', KEYS[2])}
+"""
 _READ = """#!lua flags=no-writes
 local published = tonumber(redis.call('HGET', KEYS[1], 'published') or 0)
 local first = math.max(tonumber(ARGV[1]) - published, 0)
@@ -58,3 +62,14 @@ class Outboxes:
         reply: Any = self._read(self.keys(partition), [after])
         skipped, entries = reply
         return list(map(OutboxMessage.unpack, entries)), skipped + len(entries)
+
+
+def outbox_positions(
+    client: Redis, keys: Keys, partitions: list[int]
+) -> dict[int, tuple[int, int, int]]:
+    """Each partition's offset, and how many outbox messages it has delivered and still holds."""
+    script: Any = client.register_script(_POSITION)
+    return {
+        number: script([keys.of_partition(number, part) for part in ("progress", "outbox")])
+        for number in partitions
+    }

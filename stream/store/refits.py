@@ -5,12 +5,14 @@ from typing import Any
 
 import msgspec
 import zstandard
+from more_itertools import chunked
 from redis import Redis
 
 from namedis.clusters.decisions import Decisions
 from namedis.clusters.inputs import Proposal
 from namedis.topics.model import Topics
 from stream.store.keys import Keys
+from stream.store.reader import Store
 
 _PAGE = 1000
 _Packed = tuple[int, int, int, int, dict[int, bytes], bytes]
@@ -141,3 +143,14 @@ class RefitStore:
 
     def _head_and_due(self, name: str) -> list[str]:
         return [self._keys.of_name(name, "head"), self._keys.due(self._keys.partition(name))]
+
+
+def mark_outdated(store: Store) -> int:
+    """Make them due, and return how many there are. This reads every name's head."""
+    refits, count = RefitStore(store.client, store.keys), 0
+    for names in chunked(store.directory.names(), 1000):
+        for name, (model,) in zip(names, refits.heads(names, "fitted_model"), strict=True):
+            if model < store.deployment.refit_from:
+                refits.mark_due(name)
+                count += 1
+    return count

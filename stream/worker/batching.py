@@ -1,8 +1,10 @@
 """Make a partition's next batch: load its names, and step them."""
 
+import threading
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from itertools import takewhile
 
 from stream.messages.work import Work
@@ -17,8 +19,10 @@ from stream.worker.outages import Outage
 from stream.worker.partition import Partition, SlowJob
 from stream.worker.ports import Clock
 from stream.worker.position import Position
-from stream.worker.turns import LoadTurns
 
+_PATIENCE = 3
+"""A load waits at most this many times as long as the last one took, so none is starved."""
+_LONGEST_WAIT_SECONDS = 2
 BATCH_SECONDS = 0.1
 
 
@@ -99,3 +103,39 @@ class Batcher:
             yield work
             if self._clock.monotonic() > deadline:
                 return
+
+
+class LoadTurns:
+    """A load slows the loop down many times over, so it waits a while for the loop to catch up.
+
+    Then one load serves all of its name's records in a backlog, and not just the first few.
+    """
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._has_backlog = False
+        self._loads = 0
+        self._wait = 0.0
+
+    def note_backlog(self, has_backlog: bool) -> None:
+        with self._changed:
+            self._has_backlog = has_backlog
+            if not has_backlog:
+                self._changed.notify()
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        with self._changed:
+            self._changed.wait_for(self._is_free, self._wait)
+            self._loads += 1
+        started = time.monotonic()
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._wait = min(_PATIENCE * (time.monotonic() - started), _LONGEST_WAIT_SECONDS)
+                # The loop has yet to say whether this load has left it behind.
+                self._loads, self._has_backlog = self._loads - 1, True
+
+    def _is_free(self) -> bool:
+        return not (self._has_backlog or self._loads)

@@ -10,9 +10,9 @@ from stream.errors import Failure
 from stream.messages.work import Work
 from stream.monitoring import metrics
 from stream.servers.redis import ERRORS
+from stream.store.ages import sent_times
 from stream.store.loading import Snapshot
 from stream.store.reader import Store
-from stream.store.recovery.names import sent_times
 from stream.store.refits import RefitStore
 from stream.worker.cache import CachedName
 from stream.worker.outages import Outage

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from stream.messages.routing import Converter, Forward
+from stream.messages.converting import Converter, Forward
 from stream.monitoring import metrics
 from stream.servers.clients import KafkaRecord
 from stream.servers.topics import Commit, Topic

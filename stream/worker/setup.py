@@ -5,8 +5,8 @@ from functools import partial
 
 from namedis.background.model import Model
 from stream.deployment.barriers import Barriers
+from stream.messages.converting import Converter
 from stream.messages.mapping import FieldMapping
-from stream.messages.routing import Converter
 from stream.monitoring.health import Health
 from stream.servers.clients import Admin, KafkaRecord
 from stream.servers.redis import is_outage

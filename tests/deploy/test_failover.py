@@ -14,7 +14,7 @@ from stream.servers.redis import connect_redis, is_outage
 from stream.servers.sentinels import agreed_primary
 from stream.settings import ServerSettings
 from stream.store.reader import Store
-from stream.store.recovery.replicas import Replicas
+from stream.store.replicas import Replicas
 from tests.faults.proxy import Proxy
 from tests.servers import Servers, throwaway_stack
 from tests.stream.deployment import Deployment, wait_until

@@ -12,10 +12,10 @@ from namedis.names.normal import name_hash
 from namedis.registry import make_method
 from namedis.settings import Settings
 from stream.deployment.joining import RequestedSettings
-from stream.deployment.upgrading import current_settings, with_migrated_pins
 from stream.errors import WrongUsage
+from stream.messages.converting import Converter
 from stream.messages.mapping import FieldMapping
-from stream.messages.routing import Converter
+from stream.migrations.upgrade import current_settings, with_migrated_pins
 from stream.processes import cores, map_in_order
 from stream.recovery.epoch_change import EpochChange
 from stream.recovery.rebuild import gathering
@@ -27,10 +27,10 @@ from stream.recovery.rebuild.spool import History, Spool, open_spool
 from stream.servers.clients import KafkaRecord
 from stream.servers.reading import read_range, retained
 from stream.servers.topics import DEFAULT_PARTITIONS, ensure_topics
+from stream.store.damage import DAMAGE
 from stream.store.deployment import Deployment
 from stream.store.keys import Keys
 from stream.store.model import ModelStore
-from stream.store.recovery.damage import DAMAGE
 from stream.store.recovery.model import without_pins_of_forgotten
 from stream.store.recovery.records import RoutingRecord
 

@@ -11,9 +11,9 @@ import msgspec
 from namedis.clusters.inputs import Watch
 from namedis.errors import Rejected
 from stream.errors import Failure
+from stream.messages.converting import Converter
 from stream.messages.incoming import parse
 from stream.messages.mapping import FieldMapping
-from stream.messages.routing import Converter
 from stream.messages.work import Work, unpack_or_reject
 from stream.processes import cores, map_in_order
 from stream.recovery.epoch_change import EpochChange
@@ -28,11 +28,11 @@ from stream.servers.barrier_header import Barrier
 from stream.servers.clients import KafkaRecord
 from stream.servers.reading import read_range, retained
 from stream.servers.topics import Topic
+from stream.store.damage import DAMAGE
 from stream.store.outbox import OutboxMessage
 from stream.store.reader import Store
-from stream.store.recovery.damage import DAMAGE
 from stream.store.recovery.notes import Notes
-from stream.store.recovery.partitions import read_partition
+from stream.store.recovery.reading import read_partition
 from stream.store.recovery.records import PartitionRecord
 
 _WATCH = re.compile(rb'"\s*watch\s*"', re.IGNORECASE)

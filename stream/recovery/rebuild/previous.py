@@ -10,11 +10,12 @@ from namedis.clusters.inputs import Judgement
 from namedis.clusters.records import Watching
 from namedis.names.normal import migrated_name
 from stream.messages.work import Work
+from stream.store.ages import sent_times
+from stream.store.damage import DAMAGE
 from stream.store.keys import Keys
 from stream.store.progress import read_progress
 from stream.store.reader import Store
-from stream.store.recovery.damage import DAMAGE
-from stream.store.recovery.names import all_names, read_refusals, sent_times
+from stream.store.recovery.reading import all_names, read_refusals
 from stream.store.recovery.records import RoutingRecord
 
 log = logging.getLogger(__name__)

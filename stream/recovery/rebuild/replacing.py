@@ -7,8 +7,7 @@ from more_itertools import chunked
 
 from namedis.background.model import Model
 from stream.messages.work import Work
-from stream.recovery.epoch_change import EpochChange
-from stream.recovery.installing import install
+from stream.recovery.epoch_change import EpochChange, install
 from stream.recovery.rebuild.spool import Spool
 from stream.servers.reading import OffsetRange
 from stream.servers.topics import committed_offsets, end_offsets

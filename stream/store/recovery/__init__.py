@@ -1,1 +1,1 @@
-"""The Redis commands and scripts of backup, restore, rebuild, upgrade, check and failover."""
+"""Read, write and check the whole state, for the commands that recover or upgrade it."""

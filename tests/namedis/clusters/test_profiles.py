@@ -3,11 +3,11 @@ import random
 import msgspec
 
 from namedis.clusters.caches import LiveName
-from namedis.clusters.in_memory import InMemoryClusterer
 from namedis.clusters.inputs import Delete, Judgement
 from namedis.clusters.state import NameState
 from namedis.documents import Document
 from namedis.evidence.extract import extract
+from namedis.in_memory import InMemoryClusterer
 from namedis.registry import make_method
 
 NAME = "ilka brandvold"

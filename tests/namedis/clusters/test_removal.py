@@ -3,11 +3,11 @@
 import pytest
 
 from namedis import Document, Fact, Rejected
-from namedis.clusters.in_memory import InMemoryClusterer
 from namedis.clusters.inputs import Allow, Delete, Forget, ForgetPerson
 from namedis.clusters.refit import propose
 from namedis.clusters.step import step
 from namedis.evidence.extract import extract
+from namedis.in_memory import InMemoryClusterer
 from namedis.registry import make_method
 from namedis.results import clusters
 from tests.namedis.clusters.world import NAME, page

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from xxhash import xxh3_64_intdigest
 
 from namedis import Document, Rejected
-from namedis.clusters.in_memory import InMemoryClusterer
 from namedis.evidence.analysis import Analysis
 from namedis.evidence.extract import extract
 from namedis.evidence.features import Features
+from namedis.in_memory import InMemoryClusterer
 from namedis.pages.reading import MAX_CHARACTERS
 from namedis.registry import make_method
 from namedis.text.tokens import term_hash

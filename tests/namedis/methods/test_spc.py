@@ -6,8 +6,8 @@ import pytest
 
 from namedis import Document
 from namedis.background.model import Model
-from namedis.clusters.in_memory import InMemoryClusterer
 from namedis.evidence.extract import extract
+from namedis.in_memory import InMemoryClusterer
 from namedis.methods.interface import LINKED, WEAK, Context
 from namedis.methods.plsa import Plsa, PlsaSettings
 from namedis.methods.spc import SpcBayes, SpcCosine, SpcSettings

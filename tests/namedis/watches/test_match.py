@@ -1,10 +1,10 @@
 import msgspec
 import pytest
 
-from namedis.clusters.in_memory import InMemoryClusterer
 from namedis.clusters.inputs import Delete
 from namedis.documents import Document
 from namedis.evidence.extract import extract
+from namedis.in_memory import InMemoryClusterer
 from namedis.profiles.wording import Wording
 from namedis.registry import make_method
 from namedis.text.tokens import term_hash

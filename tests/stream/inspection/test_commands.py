@@ -7,8 +7,8 @@ import pytest
 
 from namedis.evidence.bags import total
 from stream.cli.main import main
+from stream.migrations.indexes import reindex
 from stream.store.encoding import pack_bag, unpack_bag, unpack_members
-from stream.store.recovery.indexes import reindex
 from tests.namedis.clusters.world import NAME, VOCABULARY
 from tests.stream.inspection.pages import (
     AWKWARD_NAME,

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from namedis.clusters.in_memory import InMemoryClusterer
 from namedis.clusters.inputs import Judgement
 from namedis.errors import Rejected
 from namedis.evidence.extract import extract
+from namedis.in_memory import InMemoryClusterer
 from namedis.registry import make_method
 from stream.inspection.moves import plan_merge, plan_move
 from stream.inspection.outline import Outline

@@ -10,9 +10,9 @@ import pytest
 
 from namedis.clusters.decisions import pack_decision
 from namedis.clusters.explain import explain
-from namedis.clusters.in_memory import InMemoryClusterer
 from namedis.evidence.bags import total
 from namedis.evidence.extract import extract
+from namedis.in_memory import InMemoryClusterer
 from namedis.methods.interface import Decision, Link
 from namedis.registry import METHODS, make_method
 from namedis.topics.model import Topic, Topics

@@ -6,7 +6,7 @@ import orjson
 import pytest
 
 from namedis.names.watchlist import Watchlist
-from stream.messages.routing import Converter
+from stream.messages.converting import Converter
 from stream.store.keys import Keys
 
 NAMES = [f"ilse {a}or{b}ani" for a in "bdfgk" for b in "lmnpt"]

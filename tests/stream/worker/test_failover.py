@@ -8,7 +8,7 @@ from redis import Redis
 from deploy.local.servers.ports import Ports
 from deploy.local.servers.redis import Redis as RedisServer
 from stream.errors import Failure
-from stream.store.recovery import replicas
+from stream.store import replicas
 from tests.servers import Servers, throwaway_stack
 from tests.stream.deployment import Deployment, follow, wait_until
 from tests.stream.pages import NAME, page

@@ -9,7 +9,7 @@ from prometheus_client import REGISTRY
 
 from namedis import normalise_name
 from namedis.evidence.features import EXTRACTOR_VERSION
-from stream.messages import routing
+from stream.messages import converting
 from stream.store.deployment import write_deployment
 from stream.worker import applying
 from tests.stream.deployment import follow
@@ -19,14 +19,14 @@ HOSTILE = ["a{b}c d", "}{ x:y", "head:maria novak", "=cmd|' /c calc'", "* [a-z]?
 
 
 def test_bad_input_and_faults_in_the_code_hold_up_nothing_else(deployment, monkeypatch, caplog):
-    def extract(document, real=routing.extract):
+    def extract(document, real=converting.extract):
         return 1 / 0 if document.id == "unreadable" else real(document)
 
     def step(state, given, *rest, real=applying.step):
         change = real(state, given, *rest)
         return 1 / 0 if getattr(given, "id", "") == "poison" else change
 
-    monkeypatch.setattr(routing, "extract", extract)
+    monkeypatch.setattr(converting, "extract", extract)
     monkeypatch.setattr(applying, "step", step)
     messages = [
         page(1),
@@ -157,11 +157,11 @@ def test_a_former_owner_that_goes_on_changes_nothing(deployment):
 def test_a_slow_file_holds_up_only_its_own_partition(deployment, monkeypatch):
     read = threading.Event()
 
-    def extract(document, real=routing.extract):
+    def extract(document, real=converting.extract):
         assert document.id != "file" or read.wait(60)
         return real(document)
 
-    monkeypatch.setattr(routing, "extract", extract)
+    monkeypatch.setattr(converting, "extract", extract)
     worker, topic = deployment.loop(), deployment.settings.topic("documents")
     slow = page("file", text="%PDF-1.7", title="Maria Novak on glaciers")
     for partition, message in ((0, slow), (0, page("behind")), (1, page("beside"))):

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
-from stream.worker import turns
-from stream.worker.turns import LoadTurns
+from stream.worker import batching
+from stream.worker.batching import LoadTurns
 
 
 def load(gate, until=None):
@@ -19,8 +19,8 @@ def load(gate, until=None):
 @pytest.fixture
 def patient(monkeypatch):
     """After a load that makes the next one willing to wait for ten minutes."""
-    monkeypatch.setattr(turns, "_PATIENCE", 10**6)
-    monkeypatch.setattr(turns, "_LONGEST_WAIT_SECONDS", 600)
+    monkeypatch.setattr(batching, "_PATIENCE", 10**6)
+    monkeypatch.setattr(batching, "_LONGEST_WAIT_SECONDS", 600)
     gate = LoadTurns()
     with gate.turn():
         time.sleep(0.001)

@@ -5,11 +5,11 @@ from typing import Any
 
 from more_itertools import chunked
 
+from stream.store.damage import Finding
 from stream.store.keys import NAME_PARTS
 from stream.store.progress import read_progress
 from stream.store.reader import Store
-from stream.store.recovery.checks.findings import Finding
-from stream.store.recovery.totals import count_totals
+from stream.store.recovery.reading import count_totals
 
 _ORPHANED = """#!lua flags=no-writes
 return redis.call('EXISTS', KEYS[1]) == 1 and not redis.call('ZSCORE', KEYS[2], ARGV[1])

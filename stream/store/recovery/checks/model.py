@@ -6,9 +6,9 @@ from more_itertools import chunked
 
 from namedis.background.model import Model
 from namedis.names.normal import name_hash
+from stream.store.damage import Finding
 from stream.store.model import ModelStore, model_key
 from stream.store.reader import Store
-from stream.store.recovery.checks.findings import Finding
 from stream.store.recovery.model import operator_choices
 from stream.store.refits import RefitStore
 

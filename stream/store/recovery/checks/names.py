@@ -9,10 +9,10 @@ from more_itertools import chunked
 from namedis.evidence.bags import Bag, total
 from namedis.names.normal import name_hash
 from stream.store import encoding
+from stream.store.damage import Finding
 from stream.store.keys import url_hash
 from stream.store.loading import Snapshot
 from stream.store.reader import Store
-from stream.store.recovery.checks.findings import Finding
 
 _Breach = tuple[str, str]
 

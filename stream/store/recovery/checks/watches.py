@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from more_itertools import chunked
 
+from stream.store.damage import Finding
 from stream.store.reader import Store
-from stream.store.recovery.checks.findings import Finding
 
 
 def check_watches(store: Store) -> Iterator[Finding]:

@@ -1,7 +1,7 @@
 """Each partition's `sent`: when every document was last sent, by a worker's clock."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from more_itertools import chunked
@@ -41,3 +41,13 @@ def expired(store: Store, before: int, limit: int) -> Iterator[tuple[str, str]]:
         for (_, name), id in zip(documents, pipeline.execute(), strict=True):
             if id is not None:
                 yield name, id.decode()
+
+
+def sent_times(store: Store, name: str, numbers: Iterable[int]) -> dict[int, int]:
+    """When these documents were last sent. Format 1 did not note that."""
+    key = store.keys.of_partition(store.keys.partition(name), "sent")
+    times: dict[int, int] = {}
+    for piece in chunked(numbers, _PAGE):
+        scores: Any = store.client.zmscore(key, [f"{number} {name}" for number in piece])
+        times |= {n: int(at) for n, at in zip(piece, scores, strict=True) if at is not None}
+    return times

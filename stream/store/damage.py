@@ -1,11 +1,24 @@
-"""Tell a broken invariant from a write that was under way."""
+"""Tell a damaged value from a server that is away, and from a write that was under way."""
 
+import struct
+import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+import msgspec
+import zstandard
 from redis.exceptions import ResponseError
 
-from stream.store.recovery.damage import DAMAGE
+DAMAGE = (
+    LookupError,
+    TypeError,
+    ValueError,
+    struct.error,
+    zlib.error,
+    msgspec.DecodeError,
+    zstandard.ZstdError,
+    ResponseError,
+)
 
 
 @dataclass(frozen=True, slots=True)

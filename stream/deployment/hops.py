@@ -1,9 +1,13 @@
-"""Wait for the hops that watches and nameless documents take through the work topic."""
+"""Wait for the workers: until they have read the documents topic, and relayed what it held."""
+
+from collections.abc import Iterator
 
 from stream.servers.clients import Admin
-from stream.servers.topics import Topic, end_offsets
+from stream.servers.reading import retained
+from stream.servers.topics import Topic, committed_offsets, end_offsets, existing_topic
+from stream.settings import ServerSettings
+from stream.store.outbox import outbox_positions
 from stream.store.reader import Store
-from stream.store.recovery.partitions import outbox_positions
 
 
 class Hops:
@@ -34,3 +38,19 @@ class Hops:
                 if delivered >= end:
                     del self._ends[number]
         return not self._ends
+
+
+def until_caught_up(store: Store, admin: Admin, servers: ServerSettings) -> Iterator[str]:
+    """Each step looks again and says what is left. The caller pauses in between."""
+    documents, work = (existing_topic(admin, servers, kind) for kind in ("documents", "work"))
+    ranges = retained(admin, documents)
+    while True:
+        done = committed_offsets(admin, servers, "documents")
+        left = sum(max(0, r.end - max(r.start, done.get(r.partition, 0))) for r in ranges)
+        if not left:
+            break
+        yield f"{left} messages in {documents.name} are still unread"
+    # To the id of a nameless document, on to its names, and back with what those have let go.
+    hops = Hops(admin, work, store, 3)
+    while not hops.are_made():
+        yield f"messages in {work.name} are still unread"

@@ -15,17 +15,16 @@ import msgspec
 from namedis.names.normal import migrated_name
 from namedis.perplexity.census import Census
 from namedis.settings import Settings
-from stream.deployment.moving import move
 from stream.errors import Failure
 from stream.messages.work import Work
+from stream.migrations.moving import move
 from stream.store.deployment import FORMAT, Deployment, write_deployment
 from stream.store.model import ModelStore
 from stream.store.outbox import OutboxMessage
 from stream.store.reader import Store
-from stream.store.recovery.names import read_name
 from stream.store.recovery.notes import Notes
+from stream.store.recovery.reading import count_totals, read_name
 from stream.store.recovery.records import NameRecord
-from stream.store.recovery.totals import count_totals
 from stream.store.recovery.writing import Writer
 
 
