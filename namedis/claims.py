@@ -20,6 +20,7 @@ from urllib.parse import unquote
 
 import msgspec
 import orjson
+from stdnum.iso7064 import mod_11_2
 
 from namedis import fields
 from namedis.dates import possible_dates, years
@@ -51,7 +52,7 @@ MAX_VALUES, MAX_VALUE_LENGTH = 100, 200
 _CODES = {kind: code for code, kind in enumerate(KINDS)}
 _DECODER = msgspec.msgpack.Decoder(list[tuple[int, str, int]])
 _SEPARATOR = re.compile(r"[;|\n]")
-_CODE = re.compile(r"(?=.*[1-9])(?!.*(?:orcid|@))(?!(?:\d{4}-){3})[\w:./ -]{4,}", re.IGNORECASE)
+_CODE = re.compile(r"(?i)(?=.*[1-9])(?!.*(?:orcid|isni|://))[\w:./ -]{4,}")
 """An id of the sender's own, or of a register that has no normal form here: "scopus:7004212771"."""
 
 ORCID = "https://orcid.org/"
@@ -60,7 +61,18 @@ REGISTERS = {ORCID: "ORCIDs", WIKIDATA: "Wikidata ids"}
 """Registers that give a person just one identifier, so that two of them mean two people."""
 
 MAX_URL = 200
-_ORCID = re.compile(r"(?i)(?:.*orcid\W*(?:org/)?)?((?:\d{4}-){3}\d{3}[\dX])/?(?:[?#].*)?")
+_ISNI = "https://isni.org/isni/"
+_CHECKED = re.compile(
+    r"(?i)(?:.*(orcid|isni)\W*(?:org/(?:isni/)?)?)?((?:\d{4}[- ]?){3}\d{3}[\dX])/?(?:[?#].*)?"
+)
+"""An ORCID or an ISNI, which share one form and one check digit."""
+_NOBODYS = re.compile(
+    r"(?i)[?&](?:q|s|query|search\w*|keywords?|term|name|first_?name|last_?name)="
+    r"|/(?:search|results|find|tags?|topics?|dir|directory|intent|sharer?|hashtag)(?:[/?.]|$)"
+    r"|disambiguation|facebook\.com/public/|orcid\.org|isni\.org"
+    r"|//(?:\w+\.)?(?:linkedin|facebook|instagram|x|github|youtube|wikipedia)\.\w+$"
+)
+"""A search, a list of namesakes, or a whole site of profiles."""
 _WIKIDATA = re.compile(r"(?i)(?:.*wikidata\.org/(?:wiki|entity)/)?(Q\d+)/?")
 _EMAIL = re.compile(r"(?i)(?:mailto:)?([^\s@/:]+@[^\s@/?]+\.\w+)(?:\?.*)?")
 _TELEPHONE = re.compile(r"(?i)(?:tel:)?\+?[\d\s().-]{7,24}")
@@ -147,8 +159,8 @@ def identifier(text: str) -> Claim | None:
     """
     if len(text := unquote(text.strip())) > MAX_URL:
         return None
-    if found := _ORCID.fullmatch(text):
-        return Claim(IDENTIFIER, ORCID + found[1].upper())
+    if found := _CHECKED.fullmatch(text):
+        return _orcid_or_isni(found[2].upper(), (found[1] or "").lower())
     if found := _WIKIDATA.fullmatch(text):
         return Claim(IDENTIFIER, WIKIDATA + found[1].upper())
     if found := _EMAIL.fullmatch(text):
@@ -164,6 +176,8 @@ def identifier(text: str) -> Claim | None:
         query = f"?{account[1]}" if account else found[3] or ""
         path = (found[2] or "").rstrip("/")
         url = f"https://{'x.com' if host == 'twitter.com' else host}{path}{query}"
+        if _NOBODYS.search(url):
+            return None
         return Claim(IDENTIFIER, url.lower() if not query and PROFILE.fullmatch(url) else url)
     return None
 
@@ -171,6 +185,16 @@ def identifier(text: str) -> Claim | None:
 def register(value: str) -> str:
     """The key in `REGISTERS` of an identifier, or ""."""
     return next((prefix for prefix in REGISTERS if value.startswith(prefix)), "")
+
+
+def _orcid_or_isni(written: str, label: str) -> Claim | None:
+    """A mistyped one would part a person's pages, and a row of zeros would join strangers'."""
+    digits = written.replace("-", "").replace(" ", "")
+    if not digits.isascii() or digits.startswith("0" * 12) or not mod_11_2.is_valid(digits):
+        return None
+    if label == "isni" or (not label and " " in written):
+        return Claim(IDENTIFIER, _ISNI + digits)
+    return Claim(IDENTIFIER, ORCID + "-".join(digits[at : at + 4] for at in range(0, 16, 4)))
 
 
 def _hashed(text: str) -> str:
@@ -226,8 +250,13 @@ def _read(kind: str, value: object, day_first: bool | None) -> dict[Claim, str]:
     if len(text := well_formed(" ".join(str(value).split()))) > MAX_VALUE_LENGTH:
         return {}
     if kind == IDENTIFIER:
-        claim = None if text.isdecimal() else identifier(text)
-        claim = claim or (Claim(kind, text.lower()) if _CODE.fullmatch(text) else None)
+        checked = _CHECKED.fullmatch(text) and text.startswith("000")
+        # Here a plain number is an id, and only one with a country's code is a telephone's.
+        claim = None if text[:1].isdecimal() and _TELEPHONE.fullmatch(text) else identifier(text)
+        if checked:
+            claim = identifier(text)
+        elif not claim and _CODE.fullmatch(text):
+            claim = Claim(kind, text.lower())
         return {claim: text} if claim else {}
     text = country_code(text) if kind == COUNTRY else text
     return {Claim(kind, text): text} if any(map(str.isalpha, text)) else {}

@@ -142,6 +142,17 @@ def birth_at_age(age: int, when: str) -> str:
     return f"{year - 1}/{year}"
 
 
+def covering(values: Iterable[str]) -> str:
+    """The shortest date or span that holds all of several.
+
+    >>> covering(["1973", "1971-02-01"]), covering(["1971"])
+    ('1971-02-01/1973', '1971')
+    """
+    starts, ends = zip(*map(_ends, values), strict=True)
+    start, end = min(starts), max(ends, key=lambda date: f"{date}~")
+    return start if start == end else f"{start}/{end}"
+
+
 def is_span(value: str) -> bool:
     return "/" in value
 

@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from namedis import fields
+from namedis.claims import AFFILIATION, ASSOCIATE, OCCUPATION, PLACE, TOPIC, Claim, read_facts
 from namedis.dates import iso_time
 from namedis.errors import Rejected
 
@@ -35,14 +36,19 @@ class Document:
     """A date or time in ISO 8601."""
     meta: Mapping[str, Any] | None = field(default=None, hash=False)
     """A JSON object of the sender's own. It is no evidence."""
+    facts: Mapping[str, Any] | None = field(default=None, hash=False)
+    """What is known of the bearer of `name`, such as {"associate": ["Pavo Drenk"]}."""
+    claims: tuple[Claim, ...] = field(default=(), init=False, repr=False, compare=False)
+    """The `facts`, as they were read."""
     unusable: tuple[str, ...] = field(default=(), init=False, repr=False, compare=False)
-    """Which of `published` and `meta` were given, but had to be left out."""
+    """Which of `published`, `meta` and the `facts` were given, but had to be left out."""
 
     def __post_init__(self) -> None:
         url = fields.text("url", self.url)
         published = "" if fields.is_absent(self.published) else iso_time(self.published)
         meta = {} if fields.is_absent(self.meta) else fields.small_object(self.meta)
-        optional = {"published": published, "meta": meta}
+        facts = read_facts(self.facts)
+        left_out = [("published", published), ("meta", meta)]
         values = {
             "id": fields.identifier("id", self.id) or _as_id(url),
             "url": url,
@@ -54,10 +60,20 @@ class Document:
             "text": _body("text", self.text),
             "published": published or "",
             "meta": meta or None,
-            "unusable": tuple(name for name, value in optional.items() if value is None),
+            "facts": facts.usable or None,
+            "claims": facts.claims,
+            "unusable": (*(name for name, value in left_out if value is None), *facts.unusable),
         }
         for name, value in values.items():
             object.__setattr__(self, name, value)
+
+    @property
+    def worded_facts(self) -> str:
+        """The facts that are words, as a line of text. If none are, the name stands in for them."""
+        if not (self.facts and self.name):
+            return ""
+        kinds = (OCCUPATION, AFFILIATION, PLACE, TOPIC, ASSOCIATE)
+        return "; ".join(each for kind in kinds for each in self.facts.get(kind, ())) or self.name
 
 
 def _as_id(url: str) -> str:

@@ -32,6 +32,7 @@ def canonical_url(url: str) -> str:
 
     Scheme, "www.", the host's case, percent-encoding, tracking parameters, the order of the query
     and the fragment do not count. Text that is no web address is only stripped of spaces.
+    The service stores hashes of this form, so a change to it needs a migration.
 
     >>> canonical_url("https://WWW.xn--zrich-kva.example/caf%C3%A9/?utm_source=rss#top")
     'zürich.example/café'

@@ -13,7 +13,7 @@ from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.evidence.counting import WordCounts
 from namedis.evidence.cues import pack_cues
-from namedis.evidence.facts.extract import read_facts
+from namedis.evidence.facts.extract import gather_facts
 from namedis.evidence.features import EXTRACTOR_VERSION, Features
 from namedis.evidence.passages import MAX_BODY, clipped, count_entries, shortened
 from namedis.evidence.phrases import capitalised_pairs, pack_people
@@ -119,7 +119,7 @@ class Analysis:
         else:
             counts, pairs = WordCounts.of(layout, mentions), capitalised_pairs(layout)
         spelt, keywords, phrases = spell(evidence, counts)
-        facts, excerpt = read_facts(page, layout, mentions, name, url)
+        facts, excerpt, passage = gather_facts(document, page, layout, mentions, name)
         published = document.published or page.published
         meta = orjson.dumps(document.meta, option=orjson.OPT_SORT_KEYS) if document.meta else b""
         return Features(
@@ -128,7 +128,7 @@ class Analysis:
             site=self._address[0],
             rank=None if document.rank is None else max(min(document.rank, _MAX_RANK), -_MAX_RANK),
             title=well_formed(shortened(page.title, _TITLE)),
-            excerpt=well_formed(excerpt),
+            excerpt=excerpt,
             digest=_digest(f"{url}\n{published}\n{layout.tokens.text}", meta, facts),
             middle=mentions.middle,
             entries=count_entries(layout, mentions),
@@ -149,6 +149,7 @@ class Analysis:
             mention=well_formed(shortened(mentions.first, _TITLE)),
             unread=bool(self.unread),
             cut=self.cut,
+            passage=passage,
         )
 
 

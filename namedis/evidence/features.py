@@ -74,6 +74,8 @@ class Features(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """The body was a wall or could not be read, so the sender's title and snippet stand in."""
     cut: bool = False
     """The page is longer than what is read."""
+    passage: str = ""
+    """The sentences that say what happened to the person. Empty where the excerpt says as much."""
 
     @property
     def bag(self) -> Bag:
@@ -125,8 +127,8 @@ class Features(msgspec.Struct, frozen=True, array_like=True, gc=False):
     def nbytes(self) -> int:
         """Roughly the memory held."""
         arrays = (*self.packed_bags, self.packed_cues, self.packed_people, self.spelt_terms)
-        texts = (self.id, self.url, self.title, self.excerpt, self.spellings)
-        return _OVERHEAD + sum(map(len, arrays)) + sum(map(len, texts))
+        texts = (self.id, self.url, self.title, self.excerpt, self.passage, self.spellings)
+        return _OVERHEAD + sum(map(len, arrays)) + len(self.packed_facts) + sum(map(len, texts))
 
 
 def pack_bag(terms: NDArray[np.uint32], counts: NDArray[np.integer | np.floating]) -> bytes:

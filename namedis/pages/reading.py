@@ -26,22 +26,25 @@ def read_page(document: Document) -> Page:
     """Decode a document's body, and keep what is the page's own.
 
     A body that is a wall or cannot be read gives way to the crawler's title and snippet. Raises
-    `Rejected` if there are none.
+    `Rejected` if there are none. The words of `facts` are the last block, and count like any other.
     """
     # Search engines hand out titles and snippets with their entities still in them.
     title = unescape(well_formed(document.title[:MAX_TITLE]))
     snippet = unescape(well_formed(document.snippet[:MAX_SNIPPET]))
     page = _read_body(document, title, snippet)
+    facts = document.worded_facts
     if page is None:
         title = "" if is_wall_title(title) else title
         snippet = "" if is_wall(snippet, False) else snippet
-        if not (title + snippet).strip():
+        if not (title + snippet + facts).strip():
             raise _nothing_left("no_content", _WALL)
-        return Page(title, snippet, "", unreadable=_WALL)
-    if page.unreadable and not any(map(str.isalnum, title + snippet)):
+        return Page(title, snippet, facts, unreadable=_WALL)
+    if page.unreadable and not any(map(str.isalnum, title + snippet + facts)):
         raise _nothing_left("binary_body", page.unreadable)
     if (document.html or document.text) and not (page.body or page.unreadable):
         page = replace(page, unreadable="a page with no text")
+    if facts:
+        page = replace(page, body=f"{page.body}{BLOCK}{facts}".lstrip(BLOCK))
     own_title = " ".join(page.title[:MAX_TITLE].split())
     return replace(_within_limit(page), title=title or own_title, snippet=snippet)
 

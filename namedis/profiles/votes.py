@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from namedis.claims import (
     AFFILIATION,
+    ASSOCIATE,
     BORN,
     DIED,
     EMAIL,
@@ -16,7 +17,8 @@ from namedis.claims import (
     Claim,
     unpack_claims,
 )
-from namedis.dates import agree
+from namedis.dates import differ
+from namedis.evidence.facts.constraints import majority, with_one_date_each
 from namedis.evidence.facts.spellings import initials, value_key
 
 _SHOWN, _CONSIDERED = 5, 10
@@ -82,18 +84,19 @@ class Votes:
 
     def leading(self, kind: str) -> tuple[Voted, ...]:
         """The values with most weight, best first, however little that is."""
-        if kind not in self._values:
+        if not self._values.get(kind):
             return ()
         if kind not in self._leading:
             values = self._values[kind]
-            best = {key: _voted(kind, values[key]) for _, key in self._ranked[kind][:_CONSIDERED]}
-            self._leading[kind] = _joined(best) if kind == AFFILIATION else tuple(best.values())
+            best = {key: _voted(values[key]) for _, key in self._ranked[kind][:_CONSIDERED]}
+            join = _JOINED.get(kind)
+            self._leading[kind] = join(best) if join else tuple(best.values())
         return self._leading[kind]
 
     def facts(self, min_weight: int = MIN_WEIGHT) -> dict[str, tuple[Voted, ...]]:
         """The values that are sure enough to publish, for each kind that has any."""
         kinds = (kind for kind in PUBLISHED if kind in self._values)
-        shown = ((kind, _sure(kind, self.leading(kind), min_weight)) for kind in kinds)
+        shown = ((kind, _sure(self.leading(kind), min_weight)) for kind in kinds)
         facts = {kind: values for kind, values in shown if values}
         if BORN in facts and DIED in facts:
             if not self._one_life(facts[BORN][0], facts[DIED][0]):
@@ -160,26 +163,34 @@ def page_facts(packed: bytes) -> dict[str, tuple[str, ...]]:
 
 @lru_cache(maxsize=1024)
 def _keyed(packed: bytes) -> list[tuple[str, Claim]]:
-    claims = unpack_claims(packed)
+    # The people whom a text names are many, and would treble a cluster's memory.
+    claims = [
+        claim
+        for claim in with_one_date_each(unpack_claims(packed))
+        if claim.kind != ASSOCIATE or claim.weight >= MIN_WEIGHT
+    ]
     years = {kind: value[:4] for kind, value, _ in claims if kind in (BORN, DIED)}
     if len(years) == 2:
         claims.append(Claim(_LIFE, f"{years[BORN]} {years[DIED]}"))
     return [(value_key(claim.kind, claim.value), claim) for claim in claims]
 
 
-def _voted(kind: str, value: _Value) -> Voted:
-    """The commonest spelling stands for all. Of dates, the fullest that agrees with it does."""
+def _voted(value: _Value) -> Voted:
+    """The commonest spelling stands for all."""
     spellings = value.spellings
     text = min(spellings, key=lambda text: (-spellings[text].weight, text.isupper(), text))
-    if kind in (BORN, DIED):
-        fuller = (other for other in spellings if other.startswith(text))
-        text = min(fuller, key=lambda other: (-len(other), -spellings[other].weight, other))
-        spellings = {other: each for other, each in spellings.items() if agree(other, text)}
     documents = sum(len(spelling.ids) for spelling in spellings.values())
     return Voted(text, documents, spellings[text].ids[0], value.weight)
 
 
-def _joined(best: dict[str, Voted]) -> tuple[Voted, ...]:
+def _one_date(best: dict[str, Voted]) -> tuple[Voted, ...]:
+    """A person has one birth and one death. Without a majority of the pages, any may be wrong."""
+    date, pages = majority(BORN, {each.value: each.documents for each in best.values()})
+    weight = sum(each.weight for each in best.values() if date and not differ(each.value, date))
+    return (Voted(date, pages, best[date].source, weight),) if date else ()
+
+
+def _with_acronyms(best: dict[str, Voted]) -> tuple[Voted, ...]:
     """Count an acronym with the institution that it stands for. No page claims both."""
     for key in list(best) if len(best) > 1 else ():
         if key in best and (short := best.pop(initials(best[key].value), None)):
@@ -188,13 +199,12 @@ def _joined(best: dict[str, Voted]) -> tuple[Voted, ...]:
     return tuple(sorted(best.values(), key=lambda voted: -voted.weight))
 
 
-def _sure(kind: str, values: tuple[Voted, ...], min_weight: int) -> tuple[Voted, ...]:
+_JOINED = {AFFILIATION: _with_acronyms, BORN: _one_date, DIED: _one_date}
+
+
+def _sure(values: tuple[Voted, ...], min_weight: int) -> tuple[Voted, ...]:
     if not values:
         return ()
     lead = values[0].weight
-    if kind in (BORN, DIED):
-        # A person has one of each. Without a majority of the pages, any may be wrong.
-        contested = sum(voted.documents for voted in values[1:]) >= values[0].documents
-        values = () if contested else values[:1]
     least = max(min_weight, lead / _OUTVOTED)
     return tuple(voted for voted in values[:_SHOWN] if voted.weight >= least)

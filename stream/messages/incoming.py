@@ -14,7 +14,7 @@ from stream.messages.mapping import FieldMapping
 
 Incoming: TypeAlias = Document | Command
 
-_PASSED_ON = ("id", "url", "title", "snippet", "text", "published", "meta")
+_PASSED_ON = ("id", "url", "title", "snippet", "text", "published", "meta", "facts")
 
 
 def parse(

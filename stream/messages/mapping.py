@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass
 from typing import Any, Self
 
+from namedis.claims import read_facts
 from namedis.errors import Rejected
 from namedis.fields import shown
 from stream.messages.decoding import Record
-from stream.messages.fields import DOCUMENT_FIELDS
+from stream.messages.fields import DOCUMENT_FIELDS, FACT_FIELDS
 
-TARGETS = (*DOCUMENT_FIELDS, "body", "status", "person")
+TARGETS = (*DOCUMENT_FIELDS, *FACT_FIELDS, "body", "status", "person")
 """`body` is HTML that may be in base64, `status` an HTTP status, `person` a label for `eval`."""
 
 PRESETS = {
@@ -63,7 +64,9 @@ class FieldMapping:
         mapped = dict(record)
         for field, path in self.paths:
             value = _find(record, path)
-            if field == "status":
+            if field in FACT_FIELDS:
+                add_fact(mapped, field, _find_all(record, path))
+            elif field == "status":
                 _check_status(path, value)
             elif field == "body" and value is not None:
                 encoded = type(value) is str and _BASE64.fullmatch(value)
@@ -71,6 +74,25 @@ class FieldMapping:
             elif value is not None or record.get(field) == []:
                 mapped[field] = value if field in _MAY_BE_LISTS else _single(value)
         return mapped
+
+
+def add_fact(record: Record, field: str, value: object) -> None:
+    """Set one of `FACT_FIELDS` in a record's `facts`, which a table's cell may hold as JSON."""
+    if value not in (None, []):
+        given = record.get("facts")
+        facts = given if isinstance(given, dict) else read_facts(given).usable
+        record["facts"] = {**facts, field.removeprefix("facts."): value}
+
+
+def _find_all(record: Record, path: str) -> Any:
+    """As `_find`, but through every item of an array: `authors.name` gives all the names."""
+    if path in record:
+        return record[path]
+    values: list[Any] = [record]
+    for key in path.split("."):
+        found = [value.get(key) for value in values if type(value) is dict]
+        values = [one for value in found for one in (value if type(value) is list else [value])]
+    return [value for value in values if value is not None]
 
 
 def _find(record: Record, path: str) -> Any:

@@ -1,6 +1,7 @@
 """Write messages for the documents topic."""
 
 import base64
+from collections.abc import Mapping
 
 import orjson
 
@@ -36,4 +37,6 @@ def encode(message: Document | Record) -> bytes:
 def _value(value: object) -> object:
     if isinstance(value, list | tuple):
         return [_value(item) for item in value]
+    if isinstance(value, Mapping):
+        return {well_formed(str(key)): _value(item) for key, item in value.items()}
     return well_formed(value) if isinstance(value, str) else value

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from namedis.claims import PUBLISHED
 from namedis.clusters.updates import SCHEMA, ClusterChange, Update
 from namedis.commands import (
     MAX_BY_CHARACTERS,
@@ -24,6 +25,10 @@ _GIVEN: Schema = {"type": ["string", "number"], "minLength": 1}
 _ID: Schema = _TEXT | {"maxLength": MAX_ID_BYTES}
 _IDS: Schema = {"type": "array", "items": _ID | _GIVEN}
 _PIECES: Schema = {"type": [*_TEXT["type"], "array"], "items": _TEXT}
+_FACTS: Schema = {
+    "description": "What is known of the person. An unusable value is left out.",
+    "properties": {kind: {"description": "A text or a list of texts."} for kind in PUBLISHED},
+}
 _NAME: Schema = {"type": "string", "pattern": r"\S", "maxLength": MAX_NAME_CHARACTERS}
 _OPTIONAL_NAME: Schema = _NAME | {"description": "Required, unless the deployment has watches."}
 
@@ -56,8 +61,9 @@ def _document() -> Schema:
         "html_base64": {"type": ["string", "null"], "contentEncoding": "base64"},
         "published": {"description": "A date or time in ISO 8601. Anything else is left out."},
         "meta": {"description": "An object of up to 2 kB. Anything else is left out."},
+        "facts": _FACTS,
     }
-    texts = _one_given("title", "snippet", "html", "html_base64", "text")
+    texts = _one_given("title", "snippet", "html", "html_base64", "text", "facts")
     return {"title": "document", "properties": fields, "allOf": [_one_given("id", "url"), texts]}
 
 

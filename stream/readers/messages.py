@@ -122,7 +122,10 @@ def _interpret(record: Record, nameless: bool) -> tuple[str, Incoming]:
 
 
 def _content_id(document: Document) -> str:
+    parts: tuple[str | bytes, ...]
     parts = (document.title, document.snippet, document.html, document.text)
+    if document.facts:
+        parts = (*parts, repr(sorted(document.facts.items())))
     if not any(parts):
         raise Rejected("no_text", "The record has no id, url, title, snippet or body.")
     digest = xxhash.xxh3_64()

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from namedis.fields import NO_VALUE
 from stream.messages.decoding import MAX_MESSAGE_BYTES, too_large
-from stream.messages.fields import DOCUMENT_FIELDS, FIELDS
-from stream.messages.mapping import FieldMapping
+from stream.messages.fields import DOCUMENT_FIELDS, FACT_FIELDS, FIELDS
+from stream.messages.mapping import FieldMapping, add_fact
 from stream.readers.entries import Entry, Problem, Unreadable
 from stream.readers.lines import Lines
 
@@ -33,7 +33,7 @@ class Header:
 def document_header(head: str, mapping: FieldMapping | None) -> Header | None:
     """The header of a table of documents, in which a lone column of text is enough."""
     paths = [path for _, path in mapping.paths] if mapping else []
-    columns = (*FIELDS, "person", *paths)
+    columns = (*FIELDS, *FACT_FIELDS, "person", *paths)
     return find_header(head, dict(zip(columns, columns, strict=True)), {*_BODIES, *paths})
 
 
@@ -84,6 +84,8 @@ def _entry(origin: str, cells: Iterable[tuple[str, str]]) -> Entry | Problem:
     if _ROUNDED.fullmatch(record.get("id", "")):
         detail = f"A spreadsheet has rounded the id to {record['id']}; format the column as text."
         return Problem(origin, "invalid_row", detail)
+    for field in FACT_FIELDS:
+        add_fact(record, field, record.get(field))
     return Entry(origin, record)
 
 

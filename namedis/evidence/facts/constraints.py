@@ -5,6 +5,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from heapq import nlargest
 
 from xxhash import xxh3_64_intdigest
 
@@ -16,15 +17,19 @@ from namedis.claims import (
     IDENTIFIER,
     ORCID,
     REGISTERS,
+    Claim,
     register,
     unpack_claims,
 )
-from namedis.dates import LONGEST_LIFE, agree, differ
+from namedis.dates import LONGEST_LIFE, covering, differ, is_span, years
 
-Claim = tuple[str, str]
-"""A kind and a value. The kind of a register's identifier is its key in `REGISTERS`."""
+Trait = tuple[str, str]
+"""The kind and the value of a claim that can be contradicted.
 
-_MIN_WEIGHT = 7
+The kind of a register's identifier is its key in `REGISTERS`.
+"""
+
+_MIN_WEIGHT, _CANDIDATES = 7, 8
 _SMALL_CLUSTER = 5
 """In a larger cluster, what only one page says may be a slip, and keeps nothing apart."""
 
@@ -46,10 +51,10 @@ def shared_identifier(first: bytes, second: bytes) -> str:
 
 
 @lru_cache(maxsize=1024)
-def claims(packed: bytes) -> tuple[Claim, ...]:
+def claims(packed: bytes) -> tuple[Trait, ...]:
     """What a page says that another could contradict."""
     found = []
-    for kind, value, weight in unpack_claims(packed):
+    for kind, value, weight in with_one_date_each(unpack_claims(packed)):
         if weight >= _MIN_WEIGHT and kind in (BORN, DIED, ACTIVE):
             found.append((kind, value))
         elif kind == IDENTIFIER and (prefix := register(value)):
@@ -57,8 +62,41 @@ def claims(packed: bytes) -> tuple[Claim, ...]:
     return tuple(found)
 
 
+def with_one_date_each(claims: list[Claim]) -> list[Claim]:
+    """One source's claims, with several births or deaths as the one span that covers them."""
+    for kind in (BORN, DIED):
+        if len(dates := [claim for claim in claims if claim.kind == kind]) > 1:
+            claims = [claim for claim in claims if claim.kind != kind]
+            claims.append(dates[0]._replace(value=covering(claim.value for claim in dates)))
+    return claims
+
+
+def majority(kind: str, pages: Mapping[str, int]) -> tuple[str, int]:
+    """Of a kind of which a person has one value, the one that most pages bear out, and how many.
+
+    `pages` counts those that give each value. Without a majority, the value is "". Dates bear each
+    other out unless they differ, and the most exact of them stands for all.
+
+    >>> majority(BORN, {"1950": 2, "1950-05-02": 1, "1949/1950": 4, "1990": 3})
+    ('1950-05-02', 7)
+    """
+    if len(pages) == 1:
+        return next(iter(pages.items()))
+    dated, half, support = kind in (BORN, DIED), sum(pages.values()) / 2, {}
+    for value in nlargest(_CANDIDATES, pages, key=lambda value: (pages[value], value)):
+        alike = [each for each in pages if not differ(each, value)] if dated else [value]
+        if (count := sum(pages[each] for each in alike)) > half:
+            support[value] = count
+    if not support:
+        return "", 0
+    best = max(support, key=lambda value: (not (dated and is_span(value)), pages[value], value))
+    fuller = (value for value in support if value == best or value.startswith(f"{best}-"))
+    best = max(fuller, key=lambda value: (not is_span(value), len(value), pages[value], value))
+    return best, support[best]
+
+
 def contradiction(
-    first: Mapping[Claim, int], first_pages: int, second: Mapping[Claim, int], second_pages: int
+    first: Mapping[Trait, int], first_pages: int, second: Mapping[Trait, int], second_pages: int
 ) -> str:
     """Why two clusters cannot be one person, or "". Each comes with its pages for each claim.
 
@@ -82,11 +120,11 @@ def contradiction(
 
 
 @lru_cache(maxsize=1024)
-def _personal(packed: bytes) -> list[Claim]:
+def _personal(packed: bytes) -> list[tuple[str, str]]:
     return [claim[:2] for claim in unpack_claims(packed) if claim.kind in (IDENTIFIER, EMAIL)]
 
 
-def _settled(counts: Mapping[Claim, int], pages: int) -> dict[str, str]:
+def _settled(counts: Mapping[Trait, int], pages: int) -> dict[str, str]:
     """For each kind, the value that most of the pages that speak of it agree on."""
     kinds: dict[str, dict[str, int]] = {}
     for (kind, value), count in counts.items():
@@ -97,16 +135,12 @@ def _settled(counts: Mapping[Claim, int], pages: int) -> dict[str, str]:
     for kind, values in kinds.items():
         if kind == ACTIVE:
             # Acts in different years support each other: take the latest that enough pages reach.
-            years = sorted(year for year, count in values.items() for _ in range(min(count, least)))
-            if len(years) >= least:
-                settled[kind] = years[-least]
+            acts = sorted(year for year, count in values.items() for _ in range(min(count, least)))
+            if len(acts) >= least:
+                settled[kind] = acts[-least]
             continue
-        best = max(values, key=lambda value: (values[value], len(value), value))
-        dated = kind in (BORN, DIED)
-        support = sum(
-            n for each, n in values.items() if each == best or (dated and agree(each, best))
-        )
-        if support >= least and 2 * support > sum(values.values()):
+        best, support = majority(kind, values)
+        if support >= least:
             settled[kind] = best
     return settled
 
@@ -114,15 +148,21 @@ def _settled(counts: Mapping[Claim, int], pages: int) -> dict[str, str]:
 def _outside_life(one: Mapping[str, str], other: Mapping[str, str]) -> str:
     """A phrase if `other` was born, acted or died when `one` cannot have been alive."""
     for kind, verb in ((ACTIVE, "was active"), (BORN, "was born")):
-        if DIED in one and kind in other and other[kind][:4] > one[DIED][:4]:
-            return f"one died in {one[DIED][:4]} and the other {verb} in {other[kind][:4]}"
+        if DIED in one and kind in other and years(other[kind])[0] > years(one[DIED])[1]:
+            return f"one died {_in_year(one[DIED])} and the other {verb} {_in_year(other[kind])}"
     for kind, verb in ((ACTIVE, "was active"), (DIED, "died")):
         if BORN in one and kind in other:
-            age = int(other[kind][:4]) - int(one[BORN][:4])
-            if age > LONGEST_LIFE or (age < 0 and kind == ACTIVE):
-                return f"one was born in {one[BORN][:4]} and the other {verb} in {other[kind][:4]}"
+            (earliest, latest), (first, last) = years(one[BORN]), years(other[kind])
+            if first - latest > LONGEST_LIFE or (last < earliest and kind == ACTIVE):
+                born = _in_year(one[BORN])
+                return f"one was born {born} and the other {verb} {_in_year(other[kind])}"
     return ""
 
 
 def _when(date: str) -> str:
-    return f"on {date}" if len(date) == len("1941-07-07") else f"in {date}"
+    return _in_year(date) if is_span(date) else f"{'on' if date.count('-') == 2 else 'in'} {date}"
+
+
+def _in_year(date: str) -> str:
+    first, last = years(date)
+    return f"in {first}" if first == last else f"between {first} and {last}"

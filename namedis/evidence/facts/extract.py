@@ -1,10 +1,11 @@
 """Gather what a page says about the person named, and keep the best of each kind."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from namedis.claims import (
     AFFILIATION,
+    ASSOCIATE,
     BORN,
     CERTAIN,
     DIED,
@@ -16,34 +17,49 @@ from namedis.claims import (
     register,
 )
 from namedis.dates import LONGEST_LIFE, agree
-from namedis.evidence.facts.excerpt import excerpt
+from namedis.documents import Document
 from namedis.evidence.facts.grammar import grammar
 from namedis.evidence.facts.links import mailboxes, own_identifiers
 from namedis.evidence.facts.prose import prose_claims
+from namedis.evidence.facts.quotes import excerpt, passage
 from namedis.evidence.facts.spellings import initials, value_key
 from namedis.evidence.facts.structured import structured_claims
 from namedis.evidence.facts.windows import windows
 from namedis.names.finder import Mentions
+from namedis.names.normal import normalise_name
 from namedis.names.parts import name_words
 from namedis.pages.layout import Layout
 from namedis.pages.page import Page
 from namedis.text.surrogates import well_formed
 
-_KEPT = {NAME: 2, IDENTIFIER: 4}
+_KEPT = {NAME: 2, IDENTIFIER: 4, ASSOCIATE: 12}
 _KEPT_OF_OTHERS = 3
 _MAX_TEXT = 80
 _SHORTEST_SPAN = 18
+_NAMED_TOGETHER = 3
+"""The weight of an associate whom the text names. It takes two pages for a profile to show one."""
 
 
 class PageFacts(NamedTuple):
-    """The values of `Features.packed_facts` and `Features.excerpt`."""
+    """The values of `Features.packed_facts`, `Features.excerpt` and `Features.passage`."""
 
     packed: bytes
     excerpt: str
+    passage: str
 
 
-def read_facts(page: Page, layout: Layout, mentions: Mentions, name: str, url: str) -> PageFacts:
-    """What a page says about the bearer of a normalised name, and the sentence that says most."""
+def gather_facts(
+    document: Document,
+    page: Page,
+    layout: Layout,
+    mentions: Mentions,
+    name: str,
+    associates: Sequence[str] = (),
+) -> PageFacts:
+    """What a document says about the bearer of a normalised name.
+
+    `associates` are the other people whom its text names, nearest first.
+    """
     claims: list[Claim] = []
     own_page, telling, most = False, None, 0
     for window in windows(layout, mentions, page):
@@ -60,10 +76,44 @@ def read_facts(page: Page, layout: Layout, mentions: Mentions, name: str, url: s
             telling, most = first, weight
     if words := name_words(name):
         claims += structured_claims(page.persons, words)
-        claims += own_identifiers(page.links, url, words, own_page)
+        claims += own_identifiers(page.links, document.url, words, own_page)
         claims += mailboxes(layout.tokens.text, words) if mentions.named else ()
     claims += [Claim(NAME, _tidied(form), 7) for form in mentions.written[:2] if "," not in form]
-    return PageFacts(pack_claims(_consistent(_best(claims))), excerpt(layout, mentions, telling))
+    claims += [Claim(ASSOCIATE, other, _NAMED_TOGETHER) for other in associates]
+    kept = _with_given(_given(document, name), _consistent(_best(claims)))
+    who, what = excerpt(layout, mentions, telling), passage(layout, mentions)
+    return PageFacts(pack_claims(kept), well_formed(who), well_formed(what) if what != who else "")
+
+
+def _given(document: Document, name: str) -> list[Claim]:
+    """The claims of `facts`. A list of authors holds the person too, who is no associate."""
+    if not document.claims or normalise_name(document.name) != name:
+        return []
+    given = list(document.claims)
+    others = (claim for claim in given if claim.kind == ASSOCIATE)
+    own = max(others, key=lambda claim: closeness(name, claim.value), default=None)
+    if own and closeness(name, own.value):
+        given.remove(own)
+    return given
+
+
+def closeness(name: str, other: str) -> int:
+    one, two = name_words(name), name_words(normalise_name(other))
+    return (sorted(one) == sorted(two)) + bool(two and (one[0][0], one[-1]) == (two[0][0], two[-1]))
+
+
+def _with_given(given: Sequence[Claim], read: Iterable[Claim]) -> Iterable[Claim]:
+    """Given claims are all kept, and a given date or ORCID replaces the page's."""
+    if not given:
+        return read
+
+    def subject(claim: Claim) -> tuple[str, str]:
+        if claim.kind in (BORN, DIED):
+            return claim.kind, ""
+        return claim.kind, register(claim.value) or value_key(claim.kind, claim.value)
+
+    taken = set(map(subject, given))
+    return [*given, *(claim for claim in read if subject(claim) not in taken)]
 
 
 def _tidied(name: str) -> str:
@@ -76,8 +126,7 @@ def _best(claims: Iterable[Claim]) -> dict[str, list[Claim]]:
     for claim in sorted(dict.fromkeys(claims), key=lambda claim: -claim.weight):
         kind, value, weight = claim
         if weight > 1 and (len(value) <= _MAX_TEXT or kind == IDENTIFIER):
-            key = value if kind in (BORN, DIED) else value_key(kind, value)
-            best.setdefault((kind, key), Claim(kind, well_formed(value), weight))
+            best.setdefault((kind, value_key(kind, value)), Claim(kind, well_formed(value), weight))
     for claim in [claim for claim in best.values() if claim.kind == AFFILIATION]:
         best.pop((AFFILIATION, initials(claim.value)), None)
     kinds: dict[str, list[Claim]] = {}

@@ -39,6 +39,8 @@ class Lexicon:
     abstract_endings: tuple[str, ...] = ()
     inflected_endings: tuple[str, ...] = ()
     job_endings: tuple[str, ...] = ()
+    events: tuple[str, ...] = ()
+    """How the words begin that tell of an arrest, a bankruptcy, an appointment or the like."""
     rules: dict[str, dict[str, Any]] = field(default_factory=dict)
     """The rules that a language adds, by its code."""
 
@@ -95,6 +97,7 @@ class Lexicon:
         self.abstract_endings += tuple(language.get("abstract_endings", "").split())
         self.inflected_endings += tuple(language.get("inflected_endings", "").split())
         self.job_endings += tuple(language.get("job_endings", "").split())
+        self.events += tuple(root.replace("_", " ") for root in language.get("events", "").split())
         rules = {"after": language.get("after", {}), "before": language.get("before", {})}
         self.rules |= dict.fromkeys([code, *language.get("also_for", "").split()], rules)
 

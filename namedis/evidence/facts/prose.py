@@ -8,11 +8,10 @@ from namedis.claims import (
     AFFILIATION,
     BORN,
     DIED,
-    IDENTIFIER,
     OCCUPATION,
-    ORCID,
     PLACE,
     Claim,
+    identifier,
 )
 from namedis.dates import iso_date
 from namedis.evidence.facts.grammar import Grammar, Rule, grammar
@@ -59,7 +58,8 @@ def _values(window: Window, kind: str, weight: int, span: tuple[int, int]) -> It
             if lexicon().credential(words[0]):
                 yield Claim(OCCUPATION, words[0], weight)
         elif kind == "orcid":
-            yield Claim(IDENTIFIER, ORCID + words[0], weight)
+            if orcid := identifier(words[0]):
+                yield orcid._replace(weight=weight)
         elif kind not in (BORN, DIED, ACTIVE):
             yield Claim(PLACE if kind == PLACE else AFFILIATION, joined(words), weight)
         elif date := iso_date(" ".join(words)):

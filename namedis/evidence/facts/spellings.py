@@ -3,11 +3,12 @@
 import re
 from functools import lru_cache
 
-from namedis.claims import AFFILIATION, BORN, DIED, NAME, OCCUPATION, PLACE
+from namedis.claims import AFFILIATION, ASSOCIATE, NAME, OCCUPATION, PLACE, TOPIC
 from namedis.evidence.facts.lexicon import lexicon
 from namedis.text.folding import base_letter
 
 _WORD = re.compile(r"\w+(?:[-'’&]\w+)*")
+_WORDED = (NAME, ASSOCIATE, TOPIC)
 _EMPTY = frozenset({"article", "of", "for", "and", "at", "in", "grade", "legal_form"})
 """Classes of words that do not change which job or institution is meant."""
 
@@ -21,15 +22,13 @@ def value_key(kind: str, value: str) -> str:
     >>> value_key(OCCUPATION, "senior doctor"), value_key(PLACE, "Ottumwa, Iowa")
     ('physician', 'ottumwa')
     """
-    if kind in (BORN, DIED):
-        return value[:4]
     if kind == OCCUPATION:
         value = lexicon().written_out(value)
     if kind in (OCCUPATION, AFFILIATION):
         return " ".join(sorted(meanings(value))) or value
     if kind == PLACE:
         return " ".join(meanings(value.partition(",")[0])) or value
-    return unaccented(value.lower().replace(".", "")) if kind == NAME else value
+    return unaccented(value.lower().replace(".", "")) if kind in _WORDED else value
 
 
 def meanings(text: str) -> list[str]:

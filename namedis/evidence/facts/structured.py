@@ -1,5 +1,6 @@
 """Facts from a page's schema.org `Person` objects, which are the same in every language."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -14,9 +15,9 @@ from namedis.claims import (
     PLACE,
     Claim,
     identifier,
-    register,
 )
 from namedis.dates import iso_date
+from namedis.evidence.facts.links import is_called_after
 from namedis.names.normal import normalise_name
 from namedis.names.parts import name_words
 
@@ -37,6 +38,12 @@ _TEXTS = {
 }
 _DATES = {"birthDate": BORN, "deathDate": DIED}
 _IDENTIFIERS = ("sameAs", "identifier", "@id", "url", "email", "telephone")
+_AUTHORITY = re.compile(
+    r"https://(?:orcid\.org/|(?:www\.)?wikidata\.org/|isni\.org/|viaf\.org/viaf/|d-nb\.info/gnd/"
+    r"|id\.loc\.gov/authorities/|idref\.fr/|imdb\.com/name/|dblp\.org/pid/|scopus\.com/authid/"
+    r"|scholar\.google\.[\w.]+/citations\?|(?:\w+\.)?linkedin\.com/in/)."
+)
+"""Registers and sites whose entries are people, under an id that need not spell the name."""
 _INNER = ("name", "addressLocality", "address", "@value", "value", "@id")
 
 
@@ -77,12 +84,10 @@ def _identified(person: Mapping[str, Any], name: Sequence[str]) -> Iterator[Clai
 
 
 def _is_personal(key: str, claim: Claim, name: Sequence[str]) -> bool:
-    """Sites often give their own home page as an author's `url`, and a row number as an id."""
+    """Sites often give their own pages as an author's `url` or `sameAs`, and a row as an id."""
     if claim.kind != IDENTIFIER:
         return key == claim.kind
-    value = claim.value.lower()
-    deep = key == "sameAs" and value.count("/") > 2
-    return bool(register(claim.value)) or name[-1] in value or deep
+    return bool(_AUTHORITY.match(claim.value)) or is_called_after(claim.value, name)
 
 
 def _texts(value: Any, depth: int = 0) -> list[str]:

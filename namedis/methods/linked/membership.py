@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import TypeVar
 
-from namedis.evidence.facts.constraints import Claim
+from namedis.evidence.facts.constraints import Trait
 from namedis.methods.linked.lookup import Lookup
 from namedis.methods.linked.traits import Tally, Traits, form_veto
 from namedis.methods.linked.verdicts import LIST_PAGE, PHRASES, Veto
@@ -21,7 +21,7 @@ class Membership:
         self.clusters: dict[int, str] = {}
         self._pages: Counter[str] = Counter()
         self._lists: Counter[str] = Counter()
-        self._claims: dict[str, Counter[Claim]] = {}
+        self._claims: dict[str, Counter[Trait]] = {}
 
     def move(self, number: int, cluster: str) -> None:
         self._count(number, -1)

@@ -6,7 +6,7 @@ from heapq import nlargest
 from itertools import product
 from typing import NamedTuple
 
-from namedis.evidence.facts.constraints import Claim, claims, contradiction, identifiers
+from namedis.evidence.facts.constraints import Trait, claims, contradiction, identifiers
 from namedis.evidence.features import Features
 from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.verdicts import FACT, MIDDLE_NAME, NAME_FORM, Veto
@@ -25,7 +25,7 @@ class Traits(NamedTuple):
     is_list: bool
     """The page reads like a directory of the name's bearers."""
     form: str
-    claims: tuple[Claim, ...]
+    claims: tuple[Trait, ...]
     """The facts that another page could contradict, and the form of the name."""
     identifiers: tuple[int, ...]
     fingerprint: bytes
@@ -34,7 +34,7 @@ class Traits(NamedTuple):
     def of(cls, features: Features, settings: LinkedSettings) -> "Traits":
         is_list = settings.lists and features.entries >= 2
         form = (features.form or features.middle) if settings.middle_names else ""
-        said: tuple[Claim, ...] = ((_FORM, form),) if form else ()
+        said: tuple[Trait, ...] = ((_FORM, form),) if form else ()
         if not (facts := features.packed_facts):
             return cls(is_list, form, said, (), features.fingerprint)
         said, own = said + claims(facts), tuple(identifiers(facts))
@@ -47,7 +47,7 @@ class Tally(NamedTuple):
     """A cluster's distinct pages, and how many of them make each claim."""
 
     pages: int
-    claims: Mapping[Claim, int]
+    claims: Mapping[Trait, int]
 
     @classmethod
     def of(cls, page: Traits) -> "Tally":

@@ -72,7 +72,7 @@ def test_persons_are_read_from_json_ld_and_microdata():
 def test_links_are_the_pages_own_and_those_of_its_content_that_may_be_a_persons():
     page = read(
         f"""<p>{STORY} <a href="mailto:ib@ice.test">Mail</a> <a href="https://ice.test/">Us</a>
-        <a class=x href='https://orcid.org/0000-0002-9999-0001'><b>ORCID</b></a>
+        <a class=x href='https://orcid.org/0000-0002-9999-0002'><b>ORCID</b></a>
         <a href="https://post.example/2024/03/story.html">Story</a></p>
         <footer><a href="https://social.example/ice">Follow us on this network</a>
         <a rel="noopener me" href="https://ilka.example/">Home page</a></footer>"""
@@ -80,5 +80,5 @@ def test_links_are_the_pages_own_and_those_of_its_content_that_may_be_a_persons(
     assert page.links == (
         Hyperlink("https://ilka.example/", "me", "Home page"),
         Hyperlink("mailto:ib@ice.test", "", "Mail"),
-        Hyperlink("https://orcid.org/0000-0002-9999-0001", "", "ORCID"),
+        Hyperlink("https://orcid.org/0000-0002-9999-0002", "", "ORCID"),
     )

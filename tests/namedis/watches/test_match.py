@@ -11,7 +11,7 @@ from namedis.text.tokens import term_hash
 from namedis.watches import Description, assess, match, prepare
 
 NAME = "ilka brandvold"
-ORCID = "https://orcid.org/0000-0002-9999-0001"
+ORCID = "https://orcid.org/0000-0002-9999-0002"
 PAGES = {
     "politician": "Ilka Brandvold, a politician in Ljubljana, opposes the tram budget.",
     "doctor": "Ilka Brandvold (born 3 May 1971) is a physician at Kestrel Hospital in Bergen.",
@@ -71,7 +71,7 @@ def people():
         (("plays cello in a string quartet",), "cellist"),
         (("glaciologist, Verna Institute, Ljubljana",), "scientist"),
         (("researcher at VPI",), "scientist"),
-        (("", "", ("0000-0002-9999-0001",)), "scientist"),
+        (("", "", ("0000-0002-9999-0002",)), "scientist"),
         (("", "", ("IBrandvold@verna.example",)), "scientist"),
         (("изучение ледников и гейзеров на Камчатке",), "russian"),
     ],

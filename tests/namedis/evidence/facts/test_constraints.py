@@ -6,7 +6,7 @@ from namedis.documents import Document
 from namedis.evidence.extract import extract
 from namedis.evidence.facts.constraints import claims, contradiction, identifiers, shared_identifier
 
-ORCID, OTHER_ORCID = "0000-0002-9999-0001", "0000-0002-1111-2222"
+ORCID, OTHER_ORCID = "0000-0002-9999-0002", "0000-0002-1111-2222"
 
 
 def packed(text):

@@ -8,7 +8,7 @@ from namedis.evidence.facts.constraints import identifiers
 from namedis.profiles.votes import page_facts
 
 NAME = "Ilka Brandvold"
-ORCID = "https://orcid.org/0000-0002-9999-0001"
+ORCID = "https://orcid.org/0000-0002-9999-0002"
 
 
 def read(body, name=NAME, url=""):
@@ -76,7 +76,7 @@ def with_person(**properties):
             "<tr><th>Employer<td>Aurora Quartet<tr><th>Residence<td>Celje</table>",
             "cellist | Aurora Quartet | Celje | 1971-05-03",
         ),
-        ("Ilka Brandvold, Faculty of Law. ORCID: 0000-0002-9999-0001.", ORCID),
+        ("Ilka Brandvold, Faculty of Law. ORCID: 0000-0002-9999-0002.", ORCID),
         (
             "Ilka Brandvold (* 3. Mai 1971 in Graz) ist eine österreichische Physikerin.",
             "physikerin | 1971-05-03",
@@ -97,7 +97,7 @@ def with_person(**properties):
                 worksFor=[{"name": "Verna"}],
                 address={"addressLocality": "Oulu", "streetAddress": "Katu 1"},
                 birthDate="1979-03-02T00:00:00Z",
-                sameAs=["http://orcid.org/0000-0002-9999-0001/", 7, None],
+                sameAs=["http://orcid.org/0000-0002-9999-0002/", 7, None],
                 url="https://news.example/",
             ),
             f"jäätikkötutkija | Verna | Oulu | 1979-03-02 | {ORCID}",
@@ -143,7 +143,7 @@ def test_facts_are_read_from_text_without_spaces():
         "Copyright Ilka Brandvold, 1980-2005.",
         "Ilka Brandvold (2001-2005) chaired it.",
         "Ilka Brandvold (1801-1870) and Ilka Brandvold (1902-1980) are not related.",
-        "Ilka Brandvold, Tor Ekdal, 0000-0002-9999-0001",
+        "Ilka Brandvold, Tor Ekdal, 0000-0002-9999-0002",
         "<h2>Ilka Brandvold</h2><h2>Tor Ekdal</h2><p>Dentist</p>",
         with_person(name="Tor Brandvold", jobTitle="pilot", birthDate="1950"),
         with_person(name=NAME, jobTitle=False, worksFor={"name": False}, address=[True]),
@@ -180,3 +180,44 @@ def test_the_excerpt_is_the_whole_sentence_that_says_most():
     sentence = "Dr. Ilka J. Brandvold, a glaciologist\nat the Verna Institute, disagrees."
     text = f"Photo by Ilka Brandvold.\n\nIce melts. {sentence} So does Tor."
     assert read(text).excerpt == sentence.replace("\n", " ")
+
+
+@pytest.mark.parametrize(
+    ("address", "count"),
+    [
+        ("https://www.linkedin.com/in/wei-li-7a1b", 1),
+        ("https://news.example/author/wei-li/", 1),
+        ("https://viaf.org/viaf/102333412", 1),
+        ("https://www.linkedin.com/", 0),
+        ("https://library.example/staff/li", 0),
+        ("https://www.facebook.com/TheDailyCourier", 0),
+        ("https://news.example/?s=wei+li", 0),
+        ("https://news.example/tag/wei-li", 0),
+        ("https://orcid.org/0000-0000-0000-0000", 0),
+        ("https://orcid.org/0000-0000-0000-0001", 0),
+        ("https://orcid.org/0000-0002-1825-0098", 0),
+        ("https://isni.org/isni/0000000122819551", 0),
+    ],
+)
+def test_an_address_identifies_only_the_person_whose_own_it_is(address, count):
+    page = read(with_person(name="Wei Li", sameAs=address), "Wei Li")
+    assert len(identifiers(page.packed_facts)) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "passage"),
+    [
+        (
+            "Ilka Brandvold is a notary. Rain fell. Tor was arrested. Brandvold was fined twice.",
+            "Ilka Brandvold is a notary. … Brandvold was fined twice.",
+        ),
+        (
+            "Ilka Brandvold, 45, is a notary.\n\nShe was convicted of laundering.\n\nRain fell.",
+            "Ilka Brandvold, 45, is a notary. She was convicted of laundering.",
+        ),
+        ("By Ilka Brandvold\n\nHe was jailed on Monday.", "By Ilka Brandvold"),
+    ],
+)
+def test_the_passage_says_what_happened_to_the_person(text, passage):
+    features = read(text)
+    assert (features.passage or features.excerpt) == passage

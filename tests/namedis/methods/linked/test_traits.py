@@ -14,7 +14,7 @@ from namedis.methods.linked import Linked
 from tests.namedis.methods.linked.crowd import NAME, clustered, crowd, page, partition, words
 
 both_stages = pytest.mark.parametrize("refit", [False, True], ids=["online", "refit"])
-ORCID = "0000-0002-9999-0001"
+ORCID = "0000-0002-9999-0002"
 
 
 def saying(id, opening, person=0):
