@@ -1,15 +1,18 @@
 """Apply judgements on pairs of documents, or show what they would move."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from namedis.clusters.caches import LiveName
 from namedis.clusters.edit import Edit
 from namedis.clusters.graph import components
 from namedis.clusters.identity import succession
-from namedis.clusters.inputs import Judgement
-from namedis.clusters.judgements import Judgements, pair_of
+from namedis.clusters.inheritance import Stake, end, uphold
+from namedis.clusters.inputs import Judgement, Unwatch, Watch, WatchJudgement
+from namedis.clusters.judgements import Judgements, origin_of, pair_of
 from namedis.clusters.placement import regroup
+from namedis.clusters.screening import assess_cluster
 from namedis.clusters.state import NameState
 from namedis.errors import Rejected
 
@@ -35,7 +38,8 @@ def check_stored(state: NameState, ids: Iterable[str]) -> None:
 
 def check(state: NameState, judgements: Judgements, judgement: Judgement) -> None:
     """Raises `Rejected` unless the judgement can join these others."""
-    check_stored(state, judgement.ids)
+    if judgement.verdict != "unsure" or not judgements.ended_by(judgement):
+        check_stored(state, judgement.ids)
     if judgement.ids[0] == judgement.ids[1]:
         raise Rejected("invalid_field", "The ids must name two different documents.")
     judgements.check(judgement)
@@ -44,14 +48,30 @@ def check(state: NameState, judgements: Judgements, judgement: Judgement) -> Non
 def judge(edit: Edit, judgement: Judgement) -> None:
     """Set or withdraw a judgement that has passed `check`, and regroup what it can affect."""
     state, pair = edit.state, pair_of(*judgement.ids)
-    old = state.judgements.get(pair)
+    ended = state.judgements.ended_by(judgement)
+    for each in ended:
+        edit.judge(each, None)
     if judgement.verdict != "unsure":
-        edit.judge(pair, _with_clusters(state, judgement, old))
-    elif old:
-        edit.judge(pair, None)
-    else:
+        edit.judge(pair, _with_clusters(state, judgement, state.judgements.get(pair)))
+    elif not ended:
         return
-    regroup(edit, pair, anchors(state, [*state.judgements.values(), old] if old else []))
+    held = anchors(state, [*state.judgements.values(), *ended.values()] if ended else [])
+    regroup(edit, {id for each in (pair, *ended) for id in each if id in state.numbers}, held)
+
+
+@contextmanager
+def following_watches(edit: Edit, given: Watch | Unwatch | WatchJudgement) -> Iterator[None]:
+    """After a change to a watch, part its confirmed and dismissed pages, or let them meet."""
+    state = edit.state
+    before, keepers = {each.ids for each in state.judgements.implied()}, []
+    if isinstance(given, WatchJudgement):
+        _end_inherited(edit, given)
+        keepers = _keepers(edit.live, given)
+    yield
+    if changed := before ^ {each.ids for each in state.judgements.implied()}:
+        regroup(edit, {id for ids in changed for id in ids})
+        uphold(edit, keepers, only_for_most=True)
+        edit.settle()
 
 
 def preview(live: LiveName, judgements: Sequence[Judgement]) -> list[Move]:
@@ -60,17 +80,17 @@ def preview(live: LiveName, judgements: Sequence[Judgement]) -> list[Move]:
     Raises `Rejected` for the first that would be rejected. Nothing is changed.
     """
     state = live.state
-    after = Judgements(state.judgements)
+    after = state.judgements.copy()
     withdrawn = []
     for judgement in judgements:
         check(state, after, judgement)
-        if old := after.get(pair := pair_of(*judgement.ids)):
+        for pair, old in after.ended_by(judgement).items():
             withdrawn.append(old)
             after.put(pair, None)
         if judgement.verdict != "unsure":
-            after.put(pair, judgement)
-    ids = {id for judgement in judgements for id in judgement.ids}
-    groups = components(live.links, after.values(), state.numbers, ids) if ids else {}
+            after.put(pair_of(*judgement.ids), judgement)
+    ids = {id for each in (*judgements, *withdrawn) for id in each.ids if id in state.numbers}
+    groups = components(live.links, after.in_force(), state.numbers, ids) if ids else {}
     held = anchors(state, [*after.values(), *withdrawn] if withdrawn else [])
     heirs, moving = succession(state.clusters, groups, held)
     moved: dict[tuple[str, int], list[str]] = {}
@@ -94,10 +114,38 @@ def anchors(state: NameState, judgements: Iterable[Judgement]) -> dict[str, int]
     }
 
 
+def _end_inherited(edit: Edit, given: WatchJudgement) -> None:
+    """Withdrawing or reversing a judgement on a watch ends the copies that other pages hold."""
+    state, origin = edit.state, origin_of(given.document)
+    for old in state.watches[given.watch].judgements:
+        if old.origin == origin and old.verdict != given.verdict:
+            edit.mention(state.numbers[old.document])
+            end(edit, [Stake(old, old.document, ())])
+
+
+def _keepers(live: LiveName, given: WatchJudgement) -> list[Stake]:
+    """If a judgement parts a cluster that is probably the watched person, the confirmed page.
+
+    The weakest link may lie just beside the confirmed page. A cut there would dismiss nearly all
+    of the person's pages along with the one that is wrong.
+    """
+    state, held = live.state, live.state.watches[given.watch]
+    cluster = state.clusters[state.numbers[given.document]]
+    others = (each for each in held.judgements if each.document != given.document)
+    here = [*(each for each in others if state.cluster_of(each.document) == cluster), given]
+    if {each.verdict for each in here} != {"same", "different"}:
+        return []
+    found = assess_cluster(live, cluster, held.watch)
+    if found.confidence < 0.5 and (found.conflicting or given.verdict == "same"):
+        return []
+    confirmed = next(each for each in here if each.verdict == "same")
+    return [Stake(confirmed, confirmed.document, set(state.members[cluster]))]
+
+
 def _with_clusters(state: NameState, judgement: Judgement, old: Judgement | None) -> Judgement:
     if judgement.verdict != "same":
         return replace(judgement, clusters=())
-    if old and old.verdict == "same":
+    if old:
         return replace(judgement, ids=old.ids, clusters=old.clusters)
     first, second = (state.clusters[state.numbers[id]] for id in judgement.ids)
     return replace(judgement, clusters=(first, second) if first != second else ())

@@ -63,6 +63,7 @@ class Edit:
             watches.pop(id, None)
             watches.update({id: watching} if watching else {})
             self.change.watches[id] = watching
+            self.state.judgements.watches_changed()
 
     def refuse(self, hashes: Iterable[str], refused: bool) -> None:
         """Begin or end refusals."""

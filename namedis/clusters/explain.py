@@ -174,7 +174,7 @@ def _apart(state: NameState, clusters: set[str]) -> _Account:
         return set(map(state.cluster_of, tie.ids)) == clusters
 
     reasons = _strongest(filter(between, recorded_links(state)))
-    return reasons, list(filter(between, state.judgements.values()))
+    return reasons, list(filter(between, state.judgements.in_force()))
 
 
 def _place_summary(found: Explanation, size: int) -> str:

@@ -51,6 +51,10 @@ class Judgement:
     """Milliseconds since 1970."""
     clusters: tuple[str, ...] = ()
     """For a `same` that joined two clusters, their ids, in the order of `ids`."""
+    origin: str = ""
+    """If it was made on other pages and passed on to these, a hash of those pages' ids."""
+    watch: str = ""
+    """If it only follows from two judgements on a watch, that watch's id."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +85,8 @@ class WatchJudgement:
     document: str
     by: str = ""
     at: int = 0
+    origin: str = ""
+    """As in `Judgement`."""
 
 
 @dataclass(frozen=True, slots=True)

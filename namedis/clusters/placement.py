@@ -45,7 +45,7 @@ def place_again(edit: Edit, index: Index, numbers: list[int]) -> None:
 def regroup(edit: Edit, ids: Collection[str], anchors: Mapping[str, int] | None = None) -> None:
     """Form again the clusters that links or judgements tie to these documents, cut or not."""
     state = edit.state
-    groups = components(edit.live.links, state.judgements.values(), state.numbers, ids)
+    groups = components(edit.live.links, state.judgements.in_force(), state.numbers, ids)
     edit.arrange(groups, anchors)
 
 
@@ -68,7 +68,7 @@ def _follow_links(edit: Edit, number: int) -> None:
     state = edit.state
     wanted = [state.clusters[n] for n in (number, *state.linked(number)) if n in state.clusters]
     clusters = list(dict.fromkeys(wanted))
-    if len(clusters) > 1 and state.judgements:
+    if len(clusters) > 1:
         clusters = _compatible(state, clusters)
     edit.move(number, edit.merge(clusters) if clusters else edit.mint())
 
@@ -76,8 +76,8 @@ def _follow_links(edit: Edit, number: int) -> None:
 def _compatible(state: NameState, clusters: list[str]) -> list[str]:
     """The first cluster, and each later one that no judgement holds apart from those taken."""
     apart = {
-        frozenset(map(state.cluster_of, pair))
-        for pair, judgement in state.judgements.items()
+        frozenset(map(state.cluster_of, judgement.ids))
+        for judgement in state.judgements.in_force()
         if judgement.verdict == "different"
     }
     taken: list[str] = []

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from namedis.background.model import Model
-from namedis.clusters import placement
+from namedis.clusters import inheritance, placement
 from namedis.clusters.decisions import Decisions
 from namedis.clusters.edit import Edit
 from namedis.clusters.graph import LinkTable, components
-from namedis.clusters.inputs import Proposal
+from namedis.clusters.inputs import Judgement, Proposal
 from namedis.clusters.records import Head, Stored
 from namedis.clusters.removal import mend, promote_copies
 from namedis.methods.interface import Context, Method
@@ -65,6 +65,7 @@ def accept(edit: Edit, proposal: Proposal, method: Method, model: Model) -> None
     )
     state.topics = proposal.topics
     edit.change = replace(edit.change, topics=proposal.topics)
+    stakes = inheritance.stakes_on(edit.live, state.numbers)
     newcomers = sorted(state.ids.keys() - proposal.decisions.packed.keys())
     for number in newcomers:
         edit.move(number, None)
@@ -72,7 +73,16 @@ def accept(edit: Edit, proposal: Proposal, method: Method, model: Model) -> None
     for number in newcomers:
         placement.place(edit, edit.live.index(method, model), number)
     placement.enforce(edit)
+    inheritance.uphold(edit, filter(_is_about_its_side, stakes), only_for_most=True)
     edit.settle()
+
+
+def _is_about_its_side(stake: inheritance.Stake) -> bool:
+    """A `same` that joined no clusters only confirmed two pages, so a refit may move the rest."""
+    judgement = stake.judgement
+    if isinstance(judgement, Judgement) and judgement.verdict == "same":
+        return bool(judgement.clusters)
+    return True
 
 
 def _rearrange(edit: Edit, proposal: Proposal) -> list[set[int]]:
@@ -80,7 +90,7 @@ def _rearrange(edit: Edit, proposal: Proposal) -> list[set[int]]:
     state, decisions = edit.state, proposal.decisions
     for number in sorted(state.clusters):
         edit.decide(number, decisions.packed[number])
-    groups = components(LinkTable(decisions, state.ids), state.judgements.values(), state.numbers)
+    groups = components(LinkTable(decisions, state.ids), state.judgements.in_force(), state.numbers)
     present = {number: groups[number] for number in sorted(state.clusters)}
     edit.arrange(present)
     gone = sorted(groups.keys() - present)

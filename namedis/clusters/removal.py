@@ -9,18 +9,20 @@ from collections.abc import Collection, Container, Iterable
 from xxhash import xxh3_64_hexdigest
 
 from namedis.background.model import Model
-from namedis.clusters import placement, watching
+from namedis.clusters import inheritance, placement
 from namedis.clusters.decisions import pack_decision
 from namedis.clusters.edit import Edit
 from namedis.clusters.graph import disconnected
 from namedis.clusters.inputs import Delete, ForgetPerson
-from namedis.clusters.judgements import pair_of
 from namedis.clusters.state import NameState
 from namedis.errors import Rejected
 from namedis.evidence.features import Features
 from namedis.methods.interface import COPY, Method
+from namedis.pages.copies import content_keys
+from namedis.urls import canonical_url
 
 _STORED_URL_CHARACTERS = 2048
+_LEAST_CUES = 3
 EVERYTHING = "*"
 
 
@@ -45,26 +47,57 @@ def numbers_of_person(state: NameState, person: ForgetPerson) -> set[int]:
 
 
 def remove(edit: Edit, numbers: Collection[int], method: Method, model: Model) -> None:
-    """Remove documents with the judgements on them."""
+    """Remove documents. The judgements on them pass to the pages that remain."""
     state, leaving = edit.state, set(numbers)
+    ids = {state.ids[number] for number in leaving}
+    stakes = inheritance.stakes_on(edit.live, ids)
+    passed = inheritance.pass_on(edit, stakes, inheritance.heirs_of(edit.live, stakes, leaving))
     neighbours: dict[str, set[int]] = {}
     for number in leaving:
         tied = edit.live.neighbours(number) - leaving
         neighbours.setdefault(state.clusters[number], set()).update(tied)
-    ids = {state.ids[number] for number in leaving}
-    ended = {pair_of(id, other) for id in ids for other in state.judgements.on(id)}
-    for pair in sorted(ended):
-        edit.judge(pair, None)
-    watching.drop_judgements(edit, ids)
+    partners = {other for id in ids for other in state.judgements.on(id)} - ids
+    inheritance.end(edit, stakes)
     state.documents.summaries(leaving)
     for number in sorted(leaving):
         edit.dismiss(number)
     promote_copies(edit, leaving)
     mend(edit, [seeds for _, seeds in sorted(neighbours.items())], method, model)
     # What a judgement held apart may belong together now.
-    if partners := {id for pair in ended for id in pair} - ids:
+    if partners := partners | inheritance.judged_ids(passed):
         placement.regroup(edit, partners)
     placement.enforce(edit)
+    inheritance.uphold(edit, passed)
+    edit.settle()
+
+
+def replace_content(edit: Edit, features: Features, method: Method, model: Model) -> None:
+    """Give a stored id new content.
+
+    The page keeps its judgements unless it is now plainly about somebody else. If it has lost its
+    links to the pages that it stood for, they inherit the judgements too.
+    """
+    live, state, id = edit.live, edit.state, features.id
+    old = state.numbers[id]
+    stakes = inheritance.stakes_on(live, [id])
+    heirs = inheritance.heirs_of(live, stakes, [old])
+    judged = {state.clusters[state.numbers[each]] for each in inheritance.judged_ids(stakes)}
+    concerned = {number for cluster in judged for number in state.members[cluster]}
+    neighbours, partners = live.neighbours(old), set(state.judgements.on(id))
+    edit.dismiss(old)
+    promote_copies(edit, [old])
+    # Judgements name documents by id, so the new content must be in before its cluster is mended.
+    number = edit.admit(features)
+    mend(edit, [neighbours], method, model)
+    placement.place(edit, live.index(method, model), number)
+    linked = set(state.linked(number))
+    if heirs and linked.isdisjoint(stakes[0].side):
+        kept, stakes = stakes, inheritance.pass_on(edit, stakes, heirs)
+        if linked and linked.isdisjoint(concerned):
+            inheritance.end(edit, kept)
+        placement.regroup(edit, {id, *partners, *heirs.values()})
+    placement.enforce(edit)
+    inheritance.uphold(edit, stakes)
     edit.settle()
 
 
@@ -98,7 +131,10 @@ def mend(edit: Edit, affected: Iterable[set[int]], method: Method, model: Model)
 
 def document_hashes(features: Features) -> set[str]:
     """What stands for a refused document."""
-    parts = (features.id.encode(), features.url.encode(), features.fingerprint)
+    names = (features.id, canonical_url(features.id), canonical_url(features.url))
+    # A page that says next to nothing says the same of every namesake.
+    telling = len(features.cues) >= _LEAST_CUES and not features.unread
+    parts = (*map(str.encode, names), *(content_keys(features.fingerprint) if telling else ()))
     return {xxh3_64_hexdigest(part) for part in parts if part}
 
 
@@ -106,5 +142,9 @@ def check_not_refused(features: Features, refusals: Container[str]) -> None:
     """Raises `Rejected`."""
     if EVERYTHING in refusals:
         raise Rejected("refused", "The name is refused, until `namedis allow` ends that.")
-    if refusals and any(each in refusals for each in document_hashes(features)):
+    if not refusals:
+        return
+    # Earlier releases stored hashes of the URL as it was written, and of the whole fingerprint.
+    former = (xxh3_64_hexdigest(part) for part in (features.url.encode(), features.fingerprint))
+    if any(each in refusals for each in (*document_hashes(features), *former)):
         raise Rejected("refused", "The document is about a person who was forgotten and refused.")

@@ -86,7 +86,7 @@ def _possible_splits(
 
 def _possible_merges(state: NameState, links: list[_Recorded]) -> Iterator[Call]:
     """The best link between each two clusters that no judgement holds apart."""
-    settled = {frozenset(map(state.cluster_of, pair)) for pair in state.judgements}
+    settled = {frozenset(map(state.cluster_of, each.ids)) for each in state.judgements.in_force()}
     between: dict[frozenset[str], list[_Recorded]] = {}
     for recorded in links:
         sides = frozenset((state.clusters[recorded.number], state.clusters[recorded.link.other]))

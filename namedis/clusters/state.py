@@ -27,9 +27,9 @@ class NameState:
         self.ids, self.numbers = self.documents.ids, self.documents.numbers
         self.clusters = dict(stored.clusters)
         self.decisions = Decisions.of(stored.decisions)
-        self.judgements = Judgements(stored.judgements)
-        self.topics = stored.topics
         self.watches = dict(stored.watches)
+        self.judgements = Judgements(stored.judgements, self.watches)
+        self.topics = stored.topics
         self.refusals = set(stored.refusals)
         self.members: dict[str, set[int]] = {}
         for number, cluster in self.clusters.items():

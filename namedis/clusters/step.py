@@ -59,6 +59,7 @@ def _check(state: NameState, given: Input) -> None:
         case WatchJudgement():
             correcting.check_stored(state, [given.document])
             watching.check(state, given)
+            state.judgements.check(given)
         case ForgetPerson():
             removal.check_person(state, given)
 
@@ -79,7 +80,8 @@ def _apply(edit: Edit, given: Input, method: Method, model: Model) -> str:
             correcting.judge(edit, given)
             return "correction"
         case Watch() | Unwatch() | WatchJudgement():
-            watching.apply(edit, given)
+            with correcting.following_watches(edit, given):
+                watching.apply(edit, given)
             return "watch"
         case Proposal():
             accept(edit, given, method, model)
@@ -97,20 +99,11 @@ def _published(state: NameState, updates: tuple[Update, ...]) -> tuple[Update, .
 
 def _add(edit: Edit, features: Features, method: Method, model: Model) -> None:
     state = edit.state
-    old = state.numbers.get(features.id)
-    if old and state.documents.summaries([old])[old].digest == features.digest:
-        return
-    neighbours = edit.live.neighbours(old) if old else set()
-    if old:
-        edit.dismiss(old)
-        removal.promote_copies(edit, [old])
-    # Judgements name documents by id, so the new content must be in before its cluster is mended.
-    number = edit.admit(features)
-    removal.mend(edit, [neighbours], method, model)
-    placement.place(edit, edit.live.index(method, model), number)
-    if old:
-        placement.enforce(edit)
-        edit.settle()
+    if not (old := state.numbers.get(features.id)):
+        number = edit.admit(features)
+        placement.place(edit, edit.live.index(method, model), number)
+    elif state.documents.summaries([old])[old].digest != features.digest:
+        removal.replace_content(edit, features, method, model)
 
 
 def _forget_person(edit: Edit, person: ForgetPerson, method: Method, model: Model) -> None:

@@ -20,6 +20,8 @@ _BINS = 27
 _FORMAT = struct.Struct(f"<IQ?IIIIQ{_BINS}s")
 _LEAST_WORDS = {True: 15, False: 35}
 """Of a body with markup and without. A shorter one may be a snippet that a site gives everybody."""
+_LEAST_UNADDRESSED = 5
+"""Of a text with no address, which no site can have given to several people."""
 _LEAST_PROSE = 45
 _OPENING_WORDS, _BEFORE, _AFTER = 60, 3, 12
 _HEADING_WORDS = 4
@@ -57,10 +59,14 @@ def fingerprint(page: Page, url: str, layout: Layout, mentions: NDArray[np.intp]
     mentions = mentions[mentions >= start]
     seed = xxh32_intdigest(terms[:snippet].tobytes())
     prose = terms[start:][layout.prose[start : layout.words]]
+    length = len(terms) - start
+    is_long = len(mentions) > 0 and length >= _LEAST_WORDS[page.has_blocks]
+    # Twins of one line are linked by their words. Repeated lines would pass for a site's template.
+    has_lines = length >= _LEAST_UNADDRESSED and layout.blocks[start] != layout.blocks[len(terms) - 1]
     found = _Fingerprint(
         address,
         xxh3_64_intdigest(terms[start:].tobytes() or terms.tobytes(), seed),
-        len(mentions) > 0 and len(terms) - start >= _LEAST_WORDS[page.has_blocks],
+        is_long or bool(has_lines and not address),
         sketch=_sketch(prose if len(prose) >= _LEAST_PROSE else terms[start:]),
     )
     if len(mentions) and len(prose) >= _LEAST_PROSE:
@@ -73,6 +79,20 @@ def lookup_keys(fingerprint: bytes) -> list[int]:
     one = _unpacked(fingerprint)
     keys = {one.address, one.words * one.telling, one.first_context, one.last_context}
     return sorted(keys - {0})
+
+
+def content_keys(fingerprint: bytes) -> list[bytes]:
+    """Values of which a page keeps at least one at another URL, under another title or in part."""
+    one = _unpacked(fingerprint)
+    twice = bool(one.site) and one.first_context != one.last_context
+    keys = {
+        b"address": (one.address,),
+        b"words": (one.words,),
+        b"opening": (one.first_context, one.opening),
+        b"mentions": (twice, one.first_context, one.last_context, one.contexts),
+    }
+    found = [b"%s %r" % (kind, values) for kind, values in keys.items() if all(values)]
+    return [*found, one.sketch] if one.telling and any(one.sketch) else found
 
 
 def is_copy(first: bytes, second: bytes) -> bool:

@@ -36,7 +36,7 @@ class Verdict(views.View):
 
 @dataclass(frozen=True)
 class Intent(views.View):
-    """What an operator means to do. Give one of `steps`, `ids` and `cluster`."""
+    """What an operator means to do. Give one of `steps`, `ids`, `cluster` and `undo`."""
 
     name: str
     steps: Steps = ()
@@ -46,6 +46,8 @@ class Intent(views.View):
     """Merge this cluster."""
     into: str = ""
     """The cluster to move or merge into. Without it, the documents become a new person."""
+    undo: plans.Undo | None = None
+    """Reverse the correction whose preview gave this."""
 
 
 @dataclass(frozen=True)
@@ -90,8 +92,8 @@ def judge(servers: Servers, given: Verdict) -> Verdict:
 @router.post("/preview", responses=_CONTRADICTION)
 def preview(catalog: Names, intent: Intent) -> plans.Plan:
     """The judgements that a correction takes, and what they would move. It sends nothing."""
-    if sum(map(bool, (intent.steps, intent.ids, intent.cluster))) != 1:
-        raise WrongUsage("Give one of steps, ids and cluster.")
+    if sum(map(bool, (intent.steps, intent.ids, intent.cluster, intent.undo))) != 1:
+        raise WrongUsage("Give one of steps, ids, cluster and undo.")
     if intent.cluster and not intent.into:
         raise WrongUsage("To merge a cluster, give into as well.")
     return catalog.read(intent.name, partial(_plan, catalog, intent), exact=True)
@@ -131,7 +133,10 @@ def remove(servers: Servers, catalog: Names, given: Removal) -> Removal:
 
 
 def _plan(catalog: Catalog, intent: Intent, outline: Outline) -> plans.Plan:
-    require(outline, [*intent.ids, *(id for step in intent.steps for id in step.ids)])
+    if intent.undo:
+        return plans.plan(outline, plans.undoing(outline, intent.undo))
+    judged = (id for step in intent.steps if step.verdict != "unsure" for id in step.ids)
+    require(outline, [*intent.ids, *judged])
     into, found = intent.into and catalog.heir(outline, intent.into), list[Judgement]()
     if intent.ids:
         found = plan_move(outline, intent.ids, into)
@@ -146,7 +151,10 @@ def _send(servers: Servers, given: Correction) -> None:
     catalog, name = servers.catalog(), given.name
     catalog.read(name, partial(_plan, catalog, Intent(name, given.steps)), exact=True)
     servers.send(
-        [{"op": s.verdict, "name": name, "ids": list(s.ids), "by": given.by} for s in given.steps]
+        [
+            {"op": s.verdict, "name": name, "ids": list(s.ids), "by": s.by or given.by}
+            for s in given.steps
+        ]
     )
 
 

@@ -79,14 +79,6 @@ def test_a_judgement_needs_two_stored_documents(second, reason):
     assert raised.value.reason == reason
 
 
-def test_a_judgement_ends_with_its_document():
-    people = two_people()
-    people.same(NAME, "g1", "c1")
-    people.delete(NAME, "c1")
-    people.add(page("c1", "cello"))
-    assert partition(people) == [["c1", "c2"], ["g1", "g2", "g3"]]
-
-
 @pytest.mark.parametrize("method", ["linked", "spc-cos"])
 def test_deleting_a_bridge_splits_its_cluster(method):
     people = Disambiguator(method)

@@ -47,6 +47,46 @@ def test_forgetting_a_cluster_leaves_the_namesakes_and_refuses_only_that_persons
     assert held(memory) == ["rowing0", "rowing1", "rowing2"]
 
 
+STORY = (
+    "The court in Verna has declared Maria Novak bankrupt after her bakery on Mill Lane closed. "
+    "Creditors were told on Monday that the ovens and the delivery van will be sold by auction. "
+    "The receiver said that suppliers of flour and butter can expect a fifth of what they are owed."
+)
+
+
+@pytest.mark.parametrize("text", [STORY, "Maria Novak, baker of Verna, is bankrupt."])
+def test_a_refusal_knows_the_text_at_another_url_and_the_url_in_another_spelling(memory, text):
+    def send(id, url, text=text, **fields):
+        return memory.apply(NAME, extract(Document(NAME, id=id, url=url, text=text, **fields)))
+
+    send("x", "https://news.example/bankrupt")
+    memory.apply(NAME, ForgetPerson("", ("x",), refuse=True))
+    again = [
+        {"url": "https://mirror.example/7"},
+        {"url": "http://www.news.example/bankrupt/?utm_source=rss", "text": "Maria Novak: new."},
+        {"url": "https://mirror.example/8", "text": STORY, "title": "Bakery fails"},
+    ]
+    for fields in again[: 3 if text == STORY else 2]:
+        with pytest.raises(Rejected, match="refused"):
+            send("y", **fields)
+    assert send("z", "https://news.example/other", "Maria Novak, soprano of Mardle, sings Tosca.")
+
+
+def test_a_refused_page_that_says_nothing_does_not_refuse_a_namesakes(memory):
+    first, second = (Document(NAME, url=f"https://who.example/{n}", title=NAME) for n in (1, 2))
+    memory.apply(NAME, extract(first))
+    memory.apply(NAME, ForgetPerson("", (first.id,), refuse=True))
+    assert memory.apply(NAME, extract(second))
+
+
+def test_two_identical_short_texts_with_no_url_are_copies(memory):
+    for id in "ab":
+        memory.apply(NAME, extract(Document(NAME, id=id, text="Maria Novak\nLocksmith in Verna.")))
+    assert {"b": "a"} in [
+        c.copy_of for c in clusters(memory.names[NAME], memory.method.calibration)
+    ]
+
+
 def test_the_senders_ids_identify_a_person_whose_cluster_id_is_gone(memory):
     with pytest.raises(Rejected) as raised:
         memory.apply(NAME, ForgetPerson("c-gone"))

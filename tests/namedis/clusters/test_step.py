@@ -73,7 +73,7 @@ def without_features(stored):
     return NameState(NAME, replace(stored, documents={}), load_features, ids)
 
 
-def expect(given, documents, judgements):
+def expect(given, documents, judgements, state):
     """The plain meaning of an input that was accepted."""
     match given:
         case Forget():
@@ -87,6 +87,11 @@ def expect(given, documents, judgements):
             judgements[frozenset(ids)] = verdict
         case _ if hasattr(given, "digest"):
             documents[given.id] = given.digest
+            # New content that links only to other people leaves the judgements to its heirs.
+            if state.linked(state.numbers[given.id]):
+                for pair in [pair for pair in judgements if given.id in pair]:
+                    if tuple(sorted(pair)) not in state.judgements:
+                        del judgements[pair]
     for pair, verdict in list(judgements.items()):
         if verdict == "unsure" or not pair <= documents.keys():
             del judgements[pair]
@@ -127,9 +132,10 @@ def test_every_promise_holds_after_every_input(name, history):
         assert {cluster: consumer.watches[cluster] for cluster in state.members} == {
             cluster: list(map(asdict, watch_matches(live, cluster))) for cluster in state.members
         }
-        expect(item, documents, judgements)
+        expect(item, documents, judgements, state)
         assert {held.id: held.digest for held in state.documents.values()} == documents
-        for (first, second), verdict in judgements.items():
+        held = [(each.ids, each.verdict) for each in state.judgements.in_force()]
+        for (first, second), verdict in (*judgements.items(), *held):
             assert (state.cluster_of(first) == state.cluster_of(second)) == (verdict == "same")
     for first, *others in map(sorted, consumer.clusters.values()):
         for other in others:

@@ -78,14 +78,6 @@ def test_undoing_a_merge_never_gives_one_persons_id_to_the_other(pair, grown):
         assert (cluster_of(people, id) in before.values()) == own_id_survived
 
 
-def test_deleting_a_judged_document_ends_what_its_judgement_held_apart():
-    people = crowd()
-    people.same(NAME, "cello0", "cello1")
-    people.different(NAME, "cello1", "cello3")
-    people.delete(NAME, "cello1")
-    assert ["cello0", "cello2", "cello3"] in partition(people)
-
-
 @pytest.mark.parametrize("seed", range(12))
 def test_a_preview_names_the_moves_that_the_judgement_then_makes(seed):
     memory = InMemoryClusterer(make_method("linked"), Model())

@@ -83,7 +83,7 @@ def test_a_judgement_on_a_watch_outlasts_new_pages_refits_and_a_new_description(
     assert matched(people) == ["music", "music2"]
     people.unsure(NAME, "ice", watch="crm-17")
     people.delete(NAME, "music")
-    assert matched(people) == ["ice", "ice2"]
+    assert matched(people) == ["ice", "ice2", "music2"]
 
 
 def test_a_judgement_needs_its_watch_and_its_document(people):

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from namedis.clusters.inputs import Judgement
+from namedis.clusters.inputs import Delete, Judgement
 from namedis.errors import Rejected
 from namedis.evidence.extract import extract
 from namedis.in_memory import InMemoryClusterer
 from namedis.registry import make_method
 from stream.inspection.moves import plan_merge, plan_move
 from stream.inspection.outline import Outline
-from stream.inspection.plans import Step, plan
+from stream.inspection.plans import Step, plan, undoing
 from tests.namedis.clusters.world import NAME, page
 
 TOPICS = ["glacier"] * 4 + ["glacier cello"] + ["cello"] * 3 + ["pastry"] * 2 + ["rowing"]
@@ -27,7 +27,22 @@ def judged(earlier):
     for each in (*FEATURES, *earlier):
         with suppress(Rejected):
             memory.apply(NAME, each)
-    return memory, Outline.of(memory.names[NAME], memory.method, memory.model)
+    return memory, outline_of(memory)
+
+
+def outline_of(memory):
+    return Outline.of(memory.names[NAME], memory.method, memory.model)
+
+
+def send(memory, steps):
+    shown = plan(outline_of(memory), steps)
+    for step in shown.steps:
+        memory.apply(NAME, Judgement(step.verdict, step.ids, step.by or "me"))
+    return shown
+
+
+def undo(memory, shown):
+    send(memory, undoing(outline_of(memory), shown.undo))
 
 
 def groups(state):
@@ -53,8 +68,7 @@ def test_a_move_changes_only_what_was_asked_and_its_reverse_undoes_it(earlier, m
     assert groups(state) == {joined, *(group - joined for group in before)} - {frozenset()}
     promised = sorted(sum(share.count for share in result) for result in shown.results)
     assert promised == sorted(map(len, groups(state) - before))
-    for step in reversed(shown.steps):
-        memory.apply(NAME, Judgement(step.replaces, step.ids))
+    undo(memory, shown)
     assert groups(state) == before
     assert {pair: judgement.verdict for pair, judgement in state.judgements.items()} == verdicts
 
@@ -63,3 +77,25 @@ def test_a_step_is_refused_if_a_colleague_has_judged_its_pair_meanwhile():
     _, outline = judged([Judgement("same", ("p0", "p9"), by="ana")])
     with pytest.raises(Rejected, match="ana has judged"):
         plan(outline, [Step("different", ("p9", "p0"), replaces="unsure")])
+
+
+@pytest.mark.parametrize("gone", ["nothing", "p7", "p8"])
+def test_undoing_a_move_after_new_pages_and_a_refit_gives_the_two_people_back(gone):
+    memory, outline = judged([])
+    state = outline.state
+    memory.apply(NAME, extract(page("late", "pastry")))
+    found = plan_move(outline_of(memory), ["p7"], state.cluster_of("p8"))
+    shown = send(memory, [Step(each.verdict, each.ids) for each in found])
+    memory.apply(NAME, extract(page("bridge", "cello", "pastry")))
+    memory.apply(NAME, Delete(gone))
+    memory.refit()
+    bakers = state.cluster_of("p9")
+    undo(memory, shown)
+    assert state.cluster_of("p6") != state.cluster_of("p9") == bakers
+    assert state.cluster_of("p7") in (state.cluster_of("p6"), None)
+
+
+def test_an_undo_restores_a_colleagues_judgement_under_the_colleagues_name():
+    memory, outline = judged([Judgement("same", ("p0", "p9"), by="ana")])
+    undo(memory, send(memory, [Step("different", ("p0", "p9"))]))
+    assert [(j.verdict, j.by) for j in outline.state.judgements.values()] == [("same", "ana")]
