@@ -117,8 +117,6 @@ def test_a_confirmed_and_a_dismissed_page_stay_apart_and_pass_their_judgements_o
         each for each in people.clusters(NAME) if each.watches and each.watches[0].confidence == 1
     )
     assert set(watched.documents) - {"both"} == {"g2", "g3"}
-    people.unwatch("w")
-    assert len(partition(people)) == 2
 
 
 def test_a_judgement_on_a_watch_is_refused_if_it_contradicts_a_merge(people):
@@ -136,3 +134,5 @@ def test_dismissing_one_page_does_not_take_the_rest_of_a_confirmed_person(people
     people.same(NAME, "g1", watch="w")
     people.different(NAME, "c3", watch="w")
     assert partition(people)[:2] == [["c1", "c2", "g1", "g2", "g3"], ["c3"]]
+    people.unwatch("w")
+    assert partition(people)[0] == [*APART[0], *APART[1]]
