@@ -9,11 +9,10 @@ from math import log
 from typing import NamedTuple
 
 from namedis.perplexity.classes import HIGH, LABELS, MEDIUM, VERY_LOW, Cuts, classify, paper_rule
-from namedis.perplexity.coldstart import name_share, script
+from namedis.perplexity.coldstart import POPULATION, name_share, script
 from namedis.perplexity.completions import Completions, completions
 from namedis.perplexity.tokens import name_tokens, token_hash
 
-POPULATION = 3e8
 PRIOR_NAMES = 20_000
 """The cold start weighs as much as this many counted names."""
 RULES = ("product", "paper")

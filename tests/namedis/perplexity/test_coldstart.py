@@ -1,7 +1,13 @@
+import tomllib
+from importlib.metadata import version
+from pathlib import Path
+
 import pytest
 import wordfreq
 
-from namedis.perplexity.coldstart import name_share, word_share
+from namedis.perplexity.coldstart import bearers, name_share, word_share
+
+PROJECT = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text())["project"]
 
 
 @pytest.mark.parametrize(
@@ -21,3 +27,29 @@ def test_a_double_name_is_as_rare_as_its_rarer_part():
 def test_a_token_that_is_frequent_in_text_need_not_be_a_common_name(frequent, common):
     assert word_share(frequent) > word_share(common)
     assert name_share(frequent, "last") < name_share(common, "last") / 10
+
+
+@pytest.mark.parametrize(
+    ("common", "rare", "country"),
+    [
+        ("john smith", "john quarrendon", "GB"),
+        ("sergey kuznetsov", "sergey zhukhrin", "RU"),
+        ("jan novak", "jan vorneth", "CZ"),
+        ("wang wei", "ouyang zhenhai", "CN"),
+        ("王伟", "欧阳震海", "CN"),
+        ("hassan", "hassan dherkani", "KE"),
+        ("m. novak", "ilka novak", "SI"),
+    ],
+)
+def test_a_common_name_has_many_times_the_bearers_of_a_rare_one(common, rare, country):
+    assert bearers(common, [country]) > 10 * bearers(rare, [country])
+
+
+def test_a_name_has_about_as_many_bearers_in_either_script():
+    assert 0.5 < bearers("dmitriy smirnov", ["RU"]) / bearers("дмитрий смирнов", ["RU"]) < 2
+
+
+def test_the_packages_that_decide_results_are_the_pinned_ones():
+    pinned = dict(each.split("==") for each in PROJECT["dependencies"] if "==" in each)
+    assert {"faker", "wordfreq", "nicknames"} <= pinned.keys()
+    assert {package: version(package) for package in pinned} == pinned
