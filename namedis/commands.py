@@ -78,7 +78,7 @@ def _forget(given: Fields) -> Forget | ForgetPerson:
     if not isinstance(refuse, bool):
         raise fields.invalid("refuse", f"must be true or false, not {fields.shown(refuse)}")
     if given.get("cluster") is None:
-        return Forget(refuse)
+        return Forget(refuse) if given.get("ids") is None else ForgetPerson("", _ids(given), refuse)
     # An empty id must not turn the removal of one person into that of all their namesakes.
     if not (cluster := fields.identifier("cluster", given["cluster"]).strip()):
         raise fields.invalid("cluster", "is empty; leave it out to forget the whole name")

@@ -61,11 +61,16 @@ def state_problems(store: Store, ledgers: dict[str, Ledger], consumer: Consumer)
             yield f"documents differ: {name} at {wrong[:3]}"
         if stored.head.arrivals != ledger.arrivals:
             yield f"not once: {name} has had {stored.head.arrivals} arrivals of {ledger.arrivals}"
-        if {pair: each.verdict for pair, each in stored.judgements.items()} != ledger.judgements:
+        verdicts = {pair: each.verdict for pair, each in stored.judgements.items()}
+        made = {pair: v for pair, v in verdicts.items() if not stored.judgements[pair].origin}
+        if (
+            ledger.judgements.items() - made.items()
+            or made.keys() - ledger.judgements.keys() - ledger.passed
+        ):
             yield f"judgements differ: {name}"
         if stored.watches.keys() != ledger.watches:
             yield f"watches differ: {name}"
-        yield from broken(ledger.judgements, clusters, f"{name} in Redis")
+        yield from broken(verdicts | ledger.bonds, clusters, f"{name} in Redis")
         if clusters != held.clusters:
             yield f"updates do not rebuild Redis: {name}"
         elif clusters and held.position != (stored.head.epoch, stored.head.version):

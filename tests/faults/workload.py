@@ -19,6 +19,8 @@ MIX = {
     "delete": 40,
     "revived": 15,
     "judgement": 60,
+    "story": 6,
+    "refusal": 5,
     "bad": 13,
     "forget": 1,
 }
@@ -74,6 +76,8 @@ class Workload:
             self._watched.append(name := f"{self._word(3)} {self._word(4)}")
             self.ledgers[name] = Ledger(ordered=False, watches={f"standing-{number}"})
             yield _keyed_by_id({"op": "watch", "id": f"standing-{number}", "names": [name]})
+        self.ledgers[self._names[1]].watches.add("judged")
+        yield _keyed_by_id({"op": "watch", "id": "judged", "names": [self._names[1]]})
 
     def first_article(self) -> Iterator[Message]:
         """It stays, so that no order of the others empties a name."""
@@ -90,7 +94,8 @@ class Workload:
             (kind,) = self._random.choices(list(MIX), list(MIX.values()))
             if not self.ledgers[name].ordered or len(self._seen[name]) < 2:
                 kind = "new"
-            yield getattr(self, f"_{kind}")(name)
+            made = getattr(self, f"_{kind}")(name)
+            yield from [made] if isinstance(made, Message) else made
 
     def _name(self) -> str:
         if self._random.random() < 0.1:
@@ -99,10 +104,12 @@ class Workload:
         return self._names[place % len(self._names)]
 
     def _new(self, name: str) -> Message:
-        self.documents += 1
-        id = f"https://{self._word(2)}.example/{self.documents}"
-        self._seen[name].append(id)
+        self._seen[name].append(id := self._address())
         return self._page(name, id)
+
+    def _address(self) -> str:
+        self.documents += 1
+        return f"https://{self._word(2)}.example/{self.documents}"
 
     def _changed(self, name: str) -> Message:
         return self._page(name, self._recent(name))
@@ -124,11 +131,54 @@ class Workload:
         return self._message(name, {"op": "forget"})
 
     def _judgement(self, name: str) -> Message:
-        judged = [id for pair in list(self.ledgers[name].judgements)[-3:] for id in pair]
-        ids = self._random.sample(sorted({*judged, *self._seen[name][-2:]}), 2)
-        (verdict,) = self._random.choices(["same", "different", "unsure"], [4, 4, 1])
+        """A name gets only one verdict, so that no inherited judgement can contradict it."""
+        ledger = self.ledgers[name]
+        judged = [id for pair in list(ledger.judgements)[-3:] for id in pair]
+        ids = sorted(self._random.sample(sorted({*judged, *self._seen[name][-2:]}), 2))
+        withdraw = self._random.random() < 0.15 and tuple(ids) not in ledger.passed
+        return self._judge(name, "unsure" if withdraw else self._verdict(name), *ids)
+
+    def _judge(self, name: str, verdict: str, *ids: str) -> Message:
         reason = self.ledgers[name].judge(verdict, *ids)
         return self._message(name, {"op": verdict, "ids": ids, "by": "workload"}, reason)
+
+    def _verdict(self, name: str) -> str:
+        return ("same", "different")[self._names.index(name) % 2]
+
+    def _story(self, name: str) -> Iterator[Message]:
+        """Two new people are judged, and then the judged pages go."""
+        ledger, verdict = self.ledgers[name], self._verdict(name)
+        words = self._person(), self._person()
+        first, second = ([self._address() for _ in range(3)] for _ in words)
+        for ids, own in zip((first, second), words, strict=True):
+            yield from (self._page(name, id, own) for id in ids)
+        on_watch = verdict == "different" and "judged" in ledger.watches
+        if on_watch:
+            for op, id in (("same", first[0]), ("different", second[0])):
+                yield self._message(name, {"op": op, "watch": "judged", "ids": [id]})
+        else:
+            yield self._judge(name, verdict, first[0], second[0])
+        ledger.bonds[first[2], second[2]] = verdict
+        if verdict == "same":
+            yield self._judge(name, "same", second[0], second[1])
+            yield self._judge(name, "different", first[0], second[1])
+        else:
+            yield self._page(name, self._address(), words[0][:8] + words[1][:8])
+        if on_watch:
+            yield self._message(name, {"op": "same", "ids": [first[0], second[0]]}, "contradiction")
+        ledger.delete(first[0])
+        yield self._message(name, {"op": "delete", "id": first[0]})
+        yield self._page(name, second[0], self._person())
+
+    def _refusal(self, name: str) -> Iterator[Message]:
+        """A page is removed for good, and comes again at other addresses."""
+        yield (sent := self._page(name, id := self._address(), self._person()))
+        self.ledgers[name].delete(id)
+        yield self._message(name, {"op": "forget", "ids": [id], "refuse": True})
+        page = orjson.loads(sent.value)
+        yield self._message(name, page | {"url": f"{id}/mirror"}, "refused")
+        changed = {"url": f"{id}?utm_source=rss", "text": f"{name.title()} {_ENGLISH} rest."}
+        yield self._message(name, page | changed, "refused")
 
     def _bad(self, _: str) -> Message:
         reason = self._random.choice(list(BAD))
@@ -169,9 +219,11 @@ class Workload:
     def _unwatch(self) -> Message:
         return self._watch(0)
 
-    def _page(self, name: str, id: str) -> Message:
+    def _page(self, name: str, id: str, person: list[str] | None = None) -> Message:
+        """With a `person`, the page has all of those words and no others, so its links are sure."""
         own = self._random.sample(self._random.choice(self._people[name]), 9)
-        words = " ".join(own + self._random.sample(self._everyday, 6))
+        own += self._random.sample(self._everyday, 6)
+        words = " ".join(self._random.sample(person, len(person)) if person else own)
         text = f"{name.title()} {_ENGLISH} {words}."
         self._pages[id] = self._message(name, {"url": id, "title": self._word(6), "text": text})
         message = self._resend(name, id)

@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,9 +11,11 @@ import msgspec
 
 from namedis.background.model import Model
 from namedis.clusters.caches import LiveName
+from namedis.clusters.edit import Edit
 from namedis.clusters.identity import inherit
 from namedis.clusters.inputs import Delete, ForgetPerson, Input, Unwatch, Watch
 from namedis.clusters.judgements import pair_of
+from namedis.clusters.placement import regroup
 from namedis.clusters.refit import propose
 from namedis.clusters.state import NameState
 from namedis.clusters.step import step
@@ -53,6 +56,8 @@ class NameBuilder:
             self._reconcile(live, applied, previous)
         if previous.fitted and live.state.head.born:
             self._refit(live)
+        if not previous.damaged:
+            _reinstate_judgements(live, previous)
         _keep_ids(live, history.previous.clusters)
         if not _stays_watched(live.state, waiting):
             waiting = [each for each in waiting if not (each.relayed and _documents([each]))]
@@ -99,7 +104,12 @@ class NameBuilder:
         for id in sorted(lacked if by_cluster else lacked & by_watch.keys()):
             self._apply(live, Delete(id))
         refusals = frozenset(self.refusals.get(name_hash(live.state.name), ()))
-        _amend(live, refusals=frozenset())
+        # Which page inherits a judgement depends on the refits, so the replay's are not the old.
+        watches = {
+            id: replace(held, judgements=tuple(each for each in held.judgements if not each.origin))
+            for id, held in live.state.watches.items()
+        }
+        _amend(live, refusals=frozenset(), judgements={}, watches=watches)
         for id in documents:
             if id in previous.clusters and id not in live.state.numbers:
                 self._apply(live, documents[id])
@@ -107,12 +117,7 @@ class NameBuilder:
             self._apply(live, watching.watch)
             for verdict in watching.judgements:
                 self._apply(live, verdict)
-        for judgement in previous.judgements:
-            self._apply(live, judgement)
-        # The old ones remember the ids of the clusters that they joined.
-        old = {pair_of(*each.ids): each for each in previous.judgements}
-        judgements = {pair: old.get(pair, each) for pair, each in live.state.judgements.items()}
-        _amend(live, judgements=judgements, refusals=refusals)
+        _amend(live, refusals=refusals)
 
     def _refit(self, live: LiveName) -> None:
         """The old ids belong to refitted clusters, which only refitted ones resemble."""
@@ -167,6 +172,22 @@ def _documents(events: Iterable[Event]) -> dict[str, Features]:
     """The last content of each id."""
     latest = sorted(events, key=lambda event: (event.position, event.partition, event.offset))
     return {each.given.id: each.given for each in latest if isinstance(each.given, Features)}
+
+
+def _reinstate_judgements(live: LiveName, previous: PreviousName) -> None:
+    """Where a judged page is lost, the first page of its old cluster stands in."""
+    state, edit, old = live.state, Edit(live), previous.clusters
+    heirs = {old[id]: id for id in reversed(state.numbers) if id in old}
+    for judgement in previous.judgements:
+        first, second = (
+            id if id in state.numbers else heirs.get(old.get(id, ""), "") for id in judgement.ids
+        )
+        if first and second and first != second:
+            with suppress(Rejected):
+                state.judgements.check(kept := replace(judgement, ids=(first, second)))
+                edit.judge(pair_of(first, second), kept)
+    if state.numbers:
+        regroup(edit, state.numbers)
 
 
 def _keep_ids(live: LiveName, old: Mapping[str, str]) -> None:
