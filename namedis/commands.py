@@ -1,9 +1,11 @@
 """Check the fields of a command, whether they come from a message or from a call."""
 
 from collections.abc import Mapping
+from datetime import date
 from typing import Final
 
 from namedis import fields
+from namedis.claims import read_facts
 from namedis.clusters.inputs import (
     Allow,
     Command,
@@ -20,6 +22,7 @@ from namedis.dates import iso_time
 from namedis.errors import Rejected
 from namedis.names.normal import checked_name
 from namedis.text.surrogates import well_formed
+from namedis.watches import Description
 
 MAX_BY_CHARACTERS = 200
 MAX_DESCRIPTION_CHARACTERS = 2_000
@@ -49,20 +52,34 @@ def checked_command(op: str, given: Fields, at: int = 0) -> Command:
 def checked_watch(given: Fields) -> Watch:
     """A watch with its names normalised. Raises `Rejected`."""
     id = _watch_id(given)
-    names = tuple(dict.fromkeys(map(checked_name, _texts("names", given, MAX_NAMES_OF_WATCH))))
-    if not names:
+    written = tuple(dict.fromkeys(_texts("names", given, MAX_NAMES_OF_WATCH)))
+    if not (names := tuple(dict.fromkeys(map(checked_name, written)))):
         raise Rejected("missing_name", "A watch needs at least one name in the field names.")
-    return Watch(id, names, *checked_description(given))
+    about = checked_description(given)
+    return Watch(id, names, about.text, about.born, about.identifiers, about.facts, written)
 
 
-def checked_description(given: Fields) -> tuple[str, str, tuple[str, ...]]:
-    """The `description`, `born` and `identifiers` of a watch or a match. Raises `Rejected`."""
+def watch_fields(watch: Watch) -> dict[str, object]:
+    """The fields from which `checked_watch` makes this watch again."""
+    about = {"description": watch.description, "born": watch.born, "facts": watch.facts}
+    names = watch.written or watch.names
+    return {"id": watch.id, "names": names, "identifiers": watch.identifiers, **about}
+
+
+def checked_description(given: Fields) -> Description:
+    """The `description`, `born`, `identifiers` and `facts` of a watch or a match.
+
+    An unusable value among the facts is left out. Any other fault raises `Rejected`.
+    """
     description = _limited("description", given, MAX_DESCRIPTION_CHARACTERS)
     born = "" if fields.is_absent(given.get("born")) else iso_time(given["born"])
     if born is None:
         cause = f"must be written as 1971, 1971-07 or 1971-07-07, not {fields.shown(given['born'])}"
         raise fields.invalid("born", cause)
-    return description, born[:10], _texts("identifiers", given, MAX_IDENTIFIERS)
+    if born[:4] > str(date.today().year):
+        raise fields.invalid("born", f"lies in the future: {born[:10]}")
+    identifiers = _texts("identifiers", given, MAX_IDENTIFIERS)
+    return Description(description, born[:10], identifiers, read_facts(given.get("facts")).usable)
 
 
 def _delete(given: Fields) -> Delete:

@@ -1,7 +1,7 @@
 """The library's front door: feed documents, get the updates, read the clusters."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -20,7 +20,7 @@ from namedis.names.normal import checked_name
 from namedis.registry import DEFAULT_METHOD, make_method
 from namedis.routing import Nameless
 from namedis.settings import Settings
-from namedis.watches import Description, Match, match
+from namedis.watches import Match, match
 
 
 class Disambiguator:
@@ -108,10 +108,13 @@ class Disambiguator:
         *,
         born: str = "",
         identifiers: Sequence[str] = (),
+        facts: Mapping[str, object] | None = None,
     ) -> list[Update]:
         """Look for a person under these names from now on. The same id replaces the watch."""
         described = {"description": description, "born": born, "identifiers": identifiers}
-        return self._apply("", checked_watch({"id": id, "names": names, **described}))
+        return self._apply(
+            "", checked_watch({"id": id, "names": names, "facts": facts, **described})
+        )
 
     def unwatch(self, id: str) -> list[Update]:
         """Remove a watch, if it is there."""
@@ -130,12 +133,17 @@ class Disambiguator:
         return list(results.clusters(self._live(name), self._memory.method.calibration))
 
     def match(
-        self, name: str, description: str = "", *, born: str = "", identifiers: Sequence[str] = ()
+        self,
+        name: str,
+        description: str = "",
+        *,
+        born: str = "",
+        identifiers: Sequence[str] = (),
+        facts: Mapping[str, object] | None = None,
     ) -> list[Match]:
         """The clusters that may be the person described, likeliest first. 0.5 is a match."""
         given = {"description": description, "born": born, "identifiers": identifiers}
-        wanted = Description(*checked_description(given))
-        return match(self._live(name), wanted)
+        return match(self._live(name), checked_description({"facts": facts, **given}))
 
     def why(self, name: str, id: str, other: str | None = None) -> Explanation:
         """Explain one document's place, or why two are together or apart."""

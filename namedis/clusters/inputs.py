@@ -1,6 +1,6 @@
 """Everything that can happen to a name. A new document arrives as its `Features`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from namedis.clusters.decisions import Decisions
@@ -67,6 +67,10 @@ class Watch:
     description: str = ""
     born: str = ""
     identifiers: tuple[str, ...] = ()
+    facts: dict[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+    """The usable values of each key, as `claims.read_facts` gives them."""
+    written: tuple[str, ...] = field(default=(), compare=False)
+    """The names as they were sent, to show. Empty in a watch that an older release stored."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,4 +47,4 @@ def stale_documents(live: LiveName, cluster: str) -> list[int]:
 
 def described(watch: Watch) -> Description:
     """What a watch says of its person."""
-    return Description(watch.description, watch.born, watch.identifiers)
+    return Description(watch.description, watch.born, watch.identifiers, watch.facts)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -40,6 +40,7 @@ class Description:
     text: str = ""
     born: str = ""
     identifiers: tuple[str, ...] = ()
+    facts: dict[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
 
 
 class Part(NamedTuple):
@@ -72,7 +73,11 @@ def prepare(description: Description, name: str) -> Query:
     >>> [(part.kind, part.text) for part in query.parts], query.dates
     ([('occupation', 'dentist'), ('place', 'Celje')], {'born': '1971-05-03'})
     """
-    return _prepared(description.text, description.born, tuple(description.identifiers), name)
+    facts = description.facts
+    words = (value for kind in (OCCUPATION, AFFILIATION, PLACE) for value in facts.get(kind, ()))
+    born = description.born or "".join(facts.get(BORN, ())[:1])
+    identifiers = (*description.identifiers, *facts.get("identifier", ()))
+    return _prepared(", ".join([description.text, *words]), born, identifiers, name)
 
 
 @lru_cache(maxsize=1024)

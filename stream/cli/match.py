@@ -34,6 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
         "description": arguments.description,
         "born": arguments.born,
         "identifiers": arguments.identifiers,
+        "facts": arguments.facts,
     }
     found = candidates(Catalog(server_settings(arguments)), arguments.name, given)
     print_view(found, _lines, arguments.json)

@@ -3,10 +3,8 @@
 import argparse
 import sys
 
-import msgspec
-
 from namedis.clusters.inputs import Watch
-from namedis.commands import checked_watch
+from namedis.commands import checked_watch, watch_fields
 from namedis.errors import Rejected
 from stream.cli.fact_options import add_fact_options
 from stream.cli.listing import counted
@@ -19,7 +17,7 @@ from stream.messages.sending import open_sender
 from stream.readers.entries import Problem
 from stream.readers.watch_lists import read_watch_list
 
-_DETAILS = ("names", "description", "born", "identifiers")
+_DETAILS = ("names", "description", "born", "identifiers", "facts")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
     watches = [_one(arguments)] if arguments.file is None else _listed(arguments, problems)
     with open_sender(servers, problems.reject) as sender:
         for watch in watches:
-            message = encode({"op": "watch", **msgspec.to_builtins(watch)})
+            message = encode({"op": "watch", **watch_fields(watch)})
             sender.send(f"The watch {watch.id}", watch.id.encode(), message)
     wait_for_workers(
         servers, watches, lambda store, some: store.watches.pending(some), arguments.timeout

@@ -1,6 +1,6 @@
 """Send documents and corrections to a deployment."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any, Self
 
@@ -84,10 +84,11 @@ class Producer:
         description: str = "",
         born: str = "",
         identifiers: Sequence[str] = (),
+        facts: Mapping[str, object] | None = None,
     ) -> None:
         """Look for a person under these names, in place of any watch with this id."""
         about = {"description": description, "born": born, "identifiers": identifiers}
-        self._command(op="watch", id=id, names=names, **about)
+        self._command(op="watch", id=id, names=names, facts=facts, **about)
 
     def unwatch(self, id: str) -> None:
         """Remove a watch."""

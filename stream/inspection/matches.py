@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from namedis.clusters.inputs import WatchJudgement
 from namedis.commands import checked_description
 from namedis.errors import Rejected
-from namedis.watches import Description, Match, match
+from namedis.watches import Match, match
 from namedis.watches.findings import Evidence
 from stream.errors import WrongUsage
 from stream.inspection import views
@@ -41,13 +41,11 @@ def candidate(outline: Outline, found: Match) -> Candidate:
 
 
 def candidates(catalog: Catalog, name: str, fields: Mapping[str, object]) -> list[Candidate]:
-    """Rank a name's clusters for `description`, `born` and `identifiers`, likeliest first."""
+    """Rank a name's clusters for the fields that describe a person, likeliest first."""
     try:
-        description = Description(*checked_description(fields))
+        description = checked_description(fields)
     except Rejected as error:
         raise WrongUsage(error.detail) from None
-    if not (description.text.strip() or description.born or description.identifiers):
-        raise WrongUsage("Give a description, a date of birth or an identifier.")
 
     def view(outline: Outline) -> list[Candidate]:
         ranked = match(outline.live, description)

@@ -89,6 +89,7 @@ def _watches() -> list[Schema]:
         "description": _TEXT | {"maxLength": MAX_DESCRIPTION_CHARACTERS},
         "born": _TEXT | {"pattern": "^([0-9]{4}(-[0-9]{2}){0,2})?$"},
         "identifiers": {"type": "array", "items": _ID, "maxItems": MAX_IDENTIFIERS},
+        "facts": _FACTS,
     }
     return [
         _command(["watch"], {"id": _ID | _GIVEN, "names": names}, described),
