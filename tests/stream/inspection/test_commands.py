@@ -169,7 +169,7 @@ def test_match_gives_the_evidence_for_and_against(namedis):
     assert re.match(r"1 match.\n\n\d+% .*\n +Agrees +occupation glaciologist", text)
     text = namedis("match", DESCRIBED, "glaciologist", "--born", "1940")
     assert re.match(r"Nobody here matches.*Conflicts +born 1971", text, re.DOTALL)
-    assert "cannot read" in namedis("match", DESCRIBED, "--fact", "born=soon", status=2)
+    assert "must be written" in namedis("match", DESCRIBED, "--born", "soon", status=2)
 
 
 def test_tail_prints_one_names_updates_as_they_come(live):
