@@ -37,7 +37,8 @@ class Edit:
         self.move(number, None)
         self.change.departed[number] = self.live.release(number)
         self.change.documents[number] = self.change.decisions[number] = None
-        self.state.head = replace(self.state.head, revision=self.state.head.revision + 1)
+        head = self.state.head
+        self.state.head = replace(head, revision=head.revision + 1, topics_size=0)
 
     def decide(self, number: int, packed: bytes) -> None:
         """Record why a document is where it is."""

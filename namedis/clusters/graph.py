@@ -7,8 +7,10 @@ down, except where that would put two documents that are judged different in one
 
 from array import array
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -103,6 +105,15 @@ class LinkTable:
             self._sources[place] = self._targets[place] = 0
             self._removed += 1
         return 2 * self._removed <= len(self._scores)
+
+    @contextmanager
+    def without(self, numbers: Collection[int]) -> Iterator[Self]:
+        """The table, for a while, without these documents' own links."""
+        for number in numbers:
+            self.remove(number)
+        yield self
+        for number in numbers:
+            self.add(number)
 
     def drop(self, number: int) -> None:
         """Take out a document, and with it the links that lead to it."""

@@ -102,7 +102,10 @@ class Proposal:
     model: int
     perplexity: int
     decisions: Decisions
-    topics: Topics
+    topics: Topics | None
+    """None if the name's present topics are to stay."""
+    seen: tuple[int, int] | None = None
+    """If unchanged decisions are left out: the last arrival number and the number of documents."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,6 +33,8 @@ class Head:
     fitted_model: int = 0
     fitted_perplexity: int = -1
     """The perplexity class that the last refit used."""
+    topics_size: int = 0
+    """How many documents the topics were fitted to, or 0 if one of those has gone since."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,18 +4,26 @@ The periodic worker calls `propose`. The name's one writer calls `accept`, by wh
 may have changed.
 """
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from namedis.background.model import Model
 from namedis.clusters import inheritance, placement
-from namedis.clusters.decisions import Decisions
+from namedis.clusters.decisions import Decisions, pack_decision
 from namedis.clusters.edit import Edit
 from namedis.clusters.graph import LinkTable, components
 from namedis.clusters.inputs import Judgement, Proposal
 from namedis.clusters.records import Head, Stored
 from namedis.clusters.removal import mend, promote_copies
-from namedis.methods.interface import Context, Method
+from namedis.clusters.state import NameState
+from namedis.methods.interface import WEAK, Context, Decision, Method
+
+_GROWTH_FOR_TOPICS = 1.2
+"""PLSA is fitted again when a name has grown by this factor, or has lost a document."""
+_LARGE = 100
+"""From this many documents on, a proposal holds only the decisions that have changed."""
+_DRIFT = 0.1
 
 
 def is_due(name: str, head: Head, model: Model) -> bool:
@@ -33,18 +41,42 @@ def propose(
     model: Model,
     check_time: Callable[[], None] = lambda: None,
 ) -> Proposal:
-    """Fit PLSA, and let the method decide every document under this model."""
+    """Fit PLSA unless the name has barely changed, and let the method decide every document."""
     documents = dict(sorted(stored.documents.items()))
     context = Context(name, model, None, check_time)
-    topics = method.fit_topics(context, documents)
-    decisions = method.refit(replace(context, topics=topics), documents) if documents else {}
+    grown = len(documents) >= _GROWTH_FOR_TOPICS * stored.head.topics_size
+    stale = grown or stored.topics is None or method.decides_by_topics
+    topics = method.fit_topics(context, documents) if stale else stored.topics
+    found = method.refit(replace(context, topics=topics), documents) if documents else {}
+    decisions = {number: made._replace(refit=True) for number, made in found.items()}
+    if is_large := len(documents) >= _LARGE:
+        decisions = {n: new for n, new in decisions.items() if _differ(stored.decisions[n], new)}
     return Proposal(
         born=stored.head.born,
         revision=stored.head.revision,
         model=model.version,
         perplexity=model.census.estimate(name).rank,
-        decisions=Decisions.of({n: made._replace(refit=True) for n, made in decisions.items()}),
-        topics=topics,
+        decisions=Decisions.of(decisions),
+        topics=topics if stale else None,
+        seen=(stored.head.arrivals, len(documents)) if is_large else None,
+    )
+
+
+def _differ(old: Decision, new: Decision) -> bool:
+    """Whether a decision has changed by more than the drift that any new page causes."""
+
+    def numbers(decision: Decision) -> dict[object, float]:
+        ties = {(each.other, each.verdict): each.score for each in decision.links}
+        kept: dict[object, float] = {key: score for key, score in ties.items() if key[1] != WEAK}
+        return kept | {"threshold": decision.threshold}
+
+    before, after = numbers(old), numbers(new)
+    standing = ((a or 0, b or 0) for a, b in zip(old[3:], new[3:], strict=True))
+    return (
+        old.refit != new.refit
+        or before.keys() != after.keys()
+        or not all(math.isclose(before[key], after[key], rel_tol=_DRIFT) for key in after)
+        or not all(math.isclose(a, b, abs_tol=_DRIFT) for a, b in standing)
     )
 
 
@@ -63,13 +95,24 @@ def accept(edit: Edit, proposal: Proposal, method: Method, model: Model) -> None
         fitted_model=proposal.model,
         fitted_perplexity=proposal.perplexity,
     )
-    state.topics = proposal.topics
-    edit.change = replace(edit.change, topics=proposal.topics)
+    last, size = proposal.seen or (max(proposal.decisions, default=0), len(proposal.decisions))
+    newcomers = sorted(number for number in state.ids if number > last)
+    whole = len(state.ids) - len(newcomers) == size
+    if proposal.topics is not None:
+        state.head = replace(state.head, topics_size=size if whole else 0)
+        state.topics = proposal.topics
+        edit.change = replace(edit.change, topics=proposal.topics)
     stakes = inheritance.stakes_on(edit.live, state.numbers)
-    newcomers = sorted(state.ids.keys() - proposal.decisions.packed.keys())
     for number in newcomers:
         edit.move(number, None)
-    mend(edit, _rearrange(edit, proposal), method, model)
+    for number in sorted(proposal.decisions.packed.keys() & state.clusters.keys()):
+        edit.decide(number, proposal.decisions.packed[number])
+    if whole and proposal.seen:
+        with edit.live.links.without(newcomers) as links:
+            groups = components(links, state.judgements.in_force(), state.numbers)
+    else:
+        groups = components(_links(state, proposal), state.judgements.in_force(), state.numbers)
+    mend(edit, _rearrange(edit, groups), method, model)
     for number in newcomers:
         placement.place(edit, edit.live.index(method, model), number)
     placement.enforce(edit)
@@ -85,15 +128,23 @@ def _is_about_its_side(stake: inheritance.Stake) -> bool:
     return True
 
 
-def _rearrange(edit: Edit, proposal: Proposal) -> list[set[int]]:
+def _links(state: NameState, proposal: Proposal) -> LinkTable:
+    """The links as the refit saw them, through documents that have gone since."""
+    proposed = proposal.decisions
+    if not proposal.seen:
+        return LinkTable(proposed, state.ids)
+    targets = {other for number in proposed for other, _ in proposed.accepted(number)}
+    gone = dict.fromkeys(sorted(targets - state.ids.keys()), pack_decision(Decision(0)))
+    kept = {number: state.decisions.packed[number] for number in sorted(state.clusters)}
+    return LinkTable(Decisions(gone | kept | proposed.packed), state.ids)
+
+
+def _rearrange(edit: Edit, groups: Mapping[int, int]) -> list[set[int]]:
     """Form the proposal's clusters. Returns the members of those that have lost a document."""
-    state, decisions = edit.state, proposal.decisions
-    for number in sorted(state.clusters):
-        edit.decide(number, decisions.packed[number])
-    groups = components(LinkTable(decisions, state.ids), state.judgements.in_force(), state.numbers)
+    state = edit.state
     present = {number: groups[number] for number in sorted(state.clusters)}
     edit.arrange(present)
-    gone = sorted(groups.keys() - present)
+    gone = sorted(groups.keys() - state.ids.keys())
     promote_copies(edit, gone)
     affected: dict[int, set[int]] = {groups[number]: set() for number in gone}
     for number, group in present.items() if affected else ():

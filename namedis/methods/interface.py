@@ -115,6 +115,8 @@ class Method(Protocol):
 
     calibration: Calibration
     """Turns its decisions into confidences."""
+    decides_by_topics: bool
+    """Whether it reads `Context.topics`. If not, topics that lag a little do no harm."""
     keeps_features: bool
     """Whether its index holds on to the features, so that nothing is gained by shedding them."""
 

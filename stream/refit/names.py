@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal
 
 from namedis.clusters.refit import is_due, propose
@@ -79,6 +80,8 @@ class NameRefitter:
                 raise _OutOfTime
 
         stored, method = self._store.load(name), Store(client, prefix, record).method()
+        if head.fitted_model < record.refit_from:
+            stored = replace(stored, topics=None)
         try:
             proposal = propose(name, stored, method, model, check_time)
             check_time()

@@ -97,9 +97,13 @@ def commands(
             w and w.judgements for w in change.watches.values()
         ):
             yield "ZADD", listed("judged"), (now, name)
-        if change.topics is not None:
+        if _last_refit(change.head) != _last_refit(before.head):
             # A name that is still behind after a refit queues again, at the end.
             yield "ZREM", listed("due"), [name]
+
+
+def _last_refit(head: Head) -> tuple[int, int]:
+    return head.fitted_revision, head.fitted_model
 
 
 def summaries(

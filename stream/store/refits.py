@@ -15,7 +15,6 @@ from stream.store.keys import Keys
 from stream.store.reader import Store
 
 _PAGE = 1000
-_Packed = tuple[int, int, int, int, dict[int, bytes], bytes]
 
 # Each script looks at the name's head first, so that none brings back a forgotten name.
 _PROPOSE = """#!lua
@@ -34,19 +33,31 @@ if head[1] == head[2] then redis.call('ZREM', KEYS[2], ARGV[1]) end
 """
 
 
+class _PackedProposal(msgspec.Struct, array_like=True):
+    born: int
+    revision: int
+    model: int
+    perplexity: int
+    decisions: dict[int, bytes]
+    topics: bytes | None
+    seen: tuple[int, int] | None = None
+
+
 def pack_proposal(proposal: Proposal) -> bytes:
     # Methods may give numpy's numbers, which `item` turns into Python's.
     basis = (proposal.born, proposal.revision, proposal.model, proposal.perplexity)
-    parts = (*basis, proposal.decisions.packed, proposal.topics.pack())
+    topics = None if proposal.topics is None else proposal.topics.pack()
+    parts = _PackedProposal(*basis, proposal.decisions.packed, topics, proposal.seen)
     # The checksum at the end tells the commit one proposal from another.
     compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
     return compressor.compress(msgspec.msgpack.encode(parts, enc_hook=lambda x: x.item()))
 
 
 def unpack_proposal(packed: bytes) -> Proposal:
-    parts = msgspec.msgpack.decode(zstandard.decompress(packed), type=_Packed)
-    born, revision, model, perplexity, decisions, topics = parts
-    return Proposal(born, revision, model, perplexity, Decisions(decisions), Topics.unpack(topics))
+    parts = msgspec.msgpack.decode(zstandard.decompress(packed), type=_PackedProposal)
+    basis = (parts.born, parts.revision, parts.model, parts.perplexity)
+    topics = None if parts.topics is None else Topics.unpack(parts.topics)
+    return Proposal(*basis, Decisions(parts.decisions), topics, parts.seen)
 
 
 class RefitStore:

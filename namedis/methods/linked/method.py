@@ -17,6 +17,7 @@ class Linked:
     """The default method. docs/method.md describes it."""
 
     calibration = Calibrations().linked
+    decides_by_topics = False
     keeps_features = False
 
     def __init__(self, settings: LinkedSettings | None = None) -> None:

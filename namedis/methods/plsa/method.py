@@ -47,6 +47,7 @@ class _Interim(SpcCosine):
 class Plsa:
     """Between refits, documents are folded in. Until a name has topics, it runs as `spc-cos`."""
 
+    decides_by_topics = True
     keeps_features = True
     calibration = Calibrations().plsa
 

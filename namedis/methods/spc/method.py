@@ -26,6 +26,7 @@ from namedis.topics.settings import TopicSettings
 
 
 class _Spc(ABC):
+    decides_by_topics = False
     keeps_features = True
 
     def __init__(self, settings: SpcSettings | None = None) -> None:
