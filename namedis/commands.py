@@ -9,6 +9,7 @@ from namedis.claims import read_facts
 from namedis.clusters.inputs import (
     Allow,
     Command,
+    Decide,
     Delete,
     Forget,
     ForgetPerson,
@@ -23,12 +24,13 @@ from namedis.errors import Rejected
 from namedis.names.normal import checked_name
 from namedis.text.surrogates import well_formed
 from namedis.watches import Description
+from namedis.watches.alerts import STATUSES
 
 MAX_BY_CHARACTERS = 200
-MAX_DESCRIPTION_CHARACTERS = 2_000
+MAX_DESCRIPTION_CHARACTERS = MAX_NOTE_CHARACTERS = 2_000
 MAX_NAMES_OF_WATCH = MAX_IDENTIFIERS = 20
 VERDICTS: Final[tuple[Verdict, ...]] = ("same", "different", "unsure")
-OPS = ("delete", "forget", "allow", *VERDICTS, "watch", "unwatch")
+OPS = ("delete", "forget", "allow", *VERDICTS, "watch", "unwatch", "decide")
 
 Fields = Mapping[str, object]
 
@@ -46,6 +48,8 @@ def checked_command(op: str, given: Fields, at: int = 0) -> Command:
             return checked_watch(given)
         case "unwatch":
             return Unwatch(_watch_id(given))
+        case "decide":
+            return checked_decision(given, at)
     return _judgement(VERDICTS[VERDICTS.index(op)], given, at)
 
 
@@ -80,6 +84,24 @@ def checked_description(given: Fields) -> Description:
         raise fields.invalid("born", f"lies in the future: {born[:10]}")
     identifiers = _texts("identifiers", given, MAX_IDENTIFIERS)
     return Description(description, born[:10], identifiers, read_facts(given.get("facts")).usable)
+
+
+def checked_decision(given: Fields, at: int) -> Decide:
+    """A decision on an alert, made at this time in milliseconds. Raises `Rejected`."""
+    watch, document = (fields.identifier(key, given.get(key)) for key in ("watch", "document"))
+    if not (watch and document):
+        raise Rejected("missing_id", "A decide needs the fields watch and document.")
+    word = fields.text("decision", given.get("decision")).strip().lower()
+    decision = next((each for each in STATUSES if each == word), None)
+    if decision is None:
+        cause = f"must be confirmed, dismissed or open, not {fields.shown(given.get('decision'))}"
+        raise fields.invalid("decision", cause)
+    version = given.get("version") or 0
+    if type(version) is not int or not 0 <= version < 2**63:
+        raise fields.invalid("version", f"must be an alert's version, not {fields.shown(version)}")
+    by = _limited("by", given, MAX_BY_CHARACTERS)
+    note = _limited("note", given, MAX_NOTE_CHARACTERS)
+    return Decide(well_formed(watch), well_formed(document), decision, by, note, at, version)
 
 
 def _delete(given: Fields) -> Delete:

@@ -1,9 +1,10 @@
-"""Keep text from pages harmless on a terminal and in logs."""
+"""Keep text from pages harmless on a terminal, in logs and in a spreadsheet."""
 
 import re
 
 # Control characters, line separators, direction overrides and lone surrogates.
 _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def printable(text: str) -> str:
@@ -13,3 +14,8 @@ def printable(text: str) -> str:
     'a\\x1b[2J\\nb'
     """
     return _ACTIVE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def inert(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula. After an apostrophe it is text."""
+    return ("'" if text.lstrip().startswith(_FORMULA_STARTS) else "") + printable(text)

@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import TypeVar
 
 from namedis.clusters.caches import LiveName
 from namedis.clusters.identity import cluster_id, inherit, succession
 from namedis.clusters.inputs import Judgement
-from namedis.clusters.records import Change, Pair, Watching
+from namedis.clusters.records import Change, Mark, Pair, Watching
 from namedis.evidence.features import Features
+
+_Value = TypeVar("_Value")
 
 
 class Edit:
@@ -21,6 +24,8 @@ class Edit:
         """For each document to speak of in the update, its cluster before the step."""
         self.readvised: set[int] = set()
         """Documents whose `also` advice has changed, or whether they count as copies."""
+        self.former_watches: dict[str, Watching | None] = {}
+        """Each watch that has changed, as it was before the step."""
 
     def admit(self, features: Features) -> int:
         """Give a document its arrival number."""
@@ -61,10 +66,18 @@ class Edit:
         """Set or remove a watch."""
         watches = self.state.watches
         if watches.get(id) != watching:
-            watches.pop(id, None)
+            self.former_watches.setdefault(id, watches.pop(id, None))
             watches.update({id: watching} if watching else {})
             self.change.watches[id] = watching
             self.state.judgements.watches_changed()
+
+    def mark(self, id: str, marks: dict[str, Mark]) -> None:
+        """Note what each watch has been told of a document."""
+        _put(self.state.marks, self.change.marks, id, marks)
+
+    def level(self, cluster: str, levels: dict[str, float]) -> None:
+        """Note a cluster's confidence for each watch, now that its members are screened."""
+        _put(self.state.levels, self.change.levels, cluster, levels)
 
     def refuse(self, hashes: Iterable[str], refused: bool) -> None:
         """Begin or end refusals."""
@@ -134,3 +147,13 @@ class Edit:
     def _move_all(self, numbers: Iterable[int], cluster: str) -> None:
         for number in numbers:
             self.move(number, cluster)
+
+
+def _put(held: dict[str, _Value], journal: dict[str, _Value | None], key: str, new: _Value) -> None:
+    """An empty value removes the entry."""
+    if held.get(key) != (new or None):
+        journal[key] = new or None
+        if new:
+            held[key] = new
+        else:
+            del held[key]

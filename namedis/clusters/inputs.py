@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 from namedis.clusters.decisions import Decisions
 from namedis.evidence.features import Features
 from namedis.topics.model import Topics
+from namedis.watches.alerts import Status
 
 Verdict: TypeAlias = Literal["same", "different", "unsure"]
 
@@ -94,6 +95,36 @@ class WatchJudgement:
 
 
 @dataclass(frozen=True, slots=True)
+class Decide:
+    """Somebody's decision on one alert and its copies. It goes to the watch's inbox, not a name."""
+
+    watch: str
+    document: str
+    decision: Status
+    by: str = ""
+    note: str = ""
+    at: int = 0
+    version: int = 0
+    """The alert's version that the sender saw, if the sender gives it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rescreen:
+    """A request from a watch's inbox to one of its names, which answers with a report.
+
+    `screen` sets the watch, and asks for every sighting. `judge` passes on judgements that were
+    made under another name. `leave` removes the watch.
+    """
+
+    watch: str
+    action: Literal["screen", "judge", "leave"]
+    documents: tuple[str, ...] = ()
+    """The inbox holds these, so it must hear of them whatever their confidence."""
+    judgements: tuple[WatchJudgement, ...] = ()
+    person: Watch | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Proposal:
     """A refit's decisions, with the state of the name that they were made from."""
 
@@ -114,7 +145,7 @@ class Republish:
 
 
 Command: TypeAlias = (
-    Delete | Forget | ForgetPerson | Allow | Judgement | Watch | Unwatch | WatchJudgement
+    Delete | Forget | ForgetPerson | Allow | Judgement | Watch | Unwatch | WatchJudgement | Decide
 )
 """What a user can send besides a document."""
-Input: TypeAlias = Features | Command | Proposal | Republish
+Input: TypeAlias = Features | Command | Proposal | Republish | Rescreen

@@ -47,6 +47,7 @@ class Judgements(Mapping[Pair, Judgement]):
         self._by_pair: dict[Pair, Judgement] = {}
         self._by_document: dict[str, dict[str, Judgement]] = {}
         self._implied: dict[str, dict[str, Judgement]] | None = None
+        self._on_watches: list[WatchJudgement] | None = None
         for pair, judgement in held.items():
             self.put(pair, judgement)
 
@@ -76,7 +77,13 @@ class Judgements(Mapping[Pair, Judgement]):
                 del self._by_document[one][other]
 
     def watches_changed(self) -> None:
-        self._implied = None
+        self._implied = self._on_watches = None
+
+    def on_watches(self) -> list[WatchJudgement]:
+        """The judgements on all watches, each watch's oldest first."""
+        if self._on_watches is None:
+            self._on_watches = [j for each in self._watches.values() for j in each.judgements]
+        return self._on_watches
 
     def on(self, id: str) -> Mapping[str, Judgement]:
         """The judgements on a document, by the other document's id."""

@@ -6,7 +6,7 @@ import msgspec
 
 from namedis.clusters.inputs import Judgement
 from namedis.clusters.judgements import pair_of
-from namedis.clusters.records import Head, Stored, Watching
+from namedis.clusters.records import Head, Mark, Stored, Watching
 from namedis.evidence.features import Features
 from namedis.methods.interface import Decision
 from namedis.topics.model import Topics
@@ -22,6 +22,8 @@ class PackedName(msgspec.Struct, frozen=True, kw_only=True):
     topics: bytes | None
     watches: list[Watching] = []
     refusals: list[str] = []
+    marks: dict[str, dict[str, Mark]] = {}
+    levels: dict[str, dict[str, float]] = {}
 
     @classmethod
     def of(cls, stored: Stored, **own_fields: Any) -> Self:
@@ -36,6 +38,8 @@ class PackedName(msgspec.Struct, frozen=True, kw_only=True):
             topics=None if stored.topics is None else stored.topics.pack(),
             watches=list(stored.watches.values()),
             refusals=sorted(stored.refusals),
+            marks=stored.marks,
+            levels=stored.levels,
             **own_fields,
         )
 
@@ -49,4 +53,6 @@ class PackedName(msgspec.Struct, frozen=True, kw_only=True):
             None if self.topics is None else Topics.unpack(self.topics),
             {each.watch.id: each for each in self.watches},
             frozenset(self.refusals),
+            self.marks,
+            self.levels,
         )

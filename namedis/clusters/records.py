@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
+from typing import NamedTuple
 
 from namedis.clusters.documents import DocumentSummary
 from namedis.clusters.inputs import Judgement, Watch, WatchJudgement
@@ -9,6 +11,7 @@ from namedis.clusters.updates import Update
 from namedis.evidence.features import Features
 from namedis.methods.interface import Decision
 from namedis.topics.model import Topics
+from namedis.watches.alerts import Sighting
 
 Pair = tuple[str, str]
 """Two document ids, in sorted order."""
@@ -44,6 +47,35 @@ class Watching:
     watch: Watch
     judgements: tuple[WatchJudgement, ...] = ()
     """On this name's documents, oldest first."""
+    earlier: tuple[WatchJudgement, ...] = ()
+    """Those that were replaced or withdrawn, and each `unsure` that withdrew one, oldest first."""
+
+    def last_word(self, document: str) -> WatchJudgement:
+        """The judgement in force on a document, or an `unsure`."""
+        withdrawals = (each for each in reversed(self.earlier) if each.verdict == "unsure")
+        found = (each for each in chain(self.judgements, withdrawals) if each.document == document)
+        return next(found, WatchJudgement("unsure", self.watch.id, document))
+
+
+class Mark(NamedTuple):
+    """What a name last reported of one document to one watch. The order of the fields is stored."""
+
+    grade: int
+    copy_of: str = ""
+    sources: tuple[str, ...] = ()
+    """The other documents that the evidence quoted."""
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """What a name has to tell the inbox of one of its watches."""
+
+    watch: str
+    name: str
+    sightings: tuple[Sighting, ...] = ()
+    gone: tuple[str, ...] = ()
+    """Documents that the name no longer holds for the watch."""
+    judgements: tuple[WatchJudgement, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +92,10 @@ class Stored:
     """By id. Like `refusals`, they need no documents, and outlast a `forget`."""
     refusals: frozenset[str] = frozenset()
     """Hashes of what is rejected as `refused`: see `clusters.removal`."""
+    marks: dict[str, dict[str, Mark]] = field(default_factory=dict)
+    """By document id, then by watch."""
+    levels: dict[str, dict[str, float]] = field(default_factory=dict)
+    """By cluster, then by watch: the cluster's confidence when its members were last screened."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +118,9 @@ class Change:
     """True adds a hash, and False removes it."""
     departed: dict[int, DocumentSummary] = field(default_factory=dict)
     """The documents that were deleted or replaced, for a store that indexes them."""
+    marks: dict[str, dict[str, Mark] | None] = field(default_factory=dict)
+    levels: dict[str, dict[str, float] | None] = field(default_factory=dict)
+    reports: tuple[Report, ...] = ()
 
     def removed_ids(self, former: Iterable[str]) -> list[str]:
         """The documents that left a cluster, given the ids that the name had before the step."""

@@ -9,7 +9,7 @@ from collections.abc import Collection, Container, Iterable
 from xxhash import xxh3_64_hexdigest
 
 from namedis.background.model import Model
-from namedis.clusters import inheritance, placement
+from namedis.clusters import inheritance, placement, watching
 from namedis.clusters.decisions import pack_decision
 from namedis.clusters.edit import Edit
 from namedis.clusters.graph import disconnected
@@ -58,6 +58,7 @@ def remove(edit: Edit, numbers: Collection[int], method: Method, model: Model) -
         neighbours.setdefault(state.clusters[number], set()).update(tied)
     partners = {other for id in ids for other in state.judgements.on(id)} - ids
     inheritance.end(edit, stakes)
+    watching.drop_judgements(edit, ids)
     state.documents.summaries(leaving)
     for number in sorted(leaving):
         edit.dismiss(number)

@@ -31,6 +31,7 @@ class NameState:
         self.judgements = Judgements(stored.judgements, self.watches)
         self.topics = stored.topics
         self.refusals = set(stored.refusals)
+        self.marks, self.levels = dict(stored.marks), dict(stored.levels)
         self.members: dict[str, set[int]] = {}
         for number, cluster in self.clusters.items():
             self.members.setdefault(cluster, set()).add(number)
@@ -46,6 +47,8 @@ class NameState:
             self.topics,
             dict(self.watches),
             frozenset(self.refusals),
+            dict(self.marks),
+            dict(self.levels),
         )
 
     def cluster_of(self, id: str) -> str | None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from namedis.background.model import Model
-from namedis.clusters import correcting, placement, removal, watching
+from namedis.clusters import correcting, placement, removal, sightings, watching
 from namedis.clusters.caches import LiveName
 from namedis.clusters.edit import Edit
 from namedis.clusters.inputs import (
@@ -15,6 +15,7 @@ from namedis.clusters.inputs import (
     Judgement,
     Proposal,
     Republish,
+    Rescreen,
     Unwatch,
     Watch,
     WatchJudgement,
@@ -45,6 +46,7 @@ def step(live: LiveName, given: Input, method: Method, model: Model, epoch: int 
     updates += _published(
         state, announce(live, method.calibration, edit.origins, edit.readvised, cause)
     )
+    edit.change = replace(edit.change, reports=sightings.reports(edit, given, method.calibration))
     if state.head.born and not state.documents:
         return _emptied(edit, updates)
     return replace(edit.change, head=state.head, updates=updates)
@@ -79,9 +81,10 @@ def _apply(edit: Edit, given: Input, method: Method, model: Model) -> str:
         case Judgement():
             correcting.judge(edit, given)
             return "correction"
-        case Watch() | Unwatch() | WatchJudgement():
-            with correcting.following_watches(edit, given):
-                watching.apply(edit, given)
+        case Watch() | Unwatch() | WatchJudgement() | Rescreen():
+            for each in watching.changes(edit.state, given):
+                with correcting.following_watches(edit, each):
+                    watching.apply(edit, each)
             return "watch"
         case Proposal():
             accept(edit, given, method, model)
@@ -121,6 +124,7 @@ def _forget(edit: Edit, forget: Forget, epoch: int) -> Change:
     if not head.born:
         return edit.change
     watching.drop_judgements(edit, state.numbers)
+    edit.change = replace(edit.change, reports=sightings.all_gone(edit))
     edit.change.departed.update(state.documents.summaries(state.ids))
     state.head = Head(epoch, head.version + 1 if head.epoch == epoch else 1)
     return _emptied(edit, (Update(state.name, epoch, state.head.version, "forget", (), True),))
@@ -139,4 +143,5 @@ def _emptied(edit: Edit, updates: tuple[Update, ...]) -> Change:
         watches=change.watches,
         refusals=change.refusals,
         departed=change.departed,
+        reports=change.reports,
     )

@@ -1,52 +1,69 @@
-"""Keep a name's watches, and say which clusters they are. None of this changes a cluster."""
+"""Keep a name's watches and the judgements on them, and say which clusters they are."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
+from namedis.clusters import screening
 from namedis.clusters.caches import LiveName
 from namedis.clusters.edit import Edit
-from namedis.clusters.inputs import Unwatch, Watch, WatchJudgement
+from namedis.clusters.inputs import Rescreen, Unwatch, Verdict, Watch, WatchJudgement
+from namedis.clusters.judgements import Contradiction
 from namedis.clusters.records import Watching
 from namedis.clusters.state import NameState
 from namedis.clusters.updates import WatchMatch
 from namedis.errors import Rejected
-from namedis.watches import Description, assess, prepare
 
-LEAST_CONFIDENCE = 0.1
 MAX_MATCHES = 200
 """A cluster lists no more watches than this, so that its entry fits in a message."""
 
 
+def verdicts(state: NameState) -> dict[str, dict[str, Verdict]]:
+    """By cluster and then by watch, what was judged of one of the cluster's documents."""
+    found: dict[str, dict[str, Verdict]] = {}
+    for each in state.judgements.on_watches():
+        if cluster := state.cluster_of(each.document):
+            found.setdefault(cluster, {})[each.watch] = each.verdict
+    return found
+
+
 def watch_matches(live: LiveName, cluster: str) -> tuple[WatchMatch, ...]:
-    """The watches that a cluster may be, likeliest first."""
-    found = [
-        WatchMatch(id, confidence)
-        for id, watching in live.state.watches.items()
-        if (confidence := watch_confidence(live, cluster, watching))
-    ]
-    return tuple(sorted(found, key=lambda each: (-each.confidence, each.id))[:MAX_MATCHES])
+    """The watches that a cluster may be, likeliest first. A judgement overrules the details."""
+    judged = verdicts(live.state).get(cluster, {})
+    certain = {id: float(verdict == "same") for id, verdict in judged.items()}
+    found = screening.cluster_confidences(live, cluster) | certain
+    likeliest = sorted(found.items(), key=lambda each: (-each[1], each[0]))[:MAX_MATCHES]
+    return tuple(WatchMatch(id, confidence) for id, confidence in likeliest if confidence)
 
 
 def watch_confidence(live: LiveName, cluster: str, watching: Watching | None) -> float:
-    """The probability that a cluster is the watched person, or 0 if it is too low to list.
-
-    The latest judgement on one of the cluster's documents overrules the description.
-    """
+    """The probability that a cluster is one watched person, or 0 if it is too low to list."""
     if watching is None:
         return 0.0
     for judgement in reversed(watching.judgements):
         if live.state.cluster_of(judgement.document) == cluster:
             return float(judgement.verdict == "same")
-    watch = watching.watch
-    query = prepare(Description(watch.description, watch.born, watch.identifiers), live.state.name)
-    confidence = assess(live, cluster, query).confidence if query else 0.0
-    return confidence if confidence >= LEAST_CONFIDENCE else 0.0
+    confidence = screening.assess_cluster(live, cluster, watching.watch).confidence
+    return confidence if confidence >= screening.LEAST_CONFIDENCE else 0.0
 
 
 def check(state: NameState, judgement: WatchJudgement) -> None:
     """Raises `Rejected` unless the name has the watch."""
     if judgement.watch not in state.watches:
         raise Rejected("unknown_watch", f"The name has no watch with the id {judgement.watch!r}.")
+
+
+def changes(
+    state: NameState, given: Watch | Unwatch | WatchJudgement | Rescreen
+) -> Iterator[Watch | Unwatch | WatchJudgement]:
+    """What an input does to a watch. Apply each change before asking for the next."""
+    if not isinstance(given, Rescreen):
+        yield given
+    elif given.action == "leave":
+        yield Unwatch(given.watch)
+    else:
+        if given.person:
+            yield given.person
+        yield from (each for each in given.judgements if _takes(state, each, given))
 
 
 def apply(edit: Edit, given: Watch | Unwatch | WatchJudgement) -> None:
@@ -58,26 +75,46 @@ def apply(edit: Edit, given: Watch | Unwatch | WatchJudgement) -> None:
     if new == old:
         return
     edit.watch(id, new)
-    clusters: Iterable[str] = state.members
+    clusters = sorted(state.members)
     if isinstance(given, WatchJudgement):
         clusters = [state.clusters[state.numbers[given.document]]]
-    live.profiles.draw_wordings(clusters)
-    for cluster in sorted(clusters):
+    for cluster in clusters:
         if watch_confidence(live, cluster, old) != watch_confidence(live, cluster, new):
             edit.mention(min(state.members[cluster]))
 
 
 def drop_judgements(edit: Edit, ids: Container[str]) -> None:
-    """End the watches' judgements on documents that are being removed."""
-    for id, watching in list(edit.state.watches.items()):
-        kept = tuple(each for each in watching.judgements if each.document not in ids)
-        edit.watch(id, replace(watching, judgements=kept))
+    """End the watches' judgements on documents that are being removed, and all trace of them."""
+    for id, held in list(edit.state.watches.items()):
+        if held.judgements or held.earlier:
+            kept = tuple(each for each in held.judgements if each.document not in ids)
+            earlier = tuple(each for each in held.earlier if each.document not in ids)
+            edit.watch(id, replace(held, judgements=kept, earlier=earlier))
 
 
 def _changed(old: Watching | None, given: Watch | Unwatch | WatchJudgement) -> Watching | None:
     if isinstance(given, Watch):
-        return Watching(given, old.judgements if old else ())
+        return replace(old, watch=given) if old else Watching(given)
     if isinstance(given, Unwatch) or old is None:
         return None
     others = tuple(each for each in old.judgements if each.document != given.document)
-    return replace(old, judgements=others if given.verdict == "unsure" else (*others, given))
+    ended = tuple(each for each in old.judgements if each.document == given.document)
+    if given in ended or (given.verdict == "unsure" and not ended):
+        return old
+    if given.verdict == "unsure":
+        return replace(old, judgements=others, earlier=(*old.earlier, *ended, given))
+    return replace(old, judgements=(*others, given), earlier=(*old.earlier, *ended))
+
+
+def _takes(state: NameState, judgement: WatchJudgement, request: Rescreen) -> bool:
+    """Whether a judgement that was made under another of the watch's names can hold here too."""
+    held = state.watches.get(judgement.watch)
+    if not held or judgement.document not in state.numbers:
+        return False
+    if request.action == "screen" and held.last_word(judgement.document).at >= judgement.at:
+        return False
+    try:
+        state.judgements.check(judgement)
+    except Contradiction:
+        return False
+    return True

@@ -3,11 +3,14 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from namedis.clusters.caches import LiveName
 from namedis.watches.comparison import compare
 from namedis.watches.findings import Evidence
 from namedis.watches.query import Query
+
+if TYPE_CHECKING:
+    from namedis.clusters.caches import LiveName
 
 WEIGHTS = {
     "base": -3.5,
@@ -45,7 +48,7 @@ class Match:
     conflicting: tuple[Evidence, ...]
 
 
-def assess(live: LiveName, cluster: str, query: Query) -> Match:
+def assess(live: "LiveName", cluster: str, query: Query) -> Match:
     """Compare a description with a cluster. Nothing outside that cluster affects the result."""
     found = compare(query, live.profiles.votes(cluster), live.profiles.wording(cluster))
     probability = min(round(confidence(found.signals), 3), _SUREST) if found.agreeing else 0.0

@@ -1,6 +1,7 @@
 """Rank a name's clusters for a description, without comparing it with each of them."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 from more_itertools import chunked
@@ -16,13 +17,15 @@ from namedis.claims import (
     PLACE,
     TELEPHONE,
 )
-from namedis.clusters.caches import LiveName
 from namedis.evidence.facts.spellings import initials
 from namedis.profiles.votes import Votes
 from namedis.profiles.wording import Wording
 from namedis.text.tokens import term_hash, tokenise
 from namedis.watches.assessment import WEIGHTS, Match, assess
 from namedis.watches.query import TOPIC, Description, Query, prepare
+
+if TYPE_CHECKING:
+    from namedis.clusters.caches import LiveName
 
 MAX_RESULTS = 20
 _SHORTLIST = 60
@@ -35,7 +38,7 @@ _VOTED = 1.5
 """A term's strength in the index if it is in one of the cluster's facts. A page's words reach 1."""
 
 
-def match(live: LiveName, description: Description) -> list[Match]:
+def match(live: "LiveName", description: Description) -> list[Match]:
     """The clusters that have something in common with a description, likeliest first."""
     query, members = prepare(description, live.state.name), live.state.members
     if not query:
@@ -50,7 +53,7 @@ def match(live: LiveName, description: Description) -> list[Match]:
     return ranked[:MAX_RESULTS]
 
 
-def _shortlist(live: LiveName, query: Query) -> list[str]:
+def _shortlist(live: "LiveName", query: Query) -> list[str]:
     index = live.profiles.search_index
     if not isinstance(index, _TermIndex) or len(index.changed) > _MAX_CHANGED:
         index = live.profiles.search_index = _TermIndex(live)
@@ -61,7 +64,7 @@ def _shortlist(live: LiveName, query: Query) -> list[str]:
 class _TermIndex:
     """For each term, the clusters that have it, in arrays sorted by term."""
 
-    def __init__(self, live: LiveName) -> None:
+    def __init__(self, live: "LiveName") -> None:
         self.changed: set[str] = set()
         self._clusters = sorted(live.state.members)
         self._languages: set[str] = set()

@@ -10,10 +10,9 @@ from namedis.calibration import Calibration
 from namedis.clusters.caches import LiveName
 from namedis.results import assignments, clusters
 from stream.cli.listing import columns, counted, json_line
-from stream.terminal import printable
+from stream.terminal import inert, printable
 
 _COLUMNS = ("name", "id", "cluster", "confidence", "copy_of", "published", "meta")
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def add_format_option(parser: argparse._ActionsContainer, default: str) -> None:
@@ -57,12 +56,7 @@ def _people(live: LiveName, calibration: Calibration) -> Iterator[dict[str, Any]
 def _cells(record: dict[str, Any]) -> dict[str, Any]:
     if "meta" in record:
         record["meta"] = json_line(record["meta"])
-    return {key: _inert(each) if isinstance(each, str) else each for key, each in record.items()}
-
-
-def _inert(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula. After an apostrophe it is text."""
-    return ("'" if text.lstrip().startswith(_FORMULA_STARTS) else "") + printable(text)
+    return {key: inert(each) if isinstance(each, str) else each for key, each in record.items()}
 
 
 def _table(live: LiveName, calibration: Calibration) -> Iterator[str]:

@@ -45,6 +45,9 @@ KINDS = [DOCUMENTS] * 4 + [JUDGEMENTS] * 3 + [RARE] * 2 + [REMOVALS, WATCHES]
 HISTORIES = st.lists(st.sampled_from(KINDS).flatmap(lambda kind: kind), min_size=25, max_size=45)
 
 
+TABLES = ("documents", "clusters", "decisions", "judgements", "watches", "marks", "levels")
+
+
 def written(stored, change):
     """What a store holds after writing a change."""
     if change.forgotten:
@@ -56,7 +59,7 @@ def written(stored, change):
             for key, value in (getattr(before, table) | getattr(change, table)).items()
             if value is not None
         }
-        for table in ("documents", "clusters", "decisions", "judgements", "watches")
+        for table in TABLES
     }
     tables["decisions"] = Decisions(tables["decisions"])
     topics = stored.topics if change.topics is None else change.topics

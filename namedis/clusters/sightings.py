@@ -1,0 +1,228 @@
+"""Tell each watch's inbox which of a name's documents may be about its person.
+
+The name keeps a mark for every sighting that it has reported, and reports again only when the
+confidence crosses a threshold, or when something that the sighting quotes has changed or gone.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass, field, replace
+
+from namedis.calibration import Calibration
+from namedis.clusters import screening
+from namedis.clusters.confidence import confidence
+from namedis.clusters.edit import Edit
+from namedis.clusters.inputs import Input, Rescreen, Watch, WatchJudgement
+from namedis.clusters.records import Mark, Report, Watching
+from namedis.clusters.watching import verdicts
+from namedis.watches.alerts import Sighting, grade
+
+_STAYS_FROM = (0.05, 0.4)
+"""An alert, and a match, last down to these confidences, so that neither flickers."""
+_DRIFT = 0.05
+"""A cluster's members are screened again when its own confidence has moved by this much."""
+_SUREST = 0.999
+_RULED_OUT = -1.0
+
+
+@dataclass(slots=True)
+class _Draft:
+    sightings: list[Sighting] = field(default_factory=list)
+    gone: list[str] = field(default_factory=list)
+    judgements: list[WatchJudgement] = field(default_factory=list)
+
+
+def reports(edit: Edit, given: Input, calibration: Calibration) -> tuple[Report, ...]:
+    """What the watches must hear of a step that has made all its other changes."""
+    state = edit.state
+    if not (state.watches or state.marks or edit.former_watches or isinstance(given, Rescreen)):
+        return ()
+    return _Reporter(edit, calibration).run(given if isinstance(given, Rescreen) else None)
+
+
+def all_gone(edit: Edit) -> tuple[Report, ...]:
+    """The reports of a name that is being forgotten."""
+    gone = defaultdict(list)
+    for id, marks in sorted(edit.state.marks.items()):
+        for watch in marks:
+            gone[watch].append(id)
+    return tuple(Report(w, edit.state.name, gone=tuple(ids)) for w, ids in sorted(gone.items()))
+
+
+class _Reporter:
+    def __init__(self, edit: Edit, calibration: Calibration) -> None:
+        self._edit, self._live, self._state = edit, edit.live, edit.state
+        self._calibration = calibration
+        self._drafts: dict[str, _Draft] = defaultdict(_Draft)
+        self._verdicts = verdicts(edit.state)
+        self._due: dict[int, dict[str, bool]] = defaultdict(dict)
+        """By document, the watches to screen it for, and whether to report in any case."""
+
+    def run(self, request: Rescreen | None) -> tuple[Report, ...]:
+        self._follow_departures()
+        for id, former in self._edit.former_watches.items():
+            self._follow_watch(id, former, request)
+        if request:
+            self._answer(request)
+        changed = self._changed_documents()
+        for number in sorted({*changed, *self._due}):
+            self._screen(number, number in changed)
+        name = self._state.name
+        return tuple(
+            Report(id, name, tuple(d.sightings), tuple(d.gone), tuple(d.judgements))
+            for id, d in sorted(self._drafts.items())
+        )
+
+    def _follow_departures(self) -> None:
+        """Report the documents that have gone, and revise what quoted them or their old text."""
+        state, edit = self._state, self._edit
+        if not edit.change.departed:
+            return
+        ids = {id for id in edit.origins if state.numbers.get(id, 0) not in state.ids}
+        for id in sorted(ids & state.marks.keys()):
+            for watch in state.marks[id]:
+                self._drafts[watch].gone.append(id)
+            edit.mark(id, {})
+        ids.update(each.id for each in edit.change.documents.values() if each)
+        for id, marks in state.marks.items():
+            for watch, mark in marks.items():
+                if id in ids or not ids.isdisjoint(mark.sources):
+                    self._due[state.numbers[id]][watch] = True
+
+    def _follow_watch(self, id: str, former: Watching | None, request: Rescreen | None) -> None:
+        state, now = self._state, self._state.watches.get(id)
+        if now is None:
+            if request is None:
+                self._end(id)
+            return
+        if former is None or _person(former.watch) != _person(now.watch):
+            self._want(id, state.ids, revise=True)
+        old, new = ({j.document: j for j in w.judgements} if w else {} for w in (former, now))
+        for document in sorted(old.keys() | new.keys()):
+            if old.get(document) != new.get(document) and document in state.numbers:
+                self._want(id, state.members[state.clusters[state.numbers[document]]])
+                self._due[state.numbers[document]][id] = True
+                if request is None:
+                    self._drafts[id].judgements.append(now.last_word(document))
+
+    def _answer(self, request: Rescreen) -> None:
+        state, id = self._state, request.watch
+        held = [each for each in request.documents if each in state.numbers]
+        if gone := [each for each in request.documents if each not in state.numbers]:
+            self._drafts[id].gone += gone
+        if request.action == "leave":
+            self._end(id, kept=set(held))
+        elif watching := state.watches.get(id):
+            if request.action == "screen":
+                self._want(id, state.ids, revise=True)
+                self._drafts[id].judgements += watching.judgements
+            for document in (*held, *(j.document for j in self._drafts[id].judgements)):
+                self._due[state.numbers[document]][id] = True
+
+    def _end(self, watch: str, kept: Set[str] = frozenset()) -> None:
+        """The inbox still shows the `kept` documents, and must hear when they go."""
+        marks = self._state.marks
+        for id in sorted({id for id, held in marks.items() if watch in held} - kept):
+            self._drafts[watch].gone.append(id)
+            self._edit.mark(id, {w: mark for w, mark in marks[id].items() if w != watch})
+        for id in kept:
+            self._edit.mark(id, marks.get(id, {}) | {watch: Mark(0)})
+        for cluster, levels in list(self._state.levels.items()):
+            self._edit.level(cluster, {w: level for w, level in levels.items() if w != watch})
+
+    def _want(self, watch: str, numbers: Iterable[int], revise: bool = False) -> None:
+        marks, ids = self._state.marks, self._state.ids
+        for number in numbers:
+            due = self._due[number]
+            due[watch] = due.get(watch, False) or (revise and watch in marks.get(ids[number], ()))
+
+    def _changed_documents(self) -> set[int]:
+        """Those that came or moved, and the members of each cluster that has drifted."""
+        state, edit = self._state, self._edit
+        moved = (*edit.change.clusters, *edit.change.decisions)
+        changed = {number for number in moved if number in state.clusters}
+        clusters = {*filter(None, edit.origins.values()), *(state.clusters[n] for n in changed)}
+        for cluster in sorted(clusters):
+            members = state.members.get(cluster, set())
+            levels = self._levels(cluster) if members else {}
+            known = state.levels.get(cluster, {})
+            # Members grow surer of their cluster as it grows, so each doubling counts too.
+            has_doubled = bool(levels) and len(members).bit_count() == 1
+            if has_doubled or _has_drifted(known, levels):
+                edit.level(cluster, levels)
+                if edit.change.clusters or edit.change.decisions:
+                    changed |= members
+        return changed
+
+    def _levels(self, cluster: str) -> dict[str, float]:
+        judged = self._verdicts.get(cluster, {})
+        certain = {id: 2.0 if verdict == "same" else _RULED_OUT for id, verdict in judged.items()}
+        return screening.cluster_confidences(self._live, cluster) | certain
+
+    def _screen(self, number: int, for_all: bool) -> None:
+        state, id = self._state, self._state.ids[number]
+        marks, due = state.marks.get(id, {}), self._due.get(number, {})
+        judged = self._verdicts.get(state.clusters[number], {})
+        found = screening.document_confidences(self._live, number) if for_all else {}
+        watches = {*due, *found, *marks, *judged} if for_all else due.keys()
+        copy_of = state.ids.get(state.original(number) or 0, "") if watches else ""
+        reported = {}
+        for watch in sorted(each for each in watches if each in state.watches):
+            mark = marks.get(watch, Mark(0, copy_of))
+            sure = self._confidence(number, watch, found.get(watch))
+            if due.get(watch) or mark.copy_of != copy_of or _has_crossed(mark.grade, sure):
+                sighting = self._sighting(number, watch, sure, copy_of)
+                self._drafts[watch].sightings.append(sighting)
+                cited = {each.source for each in (*sighting.agreeing, *sighting.conflicting)}
+                reported[watch] = Mark(grade(sure), copy_of, tuple(sorted(cited - {"", id})))
+        if reported:
+            self._edit.mark(id, marks | reported)
+
+    def _confidence(self, number: int, watch: str, own: float | None) -> float:
+        """A judgement on its cluster holds for a document as surely as the document is in it."""
+        state, watching = self._state, self._state.watches[watch]
+        verdict = self._verdicts.get(state.clusters[number], {}).get(watch)
+        if verdict == "different":
+            return 0.0
+        if own is None:
+            own = screening.assess_document(self._live, number, watching.watch).confidence
+        if verdict is None:
+            return min(own, _SUREST)
+        if watching.last_word(state.ids[number]).verdict == "same":
+            return 1.0
+        return min(max(own, confidence(self._live, number, self._calibration) or 0), _SUREST)
+
+    def _sighting(self, number: int, watch: str, sure: float, copy_of: str) -> Sighting:
+        state, page = self._state, self._state.documents[number]
+        found = screening.assess_document(self._live, number, state.watches[watch].watch)
+        return Sighting(
+            name=state.name,
+            document=page.id,
+            confidence=sure,
+            cluster=state.clusters[number],
+            url=page.url,
+            title=page.title,
+            published=page.published,
+            meta=page.meta.decode(),
+            copy_of=copy_of,
+            mention=page.mention,
+            passage=page.passage or page.excerpt,
+            agreeing=found.agreeing,
+            conflicting=found.conflicting,
+        )
+
+
+def _person(watch: Watch) -> Watch:
+    return replace(watch, names=(), written=())
+
+
+def _has_crossed(known: int, sure: float) -> bool:
+    return not grade(sure) <= known <= grade(sure, *_STAYS_FROM)
+
+
+def _has_drifted(known: Mapping[str, float], levels: Mapping[str, float]) -> bool:
+    return any(
+        abs(known.get(id, 0) - levels.get(id, 0)) >= _DRIFT
+        or grade(levels.get(id, 0)) > grade(known.get(id, 0))
+        for id in known.keys() | levels.keys()
+    )

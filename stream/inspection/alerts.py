@@ -1,0 +1,56 @@
+"""Alerts as a person or a spreadsheet reads them."""
+
+from collections.abc import Iterable, Iterator
+
+import orjson
+
+from namedis.watches import Evidence
+from namedis.watches.alerts import Alert
+from stream.terminal import inert, printable
+
+CSV_COLUMNS = (
+    *("watch", "document", "confidence", "decision", "by", "note", "decided", "raised"),
+    *("name", "mention", "title", "url", "published", "passage", "agreeing", "conflicting"),
+    *("copy_of", "cluster", "meta", "event", "epoch", "version"),
+)
+
+
+def csv_row(alert: Alert) -> dict[str, object]:
+    """The cells under `CSV_COLUMNS`. No text among them can run as a formula."""
+    cells = alert.message()
+    if alert.event != "withdrawn":
+        cells |= {"agreeing": _listed(alert.agreeing), "conflicting": _listed(alert.conflicting)}
+    if alert.meta:
+        cells["meta"] = orjson.dumps(alert.meta).decode()
+    return {key: inert(cell) if isinstance(cell, str) else cell for key, cell in cells.items()}
+
+
+def alert_lines(alert: Alert) -> Iterator[str]:
+    """One alert for a terminal."""
+    return map(printable, _lines(alert))
+
+
+def _lines(alert: Alert) -> Iterator[str]:
+    if alert.event == "withdrawn":
+        yield f"{alert.watch}  withdrawn  {alert.document}"
+        return
+    standing = "match" if alert.is_match else "possible"
+    if alert.decision != "open":
+        standing = f"{alert.decision} by {alert.by}" if alert.by else alert.decision
+    percent = f"{min(alert.confidence, 0.99) if alert.confidence < 1 else 1:.0%}"
+    start = (alert.watch, percent, standing, alert.published[:10], alert.title or alert.mention)
+    yield "  ".join(filter(None, start))
+    details = {
+        "": alert.passage,
+        "For: ": _listed(alert.agreeing),
+        "Against: ": _listed(alert.conflicting),
+        "Note: ": alert.note,
+        "Copy of: ": alert.copy_of,
+        "Document: ": alert.document,
+        "URL: ": "" if alert.url == alert.document else alert.url,
+    }
+    yield from (f"  {label}{' '.join(text.split())}" for label, text in details.items() if text)
+
+
+def _listed(evidence: Iterable[Evidence]) -> str:
+    return "; ".join(dict.fromkeys(f"{each.kind}: {each.found}" for each in evidence))
