@@ -1,5 +1,6 @@
 """The web application: the page, its files, the API, and one shape for every error."""
 
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -12,11 +13,11 @@ from fastapi.staticfiles import StaticFiles
 
 from namedis.errors import Rejected
 from namedis.text.surrogates import well_formed
-from stream.console import api, correcting, matching
+from stream.console import api, correcting, watching
 from stream.console.backend import Backend, ErrorBody
 from stream.console.guard import Guard
 from stream.errors import Failure, WrongUsage
-from stream.inspection.catalog import NotFound
+from stream.inspection.catalog import DocumentGone, InTheWay, NotFound
 
 _STATIC = Path(__file__).with_name("static")
 
@@ -48,7 +49,7 @@ def create_app(backend: Backend, token: str) -> FastAPI:
     )
     app.state.backend = backend
     app.middleware("http")(Guard(token))
-    for routes in (api, correcting, matching):
+    for routes in (api, correcting, watching):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(directory=_STATIC))
     for kind in (Failure, Rejected, RequestValidationError):
@@ -67,15 +68,23 @@ def create_app(backend: Backend, token: str) -> FastAPI:
 
 
 async def _explain(_: Request, error: Exception) -> Response:
-    status, detail, suggestions = 503, str(error), tuple[str, ...]()
+    status, body = 503, ErrorBody(str(error))
     if isinstance(error, NotFound):
-        status, detail, suggestions = 404, error.message, error.suggestions
+        status, body = (
+            404,
+            ErrorBody(error.message, error.suggestions, isinstance(error, DocumentGone)),
+        )
+    elif isinstance(error, InTheWay):
+        status, body = (
+            409,
+            replace(body, judgements=error.judgements, forestalled=error.forestalled),
+        )
     elif isinstance(error, Rejected):
         status = 409
     elif isinstance(error, WrongUsage):
         status = 422
     elif isinstance(error, RequestValidationError):
         faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}." for each in error.errors())
-        status, detail = 422, " ".join(faults)
-    body = orjson.dumps(ErrorBody(well_formed(detail), suggestions))
-    return Response(body, status, media_type="application/json")
+        status, body = 422, ErrorBody(" ".join(faults))
+    text = orjson.dumps(replace(body, detail=well_formed(body.detail)))
+    return Response(text, status, media_type="application/json")

@@ -74,6 +74,12 @@ class ErrorBody(views.View):
     detail: str
     suggestions: tuple[str, ...] = ()
     """For an unknown name, those that are like it."""
+    document_gone: bool = False
+    """What is unknown is a document."""
+    judgements: tuple[views.Judged | views.JudgedWatch, ...] = ()
+    """For a contradiction, the judgements in the way."""
+    forestalled: bool = False
+    """A colleague has spoken since the sender looked. Without `replaces` it would be overruled."""
 
 
 def _backend(request: Request) -> Backend:

@@ -74,8 +74,11 @@ class Removal(views.View):
     """Documents, or a whole cluster, to delete for good."""
 
     name: str
-    ids: Ids = ()
+    ids: Annotated[tuple[str, ...], Field(max_length=1000)] = ()
     cluster: str = ""
+    """Whatever it holds by the time that a worker gets to it."""
+    person: bool = False
+    """The ids are one person's, who is forgotten under other spellings of the name too."""
 
 
 router = api_router()
@@ -114,11 +117,14 @@ def correct(servers: Servers, given: Correction) -> Outcome:
 
 @router.post("/removals", status_code=202)
 def remove(servers: Servers, catalog: Names, given: Removal) -> Removal:
-    """Send `delete` for each document, and `forget` for the cluster."""
+    """Send `delete` for each document, and `forget` for a person or a cluster."""
 
     def commands(outline: Outline) -> list[Record]:
-        require(outline, given.ids)
-        found: list[Record] = [{"op": "delete", "id": id} for id in given.ids]
+        if given.person and given.ids:
+            found: list[Record] = [{"op": "forget", "ids": list(given.ids)}]
+        else:
+            require(outline, given.ids)
+            found = [{"op": "delete", "id": id} for id in given.ids]
         if not given.cluster:
             return found
         # A merged id would now take another person's documents with it.

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal, TypeVar
 
+from namedis.clusters.judgements import Contradiction
 from namedis.clusters.records import Head
 from namedis.errors import Rejected
 from namedis.evidence.bags import Bag
@@ -121,6 +122,19 @@ class DocumentGone(NotFound):
     """The name has no such document."""
 
 
+class InTheWay(Failure):
+    """What was asked goes against these judgements."""
+
+    def __init__(
+        self,
+        message: str,
+        judgements: Iterable[views.Judged | views.JudgedWatch] = (),
+        forestalled: bool = False,
+    ) -> None:
+        super().__init__(message)
+        self.judgements, self.forestalled = tuple(judgements), forestalled
+
+
 class Catalog:
     """Takes names as people type them. Threads may share it."""
 
@@ -209,7 +223,11 @@ class Catalog:
                 found = search(self.store, outline.name, 3) if suggest else []
                 near = [each.name for each in found if each.documents]
                 raise NotFound(f"There are no documents for the name {outline.name!r}.", near)
-            return view(outline)
+            try:
+                return view(outline)
+            except Contradiction as error:
+                rows = (people.in_the_way(outline, each) for each in error.judgements)
+                raise InTheWay(error.detail, rows) from None
 
         with self.reading():
             return self._outlines.read(normal_name(name), of_known, exact)

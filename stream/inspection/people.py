@@ -87,6 +87,14 @@ def with_documents(outline: Outline, judgement: Judgement) -> views.Judged:
     return views.Judged(outline.name, judgement, pages_by_id(outline, judgement.ids))
 
 
+def in_the_way(
+    outline: Outline, judgement: Judgement | WatchJudgement
+) -> views.Judged | views.JudgedWatch:
+    if isinstance(judgement, Judgement):
+        return with_documents(outline, judgement)
+    return with_document(outline, judgement)
+
+
 def judged_watches(outline: Outline, limit: int) -> list[views.JudgedWatch]:
     """The latest judgements on a name's watches, newest first."""
     held = (each for watching in outline.state.watches.values() for each in watching.judgements)

@@ -47,6 +47,11 @@ class Watches:
         pages = self._ask([("ZRANGE", key, *span) for key in self._keys.of_all("watch_ids")])
         return [id.decode() for id in sorted(id for page in pages for id in page)[:limit]]
 
+    def ids_under(self, names: Sequence[str]) -> list[str]:
+        """The ids of the watches that these names hold."""
+        found = self._ask([("HKEYS", self._keys.of_name(name, "watches")) for name in names])
+        return [id.decode() for ids in found for id in sorted(ids)]
+
     def get(self, ids: Sequence[str]) -> list[Watch | None]:
         keys = (self._keys.of_partition(self._keys.partition(id), "watch_list") for id in ids)
         found = self._ask([("HGET", key, id) for key, id in zip(keys, ids, strict=True)])

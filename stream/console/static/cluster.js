@@ -2,23 +2,23 @@
 
 import { documentRow, noteArrivals } from "./documents.js";
 import { h } from "./dom.js";
-import { personFacts, watchTags } from "./facts.js";
 import { picture } from "./graph.js";
 import { selectionBar } from "./moves.js";
-import { action, address, bar, chips, clusterLink, excerpt, hue, label, nameLink, pager, panel, published, sureness, time } from "./parts.js";
-import { offsetOf } from "./routes.js";
+import { action, address, bar, chips, clusterLink, excerpt, hue, label, nameLink, pager, panel, personFacts, published, sureness, time, title, watchTags } from "./parts.js";
+import { href, offsetOf } from "./routes.js";
 import { ask, live } from "./source.js";
 import { loadWhy, reasons } from "./why.js";
 import { count, number, sentence } from "./words.js";
 
 const ROWS = 25;
+const DOUBTS = 10;
 
 export const cluster = {
   needs: ["name", "cluster"],
   title: (route, data) => (data ? `${label(data.view.person)} · ${data.view.name}` : route.name),
 
   async load(route, before) {
-    const view = await ask("cluster", { name: route.name, id: route.cluster, offset: offsetOf(route), limit: ROWS, document: !route.offset && route.id });
+    const view = await ask("cluster", { name: route.name, id: route.cluster, offset: offsetOf(route), limit: ROWS, document: !route.offset && route.id, doubts_offset: offsetOf(route, "doubts") });
     const name = await ask("name", { name: view.name, limit: 0 });
     noteArrivals(name);
     // A judgement or a refit can change the links and leave the cluster as it is.
@@ -33,7 +33,7 @@ export const cluster = {
     const { id, size, profile, terms, documents } = person;
     const route = { ...asked, offset: view.offset || "" };
     const details = (page) => h("div.details", excerpt(page.excerpt, name), h("p.source", published(page), address(page)));
-    const given = { name, cluster: id, who: label(person), size };
+    const given = { name, cluster: id, who: label(person) };
     return h(`div.person.${hue(name, id)}`,
       h("p.crumb", "One of the people called ", nameLink(name)),
       h("div.heading", h("h1", h("bdi", label(person))), live && h("div.choices",
@@ -44,9 +44,11 @@ export const cluster = {
         h("aside", picture(graph, route, new Map()), reasons(why, route)),
         h("div.content",
           panel("Profile", watchTags(person), personFacts(name, person), chips(profile.phrases, "strong"), chips(profile.terms)),
-          size > ROWS && view.doubtful.length > 0 && panel("Doubtful documents", null, h("ul.documents", view.doubtful.map((page) => documentRow(name, route, page)))),
+          size > ROWS && person.doubtful > 0 && panel("Doubtful documents", null,
+            h("ul.documents", view.doubtful.map((page) => documentRow(name, route, page))),
+            pager(route, { key: "doubts", size: DOUBTS, found: view.doubtful.length, total: person.doubtful })),
           panel("Documents", null, h("ul.documents.full", documents.map((page) => documentRow(name, route, page, details(page))))),
-          pager(route, view.offset, ROWS, documents.length, size),
+          pager(route, { size: ROWS, found: documents.length, total: size }),
           frequentWords(terms),
           live && history(view),
           selectionBar(name))));
@@ -60,12 +62,18 @@ function frequentWords(terms) {
 
 const CAUSES = { documents: "Arrival", correction: "Judgement", delete: "Deletion" };
 
-function history({ name, history, history_complete }) {
+function history({ name, person, history }) {
+  const named = (page) => h("a.end", { href: href("cluster", { name, cluster: page.cluster, id: page.id }) }, h("bdi", title(page)));
   const step = (event) => h("li", { "data-key": `${event.epoch} ${event.version}` },
     h("p", h("b", deed(event)), event.related.map((id) => [" ", clusterLink(name, id)])),
+    event.documents.map(named),
+    event.documents.length > 0 && event.added > event.documents.length && h("p.muted", `and ${number(event.added - event.documents.length)} more`),
     h("p.muted", `${CAUSES[event.cause] ?? sentence(event.cause)} · `, time(event.at), ` · size ${number(event.size)}`));
-  return panel("History", null, h("ol.history", history.map(step)),
-    !history_complete && h("p.muted.cut", "Some older steps are no longer kept."));
+  // Where two steps do not meet, those between them are gone. So the sizes always lead to the present one.
+  const gap = (from, to) => from !== to && h("li.cut", h("p", h("b", deed({ added: Math.max(0, to - from), removed: Math.max(0, from - to), related: [] }))),
+    h("p.muted", `In steps that are no longer kept · size ${number(to)}`));
+  return panel("History", null, h("ol.history", gap(history[0]?.size ?? 0, person.size),
+    history.map((event, n) => [step(event), gap(history[n + 1]?.size ?? 0, event.size - event.added + event.removed)])));
 }
 
 function deed({ event, added, removed, related }) {

@@ -2,8 +2,9 @@
 
 import { signed, tell } from "./dialog.js";
 import { h } from "./dom.js";
+import { refused } from "./judgements.js";
 import { action, byWhom, hue, label, panel, time, title, verdict } from "./parts.js";
-import { send } from "./source.js";
+import { live, send } from "./source.js";
 import { count, number } from "./words.js";
 
 const REMEMBERED = 20;
@@ -13,29 +14,29 @@ export const pairKey = (name, ids) => JSON.stringify([name, ...[...ids].sort()])
 
 export const isUnderWay = (name, ids) => underWay.has(pairKey(name, ids));
 
-/** Resolves, to whether the operator agreed, as soon as they have answered. `done` runs once Kafka has it. */
+/** Resolves as soon as the operator has answered. `done` runs once Kafka has it. */
 export async function correct(heading, intent, done = () => {}) {
   const plan = await send("preview", intent);
   if (!plan.steps.length) return void tell("warn", "Nothing to do: it is so already.");
-  const by = await signed(heading, effects(plan), "Confirm");
-  if (by) deliver(heading, plan, by, done);
-  return Boolean(by);
+  const fields = await signed(heading, effects(plan), "Confirm");
+  if (fields) deliver(heading, plan, fields.by, done);
 }
 
-async function deliver(heading, { name, steps }, by, done) {
+async function deliver(heading, { name, steps, undo }, by, done) {
   const pairs = steps.map(({ ids }) => pairKey(name, ids));
   pairs.forEach((pair) => underWay.add(pair));
   tell("warn", "Sending…");
   try {
     const { applied, people } = await send("corrections", { name, steps, by });
-    const entry = { heading, name, steps, at: Date.now() };
+    const entry = { heading, name, undo, at: Date.now() };
     done();
     remember([entry, ...recent()]);
     const now = people.map((person) => `“${label(person)}” (${count(person.size, "document")})`).join("; ");
     if (applied) tell("good", now ? `Done. Now: ${now}.` : "Done.", undoButton(entry));
     else tell("warn", "Sent, but no worker has applied it yet. The overview shows whether one is running.");
-  } catch ({ status, message }) {
-    tell("bad", `${status < 500 ? "Refused" : "Not confirmed"}. ${message}`);
+  } catch (error) {
+    if (error.status < 500) refused(error);
+    else tell("bad", `Not confirmed. ${error.message}`);
   }
   pairs.forEach((pair) => underWay.delete(pair));
   dispatchEvent(new Event("corrected"));
@@ -71,8 +72,7 @@ const undoButton = ({ at }) => action("undo", { at }, "Undo");
 export function undo({ at }) {
   const entry = recent().find((each) => each.at === at);
   if (!entry) return tell("warn", "That has been undone already.");
-  const steps = entry.steps.map(({ ids, verdict, replaces }) => ({ ids, verdict: replaces, replaces: verdict })).reverse();
-  return correct(`Undo: ${entry.heading}`, { name: entry.name, steps }, () => remember(recent().filter((each) => each.at !== at)));
+  return correct(`Undo: ${entry.heading}`, { name: entry.name, undo: entry.undo }, () => remember(recent().filter((each) => each.at !== at)));
 }
 
 /** What this tab has sent, of one name or all, so that any of it can be undone. */
@@ -80,4 +80,27 @@ export function recentCorrections(name) {
   const entries = recent().filter((each) => !name || each.name === name);
   const row = (entry) => h("li", { "data-key": entry.at }, h("p", h("bdi", entry.heading), h("span.muted", " · ", h("bdi.name", entry.name), " · ", time(entry.at))), undoButton(entry));
   return entries.length > 0 && panel("Your latest corrections", null, h("ul.entries", entries.map(row)));
+}
+
+const CHOICES = {
+  same: ["Same", "Judge them the same person", "S"],
+  different: ["Different", "Judge them different people", "D"],
+  unsure: ["Withdraw", "Withdraw the judgement"],
+};
+const withdrawn = new Set();
+
+export const wasWithdrawn = (name, ids) => withdrawn.has(pairKey(name, ids));
+
+/** `current` is the verdict that the operator sees. If a colleague has changed it, the server refuses. */
+export function judgeButtons(name, ids, current = "unsure", { onlyWithdraw, more } = {}) {
+  const button = (verdict) =>
+    action("judge", { name, ids, verdict, replaces: current }, CHOICES[verdict][0], { "data-verdict": verdict, "aria-keyshortcuts": CHOICES[verdict][2], "aria-pressed": verdict !== "unsure" && String(verdict === current) });
+  return live && h("div.choices", { role: "group", "aria-label": "Judge this pair" },
+    current !== "unsure" && button("unsure"), !onlyWithdraw && [button("same"), button("different")], more);
+}
+
+export async function judge({ name, ids, verdict, replaces }) {
+  if (verdict === replaces || isUnderWay(name, ids)) return;
+  if (verdict === "unsure") withdrawn.add(pairKey(name, ids));
+  await correct(CHOICES[verdict][1], { name, steps: [{ ids, verdict, replaces }] });
 }

@@ -2,9 +2,9 @@
 
 import { h } from "./dom.js";
 import { checkbox } from "./moves.js";
-import { isDoubtful, title } from "./parts.js";
+import { title } from "./parts.js";
 import { choosing } from "./routes.js";
-import { percent } from "./words.js";
+import { isDoubtful, percent } from "./words.js";
 
 const firstSeen = new Map();
 
@@ -20,12 +20,12 @@ export const newTag = (name, arrival) => isNew(name, arrival) && h("span.tag.goo
 export function documentRow(name, route, page, ...details) {
   const chosen = route.id === page.id || route.other === page.id;
   return h("li", { "data-key": page.id },
-    checkbox(name, page.id, title(page)),
+    checkbox(page.id, title(page)),
     h("a.document", { href: choosing(route, page.id), "aria-current": chosen && "true" },
       h("bdi.title", title(page)),
       newTag(name, page.arrival),
       isDoubtful(page) && h("span.tag.warn.doubt", { title: "The chance that it is about this person" }, percent(page.confidence)),
-      page.copy_of && h("span.tag", { title: `It repeats ${page.copy_of}` }, "copy"),
+      page.copy_of && h("span.tag", { title: "It repeats another document of this name." }, "copy"),
       page.also.length > 0 && h("span.tag.warn", { title: "This page is about several namesakes." }, "several"),
       h("bdi.site", page.site)),
     details);

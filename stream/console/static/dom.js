@@ -55,6 +55,9 @@ function align(old, fresh) {
     old.data = fresh.data;
     return;
   }
+  // A field shows its attribute only until it is typed in. Text that is being typed is ahead of the address.
+  const value = fresh.getAttribute("value");
+  if (old.form && value !== old.getAttribute("value") && !(old === document.activeElement && old.type === "search")) old.value = value ?? "";
   for (const name of old.getAttributeNames()) {
     if (!fresh.hasAttribute(name)) old.removeAttribute(name);
   }

@@ -1,14 +1,14 @@
 // Answer the API's questions from what a report holds.
 
-import { isDoubtful } from "./parts.js";
-import { plain } from "./words.js";
+import { isDoubtful, plain } from "./words.js";
 
 /** A URL without what differs between its spellings. */
 function bare(url) {
   const full = `http://${url.replace(/^(https?:\/\/)?(www\.)?/i, "")}`;
   if (!URL.canParse(full)) return url;
-  const { host, pathname, search } = new URL(full);
-  return host + pathname.replace(/\/+$/, "") + search;
+  const { host, pathname, searchParams } = new URL(full);
+  const kept = [...searchParams].filter(([key]) => !/^utm_|clid$/i.test(key)).sort();
+  return JSON.stringify([host, new URLSearchParams(`path=${pathname.replace(/\/+$/, "")}`).toString(), kept]);
 }
 
 export function embedded({ totals, names, shown }) {
@@ -41,32 +41,36 @@ export function embedded({ totals, names, shown }) {
     throw missing("A report explains only the documents in its picture.");
   }
 
+  const judged = (kind) => ({ name, offset = 0, limit }) =>
+    ofName(name).flatMap((each) => each[kind]).sort((a, b) => b.judgement.at - a.judgement.at).slice(offset, offset + limit);
+
   const questions = {
     status: () => totals,
-    names: ({ search = "", order, after = "", limit }) => {
+    names: ({ search = "", order, after = "", offset = 0, limit }) => {
       const words = plain(search).split(/[\s,"]+/);
       const found = names.filter(({ name }) => name > after && words.every((word) => plain(name).includes(word)));
-      return (order === "alphabetical" ? found.sort((a, b) => (a.name < b.name ? -1 : 1)) : found).slice(0, limit);
+      return (order === "alphabetical" ? found.sort((a, b) => (a.name < b.name ? -1 : 1)) : found).slice(offset, offset + limit);
     },
     name: ({ name, offset = 0, limit }) => {
       const view = entry(name).name;
       return { ...view, offset, clusters: view.clusters.slice(offset, offset + limit) };
     },
-    cluster: ({ name, id, offset, limit, document }) => {
+    cluster: ({ name, id, offset, limit, document, doubts_offset }) => {
       const found = person(name, id);
       const place = found.documents.findIndex((page) => page.id === document);
       if (place >= 0) offset = place - (place % limit);
       const documents = found.documents.slice(offset, offset + limit);
-      return { name, asked: id, offset, person: { ...found, documents }, history: [], doubtful: found.documents.filter(isDoubtful) };
+      return { name, asked: id, offset, person: { ...found, documents }, history: [], doubtful: found.documents.filter(isDoubtful).slice(doubts_offset, doubts_offset + 10) };
     },
     links: ({ name, cluster }) => links(name, cluster),
     why: ({ name, id }) => why(name, id),
-    review: ({ name }) =>
-      ofName(name).flatMap(({ review }) => review).sort((a, b) => worth(b) - worth(a)).slice(0, 20),
-    judgements: ({ name }) => ofName(name).flatMap(({ judgements }) => judgements),
-    holders: ({ url }) =>
+    review: ({ name, limit }) =>
+      ofName(name).flatMap(({ review }) => review).sort((a, b) => worth(b) - worth(a)).slice(0, limit),
+    judgements: judged("judgements"),
+    "watch-judgements": judged("watch-judgements"),
+    holders: ({ url, offset, limit }) =>
       shown.flatMap(({ name: { name, clusters } }) =>
-        clusters.flatMap(({ documents }) => documents).filter((page) => bare(page.url) === bare(url)).map((page) => ({ ...page, name }))),
+        clusters.flatMap(({ documents }) => documents).filter((page) => bare(page.url) === bare(url)).map((page) => ({ ...page, name }))).slice(offset, offset + limit),
   };
   return async (path, parameters = {}) => questions[path](parameters);
 }

@@ -1,43 +1,70 @@
-// The judgements in force, of one name or across names.
+// Judgements as rows: those in force, and those that stand in a correction's way.
 
-import { pairKey, recentCorrections } from "./correct.js";
+import { judgeButtons, pairKey, recentCorrections, wasWithdrawn } from "./correct.js";
+import { failure, question, tell } from "./dialog.js";
 import { h } from "./dom.js";
-import { judgeButtons, wasWithdrawn } from "./judge.js";
-import { byWhom, empty, hue, nameLink, panel, title, verdict } from "./parts.js";
-import { href } from "./routes.js";
+import { byWhom, empty, hue, nameLink, pager, panel, title, verdict, watchLink } from "./parts.js";
+import { href, offsetOf } from "./routes.js";
 import { ask, live } from "./source.js";
+import { watchButtons, watchVerdict } from "./watches.js";
 
-const LISTED = 200;
+const ROWS = 25;
 
 export const judgements = {
   title: () => "Judgements",
-  load: (route, before) => loadJudgements("", before),
-  draw: (rows) => h("div.narrow", h("h1", "Judgements"), judgementList(rows)),
+  load: (route, before) => loadJudgements("", route, before),
+  draw: (data, route) => h("div.narrow", h("h1", "Judgements"), judgementList(data, route)),
 };
 
 export const judgementKey = ({ name, judgement }) => pairKey(name, judgement.ids);
 
 /** A row that the operator withdraws keeps its place, so that no other row moves under the mouse. */
-export async function loadJudgements(name, before = []) {
-  const rows = await ask("judgements", { name, limit: LISTED });
+export async function loadJudgements(name, route, before) {
+  const page = (path, key) => ask(path, { name, limit: ROWS + 1, offset: offsetOf(route, key) });
+  const [found, watches] = await Promise.all([page("judgements", "offset"), page("watch-judgements", "watched")]);
+  const rows = found.slice(0, ROWS);
   const listed = new Set(rows.map(judgementKey));
-  const ended = before.filter((row) => !listed.has(judgementKey(row)) && wasWithdrawn(row.name, row.judgement.ids));
-  return [...rows, ...ended.map((row) => ({ ...row, ended: true }))].sort((a, b) => b.judgement.at - a.judgement.at || judgementKey(a).localeCompare(judgementKey(b)));
+  const ended = (before?.pairs ?? []).filter((row) => !listed.has(judgementKey(row)) && wasWithdrawn(row.name, row.judgement.ids));
+  const pairs = [...rows, ...ended.map((row) => ({ ...row, ended: true }))];
+  pairs.sort((a, b) => b.judgement.at - a.judgement.at || judgementKey(a).localeCompare(judgementKey(b)));
+  return { pairs, found: found.length, watches };
 }
 
-export function judgementList(rows, name) {
-  const cut = rows.length >= LISTED && h("span.muted", `the latest ${LISTED}`);
+export function judgementList({ pairs, found, watches }, route, total) {
+  const list = (rows) => h("ul.entries.judgements", rows.map((each) => row(each, !route.name)));
   return h("div.content",
-    rows.length
-      ? panel("In force", cut, h("ul.entries.judgements", rows.map((each) => row(each, !name))))
-      : empty("No judgements", "Move documents, merge people, or review the doubtful calls to correct a mistake."),
-    live && recentCorrections(name));
+    pairs.length > 0 && panel("On documents", null, list(pairs)),
+    pager(route, { size: ROWS, found, total }),
+    watches.length > 0 && panel("On watches", null, list(watches.slice(0, ROWS))),
+    pager(route, { key: "watched", size: ROWS, found: watches.length }),
+    !pairs.length && !watches.length && empty("No judgements", "Move documents, merge people, or review the doubtful calls to correct a mistake."),
+    live && recentCorrections(route.name));
 }
 
-function row(each, named) {
+const row = (each, ...options) => (each.judgement.watch ? watchRow : pairRow)(each, ...options);
+
+function pairRow(each, named, onlyWithdraw) {
   const { name, judgement, documents, ended } = each;
   const end = (page, n) => h(`a.end.${hue(name, page.cluster)}`, { href: href("name", { name, id: page.id, other: live && judgement.ids[1 - n] }) }, h("bdi", title(page)));
   return h("li", { "data-key": judgementKey(each) },
     h("div", h("p", ended ? h("span.tag", "Withdrawn") : [verdict(judgement.verdict), byWhom(judgement)], named && [" · ", nameLink(name)]), documents.map(end)),
-    !ended && judgeButtons(name, judgement.ids, judgement.verdict));
+    !ended && judgeButtons(name, judgement.ids, judgement.verdict, { onlyWithdraw }));
+}
+
+function watchRow({ name, judgement, documents }, named, onlyWithdraw) {
+  const { watch, document } = judgement;
+  const end = (page) => h(`a.end.${hue(name, page.cluster)}`, { href: href("cluster", { name, cluster: page.cluster, id: page.id }) }, h("bdi", title(page)));
+  return h("li", { "data-key": JSON.stringify([name, watch, document]) },
+    h("div", h("p", watchVerdict(judgement), " · ", watchLink(watch), named && [" · ", nameLink(name)]), documents.map(end)),
+    documents.length > 0 && watchButtons({ name, watch, document }, judgement, onlyWithdraw));
+}
+
+/** Say why a request failed. Judgements that are in its way are listed, each with a button to withdraw it. */
+export function refused(error) {
+  if (!error.judgements?.length) return tell("bad", failure(error));
+  tell("bad", "Refused. Nothing has changed.");
+  question("Other judgements are in the way", [
+    h("p", "This would contradict what has been judged, perhaps since your screen was drawn. Withdraw a judgement that is wrong, then try again."),
+    h("ul.entries.judgements", error.judgements.map((each) => row(each, false, true))),
+  ]);
 }

@@ -1,17 +1,17 @@
 // Describe a person, and see which of a name's people fit.
 
 import { h } from "./dom.js";
-import { action, empty, excerpt, hue, personLink } from "./parts.js";
+import { action, empty, excerpt, hue, MATCH, personLink } from "./parts.js";
 import { send } from "./source.js";
 import { count, percent } from "./words.js";
 
-export const MATCH = 0.5;
+const POSSIBLE = 0.1;
 
-export const described = ({ description = "", born = "", identifier = "" }) => ({ description, born, identifiers: identifier.split(";").filter((each) => each.trim()) });
+const described = ({ description = "", born = "", identifier = "" }) => ({ description, born, identifiers: identifier.split(";").filter((each) => each.trim()) });
 
 export const field = (text, name, attributes) => h("label.field", text, h("input", { name, dir: "auto", autocomplete: "off", ...attributes }));
 
-export function descriptionFields({ description, born, identifier }) {
+function descriptionFields({ description, born, identifier }) {
   return [
     field("Description", "description", { value: description, maxlength: 2000, placeholder: "cellist, Aurin Quartet, Vienna" }),
     field("Born", "born", { value: born, pattern: "\\d{4}(-\\d\\d){0,2}", placeholder: "1971 or 1971-07-07" }),
@@ -29,13 +29,12 @@ export async function loadMatches({ name }, route) {
 }
 
 export function matches({ name }, found, route) {
-  const { description, born, identifier } = route;
   return h("div.queue",
     h("form.panel.describe", { id: "describe" }, descriptionFields(route), h("button.button.primary", "Find")),
     !found ? empty("Who are you looking for?", "An occupation with an employer or a town says most.") : found.problem ? empty("That did not work", found.problem) : [
       h("div.heading",
         h("h2", found[0]?.confidence >= MATCH ? "A match is a lead: read its documents" : "Nobody here matches"),
-        h("div.choices", action("editWatch", { names: name, description, born, identifier }, "Watch for this person…"))),
+        h("div.choices", action("editWatch", { names: [name.replace(/(?<!\p{L})\p{L}/gu, (first) => first.toUpperCase())], ...described(route) }, "Watch for this person…"))),
       found.map((each) => candidate(each)),
     ]);
 }
@@ -43,10 +42,10 @@ export function matches({ name }, found, route) {
 export function candidate({ name, person, confidence, agreeing, conflicting }, ...more) {
   const evidence = (tone, heading, items) => items.length > 0 && h("p.evidence", h(`span.tag.${tone}`, heading),
     items.map(({ kind, given, found }) => h("span", h("span.muted", `${kind} `), h("bdi", found || given))));
-  return h(`article.card.candidate.${hue(name, person.id)}`, { "data-key": person.id },
+  return h(`article.card.candidate.${hue(name, person.id)}`, { "data-key": JSON.stringify([name, person.id]) },
     h("header",
       h("div", h("h2", personLink(name, person)), h("p.muted", h("bdi.name", name), ` · ${count(person.size, "document")}`)),
-      h(`span.tag.big.${confidence >= MATCH ? "good" : ""}`, `${confidence >= MATCH ? "Match" : "Unlikely"} · ${percent(confidence)}`)),
+      h(`span.tag.big.${confidence >= MATCH ? "good" : ""}`, `${confidence >= MATCH ? "Match" : confidence >= POSSIBLE ? "Possible" : "Ruled out"} · ${percent(confidence)}`)),
     evidence("good", "Agrees", agreeing), evidence("bad", "Conflicts", conflicting),
     excerpt(person.profile.representative.excerpt, name), more);
 }

@@ -2,12 +2,11 @@
 
 import { documentRow, newTag, noteArrivals } from "./documents.js";
 import { h } from "./dom.js";
-import { personFacts, watchTags } from "./facts.js";
 import { picture } from "./graph.js";
 import { judgementList, loadJudgements } from "./judgements.js";
 import { loadMatches, matches } from "./matching.js";
 import { selectionBar } from "./moves.js";
-import { action, bar, chips, empty, excerpt, hue, label, pager, panel, personLink, sureness } from "./parts.js";
+import { action, bar, chips, empty, excerpt, hue, label, pager, panel, personFacts, personLink, sureness, watchTags } from "./parts.js";
 import { loadCalls, queue } from "./review.js";
 import { href, offsetOf } from "./routes.js";
 import { ask, live } from "./source.js";
@@ -23,8 +22,20 @@ const TABS = new Map(Object.entries({
   ...(live && { find: { load: loadMatches, draw: matches } }),
   review: { load: (view, route, before) => loadCalls(view.name, before?.tab), draw: (view, calls, route) => queue(calls, route) },
   topics: { load: () => null, draw: topics },
-  judgements: { load: (view, route, before) => loadJudgements(view.name, before?.tab), draw: (view, rows) => judgementList(rows, view.name) },
+  judgements: { load: (view, route, before) => loadJudgements(view.name, route, before?.tab), draw: (view, rows, route) => judgementList(rows, route, view.judgement_count) },
 }));
+
+/** The cards on the screen, by cluster. The operator's own correction sorts them by size again. */
+let order = [];
+addEventListener("corrected", () => (order = []));
+
+/** A card that gains documents keeps its place, so that it does not jump while it is being read. */
+function inOrderShown(clusters) {
+  const place = ({ id }) => (order.includes(id) ? order.indexOf(id) : order.length);
+  const sorted = clusters.toSorted((a, b) => place(a) - place(b));
+  order = sorted.map(({ id }) => id);
+  return sorted;
+}
 
 const tabOf = (route) => (TABS.has(route.tab) ? route.tab : "people");
 
@@ -32,8 +43,10 @@ export const name = {
   needs: ["name"],
   title: (route) => (tabOf(route) === "people" ? route.name : `${sentence(route.tab)} · ${route.name}`),
 
-  async load(route, before) {
-    const view = await ask("name", { name: route.name, offset: offsetOf(route), limit: CARDS });
+  async load(route, before, from) {
+    const view = await ask("name", { name: route.name, offset: offsetOf(route), limit: tabOf(route) === "people" ? CARDS : 0 });
+    if (["screen", "name", "offset"].some((key) => from?.[key] !== route[key])) order = [];
+    view.clusters = inOrderShown(view.clusters);
     view.clusters.forEach(({ id }) => hue(view.name, id));
     noteArrivals(view);
     return { view, tab: await TABS.get(tabOf(route)).load(view, route, before) };
@@ -72,7 +85,7 @@ function cards(view, { graph, why }, route) {
     h("aside", picture(graph, route, places), reasons(why, route)),
     h("div.content",
       h("div.cards", view.clusters.map((person) => card(view.name, person, places.get(person.id), route))),
-      pager(route, view.offset, CARDS, view.clusters.length, view.cluster_count),
+      pager(route, { size: CARDS, found: view.clusters.length, total: view.cluster_count }),
       selectionBar(view.name)));
 }
 

@@ -1,24 +1,69 @@
-// Every name, in alphabetical order.
+// Find names: all of them from A to Z, or by what is typed, with the watches and the URLs that fit it.
 
 import { h } from "./dom.js";
-import { nameTable } from "./overview.js";
-import { empty, panel } from "./parts.js";
-import { href } from "./routes.js";
+import { bar, empty, nameLink, onward, pager, panel, time } from "./parts.js";
+import { href, offsetOf } from "./routes.js";
 import { ask, live } from "./source.js";
+import { watchRow } from "./watches.js";
+import { number } from "./words.js";
 
 const ROWS = 100;
+const FOUND = 30;
+const WATCHES = 5;
+const LONGEST_NAME = 200;
 
 export const names = {
   title: () => "Names",
   load: ({ after }) => ask("names", { order: "alphabetical", after, limit: ROWS + 1 }),
 
-  draw(found, { after }) {
+  draw(found, route) {
     const shown = found.slice(0, ROWS);
     return h("div.narrow", h("h1", "Names"),
       h("div.content",
         shown.length ? panel("From A to Z", null, nameTable(shown, live)) : empty("No names", "Names appear here as their documents arrive."),
-        h("nav.pager", { "aria-label": "Pages" },
-          after && h("a.button.back", { href: href("names") }, "First"),
-          found.length > ROWS && h("a.button.on", { href: href("names", { after: shown.at(-1).name }) }, "Next"))));
+        onward(route, found.length > ROWS && shown.at(-1).name)));
   },
 };
+
+export const search = {
+  title: () => "Search",
+  pause: 3000,
+
+  async load(route) {
+    const wanted = route.text?.trim() ?? "";
+    const isName = wanted && wanted.length <= LONGEST_NAME;
+    const [names, holders, watches] = await Promise.all([
+      isName ? ask("names", { search: wanted, limit: FOUND + 1, offset: offsetOf(route) }) : [],
+      /[:/.]/.test(wanted) ? ask("holders", { url: wanted, limit: FOUND + 1, offset: offsetOf(route, "held") }) : [],
+      live && wanted ? ask("watch-list", { search: wanted, limit: WATCHES }) : { rows: [] },
+    ]);
+    return { names, holders, watches };
+  },
+
+  draw({ names, holders, watches }, route) {
+    const { text = "" } = route;
+    return h("div.narrow", h("h1", "Search"), h("div.content",
+      holders.length > 0 && panel("This URL is held under", null, h("table", h("tbody", holders.slice(0, FOUND).map(holder)))),
+      pager(route, { key: "held", size: FOUND, found: holders.length }),
+      watches.rows.length > 0 && panel("Watches", watches.next && h("a", { href: href("watches", { search: text }) }, "More watches"), h("ul.entries", watches.rows.map(watchRow))),
+      names.length > 0 && panel("Names", null, nameTable(names.slice(0, FOUND))),
+      pager(route, { size: FOUND, found: names.length }),
+      !holders.length && !names.length && !watches.rows.length && empty("Nothing found", "No name is like ", h("q", h("bdi", text)), ", and no document has that URL.")));
+  },
+};
+
+function holder({ name, id, cluster }) {
+  const place = href("cluster", { name, cluster, id });
+  return h("tr", h("td", h("a.name", { href: place }, h("bdi", name))), h("td.figure", h("a.holder", { href: place }, "Open the person, at this document")));
+}
+
+export function nameTable(names, timed = false) {
+  const most = Math.max(...names.map(({ documents }) => documents));
+  return h("table",
+    h("thead", h("tr", h("th", "Name"), h("th.figure", "People"), h("th.figure", "Documents"), h("th.figure.extra", timed ? "Changed" : ""))),
+    h("tbody", names.map((each) => h("tr", { "data-key": each.name },
+      h("td", nameLink(each.name)),
+      h("td.figure", number(each.clusters)),
+      h("td.figure", number(each.documents)),
+      h("td.figure.extra.muted", timed ? time(each.changed) : bar(each.documents / most))))));
+}

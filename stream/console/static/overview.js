@@ -1,10 +1,13 @@
-// The first screen: health, totals, and the largest and latest names.
+// The deployment: its health, totals, largest and latest names, and the messages that it rejected.
 
 import { h } from "./dom.js";
-import { bar, empty, nameLink, panel, prose, time } from "./parts.js";
-import { href } from "./routes.js";
+import { nameTable } from "./names.js";
+import { empty, pager, panel, prose, time } from "./parts.js";
+import { changed, href, offsetOf } from "./routes.js";
 import { ask, live } from "./source.js";
 import { bytes, count, number } from "./words.js";
+
+const REJECTIONS = 10;
 
 export const overview = {
   title: () => "Overview",
@@ -34,17 +37,6 @@ export const overview = {
 function health({ healthy }, outdated) {
   const [tone, word] = outdated ? ["warn", "Unknown"] : healthy ? ["good", "Healthy"] : ["bad", "Unhealthy"];
   return h(`span.tag.big.${tone}`, word);
-}
-
-export function nameTable(names, timed = false) {
-  const most = Math.max(...names.map(({ documents }) => documents));
-  return h("table",
-    h("thead", h("tr", h("th", "Name"), h("th.figure", "People"), h("th.figure", "Documents"), h("th.figure.extra", timed ? "Changed" : ""))),
-    h("tbody", names.map((each) => h("tr", { "data-key": each.name },
-      h("td", nameLink(each.name)),
-      h("td.figure", number(each.clusters)),
-      h("td.figure", number(each.documents)),
-      h("td.figure.extra.muted", timed ? time(each.changed) : bar(each.documents / most))))));
 }
 
 const tile = (label, value) => h("div", h("dt", label), h("dd", number(value)));
@@ -79,4 +71,31 @@ function storage({ model, last_refit, redis }) {
     ["Words last counted", model?.published ? time(model.published) : "not yet"],
     ["Last refit", last_refit ? time(last_refit) : "never"],
     redis && ["Redis memory", bytes(redis.memory) + limit]));
+}
+
+export const rejected = {
+  title: () => "Rejected messages",
+
+  /** Reading the topic is costly, so it is read again only when the counts change or an outbox has been delivered. */
+  async load(route, before) {
+    const { totals } = await ask("status");
+    const mark = JSON.stringify([totals?.rejections, totals?.outbox]);
+    return before?.mark === mark && totals ? before : { mark, ...(await ask("rejected", { limit: REJECTIONS, offset: offsetOf(route) })) };
+  },
+
+  draw({ counts, rejections }, route) {
+    const reason = ([code, total]) => {
+      const rows = rejections.filter((each) => each.reason === code);
+      const extent = route.reason || total <= rows.length ? h("span.muted", count(total, "message"))
+        : h("a", { href: changed(route, { reason: code }) }, `${number(rows.length)} of ${number(total)}: see all`);
+      return [panel(code, extent, h("ul.entries", rows.map(rejection))), route.reason && pager(route, { size: REJECTIONS, found: rows.length, total })];
+    };
+    return h("div.narrow", h("h1", "Rejected messages"),
+      h("p.muted", prose("The latest that Kafka holds. Once the cause is mended, `namedis rejected --resend` sends them again.")),
+      h("div.content", rejections.length ? Object.entries(counts).filter(([code]) => code === (route.reason ?? code)).map(reason) : empty("No rejections", "Every recent message was accepted.")));
+  },
+};
+
+function rejection({ at, partition, offset, detail, payload }) {
+  return h("li", h("div", h("p", h("bdi", detail)), h("p.muted", time(at), ` · partition ${partition}, offset ${offset}`), h("code.payload", h("bdi", payload))));
 }

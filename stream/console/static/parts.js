@@ -1,9 +1,11 @@
 // Small pieces that several screens show.
 
 import { h, svg } from "./dom.js";
-import { changed, href } from "./routes.js";
-import { ago, number, percent, plain, score, sentence } from "./words.js";
+import { changed, href, offsetOf } from "./routes.js";
+import { live } from "./source.js";
+import { ago, count, number, percent, plain, score, sentence } from "./words.js";
 
+export const MATCH = 0.5;
 const HUES = 8;
 const hues = new Map();
 
@@ -15,13 +17,15 @@ export function hue(name, cluster) {
   return `hue-${known.get(cluster)}`;
 }
 
-export const title = (page) => page.title || page.excerpt || page.id;
+export const title = (page) => page.title || page.excerpt || page.url || "Untitled document";
 
 export const nameLink = (name) => h("a.name", { href: href("name", { name }) }, h("bdi", name));
 
 export const label = (person) => person.profile.label || person.id;
 
 export const personLink = (name, person) => h("a", { href: href("cluster", { name, cluster: person.id }) }, h("bdi", label(person)));
+
+export const watchLink = (id) => (live ? h("a", { href: href("watch", { watch: id }) }, h("bdi", id)) : h("bdi", id));
 
 export const clusterLink = (name, id) => h("a", { href: href("cluster", { name, cluster: id }) }, h("code", id));
 
@@ -73,8 +77,6 @@ export function verdict(word) {
   return h(`span.tag.${ACCEPTED.has(word) ? "good" : word === "weak" ? "" : "warn"}`, VERDICTS.get(word) ?? sentence(word));
 }
 
-export const isDoubtful = ({ confidence }) => confidence !== null && confidence < 0.7;
-
 /** How far a person's documents can be trusted to be about one person. */
 export function sureness({ confidence, doubtful }) {
   return confidence !== null && h("span.sureness", { title: "The mean chance that one of these documents is about the same person as most of the others" },
@@ -83,21 +85,64 @@ export function sureness({ confidence, doubtful }) {
 
 export const byWhom = ({ by, at }) => h("span.muted", by && [" by ", h("bdi", by)], at > 0 && [", ", time(at)]);
 
-/** A button that runs one of the functions in actions.js with an argument. */
+/** A button that runs one of the functions in main.js with an argument. */
 export function action(name, given, text, attributes = {}) {
-  return h("button.button", { "data-action": name, "data-given": JSON.stringify(given), "data-key": text, ...attributes }, text);
+  return h("button.button", { type: "button", "data-action": name, "data-given": JSON.stringify(given), "data-key": text, ...attributes }, text);
 }
+
+/** The keys of a screen, from pairs of letters and what they do. */
+export const keyHelp = (...pairs) => live && h("span.keys", pairs.map(([letters, what]) => h("span", [...letters].map((letter) => [h("kbd", letter), " "]), what)));
 
 export function panel(heading, aside, ...content) {
   return h("section.panel", { "data-key": heading }, h("header", h("h2", heading), aside), content);
 }
 
-export function pager(route, offset, size, shown, total) {
-  if (!offset && shown >= total) return null;
-  return h("nav.pager", { "aria-label": "Pages" },
-    offset > 0 && h("a.button.back", { href: changed(route, { offset: Math.max(0, offset - size) }) }, "Previous"),
-    h("span.muted", shown ? `${number(offset + 1)}–${number(offset + shown)} of ${number(total)}` : "Nothing this far"),
-    shown === size && offset + shown < total && h("a.button.on", { href: changed(route, { offset: offset + size }) }, "Next"));
+/** A link that leads nowhere stays in its place, and so keeps the focus. */
+function turn(text, target) {
+  return h("a.button", { "data-key": text, href: target || null, role: "link", tabindex: target ? 0 : -1, "aria-disabled": !target && "true" }, text);
+}
+
+/** For a list that is paged by the parameter `key`. Without `total`, ask for one row more than `size`, and say how many were `found`. */
+export function pager(route, { key = "offset", size, found, total }) {
+  const [offset, shown] = [offsetOf(route, key), Math.min(found, size)];
+  const more = total === undefined ? found > size : shown === size && offset + shown < total;
+  if (!offset && !more) return null;
+  const of = total !== undefined ? ` of ${number(total)}` : more ? ", and more" : ` of ${number(offset + shown)}`;
+  return h("nav.pager", { "aria-label": "Pages", "data-key": `pager ${key}` },
+    turn("Previous", offset > 0 && changed(route, { [key]: Math.max(0, offset - size) })),
+    h("span.muted", shown ? `${number(offset + 1)}–${number(offset + shown)}${of}` : "Nothing this far"),
+    turn("Next", more && changed(route, { [key]: offset + size })));
+}
+
+/** For a list that goes on from a place: `next` is where, if there is more. */
+export function onward(route, next, extent) {
+  return (route.after || next) && h("nav.pager", { "aria-label": "Pages" },
+    turn("First", route.after && changed(route, { after: "" })), extent && h("span.muted", extent), turn("Next", next && changed(route, { after: next }))) || null;
 }
 
 export const empty = (heading, ...text) => h("div.empty", h("h2", heading), h("p", text));
+
+const KINDS = { occupation: "Occupation", affiliation: "Affiliation", place: "Place", born: "Born", died: "Died", country: "Country", associate: "Named with", topic: "Topic", name: "Written as", identifier: "Identifier" };
+
+/** A form of the name is worth a line only if it adds something. */
+function table(name, facts, show) {
+  const told = (kind) => (facts[kind] ?? []).filter((fact) => plain(fact.value ?? fact) !== name);
+  const rows = Object.entries(KINDS).filter(([kind]) => told(kind).length);
+  return rows.length > 0 && h("dl.known", rows.map(([kind, heading]) => [h("dt", heading), h("dd", show(told(kind)))]));
+}
+
+/** Each value leads to a document that says so. A card has room only for the chief ones. */
+export function personFacts(name, { id, profile }, brief = false) {
+  const value = (fact) =>
+    h("a", { href: href("cluster", { name, cluster: id, id: fact.source }), title: `Stated in ${count(fact.documents, "document")}. Open one.` },
+      h("bdi", fact.value), fact.documents > 1 && h("span.count", `×${fact.documents}`));
+  const facts = brief ? { ...profile.facts, name: [], identifier: [], associate: [], topic: [], country: [] } : profile.facts;
+  return table(name, facts, (values) => values.slice(0, brief ? 2 : undefined).map(value));
+}
+
+export function watchTags({ watches }) {
+  const tag = ({ id, confidence }) => h(`${live ? "a" : "span"}.tag.${confidence >= MATCH ? "good" : ""}`, { href: live && href("watch", { watch: id }) }, "Watch ", h("bdi", id), ` · ${percent(confidence)}`);
+  return watches.length > 0 && h("p.chips.watched", watches.map(tag));
+}
+
+export const pageFacts = (name, page) => table(name, page.facts, (values) => values.map((value) => h("bdi", value)));

@@ -1,12 +1,10 @@
 // The queue of the calls that most deserve a judgement.
 
-import { isUnderWay, pairKey } from "./correct.js";
+import { isUnderWay, judgeButtons, pairKey } from "./correct.js";
 import { h } from "./dom.js";
-import { pageFacts } from "./facts.js";
-import { judgeButtons } from "./judge.js";
 import { judgementKey } from "./judgements.js";
-import { action, address, byWhom, chips, empty, excerpt, gauge, hue, isAccepted, nameLink, personLink, title, verdict } from "./parts.js";
-import { changed, href } from "./routes.js";
+import { action, address, byWhom, chips, empty, excerpt, gauge, hue, isAccepted, keyHelp, nameLink, pageFacts, personLink, title, verdict } from "./parts.js";
+import { changed, currentRoute, href } from "./routes.js";
 import { ask, live } from "./source.js";
 import { count, percent } from "./words.js";
 
@@ -22,23 +20,30 @@ export const review = {
 /** Passing over a call sends nothing. It stays out of this page's queue until a reload. */
 export const skip = ({ name, ids }) => skipped.add(pairKey(name, ids));
 
+/** The calls on the screen have been seen, judged or not. */
+export function nextCalls({ keys }) {
+  keys.forEach((key) => skipped.add(key));
+  location.assign(changed(currentRoute(), { batch: (Number(currentRoute().batch) || 0) + 1 }));
+}
+
 const isSkipped = ({ name, link }) => skipped.has(pairKey(name, link.ids));
 
 /** The calls hold still, so that a click never lands on a pair that has just moved in. Their judgements are live. */
 export async function loadCalls(name, before) {
-  const fresh = async () => (await ask("review", { name, limit: Math.min(200, SHOWN + skipped.size) })).filter((each) => !isSkipped(each)).slice(0, SHOWN);
+  const fresh = async () => (await ask("review", { name, limit: Math.min(200, SHOWN + 1 + skipped.size) })).filter((each) => !isSkipped(each));
   const [calls, latest] = await Promise.all([before?.calls.length ? before.calls : fresh(), ask("judgements", { name, limit: 50 })]);
   return { calls, judged: new Map(latest.map((row) => [judgementKey(row), row.judgement])) };
 }
 
-export function queue({ calls, judged }, route) {
-  if (!calls.length) return empty("Nothing to review", "Doubtful decisions are listed here.");
-  const keys = (...letters) => letters.map((letter) => [" ", h("kbd", letter)]);
+export function queue({ calls: found, judged }, route) {
+  const calls = found.slice(0, SHOWN);
+  if (!calls.length) return empty("Nothing to review", skipped.size ? "To see the calls that you passed over, reload the page." : "Doubtful decisions are listed here.");
+  const keys = calls.map(({ name, link }) => pairKey(name, link.ids));
   return h("div.queue",
     h("p.muted", "Doubtful decisions, first those where a judgement would change most.",
-      live && h("span.keys", keys("J", "K"), " move;", keys("S"), " same;", keys("D"), " different;", keys("U"), " skip.")),
+      keyHelp(["JK", "move"], ["S", "same"], ["D", "different"], ["U", "skip"])),
     calls.map((each) => call(each, judged.get(pairKey(each.name, each.link.ids)), !route.name)),
-    live && h("a.button.next", { href: changed(route, { batch: (Number(route.batch) || 0) + 1 }) }, "Load the next calls"));
+    h("nav.pager", h("span.muted", found.length > SHOWN ? `${SHOWN} calls, and more` : count(calls.length, "call")), action("nextCalls", { keys }, "Load the next calls")));
 }
 
 function call(each, judgement, named) {
@@ -46,11 +51,11 @@ function call(each, judgement, named) {
   const together = documents[0].cluster === documents[1].cluster;
   const why = href("name", { name, id: link.ids[0], other: live && link.ids[1] });
   const state = isUnderWay(name, link.ids) ? "Sending…" : judgement ? [verdict(judgement.verdict), byWhom(judgement)] : isSkipped(each) && "Skipped";
-  return h(`article.call.${state ? "done" : ""}`, { "data-key": pairKey(name, link.ids), tabindex: -1 },
+  return h(`article.call.${state ? "done" : ""}`, { "data-key": pairKey(name, link.ids), "data-row": "", tabindex: -1 },
     h("header", h("h2", named && [nameLink(name), ": "], together ? "taken for one person" : "taken for two people"), h("span.state", state || h("span.muted", `${percent(each.doubt)} doubt · ${count(each.at_stake, "document")} at stake`)), h("a", { href: why }, "Why")),
     h("div.sides", documents.map((page, n) => side(name, page, people[n]))),
     h("footer", h("div", !isAccepted(link) && h("p.muted", link.meaning), gauge(link, isAccepted(link)), chips(link.evidence.slice(0, 8))),
-      judgeButtons(name, link.ids, judgement?.verdict, action("skip", { name, ids: link.ids }, "Skip", { "data-verdict": "skip" }))));
+      judgeButtons(name, link.ids, judgement?.verdict, { more: action("skip", { name, ids: link.ids }, "Skip", { "aria-keyshortcuts": "U" }) })));
 }
 
 function side(name, page, person) {
@@ -60,17 +65,4 @@ function side(name, page, person) {
     excerpt(page.excerpt, name),
     pageFacts(name, page),
     h("p.muted", "Filed under ", personLink(name, person), ` · ${count(person.size, "document")}`));
-}
-
-/** Letters act on the call that has the focus, and only J and K move the focus. */
-export function reviewKeys(event) {
-  const calls = [...document.querySelectorAll(".call")];
-  const here = event.target.closest(".call");
-  const letter = event.key.toLowerCase();
-  if (letter === "j" || letter === "k") {
-    calls[here ? calls.indexOf(here) + (letter === "j" ? 1 : -1) : 0]?.focus();
-  } else if (here && !event.repeat) {
-    const choice = { s: "same", d: "different", u: "skip" }[letter];
-    here.querySelector(`[data-verdict=${choice}]`)?.click();
-  }
 }

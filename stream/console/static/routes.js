@@ -14,7 +14,7 @@ export function currentRoute() {
   return { ...Object.fromEntries(new URLSearchParams(parameters)), screen };
 }
 
-export const offsetOf = (route) => Math.max(0, parseInt(route.offset) || 0);
+export const offsetOf = (route, key = "offset") => Math.max(0, parseInt(route[key]) || 0);
 
 /** The same view with some parameters changed. */
 export function changed({ screen, ...parameters }, changes) {
@@ -25,4 +25,28 @@ export function changed({ screen, ...parameters }, changes) {
 export function choosing(route, id) {
   const pair = route.pick && route.id !== id;
   return changed(route, pair ? { other: id, pick: "" } : { id, other: "", pick: "" });
+}
+
+// Each entry of the browser's history keeps its scroll position. The browser's own restoring comes before the content.
+
+let timer;
+
+history.scrollRestoration = "manual";
+
+/** Call while the screen still belongs to the address. */
+export function saveScroll() {
+  clearTimeout(timer);
+  if (history.state?.scrolled !== scrollY) history.replaceState({ scrolled: scrollY }, "");
+}
+
+/** Browsers limit how often the history may be written, so wait for the scrolling to end. */
+export function saveScrollSoon(isCurrent) {
+  clearTimeout(timer);
+  timer = setTimeout(() => isCurrent() && saveScroll(), 150);
+}
+
+/** Go to where this entry was left. Returns false for a new entry. */
+export function restoreScroll() {
+  if (history.state) scrollTo(0, history.state.scrolled);
+  return Boolean(history.state);
 }

@@ -1,18 +1,15 @@
-// Show the screen that the address names, and keep it up to date.
+// Show the screen that the address names, keep it up to date, and say when that fails.
 
 import { cluster } from "./cluster.js";
 import { h, update } from "./dom.js";
 import { judgements } from "./judgements.js";
 import { name } from "./name.js";
-import { names } from "./names.js";
-import { overview } from "./overview.js";
-import { rejected } from "./rejected.js";
+import { names, search } from "./names.js";
+import { overview, rejected } from "./overview.js";
+import { empty, nameLink, prose } from "./parts.js";
 import { review } from "./review.js";
-import { currentRoute } from "./routes.js";
-import { restoreScroll } from "./scrolling.js";
-import { search } from "./search.js";
+import { currentRoute, restoreScroll } from "./routes.js";
 import { ask, live } from "./source.js";
-import { showPulse, trouble } from "./trouble.js";
 import { watch, watches } from "./watches.js";
 
 const SCREENS = new Map(Object.entries({ name, names, cluster, review, judgements, search, ...(live && { rejected, watch, watches }) }));
@@ -20,6 +17,8 @@ const PAUSE = 1000;
 const STALLED = { status: 504, message: "There has been no answer for some seconds. Redis or Kafka may be hanging." };
 const STALL = 4000;
 const main = document.getElementById("main");
+const pulse = document.getElementById("pulse");
+const outage = document.getElementById("outage");
 
 let shown = {};
 let turn = 0;
@@ -42,7 +41,7 @@ export async function refresh(selector) {
   clearTimeout(timer);
   if (!isCurrent()) main.ariaBusy = "true";
   timer = setTimeout(stall, STALL);
-  const { data = before, error } = await load(screen, route, before).then((data) => ({ data }), (error) => ({ error }));
+  const { data = before, error } = await screen.load(route, before, shown.route).then((data) => ({ data }), (error) => ({ error }));
   if (mine !== turn) return;
   clearTimeout(timer);
   // Through an outage the last answer stays, marked as old.
@@ -53,14 +52,7 @@ export async function refresh(selector) {
   if (earlier.hash !== hash) arrive(earlier.route ?? {}, route);
   if (wanted) main.querySelector(wanted)?.focus();
   wanted = null;
-  if (live && error?.status !== 401) timer = setTimeout(poll, PAUSE);
-}
-
-/** A screen that is costly to load is loaded once, and after that only checks that the console answers. */
-async function load(screen, route, before) {
-  if (!screen.still || !before || shown.error) return screen.load(route, before);
-  await ask("names", { limit: 0 });
-  return before;
+  if (live && error?.status !== 401) timer = setTimeout(poll, screen.pause ?? PAUSE);
 }
 
 function poll() {
@@ -89,7 +81,7 @@ export function redraw() {
 
 function arrive(earlier, route) {
   const differs = (...keys) => keys.some((key) => earlier[key] !== route[key]);
-  if (!restoreScroll() && differs("screen", "name", "cluster", "offset", "after", "batch")) {
+  if (!restoreScroll() && differs("screen", "name", "cluster", "offset", "after", "batch", "reason")) {
     scrollTo(0, 0);
     main.querySelector(".full [aria-current]")?.scrollIntoView({ block: "center" });
   }
@@ -101,4 +93,29 @@ function reveal(earlier, route) {
   const rows = [...main.querySelectorAll(".documents > li")];
   const target = route.id ? main.querySelector(".why") : rows.find((row) => row.dataset.key === earlier)?.querySelector("a");
   if (!document.activeElement.closest(".node")) target?.focus({ preventScroll: true });
+}
+
+/** `outdated` says that an old answer is on the screen in spite of the error. */
+function showPulse(error, outdated) {
+  const word = !live ? "Report" : error?.status === 504 ? "Waiting" : error?.status >= 500 ? "Offline" : error?.status === 401 ? "Locked" : "Live";
+  if (pulse.textContent !== word) pulse.textContent = word;
+  pulse.className = `pulse ${word.toLowerCase()}`;
+  update(outage, error && outdated ? [h("p.bad", h("b", "This may be out of date. "), prose(error.message))] : []);
+}
+
+function trouble({ status, message, suggestions = [] }) {
+  if (status === 401) return signIn();
+  return [
+    empty(status === 404 ? "Not found" : "That did not work", status === 404 ? message : prose(message)),
+    suggestions.length > 0 && h("ul.suggestions", { "aria-label": "Names like it" }, suggestions.map((name) => h("li", nameLink(name)))),
+  ];
+}
+
+function signIn() {
+  return h("form.panel.sign-in", { id: "sign-in" },
+    h("h1", "Sign in"),
+    h("label", { for: "token" }, "Enter this console's token, the value of ", h("code", "NAMEDIS_CONSOLE_TOKEN"), "."),
+    h("input", { id: "token", type: "password", required: true, pattern: "\\s*[!-~]+\\s*", autocomplete: "current-password" }),
+    sessionStorage.getItem("token") && h("p.tag.bad", { role: "alert" }, "That is not the token."),
+    h("button.button", "Sign in"));
 }

@@ -8,7 +8,7 @@ const answers = document.getElementById("answers");
 
 export const live = answers === null;
 
-/** Resolves to an answer, or rejects with `status`, `message` and perhaps `suggestions`. */
+/** Resolves to an answer, or rejects with `status`, `message` and perhaps `suggestions`, or the `judgements` in the way. */
 export const ask = live ? (path, parameters = {}) => call(path + query(parameters)) : embedded(JSON.parse(answers.text));
 
 export function send(path, body) {
@@ -26,6 +26,6 @@ async function call(path, options = {}, headers = {}) {
   }
   const body = await response.json().catch(() => ({}));
   if (response.ok) return body;
-  const message = typeof body.detail === "string" ? body.detail : `The console answered ${response.status}.`;
-  throw { status: response.status, message, suggestions: body.suggestions };
+  const message = body.document_gone ? "That document is no longer stored under this name." : typeof body.detail === "string" ? body.detail : `The console answered ${response.status}.`;
+  throw { ...body, status: response.status, message };
 }

@@ -1,63 +1,92 @@
-// Watched people: the list, and each one's matches and newest documents.
+// Watched people: the list, one watch with its documents and all who bear its names, and the form.
 
 import { question, signed, tell } from "./dialog.js";
 import { h } from "./dom.js";
-import { candidate, described, descriptionFields, field, MATCH } from "./matching.js";
-import { action, address, byWhom, empty, excerpt, nameLink, panel, personLink, published, title } from "./parts.js";
-import { href } from "./routes.js";
-import { ask, send } from "./source.js";
-import { count, percent } from "./words.js";
+import { refused } from "./judgements.js";
+import { candidate, field } from "./matching.js";
+import { action, address, byWhom, empty, excerpt, nameLink, onward, pager, panel, published, title } from "./parts.js";
+import { href, offsetOf } from "./routes.js";
+import { ask, live, send } from "./source.js";
+import { count } from "./words.js";
 
-const ROWS = 20;
+const ROWS = 25;
+const PEOPLE = 10;
+/** By id, the watches that this page has sent and not yet seen stored. */
+const waiting = new Map();
 
 export const watches = {
   title: () => "Watches",
-  load: ({ after }) => ask("watches", { after, limit: ROWS + 1 }),
+  load: ({ search, after }) => ask("watch-list", { search, after, limit: ROWS }),
 
-  draw(found, { after }) {
-    const shown = found.slice(0, ROWS);
+  draw({ rows, next, total }, route) {
+    const none = route.search ? empty("No such watch", "No watch has this id, or a name with these words.") : empty("No watches", "A watch follows one person through new documents, under all their names.");
     return h("div.narrow",
-      h("div.heading", h("h1", "Watches"), h("div.choices", action("editWatch", {}, "Watch a person…"))),
+      h("div.heading", h("h1", "Watches"), h("span.muted", count(total, "watch", "watches")), h("div.choices", action("editWatch", {}, "Watch a person…"))),
       h("div.content",
-        shown.length ? panel("By id", null, h("ul.entries", shown.map(watchRow))) : empty("No watches", "A watch follows one person through new documents, under all their names."),
-        h("nav.pager", { "aria-label": "Pages" },
-          after && h("a.button.back", { href: href("watches") }, "First"),
-          found.length > ROWS && h("a.button.on", { href: href("watches", { after: shown.at(-1).watch.id }) }, "Next"))));
+        h("form.filter", field("Name or id", "search", { type: "search", value: route.search })),
+        rows.length ? h("ul.panel.entries.bare", rows.map(watchRow)) : none,
+        onward(route, next)));
   },
 };
 
 export const watch = {
   needs: ["watch"],
-  title: (route) => `Watch ${route.watch}`,
-  load: async (route) => (route.sent ? (await findWatch(route.watch)) ?? {} : ask("watch", { id: route.watch })),
+  title: (route, data) => (data?.watch ? shownName(data.watch) : `Watch ${route.watch}`),
 
-  draw({ watch, candidates, documents }) {
-    if (!watch) return empty("Waiting for a worker", "The watch has been sent, and appears here once it is applied.");
-    const { id, names, description, born, identifiers } = watch;
-    const given = { id, names: names.join("; "), description, born, identifier: identifiers.join("; ") };
+  async load(route) {
+    const id = route.watch;
+    try {
+      const [found, people] = await Promise.all([ask("watch", { id }), ask("watch-people", { id, limit: PEOPLE, offset: offsetOf(route) })]);
+      waiting.delete(id);
+      return { ...found, people };
+    } catch (error) {
+      if (error.status !== 404) throw error;
+      return {};
+    }
+  },
+
+  draw({ watch, people, documents }, route) {
+    if (!watch && waiting.has(route.watch)) return [empty("Waiting for a worker", "Kafka has the watch, and it appears here once a worker has applied it."), h("div.panel.narrow", record(waiting.get(route.watch)))];
+    if (!watch) return empty("This watch is gone", "No watch has the id ", h("q", h("bdi", route.watch)), ". It has been removed, or no worker has applied it yet. ", h("a", { href: href("watches") }, "All watches"));
+    const { id } = watch;
     return [
-      h("div.heading", h("h1", h("bdi", id)), h("div.choices", action("editWatch", given, "Edit…"), action("unwatch", { id }, "Stop watching…"))),
-      summary(watch),
+      h("p.crumb", "Watch ", h("bdi", id)),
+      h("div.heading", h("h1", nameOf(watch)), h("div.choices", action("editWatch", watch, "Edit…"), action("unwatch", { id }, "Stop watching…"))),
+      h("p.facts", watch.names.map((name) => h("span", nameLink(name))), said(watch).map((text) => h("span", h("bdi", text)))),
       h("div.columns.top",
-        h("div.content", candidates.length
-          ? candidates.map((each) => candidate(each, decision(id, each)))
-          : empty("Nobody matches yet", "Matches appear here as documents arrive. A watch needs a description, or a person tied to it on their page.")),
-        documents.length > 0 && panel("Newest documents", h("span.muted", "by date of publication"), h("ul.entries.sightings", documents.map(sighting)))),
+        documents.length > 0 && panel("Newest documents", h("span.muted", "by date of publication"), h("ul.entries.sightings", documents.map(sighting))),
+        h("div.content",
+          h("h2", "People of this name"),
+          people.total ? people.rows.map((each) => candidate(each, decision(id, each))) : h("p.muted", "Nothing found. No stored document has any of these names."),
+          pager(route, { size: PEOPLE, found: people.rows.length, total: people.total }))),
     ];
   },
 };
 
-function summary({ names, description, born, identifiers }) {
-  const said = [description, born && `born ${born}`, ...identifiers].filter(Boolean);
-  return h("p.facts", names.map((name) => h("span", nameLink(name))), said.map((text) => h("span", h("bdi", text))));
+const writtenNames = ({ written, names }) => (written?.length ? written : names);
+
+export const shownName = (watch) => writtenNames(watch)[0];
+
+/** A watch that an earlier release stored has only the normal form of its names. */
+export const nameOf = (watch) => h(watch.written?.length ? "bdi" : "bdi.name", shownName(watch));
+
+const LABELS = { born: "born ", died: "died ", associate: "with " };
+
+function said({ description, born, identifiers = [], facts = {} }) {
+  const told = Object.entries(facts).filter(([, values]) => values.length).map(([kind, values]) => (LABELS[kind] ?? "") + values.join(kind === "born" ? " or " : ", "));
+  return [description, ...told, born && `born ${born}`, ...identifiers].filter(Boolean);
 }
 
-export function watchRow({ watch, candidates }) {
-  const matches = candidates.filter(({ confidence }) => confidence >= MATCH);
-  const found = ({ name, person, confidence }) => h("p.muted", h("span.tag.good", percent(confidence)), " ", personLink(name, person), ` · ${count(person.size, "document")}`);
-  return h("li", { "data-key": watch.id },
-    h("div", h("h3", h("a.watch", { href: href("watch", { watch: watch.id }) }, h("bdi", watch.id))), summary(watch), matches.map(found)),
-    !matches.length && h("span.muted", "No match"));
+/** What the user knows of a watched person. */
+export function record(watch) {
+  const others = writtenNames(watch).slice(1);
+  return h("div.record",
+    h("h3", h("a.watch", { href: href("watch", { watch: watch.id }) }, nameOf(watch)), " ", h("bdi.muted", watch.id)),
+    h("p.facts", others.map((name) => h("span", h("bdi", name))), said(watch).map((text) => h("span", h("bdi", text)))));
+}
+
+export function watchRow({ watch, documents }) {
+  return h("li", { "data-key": watch.id }, record(watch), h("span.muted", documents ? `${count(documents, "document")} of this name` : "Nothing found"));
 }
 
 function sighting({ name, document: page }) {
@@ -67,51 +96,95 @@ function sighting({ name, document: page }) {
     h("p.source", published(page) || h("span.muted", "Undated"), address(page))));
 }
 
-const VERDICTS = { same: ["This is them", "Confirmed"], different: ["A namesake", "Dismissed"], unsure: ["Withdraw"] };
+const VERDICTS = { same: ["This is them", "Confirmed", "good"], different: ["A namesake", "Dismissed", "warn"], unsure: ["Withdraw", "Withdrawn", ""] };
+
+export function watchVerdict(judgement) {
+  const [, word, tone] = VERDICTS[judgement.verdict];
+  return [h(`span.tag.${tone}`, word), byWhom(judgement)];
+}
+
+/** `seen` is the judgement on the screen. If a colleague has judged since, the server refuses. */
+export function watchButtons(subject, seen, onlyWithdraw) {
+  const offered = ["unsure", "same", "different"].filter((each) => each !== (seen?.verdict ?? "unsure") && (!onlyWithdraw || each === "unsure"));
+  return live && h("div.choices", offered.map((verdict) => action("judgeWatch", { ...subject, verdict, seen }, VERDICTS[verdict][0], { "data-verdict": verdict })));
+}
 
 /** A judgement is on one document, and holds for whichever cluster has it. */
 function decision(watch, { name, person, judgement }) {
   const document = judgement?.document ?? person.profile.representative.id;
-  const button = (verdict) => action("judgeWatch", { name, watch, document, verdict }, VERDICTS[verdict][0], { "data-verdict": verdict });
-  return h("div.heading",
-    judgement && h("p.decided", h("b", VERDICTS[judgement.verdict][1]), byWhom(judgement)),
-    h("div.choices", judgement ? button("unsure") : [button("same"), button("different")]));
+  return h("div.heading", judgement && h("p.decided", watchVerdict(judgement)), watchButtons({ name, watch, document }, judgement));
 }
 
-export async function judgeWatch(given) {
-  const by = await signed(VERDICTS[given.verdict][0], h("p", "It holds for whichever person has this document, through merges and refits. No document moves."), "Confirm");
-  if (!by) return;
-  await send("watch-judgements", { ...given, by });
-  tell("good", "Sent. A worker applies it.");
+export function judgeWatch({ seen, ...given }) {
+  const content = [
+    h("p", "It holds for all of this person's documents, now and later."),
+    seen && seen.verdict !== "unsure" && h("ul.notices", h("li.warn", "It ends this judgement: ", watchVerdict(seen))),
+  ];
+  return signed(VERDICTS[given.verdict][0], content, "Confirm", async ({ by, overrule }) => {
+    try {
+      await send("watch-judgements", { ...given, by, replaces: overrule ? null : seen?.verdict ?? "unsure" });
+    } catch (error) {
+      if (error.forestalled) throw { ...error, consent: { name: "overrule", label: "Overrule that judgement" } };
+      if (!error.judgements?.length) throw error;
+      return refused(error);
+    }
+    tell("good", "Sent. A worker applies it.");
+  });
 }
 
 export async function tieToWatch({ name, document }) {
-  const fields = await question("Which watched person is this?", field("The id of a watch on this name", "watch", { required: true }), h("button.button.primary", "Next"));
-  if (fields) await judgeWatch({ name, document, watch: fields.watch.trim(), verdict: "same" });
+  const { rows } = await ask("watch-list", { search: name, limit: 200 });
+  const choices = rows.map(({ watch }) => watch).filter(({ names }) => names.includes(name))
+    .map((watch) => h("button.subject", { name: "watch", value: watch.id }, nameOf(watch), h("span.muted", ` · ${[watch.id, ...said(watch)].join(" · ")}`)));
+  const fields = await question("Which watched person is this?", h("div.people", choices.length ? choices : "Nobody of this name is watched."));
+  if (fields) await judgeWatch({ name, document, watch: fields.watch, verdict: "same" });
 }
 
-export async function editWatch(given) {
-  const fields = await question(given.id ? "Edit the watch" : "Watch a person", [
-    field("Your id for them", "id", { value: given.id, required: true, readonly: given.id && "", placeholder: "crm-17" }),
-    field("Names, with semicolons between them", "names", { value: given.names, required: true, placeholder: "Maria Novak; Мария Новак" }),
-    descriptionFields(given),
-  ], h("button.button.primary", "Watch"));
-  if (!fields) return;
-  const id = fields.id.trim();
-  if (!given.id && !(await mayReplace(id))) return;
-  await send("watches", { id, names: fields.names.split(";"), ...described(fields) });
-  location.assign(href("watch", { watch: id, sent: 1 }));
+const parts = (text) => text.split(";").map((each) => each.trim()).filter(Boolean);
+
+/** "Novak, Maria" and "Maria Novak, Jr." are one name each. With two words on both sides of the comma it is probably two. */
+const looksLikeTwo = (name) => name.split(/[,，、]/).filter((side) => /\p{L}{2}\s+\S*\p{L}{2}|[\p{sc=Han}\p{sc=Hangul}]{3}/u.test(side)).length > 1;
+
+const FACT_FIELDS = { occupation: ["Occupation", "cellist"], affiliation: ["Employer", "Aurin Quartet"], place: ["Town", "Vienna"], country: ["Country", "Austria"] };
+
+/** `old` is a watch to edit or, if it has no id, what is known of a new one. */
+export async function editWatch(old) {
+  const { facts = {}, identifiers = [], names = [] } = old;
+  const content = [
+    field("Your id for them", "id", { value: old.id, required: true, readonly: old.id && "", pattern: ".*\\S.*", placeholder: "crm-17" }),
+    field("Names, with semicolons between them", "names", { value: writtenNames({ ...old, names }).join("; "), required: true, placeholder: "Maria Novak; Maria Kovač" }),
+    h("div.fields",
+      Object.entries(FACT_FIELDS).map(([kind, [text, placeholder]]) => field(text, kind, { value: facts[kind]?.join("; "), placeholder })),
+      field("Born", "born", { value: [old.born, ...(facts.born ?? [])].filter(Boolean).join("; "), placeholder: "1971 or 1971-07-07" }),
+      field("Identifiers", "identifiers", { value: identifiers.join("; "), placeholder: "ORCID; own site" })),
+    field("Description", "description", { value: old.description, maxlength: 2000, placeholder: "Anything else that is known" }),
+  ];
+  await question(old.id ? `Edit the watch ${old.id}` : "Watch a person", content, h("button.button.primary", "Watch"), (fields) => sendWatch(old, fields));
 }
 
-async function mayReplace(id) {
-  const old = await findWatch(id);
-  return !old || question("Replace the watch that has this id?", summary(old.watch), h("button.button.primary.bad", "Replace"));
+async function sendWatch(old, fields) {
+  const [id, names] = [fields.id.trim(), parts(fields.names)];
+  const doubled = names.find(looksLikeTwo);
+  if (doubled && !fields.oneName) {
+    throw { status: 422, message: `“${doubled}” looks like two names. Put a semicolon between them.`, consent: { name: "oneName", label: "It is one name" } };
+  }
+  const told = Object.fromEntries([...Object.keys(FACT_FIELDS), "born"].map((kind) => [kind, parts(fields[kind])]));
+  const born = /^\d{4}(-\d\d){0,2}$/.test(fields.born.trim()) ? told.born.pop() : "";
+  const watch = { id, names, description: fields.description, born, identifiers: parts(fields.identifiers), facts: { ...old.facts, ...told } };
+  try {
+    await send(`watches?expect=${fields.replace ? "any" : old.id ? "edit" : "new"}`, watch);
+  } catch (error) {
+    throw error.status === 409 ? { ...error, consent: { name: "replace", label: "Replace that watch" } } : error;
+  }
+  if (old.id) tell("good", "Sent. A worker applies it.");
+  waiting.set(id, { ...watch, written: names });
+  location.assign(href("watch", { watch: id }));
 }
 
-export const findWatch = (id) => ask("watch", { id }).catch((error) => (error.status === 404 ? null : Promise.reject(error)));
-
-export async function unwatch({ id }) {
-  if (!(await question(`Stop watching ${id}?`, h("p", "Its confirmations go with it. The documents stay."), h("button.button.primary.bad", "Stop watching")))) return;
-  await send("unwatch", { id });
-  location.assign(href("watches"));
+export function unwatch({ id }) {
+  return question(`Stop watching ${id}?`, h("p", "Its alerts and judgements go with it. The documents stay."), h("button.button.primary.bad", "Stop watching"), async () => {
+    await send("unwatch", { id });
+    waiting.delete(id);
+    location.assign(href("watches"));
+  });
 }

@@ -1,7 +1,7 @@
 // Why the chosen document is where it is, or why the two chosen are together or apart.
 
+import { judgeButtons } from "./correct.js";
 import { h } from "./dom.js";
-import { judgeButtons } from "./judge.js";
 import { address, byWhom, chips, gauge, hue, isAccepted, personLink, title, verdict } from "./parts.js";
 import { changed } from "./routes.js";
 import { ask, live } from "./source.js";

@@ -30,3 +30,5 @@ export function ago(milliseconds) {
 export const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const isDoubtful = ({ confidence }) => confidence !== null && confidence < 0.7;

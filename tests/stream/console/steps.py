@@ -14,3 +14,8 @@ def press(within, label):
 def confirm(page, by="sid"):
     page.get_by_label("Who is judging?").fill(by)
     press(page, "Confirm")
+
+
+def select(page, *ids):
+    for id in ids:
+        page.get_by_role("checkbox", name=f"Select {id}").click()

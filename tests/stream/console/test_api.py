@@ -24,7 +24,7 @@ from tests.stream.inspection.pages import (
 )
 
 SAME = {"name": NAME, "verdict": "same", "ids": ["glacier0", "pastry0"]}
-POSTED = ("preview", "corrections", "removals", "match", "unwatch", "watch-judgements")
+POSTED = ("preview", "corrections", "removals", "match", "unwatch")
 
 
 def client(address):
@@ -54,6 +54,8 @@ def test_every_route_answers_as_its_description_says_and_is_in_the_manual(http, 
         [{"op": "watch", "id": MARKUP, "names": [DESCRIBED], "description": "cellist, Vienna"}]
     )
     live.settle()
+    live.send([judgement("same", "cello0", name=DESCRIBED) | {"watch": MARKUP}])
+    live.settle()
     cluster = ask("name", name=AWKWARD_NAME)["clusters"][0]["id"]
     name = {"name": AWKWARD_NAME}
     questions = {
@@ -69,6 +71,9 @@ def test_every_route_answers_as_its_description_says_and_is_in_the_manual(http, 
         "rejected": {},
         "watches": {},
         "watch": {"id": MARKUP},
+        "watch-list": {"search": "brandv"},
+        "watch-people": {"id": MARKUP},
+        "watch-judgements": {},
     }
     described = http.get("/openapi.json").json()
     routes = {"/healthz", *(f"/api/{path}" for path in (*questions, *POSTED))}

@@ -5,13 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.stream.console.steps import THREE_PEOPLE, confirm, press, sizes
+from tests.stream.console.steps import THREE_PEOPLE, confirm, press, select, sizes
 from tests.stream.inspection.pages import judgement, message
-
-
-def select(page, *ids):
-    for id in ids:
-        page.get_by_role("checkbox", name=f"Select {id}").click()
 
 
 def choose(page, size):
@@ -53,13 +48,19 @@ def test_a_judgement_shows_what_it_will_move_and_then_what_it_did(page, visit, l
     expect(sizes(page)).to_have_text(sorted([*promised, "1 document"], reverse=True))
 
 
-def test_a_contradiction_is_refused_with_its_reason(page, visit, live, name):
+def test_a_contradiction_lists_the_judgements_in_the_way_to_withdraw(page, visit, live, name):
     pairs = (("glacier0", "glacier1"), ("glacier1", "glacier2"))
     live.send([judgement("same", *pair, name=name) for pair in pairs])
     live.settle()
     visit("name", name=name, id="glacier0", other="glacier2")
     press(page, "Different")
-    expect(page.locator("#toast")).to_contain_text(re.compile("Refused.*is the same as"))
+    rows = page.locator("dialog .judgements li")
+    expect(rows).to_contain_text(["Same person by ana, just now"] * 2)
+    expect(rows.first.locator(".end")).to_have_text(["glacier0", "glacier1"])
+    press(rows.first, "Withdraw")
+    confirm(page)
+    expect(page.locator("#toast")).to_contain_text("Done")
+    assert list(verdicts(live, name)) == [pairs[1]]
 
 
 def test_selected_documents_move_against_older_judgements_and_back(page, visit, live, name):
@@ -91,6 +92,7 @@ def test_a_new_person_and_a_merge_can_be_undone_after_a_reload(page, visit, name
     expect(page.locator("#toast")).to_contain_text("(4 documents)")
     page.locator(".card h2 a").first.click()
     expect(page.locator(".history li").first).to_contain_text("Gained 1 document from c-")
+    expect(page.locator(".history li").first.locator(".end")).to_have_text("pastry0")
     page.locator(".history a").first.click()
     expect(page.locator(".notices")).to_contain_text("was merged into this cluster")
     visit("name", name=name, tab="judgements")
@@ -104,16 +106,20 @@ def test_a_new_person_and_a_merge_can_be_undone_after_a_reload(page, visit, name
     expect(sizes(page)).to_have_text(THREE_PEOPLE)
 
 
-def test_a_document_and_a_person_can_be_removed(page, visit, name):
+def test_a_removal_lists_its_documents_and_takes_no_others(page, visit, live, name):
     visit("name", name=name)
     select(page, "pastry0")
-    press(page, "Remove…")
-    press(page.get_by_role("dialog"), "Remove")
-    expect(sizes(page)).to_have_count(2)
     page.locator(".card h2 a").first.click()
     press(page, "Remove person")
+    expect(page.locator(".selection")).to_have_count(0)
+    expect(page.locator(".doomed li")).to_have_text(["glacier0", "glacier1", "glacier2"])
+    live.send([judgement("same", "glacier0", "cello0", name=name)])
+    live.settle()
     press(page.get_by_role("dialog"), "Remove")
-    expect(sizes(page)).to_have_text(["2 documents"])
+    press(page, "Remove…")
+    expect(page.locator(".doomed li")).to_have_text(["pastry0"])
+    press(page.get_by_role("dialog"), "Remove")
+    expect(page.locator(".document .title")).to_have_text(["cello0", "cello1"])
 
 
 def test_a_withdrawn_judgement_keeps_its_row_so_a_second_click_is_harmless(page, visit, live, name):
@@ -161,3 +167,18 @@ def test_keys_judge_a_call_once_and_only_j_and_k_move_the_focus(page, live, name
     expect(calls.first.locator(".state")).to_contain_text("Different people by sid")
     expect(calls.nth(1)).to_be_focused()
     assert verdicts(live, name) == {pair: ("different", "sid")}
+
+
+def test_keys_leave_the_old_calls_alone_while_the_next_load(page, calls):
+    held, previews = [], []
+    page.route("**/api/review*", lambda route: held.append(route), times=1)
+    page.route("**/api/preview", lambda route: previews.append(route.abort()))
+    press(page, "Load the next calls")
+    expect(page.locator("main")).to_have_attribute("aria-busy", "true")
+    calls.first.focus()
+    page.keyboard.type("d")
+    press(calls.first, "Same")
+    held[0].continue_()
+    expect(page.get_by_role("heading", name="Nothing to review")).to_be_visible()
+    page.unroute("**/api/preview")
+    assert not previews

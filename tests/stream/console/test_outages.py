@@ -1,6 +1,8 @@
 """What the page says when a server hangs or the console goes, and how it recovers."""
 
-from contextlib import closing
+import re
+import signal
+from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
 
 import pytest
@@ -9,7 +11,8 @@ from playwright.sync_api import expect
 from tests.faults.proxy import HOST, Proxy
 from tests.namedis.clusters.world import NAME
 from tests.stream.console.serving import TOKEN, serve
-from tests.stream.console.steps import sizes
+from tests.stream.console.steps import confirm, press, select, sizes
+from tests.stream.inspection.pages import namesakes
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +46,9 @@ def test_a_hanging_server_is_not_called_healthy(own_page, guarded, server):
             page.clock.run_for(500)
         expect(page.locator("#pulse")).to_have_text("Waiting")
         expect(page.locator("#outage")).to_contain_text("may be hanging")
+        page.set_viewport_size({"width": 400, "height": 400})
+        page.locator(".panel").last.scroll_into_view_if_needed()
+        expect(page.locator("#outage")).to_be_in_viewport()
     finally:
         proxies[server].release(deliver=True)
     expect(page.locator(".tag.big")).to_have_text("Healthy")
@@ -74,3 +80,54 @@ def test_it_asks_for_the_token_and_again_when_that_has_changed(tab, guarded):
     page.evaluate("sessionStorage.setItem('token', 'the-token-of-yesterday')")
     sign_in(page)
     expect(page.locator(".call").first).to_be_visible()
+
+
+@contextmanager
+def down(part, live, proxies):
+    if part == "worker":
+        live.processes[0].send_signal(signal.SIGSTOP)
+    else:
+        proxies[part].hold()
+    try:
+        yield
+    finally:
+        live.processes[0].send_signal(signal.SIGCONT)
+        if part != "worker":
+            proxies[part].release(deliver=False)
+
+
+@pytest.mark.parametrize("part", ["worker", "kafka", "redis"])
+def test_nothing_typed_or_ticked_is_lost(tab, live, guarded, part):
+    page, (address, proxies), name = tab, guarded, f"olga {part}less"
+    live.send(namesakes(name))
+    page.goto(f"{address}#/name?name={name}")
+    page.evaluate(f"sessionStorage.setItem('token', '{TOKEN}'), location.reload()")
+    select(page, "cello1")
+    press(page, "New person")
+    form = page.get_by_role("dialog")
+    expect(form).to_be_visible()
+    page.evaluate("location.hash = '#/watches'")
+    expect(page.locator("h1")).to_have_text("Watches")
+    with down(part, live, proxies):
+        confirm(page)
+        press(page, "Watch a person")
+        form.get_by_label("Your id").fill(part)
+        form.get_by_label("Names, with").fill(name.title())
+        form.get_by_label("Description").fill("cellist")
+        press(form, "Watch")
+        if part == "worker":
+            expect(page.locator("main")).to_contain_text(re.compile("Waiting for a work.*cellist"))
+        else:
+            expect(form.get_by_role("alert")).to_contain_text("Not sent")
+            expect(page.locator("#toast")).to_contain_text("Not confirmed")
+            press(form, "Cancel")
+    if part != "worker":
+        press(page, "Watch a person")
+        press(form, "Watch")
+    expect(page.locator("h1")).to_have_text(name.title())
+    expect(page.locator("main .facts").first).to_contain_text("cellist")
+    page.goto(f"{address}#/name?name={name}")
+    if part != "worker":
+        press(page.locator(".selection"), "New person")
+        confirm(page)
+    expect(sizes(page)).to_have_count(4)

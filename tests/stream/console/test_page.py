@@ -26,7 +26,7 @@ def test_from_the_overview_to_a_reason_with_nothing_loaded_from_outside(own_page
     assert all(url.startswith(address) for url in requested)
 
 
-def test_arrivals_are_marked_and_move_neither_the_focus_nor_the_dots(page, visit, live, name):
+def test_arrivals_are_marked_and_move_neither_the_focus_nor_cards_nor_dots(page, visit, live, name):
     visit("name", name=name)
     page.locator(".document", has_text="pastry0").focus()
     places = "all => all.map(dot => [dot.getAttribute('cx'), dot.getAttribute('cy')].join())"
@@ -35,6 +35,8 @@ def test_arrivals_are_marked_and_move_neither_the_focus_nor_the_dots(page, visit
     expect(page.locator(".document:has(.tag.good) .title")).to_have_text(["glacier3", "oar"])
     expect(page.locator(".node.new")).to_have_count(2)
     assert set(before) < set(page.locator(".dot").evaluate_all(places))
+    live.send([message(f"pastry{n}", "pastry", name=name) for n in (1, 2)])
+    expect(sizes(page)).to_have_text(["4 documents", "2 documents", "3 documents", "1 document"])
     expect(page.locator(".document", has_text="pastry0")).to_be_focused()
 
 
@@ -78,11 +80,11 @@ def test_no_screen_speaks_in_the_methods_own_terms(page, visit):
 
 
 def test_a_url_in_another_spelling_opens_the_person_at_that_document(page, live):
-    name, url = "una located", "http://www.rowing.example/café/"
+    name, url = "una located", "http://www.Rowing.example/café/#top"
     crew = [message(f"oar{n}", "rowing", name=name) for n in range(27)]
+    page.get_by_role("searchbox").fill("https://rowing.example/caf%c3%a9?fbclid=7#crew")
+    expect(page.get_by_role("heading", name="Nothing found")).to_be_visible()
     live.send([*crew, message("wanted", "rowing", name=name, url=url)])
-    live.settle()
-    page.get_by_role("searchbox").fill("https://rowing.example/caf%C3%A9#crew")
     page.get_by_role("link", name="Open the person").click()
     expect(page.locator(".full [aria-current]")).to_contain_text("wanted")
     expect(page.locator(".full [aria-current]")).to_be_in_viewport()
@@ -106,6 +108,7 @@ def test_a_history_outlasts_the_names_other_updates_and_says_when_it_is_cut(
     page, visit, live, name
 ):
     live.send([message(f"oar{n}", "rowing", name=name) for n in range(55)])
+    live.settle()
     visit("name", name=name)
     expect(sizes(page).first).to_have_text("55 documents")
     page.locator(".card h2 a").last.click()
@@ -114,6 +117,11 @@ def test_a_history_outlasts_the_names_other_updates_and_says_when_it_is_cut(
     page.go_back()
     page.locator(".card h2 a").first.click()
     expect(page.locator(".cut")).to_contain_text("no longer kept")
+    expect(page.locator(".history li").first).to_contain_text(re.compile("oar54.*size 55"))
+    onward = page.get_by_role("link", name="Next").last
+    onward.press("Enter")
+    expect(page.locator(".pager").last).to_contain_text("26–50 of 55")
+    expect(onward).to_be_focused()
 
 
 def test_all_names_are_listed_and_an_address_with_no_name_leads_there(page, visit):
@@ -125,13 +133,15 @@ def test_all_names_are_listed_and_an_address_with_no_name_leads_there(page, visi
 
 
 def test_rejections_are_shown_with_their_cause_and_message(page, visit, live):
-    live.send([b'{"name": "Rita Rejected", "op": "shred"}'])
-    live.settle()
     visit("")
     page.get_by_role("link", name="Rejected").click()
+    expect(page.locator("h1")).to_have_text("Rejected messages")
+    live.send([b'{"name": "Rita Rejected", "op": "shred"}'] * 13)
     shown = page.locator(".panel", has_text="unknown_op")
     expect(shown).to_contain_text("is not one of")
-    expect(shown.locator(".payload")).to_contain_text("Rita Rejected")
+    shown.get_by_role("link", name="10 of 13").click()
+    page.get_by_role("link", name="Next").click()
+    expect(shown.locator(".payload")).to_contain_text(["Rita Rejected"] * 3)
 
 
 def test_page_text_stays_text_and_only_web_addresses_are_links(page, visit):

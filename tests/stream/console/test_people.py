@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.stream.console.steps import confirm, press
-from tests.stream.inspection.pages import DESCRIBED, GLACIOLOGIST, biography, described
+from tests.stream.inspection.pages import DESCRIBED, GLACIOLOGIST, biography, described, judgement
 
 
 def test_a_card_leads_with_facts_and_each_fact_with_its_source(page, visit):
@@ -32,6 +32,9 @@ def test_a_description_finds_its_person_or_nobody(page, visit):
     page.get_by_label("Description").fill("dentist, Ljubljana")
     press(page, "Find")
     expect(page.get_by_role("heading", name="Nobody here matches")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_label("Description")).to_have_value(GLACIOLOGIST)
+    expect(page.locator(".candidate").first).to_contain_text("Match")
 
 
 def test_a_watch_lists_new_documents_by_date_and_takes_a_verdict(page, visit, live):
@@ -40,8 +43,17 @@ def test_a_watch_lists_new_documents_by_date_and_takes_a_verdict(page, visit, li
     visit("name", name=name, tab="find", description=GLACIOLOGIST)
     press(page, "Watch for this person")
     page.get_by_label("Your id").fill("crm-17")
-    page.get_by_label("Names, with").fill("Wanda Maiden; Married, Wanda")
-    press(page.get_by_role("dialog"), "Watch")
+    form = page.get_by_role("dialog")
+    for names, born, problem in (
+        ("Wanda Maiden, Wanda Married", "", "looks like two names"),
+        ("Wanda Maiden; Married, Wanda", "2999", "future"),
+    ):
+        form.get_by_label("Names, with").fill(names)
+        form.get_by_label("Born").fill(born)
+        press(form, "Watch")
+        expect(form.get_by_role("alert")).to_contain_text(problem)
+    form.get_by_label("Born").clear()
+    press(form, "Watch")
     found = page.locator(".sightings h3 a")
     expect(found).to_have_text(["glacier1", "glacier0"])
     live.send([biography("between", "glacier", married, published="2020-09-01")])
@@ -55,12 +67,16 @@ def test_a_watch_lists_new_documents_by_date_and_takes_a_verdict(page, visit, li
         confirm(page)
         expect(card.locator(".decided")).to_contain_text(f"{word} by sid")
     expect(found).to_have_text(["glacier1", "glacier0"])
+    visit("judgements")
+    judged = page.locator(".panel", has_text="On watches").locator("li", has_text="crm-17")
+    expect(judged).to_contain_text(["Confirmed by sid", "Dismissed by sid"])
     visit("name", name=name)
     page.get_by_role("link", name="Watch crm-17 · 100%").click()
     press(page, "Stop watching")
     press(page.get_by_role("dialog"), "Stop watching")
     expect(page.get_by_role("heading", name="Watches", exact=True)).to_be_visible()
-    expect(page.get_by_role("link", name="crm-17")).to_have_count(0)
+    page.go_back()
+    expect(page.get_by_role("heading", name="This watch is gone")).to_be_visible()
 
 
 def test_a_person_whom_no_description_finds_can_be_tied_to_a_watch(page, visit, live, name):
@@ -69,9 +85,14 @@ def test_a_person_whom_no_description_finds_can_be_tied_to_a_watch(page, visit, 
     visit("name", name=name)
     page.locator(".card h2 a").first.click()
     press(page, "Tie to a watch")
-    page.get_by_label("The id of a watch").fill("crm-18")
-    press(page, "Next")
+    press(page, "crm-18")
+    live.send([judgement("different", "glacier0", name=name) | {"watch": "crm-18"}])
+    live.settle()
+    confirm(page)
+    expect(page.get_by_role("alert")).to_contain_text("ana has dismissed this person")
+    page.get_by_label("Overrule").check()
     confirm(page)
     expect(page.locator(".watched")).to_have_text("Watch crm-18 · 100%")
-    page.get_by_role("searchbox").fill("crm-18")
-    expect(page.locator(".entries")).to_contain_text("3 documents")
+    page.get_by_role("searchbox").fill(name.split()[1][:12])
+    page.locator("a.watch").click()
+    expect(page.locator(".candidate")).to_contain_text(["Confirmed", "Ruled out", "Ruled out"])

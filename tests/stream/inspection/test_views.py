@@ -125,3 +125,12 @@ def test_an_infinite_score_is_null():
     state.decisions.packed[2] = pack_decision(Decision(0.1, (Link(1, math.inf),)))
     (link,) = orjson.loads(orjson.dumps(links.graph(outline_of(memory))))["links"]
     assert link["score"] is None
+
+
+def test_review_offers_a_page_once_however_many_copies_it_has():
+    memory, state = clustered(glacier=1)
+    for id in ("story", "reprint", "mirror"):
+        memory.apply(NAME, extract(page(id, *VOCABULARY, "glacier", "glacier")))
+    assert state.original(state.numbers["mirror"])
+    (call,) = links.calls(outline_of(memory), 10)
+    assert "glacier0" in call.link.ids

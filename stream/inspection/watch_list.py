@@ -1,0 +1,129 @@
+"""The list of watches as an analyst searches it, and all who bear a watch's names."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, islice
+
+from more_itertools import chunked, unique_everseen
+
+from namedis.clusters.inputs import Watch, WatchJudgement
+from namedis.clusters.screening import assess_cluster
+from namedis.clusters.watching import watch_confidence
+from namedis.names.normal import MAX_NAME_CHARACTERS, normalise_name
+from stream.errors import WrongUsage
+from stream.inspection import views
+from stream.inspection.catalog import Catalog, NotFound
+from stream.inspection.matches import Candidate, candidate
+from stream.inspection.outline import Outline
+from stream.store.reader import Store
+
+_PIECE = 50
+
+
+@dataclass(frozen=True)
+class WatchRow(views.View):
+    """A watch, and how much has been found for it."""
+
+    watch: Watch
+    documents: int
+    """How many are stored under its names, about the person or a namesake."""
+
+
+@dataclass(frozen=True)
+class WatchPage(views.View):
+    """Some of the watches."""
+
+    rows: tuple[WatchRow, ...]
+    next: str
+    """Give this as `after` for the following rows. Empty at the end."""
+    total: int
+    """How many watches there are, whatever was searched for."""
+
+
+@dataclass(frozen=True)
+class Bearers(views.View):
+    """Some of the people who bear a watch's names: the likeliest, then the largest."""
+
+    rows: tuple[Candidate, ...]
+    total: int
+
+
+def stored_watch(catalog: Catalog, id: str) -> Watch:
+    """Raises `NotFound`."""
+    with catalog.reading():
+        (watch,) = catalog.store.watches.get([id])
+    if watch is None:
+        raise NotFound(f"There is no watch with the id {id!r}.")
+    return watch
+
+
+def watch_page(catalog: Catalog, search: str, after: str, limit: int) -> WatchPage:
+    """Watches in order of id or, with `search`, the one with that id and those with such a name."""
+    store = catalog.store
+    with catalog.reading():
+        if search.strip():
+            if after and not (after.isdecimal() and len(after) < 10):
+                raise WrongUsage("In a search, after must be the value that next gave.")
+            end = int(after or 0) + limit
+            ids = list(islice(searched_ids(store, search), end - limit, end + 1))
+            onward = str(end)
+        else:
+            ids = store.watches.ids(after, limit + 1)
+            onward = max(ids[:limit], default="")
+        rows = watch_rows(store, ids[:limit])
+        return WatchPage(rows, onward if len(ids) > limit else "", store.watches.count())
+
+
+def watch_rows(store: Store, ids: list[str]) -> tuple[WatchRow, ...]:
+    """A row for each of these watches that exists."""
+    watches = [watch for watch in store.watches.get(ids) if watch]
+    names = sorted({name for watch in watches for name in watch.names})
+    sizes = {each.name: each.documents for each in store.directory.listings(names)}
+    return tuple(WatchRow(w, sum(sizes.get(name, 0) for name in w.names)) for w in watches)
+
+
+def searched_ids(store: Store, text: str) -> Iterator[str]:
+    """The watch with this id, then those with a name that has these words."""
+    exact = [watch.id for watch in store.watches.get([text.strip()]) if watch]
+    names = store.watched_terms.having(normalise_name(text[:MAX_NAME_CHARACTERS]))
+    named = chain.from_iterable(map(store.watches.ids_under, chunked(names, _PIECE)))
+    return unique_everseen(chain(exact, named))
+
+
+def bearers(catalog: Catalog, id: str, limit: int, offset: int) -> Bearers:
+    """One page of the clusters under a watch's names, however unlikely."""
+    watch, ranked = stored_watch(catalog, id), list[tuple[float, int, str, str]]()
+    for name in watch.names:
+        with suppress(NotFound):
+            ranked += catalog.read(name, partial(_ranks, watch), suggest=False)
+    rows = []
+    for *_, name, cluster in sorted(ranked)[offset : offset + limit]:
+        with suppress(NotFound):
+            rows.append(catalog.read(name, partial(_bearer, watch, cluster), suggest=False))
+    return Bearers(tuple(rows), len(ranked))
+
+
+def judgement_on_cluster(outline: Outline, watch: str, cluster: str) -> WatchJudgement | None:
+    """The latest word on whether a cluster is a watched person."""
+    held = outline.state.watches.get(watch)
+    newest_first = reversed(held.judgements if held else ())
+    return next((j for j in newest_first if outline.state.cluster_of(j.document) == cluster), None)
+
+
+def _ranks(watch: Watch, outline: Outline) -> list[tuple[float, int, str, str]]:
+    live, held = outline.live, outline.state.watches.get(watch.id)
+    return [
+        (-watch_confidence(live, cluster, held), -len(members), outline.name, cluster)
+        for cluster, members in outline.state.members.items()
+    ]
+
+
+def _bearer(watch: Watch, cluster: str, outline: Outline) -> Candidate:
+    if cluster not in outline.state.members:
+        raise NotFound("The cluster has gone since it was ranked.")
+    found = candidate(outline, assess_cluster(outline.live, cluster, watch))
+    if judgement := judgement_on_cluster(outline, watch.id, cluster):
+        return replace(found, confidence=float(judgement.verdict == "same"), judgement=judgement)
+    return found
