@@ -1,6 +1,7 @@
 """A page as a crawler found it."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
@@ -12,7 +13,7 @@ from namedis.errors import Rejected
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """One page found for a name or, with an empty name, for whichever watched names it mentions.
+    """One page found for a name or, with an empty name, for the people whom it mentions.
 
     `id` is its identity within the name, and defaults to `url`. `html` may be the bytes as
     downloaded, in any encoding, or those of a PDF or Word file; `text` is a body without markup.
@@ -38,6 +39,8 @@ class Document:
     """A JSON object of the sender's own. It is no evidence."""
     facts: Mapping[str, Any] | None = field(default=None, hash=False)
     """What is known of the bearer of `name`, such as {"associate": ["Pavo Drenk"]}."""
+    names: Sequence[str] | None = None
+    """With no `name`: the people in the page, as the sender's own recogniser has found them."""
     claims: tuple[Claim, ...] = field(default=(), init=False, repr=False, compare=False)
     """The `facts`, as they were read."""
     unusable: tuple[str, ...] = field(default=(), init=False, repr=False, compare=False)
@@ -61,6 +64,7 @@ class Document:
             "published": published or "",
             "meta": meta or None,
             "facts": facts.usable or None,
+            "names": None if (self.name or "").strip() else _names(self.names),
             "claims": facts.claims,
             "unusable": (*(name for name, value in left_out if value is None), *facts.unusable),
         }
@@ -82,6 +86,17 @@ def _as_id(url: str) -> str:
     if len(url.encode(errors="replace")) > fields.MAX_ID_BYTES:
         raise Rejected("id_too_long", "The url identifies the document and is over 2,048 bytes.")
     return url
+
+
+def _names(value: object) -> tuple[str, ...] | None:
+    """One text stands for a list of itself, and a table's cell parts several by `;` or `|`."""
+    if isinstance(value, list | tuple):
+        texts = [fields.text("names", each) for each in value]
+    elif fields.is_absent(value):
+        return None
+    else:
+        texts = re.split("[;|]", fields.text("names", value))
+    return tuple(dict.fromkeys(filter(None, map(str.strip, texts))))
 
 
 def _body(name: str, value: object) -> str | bytes:

@@ -13,6 +13,7 @@ from namedis.clusters.inputs import Delete, Input, Judgement, Unwatch, Verdict, 
 from namedis.clusters.updates import Update
 from namedis.commands import checked_command, checked_description, checked_watch
 from namedis.documents import Document
+from namedis.evidence.analysis import Analysis
 from namedis.evidence.extract import extract
 from namedis.fields import identifier, invalid
 from namedis.in_memory import InMemoryClusterer
@@ -40,9 +41,12 @@ class Disambiguator:
     [('a', 'c'), ('b',)]
     """
 
-    def __init__(self, method: str = DEFAULT_METHOD, settings: Settings | None = None) -> None:
+    def __init__(
+        self, method: str = DEFAULT_METHOD, settings: Settings | None = None, discover: bool = False
+    ) -> None:
+        """With `discover`, a document that has no name goes to everybody whom it names."""
         self._method, self._settings = method, settings or Settings()
-        self._memory = InMemoryClusterer(make_method(method, settings))
+        self._memory = InMemoryClusterer(make_method(method, settings), discover=discover)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -58,17 +62,17 @@ class Disambiguator:
     def add(self, document: Document) -> list[Update]:
         """Assign a document. The same id with new content replaces the old.
 
-        A document with no name goes to each watched name that it mentions.
+        A document with no name goes to its own `names`, and to the watched ones that it mentions.
         """
-        if self._is_routed(document.name):
-            return self._apply("", Nameless.of(document))
+        if _is_blank(document.name):
+            return self._apply("", Nameless(Analysis(document), self._memory.discover))
         return self._apply(checked_name(document.name), extract(document))
 
     def delete(self, name: str, id: str) -> list[Update]:
         """Remove a document, if it is there. With no name, from all the names that it reached."""
         if not (id := identifier("id", id)):
             return []
-        if self._is_routed(name):
+        if _is_blank(name):
             return self._apply("", Delete(id))
         return self._apply(checked_name(name), Delete(id))
 
@@ -157,9 +161,6 @@ class Disambiguator:
     def _live(self, name: str) -> LiveName:
         return self._memory.live(checked_name(name))
 
-    def _is_routed(self, name: str) -> bool:
-        return not (name or "").strip() and bool(self._memory.router.watched)
-
     def _apply(self, name: str, given: Input | Nameless) -> list[Update]:
         return list(self._memory.apply(name, given))
 
@@ -176,3 +177,7 @@ class Disambiguator:
             return self._apply(checked_name(name), WatchJudgement(verdict, watch, first, by, now))
         ids = first, identifier("second", second)
         return self._apply(checked_name(name), Judgement(verdict, ids, by, now))
+
+
+def _is_blank(name: str) -> bool:
+    return not (name or "").strip()

@@ -15,29 +15,38 @@ from namedis.errors import Rejected
 from namedis.evidence.features import Features
 from namedis.methods.interface import Method
 from namedis.names.normal import name_hash
-from namedis.routing import Nameless, Router
+from namedis.names.watchlist import Watchlist
+from namedis.routing import Nameless, Routable, Routed, Router, departure, no_name
 
 
 class InMemoryClusterer:
     """Runs the same step and the same refit as the workers, with no servers."""
 
-    def __init__(self, method: Method, model: Model | None = None) -> None:
+    def __init__(self, method: Method, model: Model | None = None, discover: bool = False) -> None:
         self.method = method
+        self.discover = discover
         self.model = model or Model()
         self.names: dict[str, LiveName] = {}
         self.emptied: dict[str, Stored] = {}
         """The version and refusals of each name with no document or watch, by its hash."""
         self.router = Router()
+        self.watchlist = Watchlist()
+        self.unmatched = 0
+        """How many nameless documents have gone to no name."""
         self.counted: dict[str, tuple[int, int]] = {}
         """The `born` and `revision` of each name, by its hash, that the model was counted from."""
 
     def apply(self, name: str, given: Input | Nameless) -> tuple[Update, ...]:
         """Apply an input to a normalised name or, given none, to each name that it concerns."""
-        if isinstance(given, Nameless) or (
-            not name and isinstance(given, Delete | Watch | Unwatch)
+        if isinstance(given, Nameless):
+            return self._route(self._routed(given))
+        if name or not isinstance(given, Delete | Watch | Unwatch):
+            return self._step(name, given)
+        if isinstance(given, Delete) and not (
+            self.discover or self.watchlist or self.router.routes
         ):
-            return self._route(given)
-        return self._step(name, given)
+            raise no_name()
+        return self._route(given)
 
     def live(self, name: str) -> LiveName:
         """A name as it is now, even if it holds nothing."""
@@ -50,13 +59,15 @@ class InMemoryClusterer:
             change = step(live, given, self.method, self.model)
         except Rejected:
             if isinstance(given, Features) and given.id not in former:
-                self.router.unroute(name, [given.id])
+                self._route(departure(name, given, [given.id]))
             raise
-        if change.departed:
-            held = live.state.numbers
-            self.router.unroute(name, (id for id in change.removed_ids(former) if id not in held))
         self._keep(name, live)
-        return change.updates
+        if change.watches:
+            (self.watchlist.add if live.state.watches else self.watchlist.remove)(name)
+        if not change.departed:
+            return change.updates
+        gone = (id for id in change.removed_ids(former) if id not in live.state.numbers)
+        return change.updates + self._route(departure(name, given, gone))
 
     def _keep(self, name: str, live: LiveName) -> None:
         state = live.state
@@ -68,7 +79,17 @@ class InMemoryClusterer:
         if state.head.version or state.refusals:
             self.emptied[name_hash(name)] = state.stored()
 
-    def _route(self, given: Nameless | Delete | Watch | Unwatch) -> tuple[Update, ...]:
+    def _routed(self, nameless: Nameless) -> Routed:
+        document = nameless.analysis.document
+        former = self.router.of(document.id)
+        if not (self.discover or self.watchlist or former.copies) and document.names is None:
+            raise no_name()
+        nameless.add_watched(self.watchlist, former)
+        routed = nameless.routed()
+        self.unmatched += not routed.features
+        return routed
+
+    def _route(self, given: Routable) -> tuple[Update, ...]:
         updates: list[Update] = []
         for name, each in self.router.route(given):
             # That one name refuses a document is no reason to keep it from the others.

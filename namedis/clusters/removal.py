@@ -34,6 +34,13 @@ def numbers_to_delete(state: NameState, delete: Delete) -> list[int]:
     return [n for n, id in state.ids.items() if url == summaries[n].url or delete.url == id]
 
 
+def check_replaces_no_better(state: NameState, features: Features) -> None:
+    """Raises `Rejected` if a page that could not be read would replace one that could."""
+    old = state.numbers.get(features.id) if features.unread else None
+    if old and not state.documents[old].unread:
+        raise Rejected("no_content", "The body cannot be read, so the stored page stays.")
+
+
 def check_person(state: NameState, person: ForgetPerson) -> None:
     """Raises `Rejected` if it is unclear whom a `forget` of one cluster means."""
     if person.cluster not in state.members and not person.ids:

@@ -56,6 +56,7 @@ def _check(state: NameState, given: Input) -> None:
     match given:
         case Features():
             removal.check_not_refused(given, state.refusals)
+            removal.check_replaces_no_better(state, given)
         case Judgement():
             correcting.check(state, state.judgements, given)
         case WatchJudgement():

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from namedis.errors import Rejected
@@ -22,6 +23,11 @@ from stream.readers.sources import check_inputs, read_entries
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_inputs(parser)
+    parser.add_argument(
+        "--discover",
+        action="store_true",
+        help="give a document that has no name to everybody whom it names",
+    )
     add_method_options(parser)
     add_format_option(parser, "table")
     parser.add_argument("--report", metavar="FILE", type=Path, help="also write one HTML page")
@@ -35,8 +41,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    memory = InMemoryClusterer(chosen_method(arguments))
+    memory = InMemoryClusterer(chosen_method(arguments), discover=arguments.discover)
     options = read_options(arguments)
+    if arguments.discover:
+        options = replace(options, has_watches=lambda: True, discover=True)
     check_inputs(arguments.inputs)
     if arguments.report and (arguments.report.is_dir() or not arguments.report.parent.is_dir()):
         raise WrongUsage(f"--report needs a file in a folder that exists, not {arguments.report}.")
@@ -68,9 +76,10 @@ def _assign(
             memory.apply(ready.name, ready.given)
         except Rejected as error:
             problems.reject(ready.origin, error)
-    if unmatched := memory.router.unmatched:
+    if unmatched := memory.unmatched:
         documents = counted(unmatched, "document")
-        print(f"namedis: {documents} with no name mentioned no watched name.", file=sys.stderr)
+        whom = "nobody" if memory.discover else "no watched name"
+        print(f"namedis: {documents} with no name mentioned {whom}.", file=sys.stderr)
 
 
 def _write_report(memory: InMemoryClusterer, path: Path) -> None:

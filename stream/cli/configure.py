@@ -21,6 +21,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=lambda text: 0 if text.lower() in ("forever", "0") else age_seconds(text),
         help="remove documents that have not been sent for 12h, 90d and so on; or forever",
     )
+    parser.add_argument(
+        "--discover",
+        type=str.lower,
+        choices=("on", "off"),
+        help="send a document that has no name to everybody whom it names",
+    )
     add_server_options(parser)
 
 
@@ -28,13 +34,18 @@ def run(arguments: argparse.Namespace) -> int:
     servers = server_settings(arguments)
     settings = None if arguments.settings is None else chosen_settings(arguments)
     store = Store.open(servers)
-    if settings is None and arguments.keep is None:
+    discover = arguments.discover and arguments.discover == "on"
+    if settings is None and arguments.keep is None and discover is None:
         held = store.deployment
         keep = age_text(held.keep) if held.keep else "forever"
-        print(f"# method {held.method}, {held.partitions} partitions, keep {keep}")
+        found = "on" if held.discover else "off"
+        print(
+            f"# method {held.method}, {held.partitions} partitions, keep {keep}, discover {found}"
+        )
         print(held.settings, end="")
         return 0
     with redis_failures(servers):
-        reconfigure(store, settings, arguments.keep)
-    print("Changed. Every name is due, and `namedis refit` does the rest.", file=sys.stderr)
+        reconfigure(store, settings, arguments.keep, discover)
+    due = " Every name is due, and `namedis refit` does the rest." if settings else ""
+    print(f"Changed.{due}", file=sys.stderr)
     return 0

@@ -75,6 +75,6 @@ def _has_watches(settings: ServerSettings) -> bool:
     try:
         store = Store.open(settings)
         with store.client, redis_failures(settings):
-            return store.watches.count() > 0
+            return store.deployment.discover or store.routes.have_been_used()
     except Failure:
         return True

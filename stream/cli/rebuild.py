@@ -18,6 +18,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_deployment_options(
         parser, "What is left out stays. A new partition count makes the work topic anew."
     )
+    parser.add_argument(
+        "--discover",
+        action="store_true",
+        help="turn discovery on, for all that the documents topic holds",
+    )
     add_mapping_option(parser)
     add_recovery_options(parser)
 
@@ -26,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
     servers = server_settings(arguments)
     requested = requested_settings(arguments)
     with open_epoch_change(servers, arguments.epoch) as epoch_change:
-        wanted = wanted_deployment(epoch_change, requested)
+        wanted = wanted_deployment(epoch_change, requested, arguments.discover)
         refuse_loss(arguments, losses(epoch_change), _CONSEQUENCE)
         done = rebuild(epoch_change, wanted, arguments.mapping, track)
     print(

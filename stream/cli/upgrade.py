@@ -25,6 +25,6 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     with closing(connect_admin(servers)) as admin, redis_failures(servers), kafka_failures(servers):
         require_stopped(store.client, admin, servers)
-        moved = upgrade(store)
+        moved = upgrade(store, admin, servers)
     print(f"Upgraded to format {FORMAT}, and moved {counted(moved, 'name')}. Start the workers.")
     return 0

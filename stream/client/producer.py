@@ -39,7 +39,7 @@ class Producer:
         self.close()
 
     def send(self, document: Document) -> None:
-        """Add a document, or replace the one with its id. With no name it goes to watched names."""
+        """Add a document, or replace the one with its id. With no name it goes to its people."""
         key = checked_name(document.name) if document.name else document.id
         message = encode(document)
         with self._in_order():

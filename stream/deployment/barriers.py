@@ -4,6 +4,8 @@ Its sender notes the end offset of every partition in a header, and the read sta
 command back until all before those offsets has been forwarded. No clock is involved. Commands
 cannot wait for each other in a circle, because each waits only for what was there before it.
 A document with no name is held in the same way, until the watches before it are applied.
+
+With or without a header, a command waits for the nameless documents before it in its own partition.
 """
 
 import logging
@@ -47,7 +49,10 @@ class Barriers:
         self._waits: dict[int, tuple[object, float, float]] = {}
 
     def passed(self, record: KafkaRecord, forwarded: Mapping[int, int], was_held: bool) -> bool:
-        """`forwarded` has the next offset of each partition that the caller itself reads."""
+        """Whether all is done that the record's header names. Raises `Rejected` for a bad one.
+
+        `forwarded` has the next offset of each partition that the caller itself reads.
+        """
         if not was_held:
             # After a rebalance, the records before this one may be on their way a second time.
             self._hops.pop(record.partition, None)
@@ -58,28 +63,31 @@ class Barriers:
             self._ask()
         if missing := self._missing(others, forwarded):
             return self._stands_still(record, missing)
-        return self._hops_are_made(record, barrier)
-
-    def _hops_are_made(self, record: KafkaRecord, barrier: Barrier) -> bool:
-        """Watches and nameless documents go through the work topic twice."""
-        partition, ends = record.partition, Counter(dict(enumerate(barrier.ends)))
-        ends[partition] = min(ends[partition], record.offset)
+        ends = Counter(dict(enumerate(barrier.ends)))
+        ends[record.partition] = min(ends[record.partition], record.offset)
         if ends <= self._behind[barrier.applied]:
             return True
-        if partition not in self._hops:
-            if not (barrier.applied or self._may_be_relaying()):
-                return True
-            # Held once, so that the records before it are in the work topic at the next call.
-            self._hops[partition] = Hops(self._admin, self._work, self._store, 1 + barrier.applied)
-            return False
-        if done := self._hops[partition].are_made():
-            self._behind[barrier.applied] |= ends
-        return done
+        return self._hops_are_made(record.partition, ends, barrier.applied)
 
-    def _may_be_relaying(self) -> bool:
-        """A document can outlast its watch. Format 1's work is relayed if its name has moved."""
-        may_have_old_work = self._store.deployment.extractor == 1 and not self._behind[False]
-        return may_have_old_work or self._store.watches.have_been_used()
+    def relayed(self, record: KafkaRecord, end: int, was_held: bool) -> bool:
+        """Whether the messages before `end` in the record's partition are in their names' own."""
+        if not was_held:
+            self._hops.pop(record.partition, None)
+        if end <= self._behind[False][record.partition]:
+            return True
+        return self._hops_are_made(record.partition, Counter({record.partition: record.offset}))
+
+    def _hops_are_made(self, partition: int, ends: Counter[int], applied: bool = False) -> bool:
+        """Watches and nameless documents go through the work topic twice."""
+        if partition not in self._hops and (applied or self._store.routes.have_been_used()):
+            # Held once, so that the records before it are in the work topic at the next call.
+            self._hops[partition] = Hops(self._admin, self._work, self._store, 1 + applied)
+            return False
+        if partition in self._hops and not self._hops[partition].are_made():
+            return False
+        self._behind[False] |= ends
+        self._behind[applied] |= ends
+        return True
 
     def _missing(self, barrier: Mapping[int, int], own: Mapping[int, int]) -> dict[int, int]:
         reached = {p: max(own.get(p, 0), self._forwarded.get(p, 0)) for p in barrier}

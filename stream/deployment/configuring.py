@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from namedis.settings import Settings
 from stream.errors import Failure
-from stream.store.ages import start_missing_ages
 from stream.store.deployment import FORMAT, Deployment, write_deployment
 from stream.store.keys import deployment_key
 from stream.store.model import ModelStore
@@ -13,22 +12,25 @@ from stream.store.refits import mark_outdated
 from stream.store.replicas import Replicas
 
 
-def reconfigure(store: Store, settings: Settings | None, keep: int | None) -> Deployment:
+def reconfigure(
+    store: Store, settings: Settings | None, keep: int | None, discover: bool | None = None
+) -> Deployment:
     """None leaves a value as it is. After a crash, run it again."""
     deployment, prefix = store.deployment, store.keys.prefix
     if deployment.recovering or deployment.format < FORMAT:
         raise Failure(f"Run `namedis {deployment.recovering or 'upgrade'}` to its end first.")
-    if keep:
-        start_missing_ages(store)
+    if discover is not None:
+        deployment = replace(deployment, discover=discover)
     if keep is not None:
         deployment = replace(deployment, keep=keep)
     if settings is not None:
         deployment = replace(deployment, settings=settings.to_toml())
     write_deployment(store.client, prefix, deployment)
-    # A refit reads the model before the settings, so one under this version has the new settings.
-    version = ModelStore(store.client, prefix).amend(lambda census: census).version
-    deployment = replace(deployment, refit_from=version)
-    write_deployment(store.client, prefix, deployment)
-    mark_outdated(Store(store.client, prefix, deployment))
+    if settings is not None:
+        # A refit reads the model first, so one under this version has the new settings.
+        version = ModelStore(store.client, prefix).amend(lambda census: census).version
+        deployment = replace(deployment, refit_from=version)
+        write_deployment(store.client, prefix, deployment)
+        mark_outdated(Store(store.client, prefix, deployment))
     Replicas(store.client).wait(deployment_key(prefix))
     return deployment

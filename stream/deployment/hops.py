@@ -50,7 +50,7 @@ def until_caught_up(store: Store, admin: Admin, servers: ServerSettings) -> Iter
         if not left:
             break
         yield f"{left} messages in {documents.name} are still unread"
-    # To the id of a nameless document, on to its names, and back with what those have let go.
-    hops = Hops(admin, work, store, 3)
+    # To a nameless document's id, on to its names, back with what they remove, and on to twins.
+    hops = Hops(admin, work, store, 4)
     while not hops.are_made():
         yield f"messages in {work.name} are still unread"

@@ -12,7 +12,7 @@ from namedis.settings import Settings
 from stream.deployment.agreement import lost_updates, require_agreement
 from stream.deployment.stopped import has_members
 from stream.errors import Failure, WrongUsage
-from stream.migrations.upgrade import current_settings, planned_moves, upgraded_record
+from stream.migrations.upgrade import current_settings, needs_upgrade, upgrade
 from stream.servers.clients import Admin
 from stream.servers.topics import (
     DEFAULT_PARTITIONS,
@@ -54,7 +54,7 @@ def join(
     deployment = read_deployment(client, servers.prefix)
     if deployment:
         _check_requested(deployment, requested)
-    if deployment and deployment.format < FORMAT:
+    if deployment and needs_upgrade(deployment):
         deployment = _upgraded(Store(client, servers.prefix, deployment), admin, servers, requested)
     partitions = deployment.partitions if deployment else requested.partitions or DEFAULT_PARTITIONS
     topics = ensure_topics(admin, servers, partitions=partitions)
@@ -88,27 +88,24 @@ def _upgraded(
 ) -> Deployment:
     """Upgrade the state, if no name must move and the earlier release's workers have left."""
     deadline = time.monotonic() + SILENCE_SECONDS
-    while True:
-        occupied, now = has_members(admin, servers), read_deployment(store.client, servers.prefix)
-        if now and now.format == FORMAT:
-            _check_requested(now, requested)
-            return now
-        if not occupied:
-            break
+    while store.deployment.format < FORMAT and has_members(admin, servers):
         if time.monotonic() > deadline:
             raise Failure("Workers of an earlier release are running. Stop them all first.")
         time.sleep(0.5)
-    if moves := planned_moves(store.directory.names()):
-        raise Failure(
-            f"The stored names have an earlier normal form, and {sum(map(len, moves.values())):,} "
-            "must move. Run `namedis upgrade`."
-        )
-    deployment = upgraded_record(store)
+        # The members may be new workers, of which one has been quicker.
+        store = _reopened(store)
+    upgrade(store, admin, servers, move=False)
+    deployment = _reopened(store).deployment
     if requested.settings:
         deployment = replace(deployment, settings=requested.settings.to_toml())
-    write_deployment(store.client, servers.prefix, deployment)
+        write_deployment(store.client, servers.prefix, deployment)
     log.info(f"Upgraded the state to format {FORMAT}.")
     return deployment
+
+
+def _reopened(store: Store) -> Store:
+    client, prefix = store.client, store.keys.prefix
+    return Store(client, prefix, read_deployment(client, prefix) or store.deployment)
 
 
 def _create(
@@ -136,7 +133,7 @@ def _create(
 
 
 def _check_requested(deployment: Deployment, requested: RequestedSettings) -> None:
-    if deployment.recovering:
+    if deployment.recovering not in ("", "upgrade"):
         raise Failure(
             f"A `namedis {deployment.recovering}` is under way, or was interrupted. "
             "Let it finish, or run it again, before starting workers."

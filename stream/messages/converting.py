@@ -1,17 +1,17 @@
 """Turn any message of the documents topic, however bad, into one work record."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from namedis.clusters.inputs import Delete, Unwatch, Watch, WatchJudgement
 from namedis.documents import Document
 from namedis.errors import Rejected
+from namedis.evidence.analysis import Analysis
 from namedis.evidence.extract import extract
 from namedis.pages.binary import file_format
-from namedis.pages.layout import Layout
-from namedis.routing import Nameless
+from namedis.routing import Nameless, Route, WatchedNames, no_name
 from stream.errors import Failure
 from stream.messages.expiry import as_expiry
 from stream.messages.incoming import Incoming, parse
@@ -27,124 +27,144 @@ from stream.store.keys import Keys
 _DOCUMENT_PAYLOAD_BYTES = 160
 _ENVELOPE_BYTES = 2000
 _QUICK_BYTES = 256 << 10
-_QUICK_NAMES = 16
+_QUICK_NAMES = 32
 log = logging.getLogger(__name__)
 
-Forward = tuple[int, tuple[bytes | None, bytes]]
-"""A work partition, and a key and value for it."""
+
+class Converted(NamedTuple):
+    """A message as work."""
+
+    work: Work
+    packed: bytes
+    partitions: Sequence[int]
+    """Of the work topic. A delete by URL alone goes to all, as any may have such a document."""
+    names: Sequence[str] = ()
+    """The names that the work is for, directly or by way of an id."""
 
 
-class _TakesLong(Exception):
-    pass
+Steps = Generator[None, None, Converted]
+"""A conversion, which pauses before anything slow so that another thread can `finish` it."""
 
 
-class WatchedNames(Protocol):
-    """Where documents with no name go."""
+class Audience(WatchedNames, Protocol):
+    """Who gets the documents that have no name."""
 
-    def exist(self) -> bool: ...
+    discover: bool
 
-    def mentioned(self, layout: Layout) -> list[str]: ...
+    def catch_up(self, quickly: bool) -> bool:
+        """Learn of new watches and settings. False if that cannot be done `quickly`."""
+
+    def route(self, id: str) -> Route:
+        """The names that hold a document now."""
+
+    def has_been_used(self) -> bool:
+        """Whether there has been a watch, or a document with no name."""
 
 
 @dataclass(frozen=True, slots=True)
 class Converter:
-    """The read stage without its transport."""
+    """The read stage without its transport. A message is decoded once, and its page read once."""
 
     keys: Keys
     max_message_bytes: int
     """The work topic's limit."""
-    mapping: FieldMapping | None = None
-    watched: WatchedNames | None = None
+    mapping: FieldMapping | None
+    audience: Audience
 
-    def convert(self, record: KafkaRecord) -> Forward:
-        """The record goes to the partition of its name or, if it has several, of its id."""
-        return self._convert(record, None)
-
-    def convert_if_quick(self, record: KafkaRecord, at_hand: Callable[[], bool]) -> Forward | None:
-        """None for a large page, a PDF, many watched names, or while those are not `at_hand`."""
+    def steps(self, record: KafkaRecord) -> Steps:
+        """The work goes to the partition of the message's name or, if it has none, of its id."""
+        key = None
         try:
-            return (
-                None if len(record.value or b"") > _QUICK_BYTES else self._convert(record, at_hand)
-            )
-        except _TakesLong:
-            return None
-
-    def _convert(self, record: KafkaRecord, at_hand: Callable[[], bool] | None) -> Forward:
-        source = Source(record.partition, record.offset, record.timestamp)
-        partition = record.partition % self.keys.partitions
-        try:
-            name, item, refusal = self._parse(record, at_hand)
+            if record.value is None and IN_OVERSIZED_BATCH in record.headers:
+                raise Rejected(
+                    "too_large", f"Its batch unpacks to over {MAX_BATCH_BYTES >> 20} MiB."
+                )
+            if len(record.value or b"") > _QUICK_BYTES:
+                yield
+            name, item = parse(record.value, record.timestamp, self.mapping, nameless=True)
             # A rejection goes there too. A replay may end otherwise, and must be seen as a repeat.
-            partition = self.keys.partition(key := _routing_key(name, item))
-            if refusal:
-                raise refusal
-            if at_hand and isinstance(item, Document) and file_format(item.html or item.text):
-                raise _TakesLong
-            if name and isinstance(item, Delete):
-                item = as_expiry(item, record)
+            key = _key(name, item)
+            if isinstance(item, Document):
+                work, names = yield from self._document(name, item)
+            else:
+                work, names = self._command(name, item, record), [name] if name else []
             length = _DOCUMENT_PAYLOAD_BYTES if isinstance(item, Document) else PAYLOAD_BYTES
             payload = (record.value or b"")[:length].decode(errors="replace")
-            work = self._work(name, item, must_be_quick=at_hand is not None)
-            packed = replace(work, source=source, payload=payload).pack()
-            if len(packed) + _ENVELOPE_BYTES > self.max_message_bytes:
+            work = replace(work, source=_source(record), payload=payload)
+            if len(packed := work.pack()) + _ENVELOPE_BYTES > self.max_message_bytes:
                 raise Rejected("too_large", "Its features exceed the work topic's size limit.")
-            return partition, (key.encode(), packed)
-        except Rejected as rejected:
-            error = rejected
-        except (*ERRORS, Failure, _TakesLong):
+            partitions = [self.keys.partition(key)] if key else range(self.keys.partitions)
+            return Converted(work, packed, partitions, names)
+        except Rejected as error:
+            return self.rejected(record, error, key)
+        except (*ERRORS, Failure):
             raise
         except Exception as fault:
             log.exception(f"Failed on {record.topic}/{record.partition}/{record.offset}.")
-            error = internal_error(fault)
+            return self.rejected(record, internal_error(fault), key)
+
+    def rejected(self, record: KafkaRecord, error: Rejected, key: str | None = None) -> Converted:
         message = rejection(error, record.topic, record.partition, record.offset, record.value)
-        return partition, (None, Work("rejection", "", message, source).pack())
+        work = Work("rejection", "", message, _source(record))
+        partition = self.keys.partition(key) if key else record.partition % self.keys.partitions
+        return Converted(work, work.pack(), [partition])
 
-    def _parse(
-        self, record: KafkaRecord, at_hand: Callable[[], bool] | None
-    ) -> tuple[str, Incoming, Rejected | None]:
-        """The third value is the rejection of a message with no name, if nobody is watched."""
-        if record.value is None and IN_OVERSIZED_BATCH in record.headers:
-            raise Rejected("too_large", f"Its batch unpacks to over {MAX_BATCH_BYTES >> 20} MiB.")
-        try:
-            return *parse(record.value, record.timestamp, self.mapping), None
-        except Rejected as rejected:
-            if rejected.reason != "missing_name":
-                raise
-            if at_hand and not at_hand():
-                raise _TakesLong from None
-            refusal = None if self.watched is not None and self.watched.exist() else rejected
-        try:
-            return *parse(record.value, record.timestamp, self.mapping, nameless=True), refusal
-        except Rejected as rejected:
-            raise refusal or rejected from None
+    def _document(
+        self, name: str, document: Document
+    ) -> Generator[None, None, tuple[Work, list[str]]]:
+        if file_format(document.html or document.text):
+            yield
+        if name:
+            return replace(Work.of(name, extract(document)), unusable=document.unusable), [name]
+        audience = self.audience
+        if not audience.catch_up(quickly=True):
+            yield
+            audience.catch_up(quickly=False)
+        former = audience.route(document.id)
+        if not (audience or audience.discover or former.copies) and document.names is None:
+            raise no_name()
+        nameless = Nameless(Analysis(document), audience.discover)
+        nameless.add_watched(audience, former)
+        if len(nameless.names) > _QUICK_NAMES:
+            yield
+        work = replace(Work.routed(nameless.routed()), unusable=document.unusable)
+        return work, list(nameless.names)
 
-    def _work(self, name: str, item: Incoming, must_be_quick: bool) -> Work:
-        match item:
-            case Document() if name:
-                return replace(Work.of(name, extract(item)), unusable=item.unusable)
-            case Document():
-                nameless = Nameless.of(item)
-                names = (
-                    [] if self.watched is None else self.watched.mentioned(nameless.analysis.layout)
-                )
-                if must_be_quick and len(names) > _QUICK_NAMES:
-                    raise _TakesLong
-                parts = [Work.of(*each) for each in nameless.described(names).items()]
-                work = Work.holding("route_document", item.id, parts)
-                return replace(work, unusable=item.unusable)
-            case Delete() if not name:
-                return Work.holding("route_delete", item.id, [])
-            case Watch():
-                return Work.holding("route_watch", item.id, [Work.of(n, item) for n in item.names])
-            case Unwatch():
-                return Work.holding("route_watch", item.id, [])
+    def _command(self, name: str, command: Incoming, record: KafkaRecord) -> Work:
+        assert not isinstance(command, Document)
+        match command:
+            case Delete() if name:
+                return Work.of(name, as_expiry(command, record))
+            case Delete() if not self.audience.has_been_used():
+                raise no_name()
+            case Delete() | Watch() | Unwatch():
+                return Work.routed(command)
             case WatchJudgement():
                 # By way of the watch's id, so that it cannot overtake the watch.
-                return Work.holding("relay", item.watch, [Work.of(name, item)])
-        return Work.of(name, item)
+                return Work.holding(command.watch, [Work.of(name, command)])
+        return Work.of(name, command)
 
 
-def _routing_key(name: str, item: Incoming) -> str:
+def advance(steps: Steps) -> Converted | None:
+    """Run a conversion to its end, or to a pause."""
+    try:
+        return next(steps)
+    except StopIteration as end:
+        converted: Converted = end.value
+        return converted
+
+
+def finish(steps: Steps) -> Converted:
+    while not (converted := advance(steps)):
+        pass
+    return converted
+
+
+def _source(record: KafkaRecord) -> Source:
+    return Source(record.partition, record.offset, record.timestamp)
+
+
+def _key(name: str, item: Incoming) -> str:
     if isinstance(item, WatchJudgement):
         return item.watch
     return item.id if not name and isinstance(item, Document | Delete | Watch | Unwatch) else name

@@ -9,13 +9,13 @@ from namedis.errors import Rejected
 from namedis.fields import text
 
 DOCUMENT_FIELDS = (
-    *("name", "id", "url", "rank", "title", "snippet"),
+    *("name", "names", "id", "url", "rank", "title", "snippet"),
     *("html", "html_base64", "text", "published", "meta", "facts"),
 )
 FACT_FIELDS = tuple(f"facts.{kind}" for kind in PUBLISHED)
 """The keys of `facts`, as the columns of a table or the targets of a mapping."""
 COMMAND_FIELDS = ("ids", "by", "cluster", "refuse")
-WATCH_FIELDS = ("watch", "names", "description", "born", "identifiers")
+WATCH_FIELDS = ("watch", "description", "born", "identifiers")
 FIELDS = ("op", *DOCUMENT_FIELDS, *COMMAND_FIELDS, *WATCH_FIELDS)
 
 _URL_SAFE = bytes.maketrans(b"-_", b"+/")

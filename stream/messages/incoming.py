@@ -14,7 +14,7 @@ from stream.messages.mapping import FieldMapping
 
 Incoming: TypeAlias = Document | Command
 
-_PASSED_ON = ("id", "url", "title", "snippet", "text", "published", "meta", "facts")
+_PASSED_ON = ("names", "id", "url", "title", "snippet", "text", "published", "meta", "facts")
 
 
 def parse(
@@ -26,8 +26,8 @@ def parse(
 ) -> tuple[str, Incoming]:
     """The normalised name in a message, and what happens to it. Raises `Rejected`.
 
-    The name is empty for `watch` and `unwatch`. If `nameless`, as where there are watches, it may
-    also be empty for a document, and for a `delete` by id.
+    The name is empty for `watch` and `unwatch`. If `nameless`, it may also be empty for a
+    document and for a `delete`.
     """
     if not raw:
         raise Rejected("invalid_json", "The message is empty.")
@@ -41,9 +41,6 @@ def interpret(record: Record, timestamp_ms: int, *, nameless: bool = False) -> t
     if op and op not in OPS:
         known = ", ".join(OPS)
         raise Rejected("unknown_op", f"The op {fields.shown(op)} is not one of: {known}.")
-    if op == "delete" and nameless and record.get("id") in (None, ""):
-        # A document with no id of its own is known by its URL.
-        record = record if _written_name(record) else record | {"id": record.get("url")}
     optional = nameless and op in ("", "delete") and not _written_name(record)
     name = "" if optional or op in ("watch", "unwatch") else checked_name(_written_name(record))
     return name, checked_command(op, record, timestamp_ms) if op else _document(name, record)

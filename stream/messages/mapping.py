@@ -66,6 +66,8 @@ class FieldMapping:
             value = _find(record, path)
             if field in FACT_FIELDS:
                 add_fact(mapped, field, _find_all(record, path))
+            elif field == "names":
+                mapped[field] = _find_all(record, path) or _find(record, path)
             elif field == "status":
                 _check_status(path, value)
             elif field == "body" and value is not None:

@@ -26,9 +26,9 @@ def encode(message: Document | Record) -> bytes:
         record["html"], record["html_base64"] = None, base64.b64encode(record["html"]).decode()
     if not record["op"] and record["id"] == record["url"]:
         del record["id"]
-    raw = orjson.dumps(
-        {field: value for field, value in record.items() if value not in (None, "", [])}
-    )
+    # A document that lists no names differs from one whose names are left to be found.
+    given = {f: v for f, v in record.items() if v not in (None, "", []) or (f, v) == ("names", [])}
+    raw = orjson.dumps(given)
     if len(raw) > MAX_MESSAGE_BYTES:
         raise too_large()
     return raw

@@ -30,7 +30,9 @@ _FACTS: Schema = {
     "properties": {kind: {"description": "A text or a list of texts."} for kind in PUBLISHED},
 }
 _NAME: Schema = {"type": "string", "pattern": r"\S", "maxLength": MAX_NAME_CHARACTERS}
-_OPTIONAL_NAME: Schema = _NAME | {"description": "Required, unless the deployment has watches."}
+_OPTIONAL_NAME: Schema = _NAME | {
+    "description": "Required, unless watches, discovery or `names` give it."
+}
 
 
 def schema(topic: str) -> Schema:
@@ -58,6 +60,7 @@ def _document() -> Schema:
     fields |= {"op": {"enum": [None, ""]}, "name": _OPTIONAL_NAME, "id": _ID, "url": _TEXT}
     fields |= {
         "rank": rank,
+        "names": {"description": "With no name: an array of the people whom the page names."},
         "html_base64": {"type": ["string", "null"], "contentEncoding": "base64"},
         "published": {"description": "A date or time in ISO 8601. Anything else is left out."},
         "meta": {"description": "An object of up to 2 kB. Anything else is left out."},

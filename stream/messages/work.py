@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self, cast
 
 import msgspec
 import orjson
@@ -22,13 +22,14 @@ from namedis.clusters.inputs import (
 )
 from namedis.errors import Rejected
 from namedis.evidence.features import Features
+from namedis.routing import Departure, Routable, Routed
 from stream.errors import Failure
 from stream.messages.expiry import Expire
 from stream.messages.rejections import rejection
 from stream.servers.clients import KafkaRecord, Producer
 from stream.store.keys import Keys
 
-VERSION = 2
+VERSION = 3
 MAX_RELAYED = 1024
 """How many records one record may be relayed as. Part of the stored format."""
 
@@ -46,11 +47,9 @@ Kind = Literal[
     "proposal",
     "republish",
     "rejection",
-    "route_document",
-    "route_delete",
-    "route_watch",
+    "routed",
+    "departure",
     "relay",
-    "unroute",
 ]
 _COMMANDS: dict[Kind, type[Command | Republish]] = {
     "delete": Delete,
@@ -64,9 +63,8 @@ _COMMANDS: dict[Kind, type[Command | Republish]] = {
     "watch_judgement": WatchJudgement,
     "republish": Republish,
 }
-_KINDS = {command: kind for kind, command in _COMMANDS.items()}
-RELAYING: tuple[Kind, ...] = ("route_document", "route_delete", "route_watch", "relay")
-"""Records of these kinds hold others, which their partition relays to the names' partitions."""
+_KINDS: dict[type, Kind] = {command: kind for kind, command in _COMMANDS.items()}
+_ROUTED: dict[Kind, type[Routed | Departure]] = {"routed": Routed, "departure": Departure}
 
 
 class Source(NamedTuple):
@@ -96,6 +94,7 @@ class Work:
 
     A `proposal` has no body: it waits in Redis. A `rejection` has no name, and its body is the
     message for the rejected topic. It comes this way so that a replay does not count it twice.
+    A `relay` holds other records, which its partition passes on.
     """
 
     kind: Kind
@@ -111,24 +110,51 @@ class Work:
     """The optional fields that were left out of a document."""
     forwarded: int = 0
     """The Kafka record's own timestamp: a worker's clock, and the same in every replay."""
+    version: int = VERSION
+    """Work of an earlier version must go through `migrations.work` before it is applied."""
 
     @classmethod
-    def of(
-        cls, name: str, item: Features | Command, source: Source | None = None, payload: str = ""
-    ) -> Self:
+    def of(cls, name: str, item: Input, source: Source | None = None, payload: str = "") -> Self:
+        """The record of an input for a name."""
         if isinstance(item, Features):
             return cls("features", name, item.pack(), source, payload)
         return cls(_KINDS[type(item)], name, msgspec.json.encode(item), source, payload)
 
     @classmethod
-    def holding(cls, kind: Kind, id: str, parts: Iterable["Work"]) -> Self:
-        """A record of one of the `RELAYING` kinds."""
-        body = msgspec.msgpack.encode([(part.kind, part.name, part.body) for part in parts])
-        return cls(kind, "", body, id=id)
+    def routed(cls, item: Routable) -> Self:
+        """The record of an input for the router in the partition of its id."""
+        if isinstance(item, Routed):
+            return cls("routed", "", msgspec.msgpack.encode(item), id=item.id)
+        if isinstance(item, Departure):
+            return cls("departure", "", msgspec.msgpack.encode(item), id=item.ids[0])
+        return cls(_KINDS[type(item)], "", msgspec.json.encode(item), id=item.id)
+
+    @classmethod
+    def holding(cls, id: str, parts: Iterable["Work"]) -> Self:
+        """A record that takes others to their own partitions by way of the partition of `id`."""
+        body = msgspec.msgpack.encode([(p.kind, p.name, p.body, p.id) for p in parts])
+        return cls("relay", "", body, id=id)
+
+    @property
+    def key(self) -> str:
+        """What decides the record's partition."""
+        return self.name or self.id
+
+    @property
+    def is_routed(self) -> bool:
+        return not self.name and self.kind in (*_ROUTED, "delete", "watch", "unwatch")
 
     def parts(self) -> list["Work"]:
-        """The records that this one holds."""
-        return [Work(*part) for part in msgspec.msgpack.decode(self.body)]
+        """The records that a `relay` holds."""
+        held = msgspec.msgpack.decode(self.body)
+        source, payload = self.source, self.payload
+        return [Work(kind, name, body, source, payload, id=id) for kind, name, body, id in held]
+
+    def routable(self) -> Routable:
+        """What a record that `is_routed` carries."""
+        if self.kind in _ROUTED:
+            return cast(Routable, msgspec.msgpack.decode(self.body, type=_ROUTED[self.kind]))
+        return cast(Routable, self.input())
 
     def input(self) -> Input:
         """What the record carries for the step."""
@@ -144,13 +170,14 @@ class Work:
     @classmethod
     def unpack(cls, packed: bytes, forwarded: int = 0) -> Self:
         line, _, body = packed.partition(b"\n")
-        version, *fields = orjson.loads(line)
+        version, kind, name, source, payload, *later = orjson.loads(line)
         if version > VERSION:
             raise Failure("The work topic holds records of a newer version. Upgrade namedis.")
-        fields += (None, "", ()) if version == 1 else ()
-        kind, name, source, payload, relay, id, unusable = fields
+        relay, id, unusable = later or (None, "", ())
         source, relay = source and Source(*source), relay and Relay(*relay)
-        return cls(kind, name, body, source, payload, relay, id, tuple(unusable), forwarded)
+        return cls(
+            kind, name, body, source, payload, relay, id, tuple(unusable), forwarded, version
+        )
 
 
 def unpack_or_reject(record: KafkaRecord) -> Work:

@@ -1,84 +1,75 @@
-"""Bring a state of format 1 to format 2, which has another normal form for a few names.
+"""Bring a state of format 1 or 2 to format 3.
 
-The names that must move are noted in Redis first, and each one's content before it is touched. So
-a second attempt after a crash does the same again, and publishes the same bytes.
+The deployment is marked while the steps run, and each step can be run again after a crash.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from importlib.resources import files
 from typing import Any
 
 import msgspec
+from more_itertools import chunked
 
-from namedis.names.normal import migrated_name
-from namedis.perplexity.census import Census
+from namedis.evidence.features import Features
+from namedis.migrations import current_pins, planned_moves
+from namedis.names.normal import name_hash
 from namedis.settings import Settings
 from stream.errors import Failure
-from stream.messages.work import Work
-from stream.migrations.moving import move
-from stream.store.deployment import FORMAT, Deployment, write_deployment
+from stream.messages.work import Work, unpack_or_reject
+from stream.migrations.indexes import reindex
+from stream.migrations.names import move_names, note_moves, rename_in_watches
+from stream.migrations.routes import convert_routes
+from stream.servers.clients import Admin, KafkaRecord
+from stream.servers.kafka import connect_consumer
+from stream.servers.reading import read_range, retained
+from stream.servers.redis import ERRORS
+from stream.servers.topics import describe_topic
+from stream.settings import ServerSettings
+from stream.store.deployment import FORMAT, Deployment, read_deployment, write_deployment
+from stream.store.keys import upgrade_lease_key
+from stream.store.leases import LEASE_SECONDS, Leases
 from stream.store.model import ModelStore
 from stream.store.outbox import OutboxMessage
 from stream.store.reader import Store
 from stream.store.recovery.notes import Notes
-from stream.store.recovery.reading import count_totals, read_name
-from stream.store.recovery.records import NameRecord
+from stream.store.recovery.reading import all_names, count_totals, read_partition, read_refusals
 from stream.store.recovery.writing import Writer
 
 
-class _Move(msgspec.Struct):
-    old_names: list[str]
-    records: list[NameRecord] = []
-    """The new name and then the old ones, as they were before the move began."""
+def needs_upgrade(deployment: Deployment) -> bool:
+    return deployment.recovering == "upgrade" or deployment.format < FORMAT
 
 
-def planned_moves(names: Iterable[str]) -> dict[str, list[str]]:
-    """The old names that become each new one."""
-    moves = defaultdict(list)
-    for name in names:
-        if (new := migrated_name(name)) != name:
-            moves[new].append(name)
-    return moves
+def upgrade(store: Store, admin: Admin, servers: ServerSettings, move: bool = True) -> int:
+    """Upgrade a state that no worker writes to. Returns how many names have moved.
 
-
-def upgrade(store: Store) -> int:
-    """Upgrade a state that no worker writes to. Returns how many names have moved."""
-    deployment, notes = store.deployment, Notes(store.client, store.keys.prefix, "upgrade")
-    if deployment.recovering not in ("", "upgrade"):
-        raise Failure(f"A `namedis {deployment.recovering}` has not finished. Run it again first.")
-    if deployment.format < FORMAT:
-        moves = planned_moves(store.directory.names())
-        notes.write((new, msgspec.msgpack.encode(_Move(old))) for new, old in moves.items())
-        deployment = replace(upgraded_record(store), recovering="upgrade")
-        write_deployment(store.client, store.keys.prefix, deployment)
-    if not deployment.recovering:
-        return 0
-    store = Store(store.client, store.keys.prefix, deployment)
-    moved = sum(_move(store, notes, new, packed) for new, packed in dict(notes.read()).items())
-    writer = Writer(store.client, store.keys, deployment.epoch)
-    for number in range(store.keys.partitions):
-        writer.counters(number, count_totals(store, number))
-    writer.flush()
-    write_deployment(store.client, store.keys.prefix, replace(deployment, recovering=""))
+    Consumers notice a move. So without `move`, a state whose names must move is left as it is.
+    """
+    client, prefix = store.client, servers.prefix
+    with _one_at_a_time(store):
+        deployment = read_deployment(client, prefix) or store.deployment
+        if deployment.recovering not in ("", "upgrade"):
+            raise Failure(f"A `namedis {deployment.recovering}` has not finished. Run it again.")
+        if not needs_upgrade(deployment):
+            return 0
+        notes = Notes(client, prefix, "upgrade")
+        if deployment.format < FORMAT:
+            deployment = _begin(Store(client, prefix, deployment), admin, servers, notes, move)
+        store = Store(client, prefix, deployment)
+        waiting = _waiting_work(store, admin, servers)
+        convert_routes(store, _relayed_documents(store, waiting))
+        moved = move_names(store, notes)
+        rename_in_watches(store)
+        _start_missing_ages(store)
+        _recount(store)
+        reindex(store)
+        write_deployment(client, prefix, replace(deployment, recovering=""))
     return moved
-
-
-def upgraded_record(store: Store) -> Deployment:
-    """Move the pins, have empty names removed, and return the record in the current format."""
-    _remove_empty_names(store)
-    models = ModelStore(store.client, store.keys.prefix)
-    if planned_moves(models.load().census.pins):
-        models.amend(with_migrated_pins)
-    settings = current_settings(store.deployment).to_toml()
-    return replace(store.deployment, format=FORMAT, settings=settings)
-
-
-def with_migrated_pins(census: Census) -> Census:
-    """A name that had the new form already keeps its own pin."""
-    pins = sorted(census.pins.items(), key=lambda pin: migrated_name(pin[0]) == pin[0])
-    return replace(census, pins={migrated_name(name): rank for name, rank in pins})
 
 
 def current_settings(deployment: Deployment) -> Settings:
@@ -91,22 +82,116 @@ def current_settings(deployment: Deployment) -> Settings:
     return Settings.from_toml(msgspec.toml.encode(tables).decode())
 
 
-def _remove_empty_names(store: Store) -> None:
+@contextmanager
+def _one_at_a_time(store: Store) -> Iterator[None]:
+    """Several new workers may start at once."""
+    leases, done = Leases(store.client), threading.Event()
+
+    def renew() -> None:
+        while not done.wait(LEASE_SECONDS / 5):
+            with suppress(*ERRORS):
+                leases.renew()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        while not done.is_set():
+            with leases.hold(upgrade_lease_key(store.keys.prefix)) as held:
+                if held:
+                    yield
+                    return
+            time.sleep(0.2)
+    finally:
+        done.set()
+
+
+def _begin(
+    store: Store, admin: Admin, servers: ServerSettings, notes: Notes, move: bool
+) -> Deployment:
+    """Do all that depends on the old format's number, and mark the deployment."""
+    old, names = store.deployment, set(all_names(store))
+    moves = planned_moves(sorted(names | _refusing_names(store, admin, servers, names)), old.format)
+    if moves and not move:
+        raise Failure(
+            f"The stored names have an earlier normal form, and {sum(map(len, moves.values())):,} "
+            "must move. Run `namedis upgrade`."
+        )
+    note_moves(notes, moves)
+    _remove_empty_names(store, {name for group in moves.values() for name in group})
+    models = ModelStore(store.client, servers.prefix)
+    if planned_moves(models.load().census.pins, old.format):
+        models.amend(partial(current_pins, format=old.format))
+    settings = current_settings(old).to_toml()
+    marked = replace(old, format=FORMAT, settings=settings, recovering="upgrade")
+    write_deployment(store.client, servers.prefix, marked)
+    return marked
+
+
+def _refusing_names(
+    store: Store, admin: Admin, servers: ServerSettings, known: set[str]
+) -> set[str]:
+    """Redis has only the hash of a forgotten name that refuses. Kafka may still spell it."""
+    hashes = {hashed for record in read_refusals(store) for hashed in record.refusals}
+    if not (hashes := hashes - set(map(name_hash, known))):
+        return set()
+    keys = (record.key for record in _work_records(admin, servers, {}) if record.key)
+    names = (key.decode(errors="replace") for key in keys)
+    return {name for name in names if name_hash(name) in hashes}
+
+
+def _waiting_work(store: Store, admin: Admin, servers: ServerSettings) -> Iterator[Work]:
+    """What the outboxes and the work topic hold for the new workers."""
+    numbers = range(store.keys.partitions)
+    partitions = [read_partition(store.client, store.keys, number) for number in numbers]
+    for partition in partitions:
+        yield from (Work.unpack(OutboxMessage.unpack(each).value) for each in partition.relays)
+    starts = {each.number: each.offset for each in partitions}
+    yield from map(unpack_or_reject, _work_records(admin, servers, starts))
+
+
+def _relayed_documents(store: Store, waiting: Iterator[Work]) -> list[Features]:
+    documents, any_waits = [], False
+    for work in waiting:
+        any_waits = True
+        if work.relay and work.kind == "features":
+            documents.append(Features.unpack(work.body))
+    counters = store.keys.of_all("counters")
+    # Work for a name that has moved is relayed too, and later commands must wait for it.
+    if any_waits or any(store.client.hexists(key, "unwatched") for key in counters):
+        store.routes.note_use()
+    return documents
+
+
+def _work_records(
+    admin: Admin, servers: ServerSettings, starts: dict[int, int]
+) -> Iterator[KafkaRecord]:
+    topic = describe_topic(admin, servers.topic("work"))
+    with closing(connect_consumer(servers, fetch_max_wait_ms=20)) as consumer:
+        for offsets in retained(admin, topic) if topic else ():
+            start = max(offsets.start, starts.get(offsets.partition, 0))
+            yield from read_range(consumer, offsets._replace(start=start))
+
+
+def _remove_empty_names(store: Store, moving: set[str]) -> None:
     """Format 1 kept a name after its last document. Any step now ends it, so each is sent one."""
     writer = Writer(store.client, store.keys, store.deployment.epoch)
     for partition, key in enumerate(store.keys.of_all("largest")):
         empty: Any = store.client.zrangebyscore(key, 0, 0)
-        staying = (name for name in map(bytes.decode, empty) if migrated_name(name) == name)
-        steps = (Work("republish", name) for name in staying)
+        steps = (Work("republish", n) for n in map(bytes.decode, empty) if n not in moving)
         writer.publish(partition, (OutboxMessage("work", None, each.pack()) for each in steps))
     writer.flush()
 
 
-def _move(store: Store, notes: Notes, new: str, packed: bytes) -> int:
-    noted = msgspec.msgpack.decode(packed, type=_Move)
-    if not noted.records:
-        noted.records = [read_name(store, name) for name in (new, *noted.old_names)]
-        notes.set(new, msgspec.msgpack.encode(noted))
-    move(store, noted.records[0], noted.records[1:])
-    notes.remove(new)
-    return len(noted.old_names)
+def _start_missing_ages(store: Store) -> None:
+    """Format 1 did not note when a document was sent. Its age counts from the upgrade."""
+    now = int(time.time() * 1000)
+    for name in store.directory.names():
+        key = store.keys.of_partition(store.keys.partition(name), "sent")
+        for numbers in chunked(store.load_light(name).ids, 1000):
+            store.client.zadd(key, {f"{number} {name}": now for number in numbers}, nx=True)
+
+
+def _recount(store: Store) -> None:
+    writer = Writer(store.client, store.keys, store.deployment.epoch)
+    for number in range(store.keys.partitions):
+        writer.counters(number, count_totals(store, number))
+    writer.flush()

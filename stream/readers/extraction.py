@@ -1,6 +1,6 @@
 """Read input into what the step takes, on all cores when there is enough of it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -18,7 +18,7 @@ from stream.readers.options import ReadOptions
 
 @dataclass(frozen=True, slots=True)
 class Ready:
-    """One input of the step. Without a name, it is for the watches to route."""
+    """One input of the step. Without a name, it is for the router."""
 
     origin: str
     name: str
@@ -29,7 +29,7 @@ def extract_entries(
     entries: Iterable[Entry | Problem], options: ReadOptions, jobs: int = 1
 ) -> Iterator[Ready | Problem]:
     """The inputs in their order, whatever the number of processes. Few are held at a time."""
-    work = partial(_extract, Interpreter(options))
+    work = partial(_extract, Interpreter(options), options.discover)
     return with_totals(chain.from_iterable(map_in_order(work, entries, _size, jobs)))
 
 
@@ -37,28 +37,26 @@ def _size(entry: Entry | Problem) -> int:
     return entry.size if isinstance(entry, Entry) else 0
 
 
-def _extract(interpreter: Interpreter, entry: Entry | Problem) -> list[Ready | Problem]:
+def _extract(
+    interpreter: Interpreter, discover: bool, entry: Entry | Problem
+) -> list[Ready | Problem]:
     if isinstance(entry, Problem):
         return [entry]
-    problems, messages = [], []
+    found: list[Ready | Problem] = []
     for one in interpreter(entry):
-        if isinstance(one, Problem):
-            problems.append(one)
-        else:
-            messages.append(one)
-    try:
-        pairs = zip(messages, _inputs(messages), strict=True) if messages else ()
-    except Exception as error:  # As in the service, no page may cost the others.
-        return [entry.problem(error), *problems]
-    return [*(Ready(one.origin, one.name, given) for one, given in pairs), *problems]
+        try:
+            found.append(one if isinstance(one, Problem) else _ready(one, discover))
+        except Exception as error:  # As in the service, no page may cost the others.
+            found.append(entry.problem(error))
+    return found
 
 
-def _inputs(messages: list[Message]) -> Sequence[Features | Command | Nameless]:
-    """An entry gives several messages only if it is one page with several names."""
-    first = messages[0]
-    if not isinstance(given := first.incoming, Document):
-        return [given]
-    if not first.name:
-        return [Nameless.of(given)]
-    analysis = first.analysis or Analysis(given)
-    return [analysis.describe(one.name) for one in messages]
+def _ready(message: Message, discover: bool) -> Ready:
+    if not isinstance(given := message.incoming, Document):
+        return Ready(message.origin, message.name, given)
+    analysis = message.analysis or Analysis(given)
+    if message.name:
+        return Ready(message.origin, message.name, analysis.describe(message.name))
+    nameless = Nameless(analysis, discover)
+    nameless.describe()
+    return Ready(message.origin, "", nameless)

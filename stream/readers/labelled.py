@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from namedis import fields
@@ -9,6 +10,7 @@ from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.evaluation.corpus import Corpus, CorpusError, LabelledName
 from namedis.evaluation.weps import is_weps, read_weps
+from namedis.names.normal import checked_name
 from stream.errors import Failure, WrongUsage
 from stream.readers.entries import Problem
 from stream.readers.messages import Message, read_messages
@@ -70,8 +72,9 @@ def _note(names: dict[str, _Labelled], message: Message) -> None:
     labels = [given] if type(given) is not list else given
     people = {fields.identifier("person", label).strip() for label in labels} - {""}
     # A table has no lists, so there a page about two people is given twice.
-    _, earlier = names[message.name].get(document.id, (document, set()))
-    names[message.name][document.id] = document, people | earlier
+    for name in map(checked_name, document.names or [message.name]):
+        _, earlier = names[name].get(document.id, (document, set()))
+        names[name][document.id] = replace(document, name=name), people | earlier
 
 
 def _labelled(name: str, documents: _Labelled) -> LabelledName:

@@ -26,7 +26,7 @@ _KNOWN = frozenset((*FIELDS, "person"))
 class Message:
     """A valid message: its normalised name, its meaning, and its fields as they were given.
 
-    The name is empty for a watch, and for a document or a delete that watches are to route.
+    The name is empty for a watch, and for a document or a delete that is to be routed.
     """
 
     origin: str
@@ -52,7 +52,7 @@ class Interpreter:
         self._watchlist = Watchlist(self._names)
 
     def __call__(self, entry: Entry | Problem) -> Sequence[Message | Problem]:
-        """One message for most records; for one with no name, a message for each that it has."""
+        """The record's message, if it gives one, and its problems."""
         if isinstance(entry, Problem):
             return [entry]
         try:
@@ -66,7 +66,8 @@ class Interpreter:
         unnamed = self._names and _blank(record.get("name")) and _blank(record.get("op"))
         if unnamed:
             record["name"] = next(iter(self._names.values()))
-        routed = _blank(record.get("name")) and (entry.watched or self._has_watches())
+        listed = record.get("names") is not None
+        routed = _blank(record.get("name")) and (listed or entry.watched or self._has_watches())
         name, incoming = _interpret(record, routed)
         message = Message(entry.origin, name, incoming, record)
         if not isinstance(incoming, Document):
@@ -76,21 +77,21 @@ class Interpreter:
             for field in incoming.unusable
         ]
         if unnamed and (entry.found or len(self._names) > 1):
-            return [*self._for_each_name(message, incoming), *left_out]
+            return [self._for_mentioned(message, incoming), *left_out]
         return [message, *left_out]
 
-    def _for_each_name(self, message: Message, document: Document) -> Sequence[Message | Problem]:
+    def _for_mentioned(self, message: Message, document: Document) -> Message | Problem:
+        """A page that mentions several of the names lists them, and is still one message."""
         analysis = Analysis(document)
-        return [
-            Message(
-                message.origin,
-                name,
-                replace(document, name=name),
-                message.record | {"name": self._names[name]},
-                analysis,
+        found = [self._names[name] for name in self._watchlist.mentioned(analysis.layout)]
+        if not found:
+            return Problem.tallied(
+                message.origin, "no_mention", "Pages that mention none of the names"
             )
-            for name in self._watchlist.mentioned(analysis.layout)
-        ] or [Problem.tallied(message.origin, "no_mention", "Pages that mention none of the names")]
+        written = found[0] if len(found) == 1 else ""
+        name = written and checked_name(written)
+        analysis.document = document = replace(document, name=name, names=found)
+        return Message(message.origin, name, document, message.record | {"name": written}, analysis)
 
     def _record(self, entry: Entry) -> Record:
         record = decode(entry.content) if isinstance(entry.content, bytes) else dict(entry.content)

@@ -14,4 +14,5 @@ class ReadOptions:
     mapping: FieldMapping | None = None
     encoding: str | None = None
     has_watches: Callable[[], bool] = bool
-    """Asked about a document with no name, which can be used only if watches will route it."""
+    """Asked about a message with no name, which is of use only if something will route it."""
+    discover: bool = False

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from stream.deployment.agreement import describe_losses, lost_updates, survey
+from stream.migrations.upgrade import needs_upgrade
 from stream.servers.clients import Admin
 from stream.settings import ServerSettings
 from stream.store.damage import Finding, confirmed
@@ -64,7 +65,9 @@ def audit(
     check("the model", partial(model.check_shares, store))
     check_sum("the model", partial(model.check_sum, store))
     report.names = len(names)
-    report.problems = list(dict.fromkeys(report.problems))
+    # An earlier format has other indexes, which the upgrade builds anew.
+    ignored = "index" if needs_upgrade(store.deployment) else None
+    report.problems = [each for each in dict.fromkeys(report.problems) if each.invariant != ignored]
     return report
 
 

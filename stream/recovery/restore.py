@@ -11,17 +11,17 @@ from namedis.clusters.records import Head, Watching
 from namedis.perplexity.census import Census
 from stream.messages.work import unpack_or_reject
 from stream.migrations.upgrade import upgrade
+from stream.migrations.work import current_work
 from stream.recovery.archive import Header, Record, Trailer
 from stream.recovery.epoch_change import EpochChange, install
 from stream.servers.clients import KafkaRecord
 from stream.servers.reading import OffsetRange, read_range, retained
 from stream.servers.topics import end_offsets, first_offsets
-from stream.store.deployment import Deployment
+from stream.store.deployment import FORMAT, Deployment
 from stream.store.keys import Keys
 from stream.store.reader import Store
 from stream.store.recovery.records import NameRecord, PartitionRecord, RoutingRecord
 from stream.store.recovery.writing import Writer
-from stream.worker.relaying import in_current_format
 
 _OUTLAST_A_FORGET = ("watch", "unwatch", "allow", "forget_person")
 
@@ -67,7 +67,7 @@ def losses(change: EpochChange, contents: Contents) -> Iterator[str]:
         if (gone := offsets.start - partition.offset) > 0:
             where = f"partition {partition.number} of {offsets.topic}"
             yield f"retention has removed {gone} records from {where}"
-    if contents.deployment.format == 1 and _undoes_a_removal(change, contents):
+    if contents.deployment.format < FORMAT and _undoes_a_removal(change, contents):
         yield "the replay would put pages after their removal, for a name with a new normal form"
 
 
@@ -93,25 +93,23 @@ def restore(change: EpochChange, contents: Contents, records: Iterable[Record]) 
     kept = without_forgotten(_names_and_routing(records, same["work"]), forgets, writer)
     install(change, writer, kept, contents.trailer.model, Census.unpack(contents.trailer.choices))
     change.finish(deployment)
-    upgrade(
-        Store(change.client, change.servers.prefix, dataclasses.replace(deployment, recovering=""))
-    )
+    upgrade(Store(change.client, change.servers.prefix, deployment), change.admin, change.servers)
     return deployment
 
 
 def _undoes_a_removal(change: EpochChange, contents: Contents) -> bool:
-    """Format 1's work for a name that now has another partition is relayed to the end of that."""
+    """Old work for a name that now has another partition is relayed to the end of that."""
     keys = Keys("", contents.deployment.partitions)
     moving, relayed, removed = set(), set(), set()
     for offsets, partition in zip(_work(change, contents), contents.partitions, strict=True):
         ahead = offsets._replace(start=max(offsets.start, partition.offset))
         for record in read_range(change.consumer, ahead):
-            work = in_current_format(record, keys)
+            work = current_work(unpack_or_reject(record), keys, record.partition)
             if work.kind == "relay":
                 moving |= {(p.name, work.source) for p in work.parts() if p.kind == "features"}
-            elif work.relay:
+            elif work.relay and work.kind == "features":
                 relayed.add((work.name, work.source))
-            elif work.kind in ("delete", "expire", "forget", "forget_person"):
+            elif work.name and work.kind in ("delete", "expire", "forget", "forget_person"):
                 removed.add(work.name)
     return any(name in removed for name, _ in moving - relayed)
 
@@ -161,7 +159,7 @@ def forgets_in(records: Iterable[KafkaRecord], source_offsets: Mapping[int, int]
     seen, forgets, lasting = dict(source_offsets), {}, set()
     for record in records:
         work = unpack_or_reject(record)
-        if work.kind in _OUTLAST_A_FORGET:
+        if work.name and work.kind in _OUTLAST_A_FORGET:
             lasting.add(work.name)
         source = None if work.relay else work.source
         if source and source.offset > seen.get(source.partition, -1):

@@ -1,7 +1,11 @@
 """The header in which a message's sender notes where each partition of the topic ended."""
 
+from base64 import urlsafe_b64decode
+from uuid import UUID
+
 import msgspec
 
+from namedis.errors import Rejected
 from stream.servers.clients import Admin, Headers, KafkaRecord
 from stream.servers.topics import Topic, end_offsets
 
@@ -23,12 +27,16 @@ class Barrier(msgspec.Struct, omit_defaults=True):
 
     @classmethod
     def of(cls, record: KafkaRecord, topic: Topic) -> "Barrier | None":
-        """That of a message, if it has a usable header."""
-        try:
-            barrier = msgspec.json.decode(dict(record.headers).get(HEADER) or b"", type=cls)
-        except (msgspec.DecodeError, UnicodeError):
+        """That of a message, unless it was written for another topic. Raises `Rejected`."""
+        if not (header := dict(record.headers).get(HEADER)):
             return None
-        return barrier if barrier.topic == topic.id else None
+        try:
+            barrier = msgspec.json.decode(header, type=cls)
+            is_ours = barrier.topic == topic.id or str(_topic_id(barrier.topic)) == topic.id
+        except (msgspec.DecodeError, ValueError) as error:
+            detail = f"The header {HEADER} cannot be read: {str(error).rstrip('.')}."
+            raise Rejected("invalid_header", detail) from None
+        return barrier if is_ours else None
 
     def headers(self) -> Headers:
         return [(HEADER, msgspec.json.encode(self))]
@@ -36,3 +44,11 @@ class Barrier(msgspec.Struct, omit_defaults=True):
     def outside(self, partition: int) -> dict[int, int]:
         """The offsets of the other partitions."""
         return {number: end for number, end in enumerate(self.ends) if number != partition}
+
+
+def _topic_id(text: str) -> UUID:
+    """Java and librdkafka write an id in base64, each in its own alphabet."""
+    try:
+        return UUID(text) if len(text) >= 32 else UUID(bytes=urlsafe_b64decode(f"{text}=="))
+    except ValueError:
+        raise ValueError("its topic is neither a UUID nor one in base64") from None

@@ -1,6 +1,5 @@
 """Each partition's `sent`: when every document was last sent, by a worker's clock."""
 
-import time
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -9,25 +8,6 @@ from more_itertools import chunked
 from stream.store.reader import Store
 
 _PAGE = 1000
-
-# By a script, so that a document that has just been removed leaves no entry.
-_START = """#!lua
-for n = 3, #ARGV do
-  if redis.call('HEXISTS', KEYS[1], ARGV[n]) == 1 then
-    redis.call('ZADD', KEYS[2], 'NX', ARGV[1], ARGV[n] .. ' ' .. ARGV[2])
-  end
-end
-"""
-
-
-def start_missing_ages(store: Store) -> None:
-    """Documents stored in format 1 have no time. Their age counts from now."""
-    start, now = store.client.register_script(_START), int(time.time() * 1000)
-    for name in store.directory.names():
-        ids = store.keys.of_name(name, "ids")
-        sent = store.keys.of_partition(store.keys.partition(name), "sent")
-        for piece in chunked((n for n, _ in store.client.hscan_iter(ids, count=_PAGE)), _PAGE):
-            start([ids, sent], [now, name, *piece])
 
 
 def expired(store: Store, before: int, limit: int) -> Iterator[tuple[str, str]]:
@@ -44,7 +24,7 @@ def expired(store: Store, before: int, limit: int) -> Iterator[tuple[str, str]]:
 
 
 def sent_times(store: Store, name: str, numbers: Iterable[int]) -> dict[int, int]:
-    """When these documents were last sent. Format 1 did not note that."""
+    """When these documents were last sent."""
     key = store.keys.of_partition(store.keys.partition(name), "sent")
     times: dict[int, int] = {}
     for piece in chunked(numbers, _PAGE):

@@ -9,7 +9,7 @@ from redis import Redis
 from stream.errors import Failure
 from stream.store.keys import Keys, deployment_key
 
-FORMAT = 2
+FORMAT = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +32,8 @@ class Deployment:
     """A refit under an earlier model than this used other settings, and is done again."""
     keep: int = 0
     """The seconds after which a document that has not been sent again expires. 0 for never."""
+    discover: bool = False
+    """Whether a document with no name goes to everybody whom it names."""
 
 
 def read_deployment(client: Redis, prefix: str) -> Deployment | None:

@@ -50,7 +50,8 @@ PARTITION_PARTS = (
     "watched",
     "watch_list",
     "watch_ids",
-    "routes",
+    "reached",
+    "reached_urls",
 )
 """All that is kept of one work partition besides its names."""
 
@@ -81,7 +82,10 @@ class Keys:
         return [self.of_partition(partition, part) for partition in range(self.partitions)]
 
     def of_name(self, name: str, part: str) -> str:
-        """One of `NAME_PARTS` or `LASTING_PARTS`, or `lease`. Two must not spell the name."""
+        """One of `NAME_PARTS` or `LASTING_PARTS`, or `lease`.
+
+        Refusal and lease keys use the name's hash, so a forgotten name cannot be read from them.
+        """
         suffix = name_hash(name) if part in ("refusals", "lease") else name
         return f"{self.prefix}:{{{self.partition(name)}}}:{part}:{suffix}"
 
@@ -106,6 +110,14 @@ def deployment_key(prefix: str) -> str:
 
 def workers_key(prefix: str) -> str:
     return f"{prefix}:workers"
+
+
+def routing_key(prefix: str) -> str:
+    return f"{prefix}:routing"
+
+
+def upgrade_lease_key(prefix: str) -> str:
+    return f"{prefix}:upgrading"
 
 
 def losses_key(prefix: str) -> str:

@@ -34,13 +34,6 @@ class Watches:
     def count(self) -> int:
         return sum(self._ask([("ZCARD", key) for key in self._keys.of_all("watch_ids")]))
 
-    def have_been_used(self) -> bool:
-        """Whether there is a watch, or has been one in this epoch."""
-        # In this order, as the batch that removes the last watch also counts it.
-        return self.count() > 0 or any(
-            self._ask([("HEXISTS", key, "unwatched") for key in self._keys.of_all("counters")])
-        )
-
     def ids(self, after: str, limit: int) -> list[str]:
         """The next ids in byte order. `after` is empty for the first."""
         span = (f"({after}", "+", "BYLEX", "LIMIT", 0, limit)

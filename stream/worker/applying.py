@@ -9,16 +9,17 @@ from namedis.clusters.inputs import Input
 from namedis.clusters.step import step
 from namedis.errors import Rejected
 from namedis.evidence.features import Features
+from namedis.routing import departure
 from stream.messages.expiry import Expire
 from stream.messages.rejections import rejection
-from stream.messages.work import RELAYING, Work, internal_error
+from stream.messages.work import Work, internal_error
 from stream.servers.topics import Topic
 from stream.store.batch import Batch
 from stream.store.changes import Summary
 from stream.store.refits import unpack_proposal
 from stream.worker.inputs import FATAL, BatchInputs
 from stream.worker.position import Position
-from stream.worker.relaying import relay, report_departures, unroute
+from stream.worker.relaying import relay, reports, route
 
 log = logging.getLogger(__name__)
 
@@ -94,7 +95,7 @@ class Applier:
         except Rejected as rejected:
             error = rejected
             if work.relay and isinstance(refused := work.input(), Features):
-                self._report_departures(work, [refused.id])
+                relay(self._reports(work, refused, [refused.id]), self.position.offset, self.batch)
         except FATAL:
             raise
         except Exception as fault:
@@ -108,10 +109,10 @@ class Applier:
     def _apply(self, work: Work) -> None:
         if work.kind == "rejection":
             self.batch.reject(orjson.loads(work.body)["reason"], work.body)
-        elif work.kind in RELAYING:
-            relay(work, self.position.offset, self.inputs.routes, self.batch)
-        elif work.kind == "unroute":
-            unroute(work, self.position.offset, self.inputs.routes, self.batch)
+        elif work.kind == "relay":
+            relay(work.parts(), self.position.offset, self.batch)
+        elif work.is_routed:
+            route(work, self.position.offset, self.inputs.router, self.batch)
         elif work.name in self.inputs.unreadable:
             raise self.inputs.unreadable[work.name]
         else:
@@ -135,12 +136,13 @@ class Applier:
             if isinstance(given, Features):
                 self.batch.note_sent(work.name, cached.state.numbers[given.id], work.forwarded)
             elif change.departed:
-                self._report_departures(work, change.removed_ids(numbers))
+                relay(self._reports(work, given, change.removed_ids(numbers)), offset, self.batch)
 
-    def _report_departures(self, work: Work, ids: Iterable[str]) -> None:
+    def _reports(self, work: Work, given: Input, ids: Iterable[str]) -> list[Work]:
+        """Tell the routes of these documents that the record's name does not hold them."""
         held = self.inputs.names[work.name].state.numbers
         routed = self.inputs.routed(work.name, [id for id in ids if id not in held])
-        report_departures(work, routed, self.position, self.batch)
+        return reports(departure(work.name, given, routed), work, self.position, self.batch)
 
     def _is_spared(self, name: str, expire: Expire) -> bool:
         if (number := self.inputs.names[name].state.numbers.get(expire.id)) is None:

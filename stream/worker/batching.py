@@ -61,6 +61,7 @@ class Batcher:
             applier.overtake(self._until(deadline, works), job.held_back)
         else:
             applier = self._applier(partition, Position(partition.progress), rules, works)
+            applier.inputs.load_routes(applier.batch, works)
             applier.inputs.load_small(works)
             applier.apply_in_turn(self._until(deadline, works), applier.inputs.is_quick)
             if applier.position.offset == partition.progress.offset:

@@ -6,17 +6,19 @@ from dataclasses import dataclass
 from namedis.background.model import Model
 from namedis.evidence.features import Features
 from namedis.methods.interface import Method
+from namedis.routing import Router
 from stream.errors import Failure
 from stream.messages.work import Work
 from stream.monitoring import metrics
 from stream.servers.redis import ERRORS
 from stream.store.ages import sent_times
+from stream.store.batch import Batch
 from stream.store.loading import Snapshot
 from stream.store.reader import Store
 from stream.store.refits import RefitStore
 from stream.worker.cache import CachedName
 from stream.worker.outages import Outage
-from stream.worker.relaying import KnownRoutes, load_routes
+from stream.worker.relaying import load_router
 
 SMALL_NAME = 400
 """Up to so many documents, no step and no load takes long."""
@@ -41,7 +43,7 @@ class BatchInputs:
         self.rules = rules
         self.names = names
         self.unreadable: dict[str, Exception] = {}
-        self.routes: KnownRoutes = {}
+        self.router = Router()
         self._store = store
         self._redis = redis
 
@@ -63,9 +65,11 @@ class BatchInputs:
         current = live.state.head.epoch == self._store.deployment.epoch
         return work.kind == "features" and current and live.is_indexed(self.rules.model)
 
+    def load_routes(self, batch: Batch, works: Sequence[Work]) -> None:
+        self.router = self._redis.retry(load_router, self._store, batch, works)
+
     def load_small(self, works: Sequence[Work]) -> None:
         """Load as many small names as one call carries. The first is left out only if large."""
-        self.routes = self._redis.retry(load_routes, self._store, works)
         if missing := list(dict.fromkeys(work.name for work in works if not self.covers(work))):
             try:
                 found = self._redis.retry(self._store.loader.small, missing, SMALL_NAME)
@@ -98,7 +102,7 @@ class BatchInputs:
     def routed(self, name: str, ids: Sequence[str]) -> list[str]:
         """Those of the documents that came to the name with no name of their own."""
         routes = self._redis.retry(self._store.routes.get, ids)
-        return [id for id, route in zip(ids, routes, strict=True) if name in route]
+        return [id for id, route in zip(ids, routes, strict=True) if name in route.copies]
 
     def _keep(self, name: str, snapshot: Snapshot) -> None:
         loader, redis = self._store.loader, self._redis

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from stream.errors import Failure
-from stream.messages.work import Work
+from stream.messages.work import Work, unpack_or_reject
+from stream.migrations.work import current_work
 from stream.servers.clients import KafkaRecord
 from stream.store.keys import Keys
 from stream.store.progress import RECOVERY, Progress
 from stream.worker.applying import Applier
 from stream.worker.position import Position
-from stream.worker.relaying import in_current_format
 
 _WINDOW = 128
 """So many records' names are loaded for a batch, which has time for about as many."""
@@ -62,7 +62,7 @@ class Partition:
                     f"Partition {self.number} of {record.topic} jumps from offset {self._end} to "
                     f"{record.offset}: Kafka has lost or removed work. {RECOVERY}"
                 )
-            self._works.append(in_current_format(record, self._keys))
+            self._works.append(current_work(unpack_or_reject(record), self._keys, self.number))
             self._end = record.offset + 1
         if self.first_offset > self.progress.offset:
             self.is_open = False

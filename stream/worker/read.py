@@ -4,23 +4,42 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 
-from stream.messages.converting import Converter, Forward
+from namedis.errors import Rejected
+from stream.deployment.barriers import Barriers
+from stream.messages.converting import Converted, Converter, advance, finish
 from stream.monitoring import metrics
 from stream.servers.clients import KafkaRecord
 from stream.servers.topics import Commit, Topic
+from stream.worker.audience import FollowedAudience
 from stream.worker.ports import Clock, Outgoing, TopicPartition
-from stream.worker.watched import FollowedWatchlist
 
 _TICK_SECONDS = 0.05
+_NOTED_NAMES = 10_000
 
 
 @dataclass(slots=True)
 class _Partition:
     waiting: deque[KafkaRecord] = field(default_factory=deque)
-    slow: Future[Forward] | None = None
+    slow: Future[Converted] | None = None
     """The first waiting record, while another thread converts it."""
+    converted: Converted | None = None
+    """The same, while it waits for nameless documents."""
     is_held: bool = False
+    relayed: dict[str, int] = field(default_factory=dict)
+    """For each name, the offset after the last message that goes to it by way of an id."""
+    unnoted: int | None = None
+    """Any message before this offset may have gone to any name in that way."""
+
+    def note_relay(self, names: Iterable[str], offset: int) -> None:
+        self.relayed.update(dict.fromkeys(names, offset + 1))
+        if len(self.relayed) > _NOTED_NAMES:
+            self.relayed, self.unnoted = {}, offset + 1
+
+    def relays_to(self, name: str) -> int:
+        """The offset before which lies all that is relayed to a name."""
+        return self.relayed.get(name, self.unnoted or 0)
 
 
 class Reader:
@@ -30,17 +49,18 @@ class Reader:
         self,
         topics: Mapping[str, Topic],
         converter: Converter,
-        watched: FollowedWatchlist,
-        may_pass: Callable[[KafkaRecord, dict[int, int], bool], bool],
+        audience: FollowedAudience,
+        barriers: Barriers,
+        retry: Callable[[Callable[[], bool]], bool],
         wake: Callable[[], None],
         clock: Clock,
     ) -> None:
-        """`may_pass` holds a command back until other partitions have been read far enough."""
+        """`retry` calls a function until no server's outage stops it."""
         self.topic = topics["documents"].name
         self._work = topics["work"].name
-        self._may_pass = may_pass
+        self._barriers, self._retry = barriers, retry
         self._converter = converter
-        self._watched = watched
+        self._audience = audience
         self._wake = wake
         self._clock = clock
         # One thread, as a page takes many times its size to parse.
@@ -55,8 +75,11 @@ class Reader:
     def accept(self, records: Mapping[int, Sequence[KafkaRecord]]) -> None:
         for number, arrived in records.items():
             if arrived:
-                self._partitions[number].waiting += arrived
-                self._watched.note_arrival()
+                partition = self._partitions[number]
+                partition.waiting += arrived
+                if partition.unnoted is None:
+                    partition.unnoted = arrived[0].offset
+                self._audience.note_arrival()
 
     def read(self) -> list[Outgoing]:
         """Convert messages until the time is up. Partitions take turns at being first."""
@@ -64,8 +87,9 @@ class Reader:
         deadline = self._clock.monotonic() + _TICK_SECONDS
         for number in list(self._partitions):
             partition = self._partitions[number] = self._partitions.pop(number)
-            for target, (key, value) in self._converted(partition):
-                forwards.append(Outgoing(TopicPartition(self._work, target), key, value))
+            for work, packed, targets, _ in self._converted(partition):
+                key = work.key.encode() or None
+                forwards += (Outgoing(TopicPartition(self._work, n), key, packed) for n in targets)
                 metrics.READ.inc()
                 if self._clock.monotonic() > deadline:
                     return forwards
@@ -80,27 +104,52 @@ class Reader:
             each.waiting and not (each.slow or each.is_held) for each in self._partitions.values()
         )
 
-    def _converted(self, partition: _Partition) -> Iterator[Forward]:
-        while partition.waiting and (forward := self._convert_first(partition)):
-            record, partition.slow = partition.waiting.popleft(), None
+    def _converted(self, partition: _Partition) -> Iterator[Converted]:
+        while partition.waiting:
+            record = partition.waiting[0]
+            partition.converted = converted = partition.converted or self._convert(
+                partition, record
+            )
+            if not converted or self._would_overtake(partition, record, converted):
+                return
+            if converted.work.is_routed:
+                self._audience.note_use()
+                partition.note_relay(converted.names, record.offset)
+            partition.waiting.popleft()
+            partition.slow = partition.converted = None
             self._offsets[record.partition] = record.offset + 1
-            yield forward
+            yield converted
 
-    def _convert_first(self, partition: _Partition) -> Forward | None:
+    def _convert(self, partition: _Partition, record: KafkaRecord) -> Converted | None:
         """A large page or a PDF goes to another thread, and holds up only its own partition."""
         if partition.slow:
             return partition.slow.result() if partition.slow.done() else None
-        record, was_held = partition.waiting[0], partition.is_held
-        partition.is_held = bool(record.headers) and not self._may_pass(
-            record, self._offsets, was_held
-        )
-        if partition.is_held:
-            return None
+        was_held, partition.is_held = partition.is_held, False
+        try:
+            if record.headers and not self._retry(
+                partial(self._barriers.passed, record, self._offsets, was_held)
+            ):
+                partition.is_held = True
+                return None
+        except Rejected as error:
+            return self._converter.rejected(record, error)
         if was_held:
             # It may have waited for a watch.
-            self._watched.note_arrival()
-        if forward := self._converter.convert_if_quick(record, self._watched.is_at_hand):
-            return forward
-        partition.slow = self._slow_pages.submit(self._converter.convert, record)
+            self._audience.note_arrival()
+        if converted := advance(steps := self._converter.steps(record)):
+            return converted
+        partition.slow = self._slow_pages.submit(finish, steps)
         partition.slow.add_done_callback(lambda _: self._wake())
         return None
+
+    def _would_overtake(
+        self, partition: _Partition, record: KafkaRecord, converted: Converted
+    ) -> bool:
+        """A command goes straight to its name, so it waits for earlier nameless documents."""
+        if converted.work.kind == "features" or converted.work.is_routed or not converted.names:
+            return False
+        end = max(map(partition.relays_to, converted.names))
+        partition.is_held = not self._retry(
+            partial(self._barriers.relayed, record, end, partition.is_held)
+        )
+        return partition.is_held

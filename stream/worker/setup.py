@@ -1,5 +1,6 @@
 """Put a worker's parts together."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,19 +9,19 @@ from stream.deployment.barriers import Barriers
 from stream.messages.converting import Converter
 from stream.messages.mapping import FieldMapping
 from stream.monitoring.health import Health
-from stream.servers.clients import Admin, KafkaRecord
+from stream.servers.clients import Admin
 from stream.servers.redis import is_outage
 from stream.servers.topics import Topic, commits
 from stream.settings import ServerSettings
 from stream.store.reader import Store
 from stream.worker.assign import Assigner
+from stream.worker.audience import FollowedAudience
 from stream.worker.cache import Cache
 from stream.worker.inputs import Rules
 from stream.worker.loop import Loop
 from stream.worker.outages import Outage, is_kafka_outage
 from stream.worker.ports import Broker, Clock
 from stream.worker.read import Reader
-from stream.worker.watched import FollowedWatchlist
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,13 +46,13 @@ def outages(health: Health, clock: Clock) -> tuple[Outage, Outage]:
 def make_loop(setup: Setup, broker: Broker, redis: Outage, kafka: Outage, clock: Clock) -> Loop:
     store, topics, servers = setup.store, setup.topics, setup.servers
     barriers = Barriers(setup.admin, servers, topics, store, clock.monotonic)
+    audience = FollowedAudience(store, redis)
+    converter = Converter(store.keys, topics["work"].max_message_bytes, setup.mapping, audience)
 
-    def may_pass(record: KafkaRecord, forwarded: dict[int, int], was_held: bool) -> bool:
-        return kafka.retry(redis.retry, barriers.passed, record, forwarded, was_held)
+    def retry(call: Callable[[], bool]) -> bool:
+        return kafka.retry(lambda: redis.retry(call))
 
-    watched = FollowedWatchlist(store, redis)
-    converter = Converter(store.keys, topics["work"].max_message_bytes, setup.mapping, watched)
-    reader = Reader(topics, converter, watched, may_pass, broker.wake, clock)
+    reader = Reader(topics, converter, audience, barriers, retry, broker.wake, clock)
     committed = partial(kafka.retry, commits, setup.admin, servers, "work")
     rules, cache = Rules(store.method(), setup.model), Cache(setup.cache_bytes, clock)
     assigner = Assigner(store, topics, rules, cache, redis, committed, broker.wake, clock)

@@ -8,21 +8,23 @@ from typing import Any
 
 from namedis.background.model import Model
 from namedis.evidence.features import EXTRACTOR_VERSION
+from namedis.migrations import current_pins
 from namedis.names.normal import name_hash
 from namedis.registry import make_method
+from namedis.routing import Departure
 from namedis.settings import Settings
 from stream.deployment.joining import RequestedSettings
 from stream.errors import WrongUsage
 from stream.messages.converting import Converter
 from stream.messages.mapping import FieldMapping
-from stream.migrations.upgrade import current_settings, with_migrated_pins
+from stream.migrations.upgrade import current_settings
 from stream.processes import cores, map_in_order
 from stream.recovery.epoch_change import EpochChange
 from stream.recovery.rebuild import gathering
 from stream.recovery.rebuild.names import NameBuilder
 from stream.recovery.rebuild.previous import PreviousState
 from stream.recovery.rebuild.replacing import replace_state
-from stream.recovery.rebuild.routes import EverWatched, relay_all
+from stream.recovery.rebuild.routes import EverWatched, relay_all, settle_routes
 from stream.recovery.rebuild.spool import History, Spool, open_spool
 from stream.servers.clients import KafkaRecord
 from stream.servers.reading import read_range, retained
@@ -47,7 +49,9 @@ class Rebuilt:
     rejected: int
 
 
-def wanted_deployment(change: EpochChange, requested: RequestedSettings) -> Deployment:
+def wanted_deployment(
+    change: EpochChange, requested: RequestedSettings, discover: bool
+) -> Deployment:
     """What is asked for, and for the rest what the deployment had."""
     old, work = change.old, change.topic("work")
     if not (method := requested.method or (old and old.method)):
@@ -64,6 +68,7 @@ def wanted_deployment(change: EpochChange, requested: RequestedSettings) -> Depl
         old.topic_ids if old else {},
         change.next_epoch(),
         keep=old.keep if old else 0,
+        discover=discover or bool(old and old.discover),
     )
 
 
@@ -94,7 +99,8 @@ def rebuild(
             return track(read, description, sum(each.end - each.start for each in ranges))
 
         names = gathering.watched_names(records("Finding watches"), mapping)
-        watched = EverWatched(frozenset(chain(names, *state.watches.values())))
+        wanted_names = frozenset(chain(names, state.discovered, *state.watches.values()))
+        watched = EverWatched(wanted_names, wanted.discover)
         converter = Converter(keys, topics["work"].max_message_bytes, mapping, watched)
         reader = gathering.MessageReader(converter, documents, state)
         messages = reader.gather(records("Reading"), spool)
@@ -104,8 +110,11 @@ def rebuild(
         refusals = dict(each for record in state.refusals for each in record.refusals.items())
         builder = NameBuilder(method, model, wanted.epoch, documents.name, refusals)
         seen = _build_names(builder, track(spool.histories(state), "Clustering", None), spool)
+        settle_routes(spool, state)
         gathering.note_previous(change, spool, state)
-        rejected = replace_state(change, wanted, ranges, spool, model, _unseen(state, seen, keys))
+        built = (builder.without(each, spool.removals(each.name)) for each in spool.names())
+        unseen = _unseen(state, seen, keys)
+        rejected = replace_state(change, wanted, ranges, spool, model, built, unseen)
     return Rebuilt(wanted.epoch, messages, rejected)
 
 
@@ -119,15 +128,19 @@ def _old_model(change: EpochChange) -> Model:
     except DAMAGE:
         log.warning("The model is damaged, so its pins and imports are lost.")
         return Model()
-    return replace(model, census=with_migrated_pins(census) if old and old.format == 1 else census)
+    return replace(model, census=current_pins(census, old.format) if old else census)
 
 
 def _build_names(builder: NameBuilder, histories: Iterable[History], spool: Spool) -> set[str]:
     """Returns the hashes of those names that had refusals in the old state."""
     seen = set()
-    for record, ids, rejections in map_in_order(builder.build, histories, History.size, cores()):
+    built = map_in_order(builder.build, histories, History.size, cores())
+    for record, held, removed, rejections in built:
         seen |= builder.refusals.keys() & {name_hash(record.name)}
-        spool.narrow_routes(record.name, ids)
+        for id in spool.routed_to(record.name):
+            if id not in held:
+                refuse = removed.get(id, False)
+                spool.add_departures(Departure(record.name, (id,), id in removed, refuse))
         if record.documents or record.watches or record.refusals:
             spool.add_name(record)
         for message in rejections:

@@ -11,10 +11,11 @@ import msgspec
 from namedis.clusters.inputs import Watch
 from namedis.errors import Rejected
 from stream.errors import Failure
-from stream.messages.converting import Converter
+from stream.messages.converting import Converter, finish
 from stream.messages.incoming import parse
 from stream.messages.mapping import FieldMapping
 from stream.messages.work import Work, unpack_or_reject
+from stream.migrations.work import as_written_today
 from stream.processes import cores, map_in_order
 from stream.recovery.epoch_change import EpochChange
 from stream.recovery.rebuild.previous import (
@@ -72,7 +73,7 @@ def gather_positions(change: EpochChange, spool: Spool) -> None:
     work = change.topic("work") if _same_topic(change, "documents") else None
     for offsets in retained(change.admin, work) if work else ():
         records = read_range(change.consumer, offsets)
-        spool.add_positions((unpack_or_reject(record), record.offset) for record in records)
+        spool.add_positions((as_written_today(unpack_or_reject(r)), r.offset) for r in records)
 
 
 def watched_names(records: Iterable[KafkaRecord], mapping: FieldMapping | None) -> Iterator[str]:
@@ -103,9 +104,11 @@ class MessageReader:
         return count
 
     def _read(self, record: KafkaRecord) -> tuple[Work, dict[int, int] | None]:
-        _, (_, packed) = self.converter.convert(record)
-        barrier = Barrier.of(record, self.documents)
-        return Work.unpack(packed), barrier.outside(record.partition) if barrier else None
+        work, barrier = finish(self.converter.steps(record)).work, None
+        # Format 2 applied a message whose header could not be read, so a removal with one holds.
+        with suppress(Rejected):
+            barrier = Barrier.of(record, self.documents)
+        return work, barrier.outside(record.partition) if barrier else None
 
 
 def _gather_relays(change: EpochChange, store: Store, state: PreviousState) -> None:
@@ -126,11 +129,15 @@ def _gather_relays(change: EpochChange, store: Store, state: PreviousState) -> N
         if offsets:
             ahead = offsets._replace(start=max(offsets.start, partition.offset))
             waiting = chain(waiting, map(unpack_or_reject, read_range(change.consumer, ahead)))
-        for each in waiting:
-            if each.relay and each.source:
-                applied = partitions[store.keys.partition(each.name)].relayed
-                if each.relay.sequence > applied.get(each.relay.partition, -1):
-                    state.pending_relays.add((each.name, *each.source[:2]))
+        for each in (each for each in waiting if each.relay):
+            assert each.relay
+            applied = partitions[store.keys.partition(each.key)].relayed
+            if each.relay.sequence <= applied.get(each.relay.partition, -1):
+                continue
+            if each.source:
+                state.pending_relays.add((as_written_today(each).name, *each.source[:2]))
+            elif each.kind in ("departure", "forget_person"):
+                state.pending_removals.append(each.pack())
 
 
 def _notes(change: EpochChange) -> Notes:

@@ -2,10 +2,10 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -23,6 +23,7 @@ from namedis.errors import Rejected
 from namedis.evidence.features import Features
 from namedis.methods.interface import Method
 from namedis.names.normal import name_hash
+from namedis.routing import departure
 from stream.messages.expiry import Expire
 from stream.messages.rejections import rejection
 from stream.messages.work import internal_error
@@ -34,6 +35,15 @@ from stream.store.recovery.records import NameRecord
 log = logging.getLogger(__name__)
 
 
+class Built(NamedTuple):
+    record: NameRecord
+    """Not yet published in the epoch."""
+    ids: set[str]
+    removed: dict[str, bool]
+    """The ids that waiting commands have removed, and whether they refuse them."""
+    rejections: list[bytes]
+
+
 @dataclass(frozen=True, slots=True)
 class NameBuilder:
     method: Method
@@ -43,13 +53,12 @@ class NameBuilder:
     refusals: Mapping[str, list[str]]
     """Those of the old state, by the hash of their name."""
 
-    def build(self, history: History) -> tuple[NameRecord, set[str], list[bytes]]:
-        """The name, not yet published in the epoch; its documents' ids; and its rejections."""
+    def build(self, history: History) -> Built:
         live, previous = LiveName(NameState(history.name)), history.previous
         events = history.events()
         applied = [each for each in events if each.applied]
         waiting = [each for each in events if not each.applied]
-        rejections = self._replay(live, applied)
+        rejections = self._replay(live, applied, {})
         if history.may_lack_relays:
             previous = _with_relays(previous, live.state, applied)
         if not previous.damaged:
@@ -60,19 +69,28 @@ class NameBuilder:
             _reinstate_judgements(live, previous)
         _keep_ids(live, history.previous.clusters)
         if not _stays_watched(live.state, waiting):
-            waiting = [each for each in waiting if not (each.relayed and _documents([each]))]
-        rejections += self._replay(live, waiting)
-        stored = live.state.stored()
-        stored = replace(stored, head=replace(stored.head, epoch=self.epoch - 1, version=0))
+            waiting = [each for each in waiting if not (each.by_watch and _documents([each]))]
+        removed: dict[str, bool] = {}
+        rejections += self._replay(live, waiting, removed)
         old = previous.sent.keys() - _documents(waiting).keys()
         sent = {number: previous.sent[id] for number, id in live.state.ids.items() if id in old}
-        return (
-            NameRecord.of(stored, name=history.name, sent=sent),
-            set(live.state.numbers),
-            rejections,
-        )
+        return Built(self._record(live, sent), set(live.state.numbers), removed, rejections)
 
-    def _replay(self, live: LiveName, events: list[Event]) -> list[bytes]:
+    def without(self, record: NameRecord, removals: Sequence[ForgetPerson]) -> NameRecord:
+        """A name that has been built, after the removals that its twins have passed on."""
+        if not removals:
+            return record
+        live = LiveName(NameState(record.name, record.stored()))
+        for removal in removals:
+            self._apply(live, removal)
+        return self._record(live, record.sent)
+
+    def _record(self, live: LiveName, sent: dict[int, int]) -> NameRecord:
+        stored = live.state.stored()
+        stored = replace(stored, head=replace(stored.head, epoch=self.epoch - 1, version=0))
+        return NameRecord.of(stored, name=live.state.name, sent=sent)
+
+    def _replay(self, live: LiveName, events: list[Event], removed: dict[str, bool]) -> list[bytes]:
         """Apply the events. One on which the code fails is left out of a fresh attempt."""
         start, ordered = live.state.stored(), list(_unless_sent_again(in_effect_order(events)))
         faults: dict[int, Rejected] = {}
@@ -83,7 +101,7 @@ class NameBuilder:
                     if (
                         at not in faults
                         and event.given
-                        and (error := self._apply(live, event.given))
+                        and (error := self._apply(live, event.given, removed))
                     ):
                         errors[at] = error
             except Exception as fault:
@@ -128,11 +146,19 @@ class NameBuilder:
         else:
             self._apply(live, proposal)
 
-    def _apply(self, live: LiveName, given: Input) -> Rejected | None:
+    def _apply(
+        self, live: LiveName, given: Input, removed: dict[str, bool] | None = None
+    ) -> Rejected | None:
+        """`removed` gains the ids that a removal takes, with whether it refuses them."""
+        former = live.state.numbers
         try:
-            step(live, given, self.method, self.model, self.epoch)
+            change = step(live, given, self.method, self.model, self.epoch)
         except Rejected as rejected:
             return rejected
+        if removed is not None and change.departed:
+            gone = (id for id in change.removed_ids(former) if id not in live.state.numbers)
+            report = departure(live.state.name, given, gone)
+            removed |= dict.fromkeys(report.ids, report.refuse)
         return None
 
     def _rejection(self, event: Event, error: Rejected) -> bytes:
@@ -169,9 +195,10 @@ def _unless_sent_again(events: Iterable[Event]) -> Iterator[Event]:
 
 
 def _documents(events: Iterable[Event]) -> dict[str, Features]:
-    """The last content of each id."""
+    """The last content of each id that could be read, if any could."""
     latest = sorted(events, key=lambda event: (event.position, event.partition, event.offset))
-    return {each.given.id: each.given for each in latest if isinstance(each.given, Features)}
+    documents = [each.given for each in latest if isinstance(each.given, Features)]
+    return {each.id: each for each in sorted(documents, key=lambda each: not each.unread)}
 
 
 def _reinstate_judgements(live: LiveName, previous: PreviousName) -> None:

@@ -37,7 +37,9 @@ class Event(NamedTuple):
     applied: bool
     """Whether the old state had applied it."""
     relayed: bool
-    """Whether it came by way of a watch's or a nameless document's id."""
+    """Whether it came by way of an id, and the old state must say if the name has kept it."""
+    by_watch: bool
+    """Whether it came by way of an id, and counts only if the name is watched."""
     work: Work
     given: Input | None
     """None for a record that is yet to be relayed."""
@@ -88,13 +90,13 @@ class _Merge:
 
 
 def _is_document(event: Event) -> bool:
-    return event.work.kind in ("features", "route_document")
+    return event.work.kind in ("features", "routed")
 
 
 def _urgency(command: Event) -> tuple[float, int, bool, bool]:
     accepted = sum(command.barrier.values()) + command.offset if command.barrier else 0
     kind = command.work.kind
-    ends_watch = kind == "unwatch" or (kind == "route_watch" and not command.work.parts())
+    ends_watch = kind == "unwatch"
     return command.position, accepted, ends_watch, kind != "forget"
 
 

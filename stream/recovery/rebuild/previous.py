@@ -8,7 +8,8 @@ import msgspec
 
 from namedis.clusters.inputs import Judgement
 from namedis.clusters.records import Watching
-from namedis.names.normal import migrated_name
+from namedis.migrations import current_name, current_watch, current_watches, planned_moves
+from namedis.names.normal import name_hash
 from stream.messages.work import Work
 from stream.store.ages import sent_times
 from stream.store.damage import DAMAGE
@@ -45,6 +46,10 @@ class PreviousState(msgspec.Struct):
     """The name, source partition and offset of what had been relayed, but not yet applied."""
     lost_work: set[int] = set()
     """The work partitions that have lost records which were not yet applied."""
+    pending_removals: list[bytes] = []
+    """The work records of removals that were on their way to a copy's twins."""
+    discovered: set[str] = set()
+    """The names that hold a discovered document, if discovery has been turned off since."""
 
     def may_lack_relays(self, name: str) -> bool:
         partitions = len(self.source_offsets)
@@ -66,7 +71,14 @@ def read_previous_state(store: Store) -> PreviousState:
     with suppress(*DAMAGE):
         state.refusals += read_refusals(store)
     with suppress(*DAMAGE):
-        state.watches |= {watch.id: watch.names for watch in store.watches}
+        state.watches |= {watch.id: current_watch(watch).names for watch in store.watches}
+    with suppress(*DAMAGE):
+        for _, route in () if store.deployment.discover else store.routes:
+            state.discovered |= {n for n, c in route.copies.items() if c.reason == "discovered"}
+    with suppress(*DAMAGE):
+        for new, olds in planned_moves(all_names(store), store.deployment.format).items():
+            refusals = [h for name in (new, *olds) for h in store.load_light(name).stored.refusals]
+            state.refusals += [RoutingRecord(refusals={name_hash(new): refusals})] * bool(refusals)
     return state
 
 
@@ -81,7 +93,7 @@ def read_previous(store: Store) -> Iterator[tuple[str, PreviousName]]:
         except DAMAGE:
             log.warning(f"The name {name!r} is damaged, so its clusters get new ids.")
             previous = PreviousName(damaged=True)
-        yield migrated_name(name) if store.deployment.format == 1 else name, previous
+        yield current_name(name, store.deployment.format), previous
 
 
 def merged(first: PreviousName, second: PreviousName) -> PreviousName:
@@ -103,5 +115,5 @@ def _read(store: Store, name: str) -> PreviousName:
         {light.ids[number]: at for number, at in sent.items()},
         stored.head.fitted_revision > 0,
         list(stored.judgements.values()),
-        list(stored.watches.values()),
+        list(current_watches(stored.watches).values()),
     )

@@ -24,6 +24,7 @@ def replace_state(
     read: list[OffsetRange],
     spool: Spool,
     model: Model,
+    names: Iterable[NameRecord],
     refusals: Iterable[RoutingRecord],
 ) -> int:
     """Returns the number of rejections. Redis keeps the old model until the new one is counted."""
@@ -39,9 +40,8 @@ def replace_state(
     writer = Writer(change.client, Keys(prefix, deployment.partitions), deployment.epoch)
     for number, offset in starts.items():
         writer.partition(PartitionRecord(number, offset, sources))
-    for id, names in spool.routes():
-        writer.route(id, names)
-    records = chain(refusals, _with_watches(spool.names()))
+    routes = (RoutingRecord(reached=dict(piece)) for piece in chunked(spool.routes(), 1000))
+    records = chain(routes, refusals, _with_watches(names))
     install(change, writer, records, model.version, operator_choices(model.census))
     rejected = _queue_rejections(change, spool.rejections())
     change.finish(deployment)

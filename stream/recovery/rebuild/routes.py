@@ -1,27 +1,41 @@
-"""Pass watches, and documents with no name, on to their names, as the partition of an id does."""
+"""Run the `Router` over a rebuild's watches and nameless documents, as the workers would have."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
+from namedis.clusters.inputs import ForgetPerson
+from namedis.errors import Rejected
 from namedis.names.watchlist import Watchlist
 from namedis.pages.layout import Layout
-from stream.recovery.rebuild.ordering import in_effect_order
+from namedis.routing import Departure, Route, Router
+from stream.messages.work import Work
+from stream.recovery.rebuild.ordering import Event, in_effect_order
 from stream.recovery.rebuild.previous import PreviousState
 from stream.recovery.rebuild.spool import Spool
-from stream.worker.relaying import fan_out
 
 
 @dataclass
 class EverWatched:
-    """Every name that has had a watch. Which of them keep a document is decided by name."""
+    """A rebuild's audience: every name that has had a watch. Each decides what it keeps."""
 
     names: frozenset[str]
+    discover: bool
 
-    def exist(self) -> bool:
-        return bool(self.names)
+    def __len__(self) -> int:
+        return len(self.names)
 
     def mentioned(self, layout: Layout) -> list[str]:
         return self._watchlist.mentioned(layout)
+
+    def catch_up(self, quickly: bool) -> bool:
+        return True
+
+    def route(self, id: str) -> Route:
+        return Route()
+
+    def has_been_used(self) -> bool:
+        return True
 
     @cached_property
     def _watchlist(self) -> Watchlist:
@@ -29,14 +43,43 @@ class EverWatched:
 
 
 def relay_all(spool: Spool, old: PreviousState) -> None:
-    for id, is_watch, events in spool.routed():
-        names = list(old.watches.get(id, ())) if is_watch else []
+    """Give each name the messages that come to it by way of an id."""
+    spool.spread_url_deletes(old)
+    for id, events in spool.routed():
+        router = Router(watches={id: old.watches.get(id, ())})
         for event in in_effect_order(events):
-            parts = fan_out(event.work, () if event.work.kind == "relay" else names)
-            if event.work.kind != "relay":
-                names = [part.name for part in parts if part.kind in ("features", "watch")]
-            for part in parts:
-                pending = (part.name, event.partition, event.offset) in old.pending_relays
-                spool.add_work(part, event.applied and not pending, event.barrier, relayed=True)
-        if names and not is_watch:
-            spool.add_route(id, names)
+            for work in _relayed(router, event):
+                pending = (work.name, event.partition, event.offset) in old.pending_relays
+                copy = router.of(id).copies.get(work.name)
+                # A twin may have been removed with its sibling, which only the old state knows.
+                doubtful = not copy or copy.reason == "watched" or bool(copy.twins)
+                by_watch = not copy or copy.reason == "watched"
+                applied = event.applied and not pending
+                spool.add_work(work, applied, event.barrier, doubtful, by_watch)
+        if route := router.routes.get(id):
+            spool.add_route(id, route)
+
+
+def settle_routes(spool: Spool, old: PreviousState) -> None:
+    """Take each route out of the names that have not kept its document, and remove their twins."""
+    for work in map(Work.unpack, old.pending_removals):
+        if isinstance(given := work.routable() if work.is_routed else work.input(), Departure):
+            spool.add_departures(given, first=True)
+        elif isinstance(given, ForgetPerson):
+            spool.add_removal(work.name, given)
+    for id, route, departures in spool.departures():
+        router = Router({id: route})
+        for name, removal in (each for report in departures for each in router.route(report)):
+            assert isinstance(removal, ForgetPerson)
+            spool.add_removal(name, removal)
+        spool.replace_route(id, router.of(id))
+
+
+def _relayed(router: Router, event: Event) -> list[Work]:
+    work = event.work
+    if work.kind == "relay":
+        return work.parts()
+    with suppress(Rejected):
+        deliveries = router.route(work.routable())
+        return [Work.of(name, given, work.source, work.payload) for name, given in deliveries]
+    return []

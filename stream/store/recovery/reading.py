@@ -42,9 +42,11 @@ def read_routing(store: Store) -> Iterator[RoutingRecord]:
     """The watches, and the routes of documents with no name."""
     for watches in chunked(store.watches, _PAGE):
         yield RoutingRecord(watches=watches)
-    for number in range(store.keys.partitions):
-        for routes in chunked(store.routes.stored(number), _PAGE):
-            yield RoutingRecord(number, routes=dict(routes))
+    for routes in chunked(store.routes, _PAGE):
+        yield RoutingRecord(reached=dict(routes))
+    for number, key in enumerate(store.keys.of_all("routes")):
+        for unconverted in chunked(store.client.hscan_iter(key, count=_PAGE), _PAGE):
+            yield RoutingRecord(number, routes=dict(unconverted))
 
 
 def read_refusals(store: Store) -> Iterator[RoutingRecord]:

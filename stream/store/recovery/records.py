@@ -7,6 +7,7 @@ import msgspec
 
 from namedis.clusters.inputs import Watch
 from namedis.clusters.packed_name import PackedName
+from namedis.routing import Route
 
 
 class PartitionRecord(msgspec.Struct, frozen=True, tag="partition"):
@@ -41,6 +42,8 @@ class RoutingRecord(msgspec.Struct, frozen=True, tag="routing"):
     partition: int = 0
     watches: list[Watch] = []
     routes: dict[bytes, bytes] = {}
-    """As the partition stores them."""
+    """Format 2's routes, as its partition stored them. The upgrade converts them."""
     refusals: dict[str, list[str]] = {}
     """By the hash of their name."""
+    reached: dict[str, Route] = {}
+    """The route of each nameless document, by its id."""

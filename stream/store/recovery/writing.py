@@ -11,6 +11,7 @@ from redis import Redis
 from namedis.clusters.records import Change, Head
 from namedis.clusters.state import NameState
 from namedis.names.normal import name_hash
+from namedis.routing import Route
 from stream.store import changes
 from stream.store.changes import Command, Summary
 from stream.store.encoding import pack_tombstone
@@ -105,14 +106,12 @@ class Writer:
     def routing(self, record: RoutingRecord) -> None:
         for watch in record.watches:
             self._run(watch_commands(self._keys, watch.id, watch))
+        for id, route in record.reached.items():
+            self._run(route_commands(self._keys, id, Route(), route))
         self._set(record.partition, "routes", record.routes)
         for hashed, members in record.refusals.items():
             key = self._keys.of_partition(record.partition, f"refusals:{hashed}")
             self._queue("SADD", key, members)
-
-    def route(self, id: str, names: Sequence[str]) -> None:
-        """For a document that the names hold, with no relay on its way."""
-        self._run(route_commands(self._keys, id, dict.fromkeys(names, -1)))
 
     def flush(self) -> None:
         self._pipeline.execute()

@@ -172,7 +172,7 @@ def test_a_loaded_state_goes_on_as_the_saved_one_does(people, tmp_path):
     [
         (lambda saved: saved[:-9], "damaged or cut short"),
         (lambda saved: b"id,name\n", "not a file that"),
-        (lambda saved: saved.replace(b"state 1", b"state 2", 1), "has format 2"),
+        (lambda saved: saved.replace(b"state 2", b"state 3", 1), "has format 3"),
     ],
 )
 def test_a_file_that_cannot_be_loaded_says_why(people, tmp_path, damage, told):

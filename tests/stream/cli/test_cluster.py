@@ -145,8 +145,8 @@ def test_several_processes_give_the_result_of_one(cluster, monkeypatch):
     records[20:20] = [{"name": "A", "id": "empty"}, {**records[0], "op": "delete"}]
     alone = cluster(records, "--format=jsonl", "--jobs=1")
     # Only the first batch may be read here: the others must come from processes of their own.
-    calls, read = [], extraction.read_page
-    monkeypatch.setattr(extraction, "read_page", lambda page: calls.append(1) or read(page))
+    calls, read = [], extraction.Analysis
+    monkeypatch.setattr(extraction, "Analysis", lambda page: calls.append(1) or read(page))
     assert cluster(records, "--format=jsonl", "--jobs=2") == alone
     assert (len(calls), len(alone[1].splitlines())) == (3, len(records) - 3)
 

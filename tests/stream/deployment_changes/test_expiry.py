@@ -39,7 +39,7 @@ def test_a_document_that_is_not_sent_again_expires_for_good(site, worker):
     site.refit()
     assert held(site) == {"ada quill": {"same", "changed"}}
     assert "bo tern" not in repr(site.dump())
-    assert not [key for key in site.dump() if key.endswith(b":routes")]
+    assert not [key for key in site.dump() if key.endswith(b":reached")]
 
 
 @pytest.mark.parametrize("in_one_batch", [False, True])

@@ -1,7 +1,9 @@
 """A removal covers all that Kafka had accepted, and lasts."""
 
 import time
+from base64 import b64encode, urlsafe_b64encode
 from dataclasses import asdict
+from uuid import UUID
 
 import orjson
 import pytest
@@ -9,7 +11,7 @@ import pytest
 from namedis import Document
 from stream.client import Producer
 from stream.deployment.barriers import Barriers
-from stream.servers.barrier_header import HEADER
+from stream.servers.barrier_header import HEADER, Barrier
 from stream.servers.clients import KafkaRecord
 from stream.store.heartbeats import Heartbeat, beat
 
@@ -126,3 +128,18 @@ def test_one_person_is_forgotten_and_refused_until_the_name_is_allowed(site):
     site.deployment.send(crawl)
     site.work()
     assert len(site.clusters()["ada quill"]) == 3
+
+
+def test_a_header_takes_the_topics_id_as_any_client_writes_it_or_is_rejected(site):
+    deployment, topic = site.deployment, site.deployment.topic("documents")
+    raw = UUID(topic.id).bytes
+    for id in (topic.id.upper(), b64encode(raw).decode(), urlsafe_b64encode(raw).decode()[:22]):
+        header = [(HEADER, orjson.dumps({"topic": id, "ends": [5]}))]
+        assert Barrier.of(KafkaRecord(topic.name, 0, 0, 0, None, b"", header), topic).ends == [5]
+    site.page("Ada Quill", "1")
+    forget = orjson.dumps({"op": "forget", "name": "Ada Quill"})
+    for header in (b"17,4", b'{"topic": "documents", "ends": []}', b'{"ends": [1]}'):
+        deployment.producer.send(topic.name, forget, headers=[(HEADER, header)]).get(60)
+    site.work()
+    assert [each["reason"] for each in deployment.rejections()] == ["invalid_header"] * 3
+    assert site.clusters().keys() == {"ada quill"}

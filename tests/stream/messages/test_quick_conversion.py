@@ -5,26 +5,29 @@ from types import SimpleNamespace
 import orjson
 import pytest
 
-from namedis.names.watchlist import Watchlist
-from stream.messages.converting import Converter
+from namedis.evidence import analysis
+from namedis.pages.reading import read_page
+from stream.messages.converting import Converter, advance, finish
+from stream.recovery.rebuild.routes import EverWatched
 from stream.store.keys import Keys
 
-NAMES = [f"ilse {a}or{b}ani" for a in "bdfgk" for b in "lmnpt"]
+NAMES = [f"ilse {a}or{b}ani" for a in "bdfgkrst" for b in "lmnpt"]
 
 
-class Watched(Watchlist):
-    def exist(self):
-        return True
-
-
-@pytest.mark.parametrize(("count", "is_quick"), [(2, True), (25, False)])
-def test_an_article_about_many_watched_names_does_not_hold_the_loop(count, is_quick):
+@pytest.mark.parametrize(("count", "is_quick"), [(2, True), (40, False)])
+def test_an_article_about_many_names_leaves_the_loop_and_is_still_read_once(
+    count, is_quick, monkeypatch
+):
+    readings = []
+    monkeypatch.setattr(analysis, "read_page", lambda it: readings.append(it) or read_page(it))
     text = " ".join(f"{name.title()} spoke at the glacier meeting." for name in NAMES[:count])
     value = orjson.dumps({"id": "minutes", "text": text})
     record = SimpleNamespace(topic="t", partition=0, offset=0, timestamp=0, value=value, headers=[])
-    converter = Converter(Keys("p", 1), 1 << 20, watched=Watched(NAMES))
+    audience = EverWatched(frozenset(NAMES), discover=False)
+    steps = Converter(Keys("p", 1), 1 << 20, None, audience).steps(record)
 
-    forward = converter.convert(record)
+    quick = advance(steps)
 
-    assert all(name.encode() in forward[1][1] for name in NAMES[:count])
-    assert converter.convert_if_quick(record, lambda: True) == (forward if is_quick else None)
+    assert bool(quick) == is_quick
+    assert set((quick or finish(steps)).names) >= set(NAMES[:count])
+    assert len(readings) == 1

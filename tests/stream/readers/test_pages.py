@@ -29,10 +29,10 @@ def test_a_folder_gives_the_pages_that_mention_a_name_in_natural_order(tmp_path,
     assert [(document.name, document.id, document.url) for document in documents] == [
         ("maria novak", "saved/2.html.gz", ""),
         ("maria novak", "saved/10.HTML", "https://example.org/ten"),
-        ("elodie marchand", "saved/both.txt", ""),
-        ("maria novak", "saved/both.txt", ""),
+        ("", "saved/both.txt", ""),
         ("maria novak", "saved/deep/view.php?id=1", ""),
     ]
+    assert sorted(documents[2].names) == sorted(NAMES)
     assert warning.warning
     assert "photo.png" in warning.detail
     assert (nobody.origin, nobody.warning) == ("saved/other.html", True)

@@ -83,4 +83,36 @@ def test_a_rebuild_applies_what_was_still_on_its_second_hop(site, has_expired):
     assert site.run("rebuild").status == 0
     assert site.clusters()["ada quill"].keys() == {"new", "stays"}
     assert deployment.store.load("ada quill").watches.keys() == {"a"}
-    assert deployment.store.routes.get(["gone"]) == [{}]
+    assert not deployment.store.routes.get(["gone"])[0].copies
+
+
+@pytest.mark.parametrize("recovery", ["none", "restore", "rebuild", "rebuild from Kafka alone"])
+def test_removals_reach_every_copy_and_discovered_pages_stay(site, tmp_path, recovery):
+    deployment, file = site.deployment, tmp_path / "state.backup"
+    story = {"id": "story", "text": "Robert Tern, a plumber, is bankrupt, said Ada Quill."}
+    site.work()
+    assert site.run("configure", "--discover", "on").status == 0
+    assert site.run("backup", file).status == 0
+    for messages in (
+        [{"op": "watch", "id": "w", "names": ["Bob Tern"]}],
+        [story, {"id": "7", "url": "http://x/7", "text": "The judge was Ada Quill."}],
+    ):
+        site.send_to(0, messages)
+        site.work()
+    assert site.clusters().keys() == {"robert tern", "bob tern", "ada quill"}
+    forget = {"op": "forget", "name": "Robert Tern", "ids": ["story"], "refuse": True}
+    site.send_to(0, [forget, {"op": "delete", "url": "http://x/7"}])
+    site.work()
+    if recovery in ("restore", "rebuild from Kafka alone"):
+        deployment.empty_redis()
+    if recovery != "none":
+        rebuild = ["rebuild", "--method", "linked", "--discover"]
+        outcome = site.run(*(["restore", file] if recovery == "restore" else rebuild))
+        assert outcome.status == 0, outcome.output
+    for again in ([], [story]):
+        site.send_to(0, again)
+        site.work()
+        assert {name: set(ids) for name, ids in site.clusters().items()} == {"ada quill": {"story"}}
+    assert [(id, [*route.copies]) for id, route in deployment.store.routes] == [
+        ("story", ["ada quill"])
+    ]

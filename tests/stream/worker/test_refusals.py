@@ -66,9 +66,9 @@ def test_the_first_worker_fixes_what_later_ones_must_agree_with(deployment, tmp_
     assert "other settings" in refusal(deployment, "--settings", settings, status=2)
 
     prefix = deployment.settings.prefix
-    deployment.redis.set(deployment_key(prefix), orjson.dumps({"format": 3, "novelty": True}))
+    deployment.redis.set(deployment_key(prefix), orjson.dumps({"format": 4, "novelty": True}))
     before = {key: deployment.redis.dump(key) for key in deployment.redis_keys()}
-    assert "has format 3" in refusal(deployment)
+    assert "has format 4" in refusal(deployment)
     assert {key: deployment.redis.dump(key) for key in deployment.redis_keys()} == before
 
 

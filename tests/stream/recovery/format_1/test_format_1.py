@@ -30,7 +30,7 @@ def test_the_state_reads_as_it_was_written_and_a_worker_goes_on_from_it(site):
     site.page("Gone Forgood", "back")
     site.work()
     store = deployment.store
-    assert store.deployment.format == 2, "the release would misread what is written from now on"
+    assert store.deployment.format == 3, "the release would misread what is written from now on"
     assert store.head("ирина волкова").fitted_revision == 3, "the waiting proposal was dropped"
     site.refit()
 
@@ -73,7 +73,7 @@ def test_the_backup_restores_whole(deployment):
 
 def test_a_newer_state_is_refused_by_every_command_that_writes(site, tmp_path):
     deployment = site.deployment
-    newer = replace(deployment.store.deployment, format=3)
+    newer = replace(deployment.store.deployment, format=4)
     write_deployment(deployment.redis, deployment.settings.prefix, newer)
     before = site.dump()
 
@@ -84,7 +84,7 @@ def test_a_newer_state_is_refused_by_every_command_that_writes(site, tmp_path):
     worker = deployment.run("worker")
 
     for status, output in [*outcomes, (worker.returncode, worker.stderr)]:
-        assert status == 1 and "has format 3" in output
+        assert status == 1 and "has format 4" in output
     assert site.dump() == before
     assert deployment.settings.topic("epochs") not in deployment.admin.list_topics()
 
@@ -92,7 +92,7 @@ def test_a_newer_state_is_refused_by_every_command_that_writes(site, tmp_path):
 @pytest.mark.parametrize(
     ("spoil", "told"),
     [
-        (lambda whole: whole.replace(b"backup 1\n", b"backup 3\n", 1), "has format 3"),
+        (lambda whole: whole.replace(b"backup 1\n", b"backup 4\n", 1), "has format 4"),
         (lambda whole: whole[: len(whole) // 2], "damaged or cut short"),
         (lambda whole: whole[:-4], "damaged or cut short"),
         (lambda whole: whole[:900] + bytes([whole[900] ^ 1]) + whole[901:], "damaged or cut short"),

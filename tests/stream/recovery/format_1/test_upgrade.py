@@ -104,9 +104,7 @@ def test_an_upgrade_can_be_run_again_wherever_it_is_interrupted(site, monkeypatc
         with monkeypatch.context() as patch:
             patch.setattr(owner, method, _flush_and_interrupt)
             assert site.run("upgrade").status == 130
-        with pytest.raises(Failure, match="was interrupted"):
-            site.work()
-    assert site.run("upgrade").status == 0
+        assert "was interrupted" in site.run("check").output
     site.work()
     assert_moved(site, before, epoch=1)
 

@@ -1,10 +1,12 @@
-"""The read stage's copy of the set of watched names."""
+"""The read stage's view of who gets the documents that have no name."""
 
 import math
 import threading
 
 from namedis.names.watchlist import Watchlist
 from namedis.pages.layout import Layout
+from namedis.routing import Route
+from stream.store.deployment import read_deployment
 from stream.store.reader import Store
 from stream.store.watches import NAMES_A_CALL
 from stream.worker.outages import Outage
@@ -12,16 +14,18 @@ from stream.worker.outages import Outage
 _QUICK_CHANGES = 1000
 
 
-class FollowedWatchlist(Watchlist):
+class FollowedAudience(Watchlist):
     """Catches up with Redis between the arrival of a document with no name and its routing.
 
-    So a watch routes every document that is sent once Redis has the watch. Catching up costs one
-    round trip for each poll, and nothing where all documents have names. Threads may share it.
+    So a watch, or discovery, routes every document that is sent once Redis has it. Catching up
+    costs two round trips a poll, and nothing where all documents have names. Threads may share it.
     """
 
     def __init__(self, store: Store, redis: Outage) -> None:
         super().__init__()
-        self._watches = store.watches
+        self.discover = store.deployment.discover
+        self._store, self._watches = store, store.watches
+        self._was_used = self._use_is_noted = False
         self._redis = redis
         self._names: list[set[str]] = [set() for _ in range(store.keys.partitions)]
         self._offsets = [-1] * store.keys.partitions
@@ -31,19 +35,27 @@ class FollowedWatchlist(Watchlist):
     def note_arrival(self) -> None:
         self._is_stale = True
 
-    def is_at_hand(self) -> bool:
-        """Catch up, unless that takes long: 100,000 names take seconds."""
-        if not self._lock.acquire(blocking=False):
+    def note_use(self) -> None:
+        """A watch or a nameless document is about to be forwarded."""
+        if not self._use_is_noted:
+            self._redis.retry(self._store.routes.note_use)
+            self._was_used = self._use_is_noted = True
+
+    def has_been_used(self) -> bool:
+        self._was_used = self._was_used or self._redis.retry(self._store.routes.have_been_used)
+        return self._was_used
+
+    def route(self, id: str) -> Route:
+        return self._redis.retry(self._store.routes.get, [id])[0]
+
+    def catch_up(self, quickly: bool) -> bool:
+        """False if that cannot be done `quickly`: 100,000 new names take seconds."""
+        if not self._lock.acquire(blocking=not quickly):
             return False
         try:
-            return self._catch_up(_QUICK_CHANGES)
+            return self._catch_up(_QUICK_CHANGES if quickly else math.inf)
         finally:
             self._lock.release()
-
-    def exist(self) -> bool:
-        with self._lock:
-            self._catch_up(math.inf)
-            return len(self) > 0
 
     def mentioned(self, layout: Layout) -> list[str]:
         with self._lock:
@@ -53,6 +65,10 @@ class FollowedWatchlist(Watchlist):
         if not self._is_stale:
             return True
         self._is_stale = False
+        if record := self._redis.retry(
+            read_deployment, self._store.client, self._store.keys.prefix
+        ):
+            self.discover = record.discover
         found = self._redis.retry(self._watches.names_after, self._offsets)
         if abs(sum(count for count, _ in found) - len(self)) > most_changes:
             self._is_stale = True
