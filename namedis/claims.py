@@ -34,12 +34,14 @@ EMAIL, TELEPHONE = "email", "telephone"
 """Kinds whose values are hashes. They are evidence, and are never published."""
 ACTIVE = "active"
 """A year in which the person did something that only the living do."""
+OTHERS = "others"
+"""Somebody else's job in a sentence about the person, as written: "nurse at Rivermead Hospital"."""
 KINDS = (
     *(OCCUPATION, AFFILIATION, PLACE, BORN, DIED, NAME, IDENTIFIER),
-    *(EMAIL, TELEPHONE, ACTIVE, COUNTRY, ASSOCIATE, TOPIC),
+    *(EMAIL, TELEPHONE, ACTIVE, COUNTRY, ASSOCIATE, TOPIC, OTHERS),
 )
 """A kind is stored as its place here, so new kinds go at the end."""
-PUBLISHED = tuple(kind for kind in KINDS if kind not in (EMAIL, TELEPHONE, ACTIVE))
+PUBLISHED = tuple(kind for kind in KINDS if kind not in (EMAIL, TELEPHONE, ACTIVE, OTHERS))
 """The kinds of fact that a profile shows, which are also the keys of a `facts` mapping."""
 
 CERTAIN = 10

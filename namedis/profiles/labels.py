@@ -116,8 +116,6 @@ def _is_known(word: str) -> bool:
 def _is_topical(word: str, sites: str) -> bool:
     if word.isascii() and not _WORD.fullmatch(word):
         return False
-    if word.endswith(lexicon().inflected_endings):
-        return False
     site_name = f"{word}." in sites
     return lexicon().classes.get(word) in _TOPICAL and not is_given_name(word) and not site_name
 

@@ -13,6 +13,8 @@ from namedis.claims import (
     DIED,
     EMAIL,
     MIN_WEIGHT,
+    OTHERS,
+    PLACE,
     PUBLISHED,
     Claim,
     unpack_claims,
@@ -167,7 +169,8 @@ def _keyed(packed: bytes) -> list[tuple[str, Claim]]:
     claims = [
         claim
         for claim in with_one_date_each(unpack_claims(packed))
-        if claim.kind != ASSOCIATE or claim.weight >= MIN_WEIGHT
+        if claim.kind != OTHERS
+        and (claim.kind not in (ASSOCIATE, PLACE) or claim.weight >= MIN_WEIGHT)
     ]
     years = {kind: value[:4] for kind, value, _ in claims if kind in (BORN, DIED)}
     if len(years) == 2:

@@ -12,15 +12,16 @@ from namedis.claims import (
     IDENTIFIER,
     MIN_WEIGHT,
     NAME,
+    PUBLISHED,
     Claim,
     pack_claims,
     register,
 )
-from namedis.dates import LONGEST_LIFE, agree
+from namedis.dates import LONGEST_LIFE, agree, differ, is_span
 from namedis.documents import Document
 from namedis.evidence.facts.grammar import grammar
 from namedis.evidence.facts.links import mailboxes, own_identifiers
-from namedis.evidence.facts.prose import prose_claims
+from namedis.evidence.facts.prose import ProseReader
 from namedis.evidence.facts.quotes import excerpt, passage
 from namedis.evidence.facts.spellings import initials, value_key
 from namedis.evidence.facts.structured import structured_claims
@@ -31,6 +32,7 @@ from namedis.names.parts import name_words
 from namedis.pages.layout import Layout
 from namedis.pages.page import Page
 from namedis.text.surrogates import well_formed
+from namedis.urls import plain_address
 
 _KEPT = {NAME: 2, IDENTIFIER: 4, ASSOCIATE: 12}
 _KEPT_OF_OTHERS = 3
@@ -62,14 +64,17 @@ def gather_facts(
     """
     claims: list[Claim] = []
     own_page, telling, most = False, None, 0
-    for window in windows(layout, mentions, page):
-        found, first = prose_claims(window, layout.language), window.stretch.first
+    reader = ProseReader(
+        layout, plain_address(document.url)[0], document.published or page.published
+    )
+    for window in windows(layout, mentions, page, name):
+        found, first = reader.claims(window), window.place
         claims += found
         own_page = own_page or bool(page.links and grammar().values["own"].search(window.tags))
-        weight = sum(claim.weight for claim in found if claim.weight >= MIN_WEIGHT)
+        weight = sum(claim.weight for claim in found if _is_telling(claim))
         if (
             weight > most
-            and window.stretch.full
+            and window.full
             and layout.prose[first]
             and layout.blocks[first] > layout.snippet
         ):
@@ -116,6 +121,10 @@ def _with_given(given: Sequence[Claim], read: Iterable[Claim]) -> Iterable[Claim
     return [*given, *(claim for claim in read if subject(claim) not in taken)]
 
 
+def _is_telling(claim: Claim) -> bool:
+    return claim.weight >= MIN_WEIGHT and claim.kind in PUBLISHED
+
+
 def _tidied(name: str) -> str:
     return name.title() if name.isupper() or name.islower() else name
 
@@ -160,7 +169,8 @@ def _consistent(kinds: dict[str, list[Claim]]) -> Iterator[Claim]:
 
 def _one_date(claims: list[Claim]) -> list[Claim]:
     best = claims[0]
-    if any(claim.weight == best.weight and claim.value[:4] != best.value[:4] for claim in claims):
+    if any(claim.weight == best.weight and differ(claim.value, best.value) for claim in claims):
         return []
-    fullest = max((claim.value for claim in claims if agree(claim.value, best.value)), key=len)
+    agreeing = (claim.value for claim in claims if agree(claim.value, best.value))
+    fullest = max(agreeing, key=lambda date: (not is_span(date), len(date)))
     return [best._replace(value=fullest)]

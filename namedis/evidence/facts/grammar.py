@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 
 from namedis.evidence.facts.lexicon import lexicon
-from namedis.evidence.facts.tags import tagger
+from namedis.evidence.facts.tags import class_tags
 from namedis.text.possessive import compile_possessive
 
 _SYMBOL = re.compile(r"\{[a-z]+:\d|\{[\d,]+\}|[A-Za-z_]+|\S")
@@ -36,8 +36,9 @@ class Grammar:
 def grammar(language: str = "") -> Grammar:
     """The common rules, and those of a language."""
     if language:
-        common, own = grammar(), lexicon().rules.get(language, {})
+        common, own = grammar(), lexicon().source(language)
         after, before = _rules(own, "after"), _rules(own, "before")
+        before += _rules(_source(), "before_declined") if "obliques" in own else []
         return Grammar(common.after + after, common.before + before, common.values)
     values = {kind: compile_pattern(text) for kind, text in _source()["values"].items()}
     return Grammar(_rules(_source(), "after"), _rules(_source(), "before"), values)
@@ -84,5 +85,5 @@ def _expanded(text: str, groups: list[tuple[str, int]], in_set: bool = False) ->
 
 
 def _tags(symbol: str) -> str:
-    both = tagger().tags[symbol.lower().rstrip("_")]
+    both = class_tags()[symbol.lower().rstrip("_")]
     return both[1] if symbol[0].isupper() else both[0] if symbol.endswith("_") else both

@@ -1,14 +1,23 @@
-"""The word lists of every language in `words/`, as one table."""
+"""The word lists in `words/`: the class of each word, and what each word for a job means."""
 
+import re
 import tomllib
-import unicodedata
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import Any, NamedTuple
+
+from namedis.dates import MONTHS
 
 ANY_FIELD = "any"
 """The field of posts such as "director", which people of every calling hold."""
+
+_WORD = re.compile(r"\w+(?:[-'’]\w+)*\.?")
+_VOWELS = tuple("aeiouyíěаеиоуыяіιος")
+_BEFORE_AN_OBJECT = ("of", "for", "at", "in", "and")
+_SHARED_CLASSES = ("job", "homonym", "institution", "institution_noun")
+"""What a `local` language lends to pages in other languages."""
 
 
 class Job(NamedTuple):
@@ -22,27 +31,71 @@ class Job(NamedTuple):
 
 
 @dataclass(slots=True)
-class Lexicon:
-    """Words are in lower case. Where two lists have one word, the first keeps it."""
+class WordList:
+    """Words in lower case. Where a word is listed twice, the first listing holds."""
 
     classes: dict[str, str] = field(default_factory=dict)
-    particles: set[str] = field(default_factory=set)
     jobs: dict[str, Job] = field(default_factory=dict)
-    months: dict[str, int] = field(default_factory=dict)
-    synonyms: dict[str, str] = field(default_factory=dict)
-    occasional: set[str] = field(default_factory=set)
-    compounds: dict[str, str] = field(default_factory=dict)
-    credentials: dict[str, str] = field(default_factory=dict)
-    signs: dict[str, str] = field(default_factory=dict)
-    general: dict[str, str] = field(default_factory=dict)
-    alongside: dict[str, str] = field(default_factory=dict)
-    abstract_endings: tuple[str, ...] = ()
-    inflected_endings: tuple[str, ...] = ()
-    job_endings: tuple[str, ...] = ()
-    events: tuple[str, ...] = ()
-    """How the words begin that tell of an arrest, a bankruptcy, an appointment or the like."""
-    rules: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """The rules that a language adds, by its code."""
+    particles: set[str] = field(default_factory=set)
+
+    def add(self, word: str, name: str, job: Job | None = None) -> None:
+        for spelling in (word, word[:-1]) if len(word) > 2 and word[-1] == "." else (word,):
+            if self.classes.setdefault(spelling, name) == name and job:
+                self.jobs.setdefault(spelling, job)
+
+
+class Lexicon:
+    """All the languages. `classes` and `jobs` serve on a page in any of them."""
+
+    def __init__(self, sources: dict[str, dict[str, Any]]) -> None:
+        self.sources, english = sources, sources["en"]
+        self.synonyms: dict[str, str] = {}
+        self.jobs: dict[str, Job] = {}
+        self._lists: dict[str, WordList] = {}
+        shared = WordList(jobs=self.jobs)
+        for code, source in sources.items():
+            words = self._lists[code] = self._listed(source)
+            for word, name in words.classes.items():
+                if not source.get("local") or name in _SHARED_CLASSES:
+                    if word in words.particles and word not in shared.classes:
+                        shared.particles.add(word)
+                    shared.add(word, name, words.jobs.get(word))
+        for month in MONTHS:
+            shared.add(month, "month")
+        self.classes, self.particles = shared.classes, shared.particles
+        self.occasional = frozenset(english["occasional"].split())
+        self.serving = frozenset(english["serving"].split())
+        self.abstract_endings = tuple(english["abstract_endings"].split())
+        self._job_endings = tuple(english["job_endings"].split())
+        self.compounds: dict[str, str] = english["compounds"]
+        self.general: dict[str, str] = english["general"]
+        self.alongside: dict[str, str] = english["alongside"]
+        self.signs: dict[str, str] = english["signs"]
+        self._credentials = _inverted(english["credentials"])
+        self._spheres = _inverted(english["spheres"])
+        self.nationalities = _inverted(english["nationalities"])
+
+    @cached_property
+    def events(self) -> tuple[str, ...]:
+        """How the words begin that tell of an arrest, a bankruptcy, a dismissal or the like."""
+        roots = (root for each in self.sources.values() for root in each.get("events", "").split())
+        return tuple(root.replace("_", " ") for root in roots)
+
+    def source(self, language: str) -> dict[str, Any]:
+        """A language's file, which is empty if there is none."""
+        return self.sources.get("zh" if language == "ja" else language, {})
+
+    @cache  # noqa: B019
+    def words_of(self, language: str) -> WordList:
+        """A language's own words, with every case of its jobs."""
+        source, words = self.source(language), self._lists.get(language, WordList())
+        bases = [(word, words.classes[word], job) for word, job in words.jobs.items()]
+        for heading in ("inflections", "obliques"):
+            endings = source.get(heading, "").split()
+            for word, name, job in bases:
+                for form in _inflected(word, endings):
+                    words.add(form, "oblique" if heading == "obliques" else name, job)
+        return words
 
     def job(self, word: str) -> Job | None:
         """The job that a word in lower case names, be it listed, a compound or like "virologist".
@@ -54,7 +107,35 @@ class Lexicon:
             return known
         if "-" in word and self.classes.get(last := word.rpartition("-")[2]) == "job":
             return self.jobs[last]._replace(word=word)
-        return Job(word, word, "academia") if word.endswith(self.job_endings) else None
+        return Job(word, word, "academia") if word.endswith(self._job_endings) else None
+
+    @lru_cache(maxsize=4096)  # noqa: B019
+    def job_of(self, occupation: str) -> Job | None:
+        """The job that a whole title names, in any language. A post takes its modifiers' field.
+
+        >>> [lexicon().job_of(title)[1:] for title in ("notaio", "football manager", "M.D.")]
+        [('notary', 'law'), ('manager', 'sport'), ('physician', 'medicine')]
+        >>> lexicon().job_of("member of parliament").field
+        'politics'
+        """
+        words = _WORD.findall(self.written_out(occupation[:200]).lower())
+        words = [word if word in self.classes else word.rstrip(".") for word in words]
+        telling = [word for word in words if self.classes.get(word) not in ("of", "article")]
+        for pair in pairwise(telling):
+            if compound := self.compounds.get(" ".join(pair)):
+                return self.jobs[compound]
+        jobs: list[Job] = []
+        for word in words:
+            if jobs and self.classes.get(word) in _BEFORE_AN_OBJECT:
+                break
+            jobs += filter(None, [self.job(word)])
+        if not jobs:
+            return None
+        job = next((each for each in reversed(jobs) if each.field != ANY_FIELD), jobs[-1])
+        spheres = (self._spheres[word] for word in words if word in self._spheres)
+        if job.field == ANY_FIELD or job.meaning == "captain":
+            return job._replace(field=next(spheres, job.field))
+        return job
 
     def compound(self, title: str) -> Job | None:
         """The job that a title's last two words mean together, such as "estate agent"."""
@@ -66,78 +147,60 @@ class Lexicon:
         >>> lexicon().credential("D.D.S."), lexicon().credential("PhD")
         ('dentist', '')
         """
-        return self.credentials.get(letters.replace(".", "").lower(), "")
+        return self._credentials.get(letters.replace(".", "").lower(), "")
 
     def written_out(self, occupation: str) -> str:
         """An occupation as it is, or the job that it stands for if it is a credential."""
         return self.credential(occupation) or occupation
 
-    def add(self, code: str, language: dict[str, Any]) -> None:
-        for number, spellings in enumerate(language.get("months", "").split(), start=1):
-            for word in spellings.split(","):
-                self.months.update(dict.fromkeys(self._list(word, "month"), number))
-        for job_field, entries in language.get("jobs", {}).items():
+    def _listed(self, source: dict[str, Any]) -> WordList:
+        words = WordList()
+        for job_field, entries in source.get("jobs", {}).items():
             for entry in entries.split():
-                self._add_job(entry, job_field, language)
-        for name, words in language.get("classes", {}).items():
-            for word, _, meaning in (entry.partition("=") for entry in words.split()):
-                spellings = self._list(word, name)
-                self.synonyms.update(dict.fromkeys(spellings if meaning else (), meaning))
-        for name, words in language.get("particles", {}).items():
-            for word in words.split():
-                self.particles.update(self._list(word, name))
-        self.occasional.update(language.get("occasional", "").split())
-        self.compounds |= language.get("compounds", {})
-        for job, letters in language.get("credentials", {}).items():
-            self.credentials |= dict.fromkeys(letters.split(), job)
-        for job, words in language.get("signs", {}).items():
-            self.signs[job] = f"{self.signs.get(job, '')} {words}"
-        self.general |= language.get("general", {})
-        self.alongside |= language.get("alongside", {})
-        self.abstract_endings += tuple(language.get("abstract_endings", "").split())
-        self.inflected_endings += tuple(language.get("inflected_endings", "").split())
-        self.job_endings += tuple(language.get("job_endings", "").split())
-        self.events += tuple(root.replace("_", " ") for root in language.get("events", "").split())
-        rules = {"after": language.get("after", {}), "before": language.get("before", {})}
-        self.rules |= dict.fromkeys([code, *language.get("also_for", "").split()], rules)
+                self._add_job(words, entry, job_field, source)
+        for name, entries in source.get("classes", {}).items():
+            for word, _, meaning in (entry.partition("=") for entry in entries.split()):
+                words.add(word, name)
+                if meaning:
+                    self.synonyms[word.rstrip(".")] = meaning
+        for name, entries in source.get("particles", {}).items():
+            for word in entries.split():
+                words.add(word, name)
+                words.particles.add(word)
+        for word in words.jobs.copy() if source.get("plurals") else ():
+            if words.classes[word] == "job" and word == words.jobs[word].word:
+                words.add(word + source["plurals"], "plural", words.jobs[word])
+        return words
 
-    def _add_job(self, entry: str, job_field: str, language: dict[str, Any]) -> None:
+    def _add_job(self, words: WordList, entry: str, job_field: str, source: dict[str, Any]) -> None:
         written, _, meaning = entry.partition("=")
         word = written.rstrip("*")
         job = Job(meaning if word.endswith(".") else word, meaning or word, job_field)
-        if known := self.jobs.get(meaning):
+        if known := self.jobs.get(meaning) or words.jobs.get(meaning):
             job = job._replace(meaning=known.meaning, field=known.field)
         name = "job" if word == written else "homonym"
-        forms = [(word, name, job)]
-        forms += [
-            (_inflected(word, end), name, job) for end in language.get("inflections", "").split()
-        ]
-        for end in language.get("feminines", "").split():
-            forms.append((word + end, name, job._replace(word=word + end)))
-        if name == "job" and not word.endswith("."):
-            forms += [(word + end, "plural", job) for end in language.get("plurals", "").split()]
-        for form, name, job in forms:
-            self.jobs.update(dict.fromkeys(self._list(form, name), job))
-
-    def _list(self, word: str, name: str) -> list[str]:
-        """Put a word in a class, and return those of its spellings that were in none before."""
-        word = unicodedata.normalize("NFKC", word)
-        spellings = {word, word.rstrip(".")} if len(word) > 2 else {word}
-        new = [spelling for spelling in spellings if spelling not in self.classes]
-        self.classes.update(dict.fromkeys(new, name))
-        return new
+        words.add(word, name, job)
+        for form in _inflected(word, source.get("feminines", "").split()):
+            words.add(form, name, Job(form, job.meaning, job.field))
 
 
-def _inflected(word: str, ending: str) -> str:
-    old, _, new = ending.rpartition(">")
-    return word.removesuffix(old) + new if word.endswith(old) else word
+def _inflected(word: str, endings: list[str]) -> list[str]:
+    """A plain ending goes after a consonant. One written "y>ies" replaces the word's own."""
+    forms = []
+    for ending in endings:
+        old, _, new = ending.rpartition(">")
+        if word.endswith(old) if old else not word.endswith(_VOWELS):
+            forms.append(word.removesuffix(old) + new)
+    return forms
+
+
+def _inverted(table: dict[str, str]) -> dict[str, str]:
+    return {word: key for key, words in table.items() for word in words.split()}
 
 
 @cache
 def lexicon() -> Lexicon:
     """English comes first, so that no other language takes a word from it."""
-    table = Lexicon()
     folder = files(__package__).joinpath("words")
-    for path in sorted(folder.iterdir(), key=lambda path: (path.name != "en.toml", path.name)):
-        table.add(path.name.removesuffix(".toml"), tomllib.loads(path.read_text(encoding="utf-8")))
-    return table
+    paths = sorted(folder.iterdir(), key=lambda path: (path.name != "en.toml", path.name))
+    return Lexicon({path.name[:-5]: tomllib.loads(path.read_text("utf-8")) for path in paths})

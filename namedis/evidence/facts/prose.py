@@ -1,38 +1,158 @@
-"""Facts from the words round a mention: prose, bylines, infoboxes and label-value blocks."""
+"""Claims from the words round a mention: prose, bylines, infoboxes and label-value blocks."""
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
 from namedis.claims import (
     ACTIVE,
     AFFILIATION,
     BORN,
+    COUNTRY,
     DIED,
+    MIN_WEIGHT,
     OCCUPATION,
+    OTHERS,
     PLACE,
     Claim,
     identifier,
 )
-from namedis.dates import iso_date
+from namedis.dates import birth_at_age, iso_date
 from namedis.evidence.facts.grammar import Grammar, Rule, grammar
 from namedis.evidence.facts.lexicon import lexicon
 from namedis.evidence.facts.tags import joined
-from namedis.evidence.facts.windows import Window
+from namedis.evidence.facts.windows import Window, page_tagger
+from namedis.names.given import is_given_name
+from namedis.pages.layout import Layout
+from namedis.pages.page import BLOCK
+from namedis.places import find_place
+from namedis.text.lexicon import rarity
+from namedis.text.tokens import word_hashes
 
 _LOOK_PAST = 3
 """How many words from the mention on a rule that ends at it can see."""
+_AGES = range(10, 100)
+_COMMON_WORD, _RARE_WORD = 100, 125
+"""Rarities: "union" and "reading" are below the first, and few plain words are above the second."""
+_CITY, _LARGE_CITY = 100_000, 300_000
+"""A smaller town does not count if its name is a common word, or a given name."""
+_SUBJECTS = frozenset({"teacher", "professor", "lecturer", "translator", "expert", "student"})
+"""Jobs before which "French" is more often the subject than the nationality."""
 
 
-def prose_claims(window: Window, language: str) -> list[Claim]:
-    """What the rules find at one mention. They count for less at a surname alone."""
-    claims: list[Claim] = []
-    for rule, found in _matches(window, grammar(language)):
-        # A title before a surname alone, as in "Colonel Brandvold", is often a relative's.
-        doubt = 0 if window.stretch.full else 1 if found.start() == window.at else 4
-        for group, (kind, weight) in enumerate(rule.groups, start=1):
-            if found[group]:
-                claims += _values(window, kind, weight - doubt, found.span(group))
-    return claims
+class _Found(NamedTuple):
+    """A value that a rule found: its kind in `patterns.toml`, its weight, and its words' places."""
+
+    kind: str
+    weight: int
+    start: int
+    end: int
+
+
+class ProseReader:
+    """Reads the windows of one page. `site` is its host, and `published` its date, if known."""
+
+    def __init__(self, layout: Layout, site: str, published: str) -> None:
+        self._layout, self._site, self._published = layout, site, published
+        self._tagger = page_tagger(layout)
+        self._grammar = grammar(self._tagger.language)
+        self._declined = "obliques" in lexicon().source(layout.language)
+
+    def claims(self, window: Window) -> list[Claim]:
+        """What the rules find at one mention, but for what they find to be somebody else's."""
+        found = self._found(window)
+        jobs = {each.end for each in found if each.kind == OCCUPATION and each.weight >= MIN_WEIGHT}
+        claims: list[Claim] = []
+        for start, end in self._said_of_others(window):
+            if not any(start < job <= end for job in jobs):
+                claims.append(Claim(OTHERS, joined(window.words[start:end]), MIN_WEIGHT))
+                found = [each for each in found if not start < each.end <= end]
+        return claims + [claim for each in found for claim in self._read(window, each)]
+
+    def _found(self, window: Window) -> list[_Found]:
+        """Each value with its best weight. They count for less at a surname alone."""
+        best: dict[tuple[str, int, int], int] = {}
+        for rule, match in _matches(window, self._grammar):
+            # A title before a surname alone, as in "Colonel Brandvold", is often a relative's.
+            doubt = 0 if window.full else 1 if match.start() == window.at else 4
+            for group, (kind, weight) in enumerate(rule.groups, start=1):
+                if match[group]:
+                    for value in self._grammar.values[kind].finditer(
+                        window.tags, *match.span(group)
+                    ):
+                        key = (kind, *value.span())
+                        best[key] = max(best.get(key, 0), weight - doubt)
+        return [_Found(kind, weight, start, end) for (kind, start, end), weight in best.items()]
+
+    def _said_of_others(self, window: Window) -> Iterator[tuple[int, int]]:
+        """The spans of other people's jobs in the mention's sentence, each with its employer."""
+        values = self._grammar.values
+        sentence = values["sentence"].search(window.tags)
+        if sentence and values["job_word"].search(window.tags, *sentence.span()):
+            for match in values["others"].finditer(window.tags, *sentence.span()):
+                yield match.span(match.lastindex or 0)
+
+    def _read(self, window: Window, found: _Found) -> Iterator[Claim]:
+        kind, weight, start, end = found
+        words = window.words[start:end]
+        if kind in (OCCUPATION, "job"):
+            job = joined(list(map(self._tagger.job_word, words)))
+            yield Claim(OCCUPATION, job, weight - 3 * (job in lexicon().occasional))
+            if start and weight >= MIN_WEIGHT and job.rpartition(" ")[2] not in _SUBJECTS:
+                yield from _nationality(window.words[start - 1], weight - 1)
+        elif kind == "credential":
+            if lexicon().credential(words[0]):
+                yield Claim(OCCUPATION, words[0], weight)
+        elif kind == "orcid":
+            if orcid := identifier(words[0]):
+                yield orcid._replace(weight=weight)
+        elif kind == "age":
+            age = int(re.sub(r"\D.*", "", words[0]))
+            if self._published and age in _AGES and not words[0].endswith(("th", "st", "nd", "rd")):
+                yield Claim(BORN, birth_at_age(age, self._published), weight)
+        elif kind in (BORN, DIED, ACTIVE):
+            if date := iso_date(" ".join(words)):
+                yield Claim(kind, date, weight)
+        elif not self._is_the_site(window, found):
+            yield from self._place_or_body(window, found)
+
+    def _place_or_body(self, window: Window, found: _Found) -> Iterator[Claim]:
+        """A proper name is a place if the gazetteer knows it, and may otherwise be an employer."""
+        kind, weight, start, end = found
+        text = joined(window.words[start:end]).removesuffix("'s").removesuffix("’s")
+        if kind == PLACE:
+            yield from _place(text, weight, self._declined)
+        elif kind not in ("employer", "body", "acronym"):
+            yield Claim(AFFILIATION, text, weight)
+        elif nationality := _nationality(text, weight - 1):
+            yield from nationality
+        elif kind != "body" or self._is_proper(window, start):
+            place = _place(text, weight - 1, self._declined)
+            # A town after "manager of" or before "striker" is a club, or its council.
+            is_body = not place or (place[0].kind == PLACE and _is_of_a_body(window, found))
+            yield from [Claim(AFFILIATION, text, weight)] if is_body else place
+
+    def _is_proper(self, window: Window, place: int) -> bool:
+        """Whether a word has its capital by right, and not only for opening a sentence."""
+        word = window.words[place]
+        if word.isupper() or (place and window.words[place - 1][-1:].isalnum()):
+            return True
+        return _rarity(word) > _RARE_WORD or bool(
+            _inside_a_sentence(word, self._layout.tokens.text)
+        )
+
+    def _is_the_site(self, window: Window, found: _Found) -> bool:
+        """Whether a value stands apart as a site's name does, at a title's end or as the host's."""
+        kind, _, start, end = found
+        if kind not in ("employer", "body", "acronym", PLACE) or not start:
+            return False
+        if window.words[start - 1][-1:].isalpha():
+            return False
+        blocks, snippet = self._layout.blocks, self._layout.snippet
+        block = blocks[window.place] + window.words[window.at : start].count(BLOCK)
+        letters = "".join(window.words[start:end]).lower()
+        return bool(0 < block == snippet - 1) or letters in self._site.replace("-", "").split(".")
 
 
 def _matches(window: Window, rules: Grammar) -> list[tuple[Rule, re.Match[str]]]:
@@ -48,26 +168,50 @@ def _matches(window: Window, rules: Grammar) -> list[tuple[Rule, re.Match[str]]]
     return matches
 
 
-def _values(window: Window, kind: str, weight: int, span: tuple[int, int]) -> Iterator[Claim]:
-    for value in grammar().values[kind].finditer(window.tags, *span):
-        words = window.words[value.start() : value.end()]
-        if kind in (OCCUPATION, "job"):
-            job = joined(list(map(_job_word, words)))
-            yield Claim(OCCUPATION, job, weight - 3 * (job in lexicon().occasional))
-        elif kind == "credential":
-            if lexicon().credential(words[0]):
-                yield Claim(OCCUPATION, words[0], weight)
-        elif kind == "orcid":
-            if orcid := identifier(words[0]):
-                yield orcid._replace(weight=weight)
-        elif kind not in (BORN, DIED, ACTIVE):
-            yield Claim(PLACE if kind == PLACE else AFFILIATION, joined(words), weight)
-        elif date := iso_date(" ".join(words)):
-            yield Claim(kind, date, weight)
+def _nationality(word: str, weight: int) -> list[Claim]:
+    code = word[:1].isupper() and lexicon().nationalities.get(word.lower())
+    return [Claim(COUNTRY, code, weight)] if code else []
 
 
-def _job_word(word: str) -> str:
-    if word.isupper() and len(word) < 4:
-        return word
-    job = lexicon().jobs.get(word.lower())
-    return job.word if job else word.lower()
+def _place(text: str, weight: int, declined: bool) -> list[Claim]:
+    """A town or a region that the gazetteer knows, or a country. Of "Town, Region", either."""
+    town, _, region = text.partition(", ")
+    for name in (text, region) if region else (town,):
+        if not (place := find_place(name, declined)) and name == region:
+            place = find_place(name := town, declined) if not find_place(region, False) else None
+        if place and place.is_country:
+            return [Claim(COUNTRY, place.country, weight)]
+        if place and (name != town or _is_mainly_a_place(name, place.population)):
+            return [Claim(PLACE, name, weight)]
+    return []
+
+
+def _is_mainly_a_place(name: str, population: int) -> bool:
+    if " " in name or not 0 < population < _LARGE_CITY:
+        return True
+    return not is_given_name(name.lower()) and (population > _CITY or _rarity(name) > _COMMON_WORD)
+
+
+def _is_of_a_body(window: Window, found: _Found) -> bool:
+    """Whether the job beside a value is a post or a sportsman's, which are held in some body."""
+    near = (
+        window.words[max(found.start - 3, 0) : found.start]
+        + window.words[found.end : found.end + 3]
+    )
+    jobs = filter(None, (lexicon().job(word.lower()) for word in near))
+    return any(job.field in ("any", "sport") or job.meaning == "captain" for job in jobs)
+
+
+@lru_cache(maxsize=4096)
+def _rarity(word: str) -> int:
+    return int(rarity(word_hashes([word]))[0])
+
+
+def _inside_a_sentence(word: str, text: str) -> bool:
+    place = 0
+    for _ in range(8):
+        if (place := text.find(f" {word}", place + 1)) < 0:
+            return False
+        if text[place - 1].islower():
+            return True
+    return False

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from namedis.claims import AFFILIATION, ASSOCIATE, NAME, OCCUPATION, PLACE, TOPIC
 from namedis.evidence.facts.lexicon import lexicon
+from namedis.places import find_place
 from namedis.text.folding import base_letter
 
 _WORD = re.compile(r"\w+(?:[-'’&]\w+)*")
@@ -21,13 +22,16 @@ def value_key(kind: str, value: str) -> str:
     True
     >>> value_key(OCCUPATION, "senior doctor"), value_key(PLACE, "Ottumwa, Iowa")
     ('physician', 'ottumwa')
+    >>> value_key(OCCUPATION, "notaio"), value_key(PLACE, "Firenze")
+    ('notary', 'florence')
     """
     if kind == OCCUPATION:
         value = lexicon().written_out(value)
     if kind in (OCCUPATION, AFFILIATION):
         return " ".join(sorted(meanings(value))) or value
     if kind == PLACE:
-        return " ".join(meanings(value.partition(",")[0])) or value
+        place = find_place(value) or find_place(value.partition(",")[0])
+        return " ".join(meanings(place.name if place else value.partition(",")[0])) or value
     return unaccented(value.lower().replace(".", "")) if kind in _WORDED else value
 
 

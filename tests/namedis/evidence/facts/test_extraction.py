@@ -33,7 +33,7 @@ def with_person(**properties):
             "Ilka Brandvold is a glaciologist at the Verna Institute in Ljubljana.",
             "glaciologist | Verna Institute | Ljubljana",
         ),
-        ("Ilka Brandvold (1921–1990) was a Norwegian composer.", "composer | 1921 | 1990"),
+        ("Ilka Brandvold (1921–1990) was a Norwegian composer.", "composer | 1921 | 1990 | NO"),
         (
             "Ilka Brandvold Sr. (born 3 May 1931, died 9 June 2004) was a farmer in Ottumwa, Iowa.",
             "farmer | Ottumwa, Iowa | 1931-05-03 | 2004-06-09",
