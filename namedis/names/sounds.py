@@ -1,0 +1,331 @@
+"""How closely two words spell one name, in any scripts, and the keys that such words share.
+
+`data/sounds.txt` lists the sounds that each letter or group of letters may have. Closeness is an
+edit distance over those groups, in which two that can sound alike cost little. A key is the start
+of a word's consonants, with one key for each way to read it, as in Daitch-Mokotoff Soundex.
+"""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from anyascii import anyascii
+
+from namedis.names.spelling import spelling
+from namedis.names.words import sections
+
+LATIN = "latin"
+LEAST_CLOSENESS = 0.7
+"""Under it, two words are different names."""
+
+_SCRIPTS = (
+    ("\u0370", LATIN),
+    ("\u0400", "greek"),
+    ("\u0530", "cyrillic"),
+    ("\u0590", "armenian"),
+    ("\u0600", "hebrew"),
+    ("\u0780", "arabic"),
+    ("\u1e00", "other"),
+    ("\u1f00", LATIN),
+    ("\u2000", "greek"),
+    ("\u3005", "other"),
+    ("\u3041", "han"),
+    ("\u3100", "kana"),
+    ("\uac00", "han"),
+    ("\ud7a4", "hangul"),
+    ("\U0010ffff", "han"),
+)
+_WITHOUT_VOWELS = ("hebrew", "arabic")
+_SOUNDS = "aeioubpfvdtgkhxszšžcčjlrmn-"
+_SILENT = 1 << _SOUNDS.index("-")
+_VOWELS = (1 << 5) - 1
+_LONGEST_GROUP = 7
+_LONGEST_WORD = 40
+_MOST_KEYS = 24
+
+_JAMO = str.maketrans(
+    {"ᄋ": "", "ᅣ": "ᅵᅡ", "ᅤ": "ᅵᅢ", "ᅧ": "ᅵᅥ", "ᅨ": "ᅵᅦ", "ᅭ": "ᅵᅩ", "ᅲ": "ᅵᅮ", "ᅪ": "ᅮᅡ"}
+    | {"ᅫ": "ᅮᅢ", "ᅬ": "ᅩᅦ", "ᅯ": "ᅮᅥ", "ᅰ": "ᅮᅦ", "ᅱ": "ᅮᅵ", "ᅴ": "ᅳᅵ"}
+)
+_DROPPED_R = re.compile("(?<=[ᅡᅥᅩ])(?![ᅡ-ᅵᄅᆼ])")
+
+
+class _Costs(NamedTuple):
+    """What each edit costs, in letters."""
+
+    usual: float
+    """Two spellings that usually have one sound."""
+    possible: float
+    vowel: float
+    """A vowel for another, or for none."""
+    consonant: float
+    unwritten_vowel: float
+    """A vowel that only the other word has, if this word's script leaves vowels out."""
+
+
+# Within a script, Miller is not Muller. Between scripts, names are written by ear.
+_SAME_SCRIPT = _Costs(0.15, 2.2, 2.6, 9.0, 2.2)
+_ROMANISED = _Costs(0.1, 0.55, 1.3, 9.0, 0.0)
+_OTHER_SCRIPT = _Costs(0.05, 0.3, 0.8, 1.9, 0.1)
+
+
+class _Group(NamedTuple):
+    """Letters that are read together. Its sounds are sets of bits."""
+
+    letters: str
+    usual: int
+    possible: int
+    """Includes the usual sounds."""
+    firm: bool
+
+
+class _Classes(NamedTuple):
+    """What a kind of key keeps of a word."""
+
+    of_sound: str
+    """For each of `_SOUNDS`, its class. A digit is a vowel's, and only the first vowel counts."""
+    length: int
+
+
+#                 aeioubpfvdtgkhxszšžcčjlrmn-
+_NEAR = _Classes("12233BPF-DTKK--SSSSSSSLRMN-", 5)
+_FAR = _Classes("-----PPP-TTKK--KKKKKKKLRMN-", 4)
+
+
+def script_of(word: str) -> str:
+    """The script of a word's last letter, such as "latin" or "cyrillic"."""
+    last = word.rstrip("'’ʼ׳")[-1:]
+    return next(script for end, script in _SCRIPTS if last <= end)
+
+
+@lru_cache(maxsize=2**16)
+def word_closeness(one: str, other: str, romanised: bool = False) -> float:
+    """From 1 for one spelling down to `LEAST_CLOSENESS`, or 0 for different names.
+
+    `romanised` says that the name comes from a script without vowels, so that its vowels vary.
+
+    >>> word_closeness("sergey", "Sergei") > word_closeness("nigel", "Найджел") > 0.8
+    True
+    >>> word_closeness("maria", "Mario"), word_closeness("hamid", "Hamed", romanised=True) > 0.8
+    (0.0, True)
+    """
+    if spelling(one) == spelling(other):
+        return 1.0
+    scripts = script_of(one), script_of(other)
+    if scripts[0] != scripts[1] and "han" not in scripts:
+        costs = _OTHER_SCRIPT
+    elif scripts[0] in ("han", "hangul") and scripts[1] != LATIN:
+        return 0.0
+    else:
+        costs = _ROMANISED if romanised else _SAME_SCRIPT
+    first, second = _groups(one), _groups(other)
+    size = max(min(len(first), len(second)), 3)
+    skipped = (scripts[1] in _WITHOUT_VOWELS, scripts[0] in _WITHOUT_VOWELS)
+    cost = _distance(first, second, costs, skipped, size * (1 - LEAST_CLOSENESS))
+    closeness = min(1 - cost / size, 0.99)
+    return round(closeness, 2) if closeness >= LEAST_CLOSENESS else 0.0
+
+
+@lru_cache(maxsize=2**15)
+def near_keys(word: str, romanised: bool = False) -> frozenset[str]:
+    """Keys, of which a word shares one with its other spellings in the same script."""
+    return _keys(word, _NEAR, romanised)
+
+
+@lru_cache(maxsize=2**15)
+def far_keys(word: str) -> frozenset[str]:
+    """Keys, of which a word shares one with its spellings in any script, and most case forms.
+
+    >>> sorted(far_keys("Biden") & far_keys("Байденом") & far_keys("ביידן"))
+    ['PTN']
+    """
+    return _keys(word, _FAR, True)
+
+
+def word_key(word: str) -> str:
+    """The one of `far_keys` that reads each letter in its commonest way.
+
+    >>> word_key("Kuzin"), word_key("Кузиным")
+    ('KN', 'KN')
+    """
+    groups, end, classes = _groups(word), 0, ""
+    while end < len(groups):
+        group = next((group for group in groups[end] if group.usual), groups[end][-1])
+        classes += _options(group, _FAR, False)[0]
+        end += len(group.letters.rstrip("$"))
+    return "".join(each for each, _ in groupby(classes)).rstrip("M")[: _FAR.length]
+
+
+def first_sounds(word: str) -> int:
+    """The sounds with which a word may start, as bits, to compare initials in two scripts."""
+    sounds = 0
+    for group in (_groups(word) or ((),))[0]:
+        sounds |= group.possible
+    return sounds & ~_SILENT
+
+
+def _keys(word: str, classes: _Classes, by_ear: bool) -> frozenset[str]:
+    groups = _groups(word)
+    reached: list[dict[str, None]] = [{"": None}, *({} for _ in groups)]
+    for start, starting in enumerate(groups):
+        keys = list(reached[start])[:_MOST_KEYS]
+        for group in starting:
+            ahead = reached[start + len(group.letters.rstrip("$"))]
+            for option in _options(group, classes, by_ear):
+                for key in keys:
+                    if option < "A":
+                        ahead[key + option if not key or key.isalpha() else key] = None
+                    else:
+                        same = key[-1:] == option or len(key) > classes.length
+                        ahead[key if same else key + option] = None
+    # Many case endings have an m, and few have another consonant that keys keep.
+    return frozenset(key.rstrip("M")[: classes.length] for key in reached[-1])
+
+
+@cache
+def _options(group: _Group, classes: _Classes, by_ear: bool) -> tuple[str, ...]:
+    """The classes of a group's sounds, in the table's order. Silence is ""."""
+    usual, possible = _table().get(group.letters) or _table().get(group.letters[0], ("-", ""))
+    sounds = (usual + possible if by_ear else usual).replace("!", "")
+    found = (classes.of_sound[_SOUNDS.index(sound)].strip("-") for sound in sounds)
+    return tuple(dict.fromkeys(found)) or (("",) if len(group.letters) == 1 else ())
+
+
+def _distance(
+    first: tuple[tuple[_Group, ...], ...],
+    second: tuple[tuple[_Group, ...], ...],
+    costs: _Costs,
+    skipped: tuple[bool, bool],
+    most: float,
+) -> float:
+    """The cheapest edits between two words. Ways that cost more than `most` are not followed."""
+    rows: list[dict[int, float]] = [{0: 0.0}, *({} for _ in first)]
+    for start, row in enumerate(rows):
+        ones = first[start] if start < len(first) else ()
+        for place in range(min(row, default=len(second) + 1), len(second) + 1):
+            if (cost := row.get(place)) is None:
+                continue
+            others = second[place] if place < len(second) else ()
+            for down, right, edit in _edits(ones, others, costs, skipped):
+                if (total := cost + edit) < rows[start + down].get(place + right, most + 1e-9):
+                    rows[start + down][place + right] = total
+    return rows[-1].get(len(second), most + 1)
+
+
+@lru_cache(maxsize=2**15)
+def _edits(
+    ones: tuple[_Group, ...], others: tuple[_Group, ...], costs: _Costs, skipped: tuple[bool, bool]
+) -> list[tuple[int, int, float]]:
+    """Each step from a pair of places: the letters that it takes of either word, and its cost."""
+    sizes = [[len(group.letters.rstrip("$")) for group in groups] for groups in (ones, others)]
+    edits = [(n, 0, _left_out(g, costs, skipped[0])) for n, g in zip(sizes[0], ones, strict=True)]
+    edits += [(0, n, _left_out(g, costs, skipped[1])) for n, g in zip(sizes[1], others, strict=True)]
+    for down, one in zip(sizes[0], ones, strict=True):
+        for right, other in zip(sizes[1], others, strict=True):
+            edits.append((down, right, _exchanged(one, other, costs)))
+    return edits
+
+
+def _left_out(group: _Group, costs: _Costs, other_skips_vowels: bool) -> float:
+    if group.usual & _SILENT:
+        return costs.usual
+    is_vowel = (group.usual or group.possible) & _VOWELS
+    if is_vowel and other_skips_vowels and not group.letters.endswith("$"):
+        return costs.unwritten_vowel
+    if group.possible & _SILENT:
+        return costs.possible
+    single = len(group.letters.rstrip("$")) == 1
+    return costs.vowel if is_vowel and single and not group.firm else costs.consonant
+
+
+def _exchanged(one: _Group, other: _Group, costs: _Costs) -> float:
+    if one.letters.rstrip("$") == other.letters.rstrip("$"):
+        return 0.0
+    if one.usual & other.usual & ~_SILENT:
+        return costs.usual
+    if one.firm and other.firm:
+        return costs.consonant
+    if (one.possible & other.usual | one.usual & other.possible) & ~_SILENT:
+        return costs.possible
+    if one.possible & other.possible & ~_SILENT:
+        return (costs.possible + costs.vowel) / 2
+    vowels = one.usual & _VOWELS and other.usual & _VOWELS and not (one.firm or other.firm)
+    return costs.vowel if vowels else costs.consonant
+
+
+@lru_cache(maxsize=2**13)
+def _groups(word: str) -> tuple[tuple[_Group, ...], ...]:
+    """For each letter of a word, the groups that start there, longest first."""
+    letters = _letters(word[:_LONGEST_WORD]) + "$"
+    return tuple(_starting(letters[at : at + _LONGEST_GROUP]) for at in range(len(letters) - 1))
+
+
+@lru_cache(maxsize=2**15)
+def _starting(letters: str) -> tuple[_Group, ...]:
+    table = _table()
+    found = [letters[:size] for size in range(len(letters), 1, -1) if letters[:size] in table]
+    found = [each for each in found if f"{each}$" not in found]
+    if letters[0] == letters[1] and script_of(letters[0]) not in _WITHOUT_VOWELS:
+        found += [] if letters[:2] in found else [letters[:2]]
+    if f"{letters[0]}$" not in found:
+        found.append(letters[0])
+    return tuple(map(_group, found))
+
+
+@cache
+def _group(letters: str) -> _Group:
+    usual, possible = _table().get(letters) or _table().get(letters[0], ("", ""))
+    bits = [sum(1 << _SOUNDS.index(s) for s in set(each) - {"!"}) for each in (usual, possible)]
+    return _Group(letters, bits[0], bits[0] | bits[1], "!" in usual)
+
+
+def _letters(word: str) -> str:
+    """A word in the letters that the table lists."""
+    script = script_of(word)
+    if script == "hangul":
+        return _DROPPED_R.sub("ʳ", unicodedata.normalize("NFD", word).translate(_JAMO))
+    if script == "kana":
+        return "ʳ".join(_romanised_kana(piece) for piece in word.split("ー"))
+    return "".join(map(_letter, word.lower()))
+
+
+def _romanised_kana(kana: str) -> str:
+    """A small vowel takes the place of the vowel before it: フィ is "fi", and シャ "sha"."""
+    letters = ""
+    for character in kana.replace("ッ", "").replace("っ", ""):
+        if character in "ァィゥェォャュョゃゅょ" and len(letters) > 1:
+            letters = letters[:-1]
+        letters += anyascii(character).upper()
+    return re.sub("(?<=[HJ])Y|[^A-Z]", "", letters)
+
+
+@cache
+def _letter(character: str) -> str:
+    """The letters of the table that stand for a small letter. A mark gives none."""
+    for form in (character, unicodedata.normalize("NFD", character)[0]):
+        if form in _expanded() or form in _table():
+            return _expanded().get(form, form)
+    if unicodedata.category(character) == "Mn" and character < "\u0900":
+        return ""
+    return "".join(_expanded().get(c, c) for c in anyascii(character).lower() if c.isalnum())
+
+
+@cache
+def _expanded() -> dict[str, str]:
+    return {pair[0]: pair[2:] for pair in sections("sounds")["expanded"].split()}
+
+
+@cache
+def _table() -> dict[str, tuple[str, str]]:
+    """For each group of letters, its usual sounds and its other ones."""
+    table: dict[str, tuple[str, str]] = {}
+    for text in sections("sounds").values():
+        for line in text.splitlines():
+            groups, colon, sounds = line.partition(":")
+            usual, _, possible = sounds.replace(" ", "").partition("|")
+            for letters in groups.split() if colon else ():
+                old = table.get(letters, ("", ""))
+                table[letters] = (old[0] + usual, old[1] + possible)
+    return table
