@@ -1,26 +1,47 @@
 """Find a name in a page, in the forms that people write it."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.names.affixes import first_title, suffixes_after
-from namedis.names.grammar import likely_mention_at, mention_at
-from namedis.names.mention import FULL, Mention
+from namedis.names.comparison import given_fit, together
+from namedis.names.forms import make_form
+from namedis.names.given import has_feminine
+from namedis.names.grammar import (
+    FULL,
+    SURNAME_ALONE,
+    Mention,
+    first_title,
+    likely_mention_at,
+    mention_at,
+    suffixes_after,
+)
+from namedis.names.index import KeyedPage, NameIndex, keyed_page
+from namedis.names.inflection import SAME, Fit, fit, root
 from namedis.names.normal import normalise_name
-from namedis.names.page_form import PageForm
 from namedis.names.page_words import PageWords
-from namedis.names.pattern import Pattern, pattern_of
-from namedis.names.surnames import among, surname_places
-from namedis.names.unspaced import occurrences
+from namedis.names.pattern import Pattern, Reading, pattern_of, surname_roots
+from namedis.names.sounds import script_of
+from namedis.names.spelling import spelling, written_as
+from namedis.names.unspaced import WordPair, occurrences
 from namedis.pages.layout import Layout
 from namedis.text.tokens import tokenise
 
 _READ_IN_FULL = 8
+_AFTER_FIRST = {"a": "ae", "o": "e", "u": "e", "d": "j"}
+"""Second letters that a spelling leaves out, as the e of "Oezil"."""
+_HOMOPHONES = 0.85
+"""The closeness of a name to Chinese characters that are read as it."""
+_FEMININE_VERB = re.compile(r"(?:, [^,.]{1,80},)?(?: [а-яіїє]+[ео])? [а-яіїє]+ла(?:сь|ся)?\b")
+_SHE, _HE = (
+    re.compile(r"\b(?:[Оо]на|[Вв]она)\b"),
+    re.compile(r"\b(?:[Оо]н|[Вв]ін|[Ее]го|[Йй]ого)\b"),
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -43,6 +64,8 @@ class Mentions:
     """The full mentions as the page writes them, without title and suffix, commonest first."""
     first: str = ""
     """The first of those in the page."""
+    closeness: float = 0.0
+    """How closely the best mention spells the name: 1 as given, and 0 if the name is not there."""
 
     @property
     def named(self) -> bool:
@@ -56,39 +79,266 @@ class Mentions:
 
 
 def find_mentions(layout: Layout, name: str) -> Mentions:
-    """Find a name. Its surname after another given name is a relative's, and does not count."""
-    pattern = pattern_of(name)
-    if pattern.unspaced:
-        return _unspaced_mentions(layout, pattern.unspaced)
-    words = PageWords(layout)
-    form, rows, written = PageForm(words, pattern), [], []
-    for place, mention in _mentions(words, pattern):
+    """Find a name in any script. Its surname after another given name is a relative's."""
+    page, pattern = keyed_page(layout), pattern_of(name)
+    words = page.words
+    found = _as_spelt(words, pattern) if not layout.languages else {}
+    if not any(mention.kind for _, mention in found.values()):
+        found = _by_sound(page, name, pattern)
+    form, rows, written, closeness = _Form(words), [], [], 0.0
+    for place, (reading, mention) in sorted(found.items()):
         suffixes, end = suffixes_after(words, place)
         if mention.last >= end:
             later, end = suffixes_after(words, mention.last)
             suffixes += later
         rows.append((place, first_title(words, mention.first), end, mention.kind))
-        form.add(mention, suffixes)
+        form.add(reading, mention, suffixes)
+        closeness = max(closeness, mention.closeness * reading.closeness)
         if mention.kind == FULL:
-            written.append(words.text[words.starts[mention.first] : words.ends[mention.last]])
-    table = np.array(rows, np.intp).reshape(-1, 4)
+            written.append((words.starts[mention.first], words.ends[mention.last]))
+    for (start, end), close in _unspaced(page, name, pattern).items():
+        first, stop = _words_between(layout, start, end)
+        if 0 <= first < layout.words:
+            rows.append((first, first, stop, FULL))
+            written.append((start, end))
+            closeness = max(closeness, close)
+    table = np.array(sorted(rows), np.intp).reshape(-1, 4)
     places, kinds, own = table[:, 0], table[:, 3], _own_words(layout, name, rows)
-    full, telling = places[kinds == FULL], places[kinds > 0]
-    spans, first = table[:, 1:3], written[0] if written else ""
-    return Mentions(places, full, spans, own, telling, str(form), _commonest(written), first)
+    for start, end in written if pattern.unspaced or not words.text.isascii() else ():
+        # The pair of characters that ends in the name's first one is part of the name too.
+        own[
+            layout.tokens.ends.searchsorted(start, "right") : layout.tokens.starts.searchsorted(end)
+        ] = True
+    texts = [" ".join(words.text[start:end].split()) for start, end in sorted(written)]
+    return Mentions(
+        places,
+        places[kinds == FULL],
+        table[:, 1:3],
+        own,
+        places[kinds > 0],
+        str(form),
+        tuple(text for text, _ in Counter(texts).most_common()),
+        texts[0] if texts else "",
+        round(closeness, 2),
+    )
 
 
-def _mentions(words: PageWords, pattern: Pattern) -> Iterator[tuple[int, Mention]]:
+def is_named_at(page: KeyedPage, name: str, spot: int | WordPair) -> bool | None:
+    """Whether a name is there with more than its surname. None if only the whole page can tell."""
+    for reading in pattern_of(name).readings:
+        if isinstance(spot, WordPair):
+            if _pair_closeness(reading, spot):
+                return True
+        elif (mention := mention_at(page.words, reading, spot)) and mention.kind:
+            return None if _may_be_a_woman(page.words, reading, mention) else True
+    return False
+
+
+class _Form:
+    """What the mentions so far add to the name. `str` gives the stored form."""
+
+    def __init__(self, words: PageWords) -> None:
+        self._words = words
+        self._middles: set[tuple[str, ...]] = set()
+        self._given_names: set[str] = set()
+        self._suffixes: set[str] = set()
+
+    def add(self, reading: Reading, mention: Mention, suffixes: list[str]) -> None:
+        words = self._words
+        self._suffixes.update(suffixes)
+        if not mention.given:
+            return
+        middle = [words.written(place).lower() for place in mention.middle]
+        given = words.run_together(mention.given.start, mention.given.stop)
+        if not mention.spelt_out:
+            # "MJ Novak" has the middle initial in one word with the first. "J.-L. Roy" has none.
+            letters = [letter.lower() for letter in given if letter.isupper()]
+            middle = [*letters, *middle][len(reading.given) :]
+        elif (spelling(given) in map(spelling, [*reading.givens][1:])) != reading.initial_only:
+            # It says more than the name's own: Mengshi for M., or Christine for Chris.
+            given = spelling(given)
+            self._given_names.add(f"{root(given)}-" if words.inflects(given) else given)
+        self._middles.add(tuple(middle))
+
+    def __str__(self) -> str:
+        if not (any(self._middles) or self._given_names or self._suffixes):
+            return ""
+        return make_form(self._middles, self._given_names, self._suffixes)
+
+
+_Found = dict[int, tuple[Reading, Mention]]
+"""The mentions by the place of their surname's last word."""
+
+
+def _as_spelt(words: PageWords, pattern: Pattern) -> _Found:
+    """The mentions whose surname has the name's own letters. That is enough for most pages."""
+    return _collected(
+        words, ((r, _starting_with(words, surname_roots(r.surnames))) for r in pattern.readings)
+    )
+
+
+def _by_sound(page: KeyedPage, name: str, pattern: Pattern) -> _Found:
+    words = {word for word, _, _ in _index_of(name).surnames(page)}
+    places = {place for word in words for place in page.places.get(word, ())}
+    return _collected(
+        page.words,
+        (
+            (
+                reading,
+                sorted(places.union(_starting_with(page.words, surname_roots(reading.surnames)))),
+            )
+            for reading in pattern.readings
+        ),
+    )
+
+
+@lru_cache(maxsize=512)
+def _index_of(name: str) -> NameIndex:
+    index = NameIndex()
+    index.add(name, pattern_of(name))
+    return index
+
+
+def _collected(words: PageWords, readings: Iterable[tuple[Reading, list[int]]]) -> _Found:
+    """A surname alone counts only if it is the name's own, or the page also has it in full."""
+    found: _Found = {}
+    for number, (reading, places) in enumerate(readings):
+        mentions = dict(_mentions(words, reading, places))
+        if _is_a_woman(words, reading, mentions):
+            continue
+        in_full = {
+            root(words.spelt(place))[:4] for place, mention in mentions.items() if mention.kind
+        }
+        roots = surname_roots(reading.surnames) if not number else ()
+        for place, mention in mentions.items():
+            if mention.kind or words.spelt(place).startswith((*roots, *in_full)):
+                if place not in found or mention.kind > found[place][1].kind:
+                    found[place] = reading, mention
+    return found
+
+
+def _mentions(
+    words: PageWords, reading: Reading, places: list[int]
+) -> Iterator[tuple[int, Mention]]:
     """Once a page has shown how it writes the name, the rest of it gets a quicker look."""
     named, before = 0, set[str]()
-    for count, place in enumerate(surname_places(words, pattern.roots) if pattern.roots else ()):
+    for count, place in enumerate(places):
         if count >= _READ_IN_FULL and named > 1:
-            mention = likely_mention_at(words, pattern, place, before)
-        elif mention := mention_at(words, pattern, place):
+            mention = likely_mention_at(words, reading, place, before)
+        elif mention := mention_at(words, reading, place):
             named += bool(mention.given)
             before.add(words.written(place - 1))
         if mention:
             yield place, mention
+
+
+def _may_be_a_woman(words: PageWords, reading: Reading, mention: Mention) -> bool:
+    if not mention.may_be_feminine or not words.spelt(mention.last).endswith(("ова", "ева", "ина")):
+        return False
+    return words.spelt(mention.given[-1])[-1] in "ая" and has_feminine(reading.joined_given)
+
+
+def _is_a_woman(words: PageWords, reading: Reading, mentions: dict[int, Mention]) -> bool:
+    """Whether "Валентина Жарковина" is a woman here, and not the genitive of Valentin's name."""
+    doubtful = [
+        mention for mention in mentions.values() if _may_be_a_woman(words, reading, mention)
+    ]
+    if not doubtful:
+        return False
+    stem = words.written(doubtful[0].last)[:-1]
+    endings = set(re.findall(rf"\b{re.escape(stem)}(\w*)", words.text))
+    if not endings.isdisjoint(("", "ым", "им", "е")):
+        return False
+    pronouns = len(_SHE.findall(words.text)) - len(_HE.findall(words.text))
+    for mention in doubtful:
+        # After a feminine noun, as in "фирма Ивана Петрова получила", the verb is the noun's.
+        subject = (
+            not words.joined(mention.first - 1) or words.spelt(mention.first - 1)[-1] not in "аяь"
+        )
+        if _FEMININE_VERB.match(words.text, words.ends[mention.last]) and (subject or pronouns > 0):
+            return True
+    return not endings.isdisjoint(("ой", "ої", "ій", "ою"))
+
+
+def _unspaced(page: KeyedPage, name: str, pattern: Pattern) -> dict[tuple[int, int], float]:
+    """The offsets and closeness of each mention in a script without spaces."""
+    text, found = page.words.text, dict[tuple[int, int], float]()
+    if pattern.unspaced:
+        found = dict.fromkeys(occurrences(text, pattern.unspaced), 1.0)
+    if found or not page.pairs:
+        return found
+    best: dict[int, tuple[float, int]] = {}
+    for _, pair in _index_of(name).candidates(page):
+        if isinstance(pair, WordPair):
+            close = max(_pair_closeness(reading, pair) for reading in pattern.readings)
+            best[pair.start] = max(best.get(pair.start, (0.0, 0)), (close, pair.end))
+    return {(start, end): close for start, (close, end) in best.items() if close}
+
+
+def _pair_closeness(reading: Reading, pair: WordPair) -> float:
+    script = script_of(pair.surname)
+    if bool(pair.given) != bool(reading.given) or script == script_of(reading.plain or "a"):
+        return 0.0
+    ways = ["".join(way.words) for way in reading.surnames if not way.partial]
+    native = len(pair.surname) == 1 and pair.end - pair.start <= 3 or script == "han"
+    if native:
+        surname = Fit(1.0, SAME) if pair.surname in ways else Fit(0.0, 0)
+    else:
+        surname = max(fit(way, pair.surname, 0) for way in ways)
+    if not pair.given:
+        return surname.closeness if surname.closeness >= 0.88 else 0.0
+    given = given_fit(reading, pair.given, 0)
+    if script == "han":
+        return _HOMOPHONES * surname.closeness * (given.closeness >= 0.99)
+    own = (*reading.inner, *(word for way in reading.surnames for word in way.words[:-1]))
+    if not all(any(fit(word, each, 0).cases for word in own) for each in pair.middle):
+        return 0.0
+    close = together(given, surname)
+    return close if close >= (0.9 if native else 0.8 + 0.05 * pair.common) else 0.0
+
+
+def _words_between(layout: Layout, start: int, end: int) -> tuple[int, int]:
+    first, stop = layout.tokens.starts.searchsorted((start, end)).tolist()
+    return min(first, stop - 1), stop
+
+
+def _starting_with(words: PageWords, roots: tuple[str, ...]) -> list[int]:
+    """The words that start with one of the roots. Arrays pick those with its first two letters."""
+    tokens, text, starts, ends = words.layout.tokens, words.text, words.starts, words.ends
+    firsts, seconds = _opening_letters(roots)
+    places = _among(tokens.values.take(tokens.starts[: words.count]), firsts).nonzero()[0]
+    if seconds and len(places) > 8:
+        places = places[_among(tokens.values.take(tokens.starts.take(places) + 1), seconds)]
+    return [p for p in places.tolist() if spelling(text[starts[p] : ends[p]]).startswith(roots)]
+
+
+@lru_cache(maxsize=4096)
+def _opening_letters(roots: tuple[str, ...]) -> tuple[list[int], list[int]]:
+    """The `Tokens.values` of the possible first letters, and of the second if they are Latin."""
+    seconds = ""
+    if all(each.isascii() and len(each) > 1 for each in roots):
+        for each in roots:
+            # Þ is one letter for "th".
+            seconds += each[1 : 2 + each.startswith("th")] + _AFTER_FIRST.get(each[0], "")
+    return _values("".join(each[:1] for each in roots)), _values(seconds)
+
+
+def _values(letters: str) -> list[int]:
+    """Of letters and of those spelt as them. Archaic ones are left out, as each costs a pass."""
+    others = "".join(written_as().get(letter, "") for letter in set(letters))
+    usual = [each for each in others if each in "ÆŒÞÐ" or "\u0386" <= each < "\u0700"]
+    tokens = tokenise(" ".join([*letters, *usual]))
+    return sorted(set(tokens.values[tokens.starts].tolist()))
+
+
+def _among(values: NDArray[np.uint32], few: list[int]) -> NDArray[np.bool_]:
+    """`np.isin` for a handful of values, at a fraction of its cost."""
+    if not 0 < len(few) < 30:
+        return np.isin(values, few)
+    found: NDArray[np.bool_] = values == few[0]
+    for value in few[1:]:
+        found |= values == value
+    return found
 
 
 def _own_words(
@@ -99,34 +349,9 @@ def _own_words(
     at, own = terms.data, set(_name_terms(name))
     for _, first, end, _ in rows:
         own.update(at[first:end])
-    return among(terms, list(own)) if 0 < len(own) < 30 else np.isin(terms, list(own))
+    return _among(terms, list(own))
 
 
 @lru_cache(maxsize=4096)
 def _name_terms(name: str) -> frozenset[int]:
     return frozenset(tokenise(normalise_name(name)).terms.tolist())
-
-
-def _commonest(mentions: list[str]) -> tuple[str, ...]:
-    distinct = list(dict.fromkeys(mentions))
-    if len(distinct) > 1:
-        distinct.sort(key=Counter(mentions).__getitem__, reverse=True)
-    return tuple([" ".join(text.split()) for text in distinct])
-
-
-def _unspaced_mentions(layout: Layout, key: str) -> Mentions:
-    tokens = layout.tokens
-    found = list(occurrences(tokens.text, key))
-    offsets = np.array(found, np.intp).reshape(-1, 2)
-    spans = tokens.starts.searchsorted(offsets)
-    own = np.zeros(len(tokens), bool)
-    # The pair of characters that ends in the name's first one is part of the name too.
-    for first, end in zip(
-        tokens.ends.searchsorted(offsets[:, 0], "right"), spans[:, 1], strict=True
-    ):
-        own[first:end] = True
-    spans[:, 0] = np.minimum(spans[:, 0], spans[:, 1] - 1)
-    spans = spans[(spans[:, 0] >= 0) & (spans[:, 0] < layout.words)]
-    places = spans[:, 0].copy()
-    written = [tokens.text[start:end] for start, end in found]
-    return Mentions(places, places, spans, own, places, "", _commonest(written), *written[:1])

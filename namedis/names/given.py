@@ -1,13 +1,22 @@
-"""Which words are given names, and which of them are nicknames of each other."""
+"""Which words are given names, and which of them are forms of one name."""
 
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import nicknames
 
+from namedis.names.sounds import far_keys, script_of, word_closeness
 from namedis.names.spelling import spelling
 from namedis.names.words import listed, sections
 
-_NONE: frozenset[str] = frozenset()
+_OTHER_SPELLING, _SHORT_FORM = 0.95, 0.85
+_LISTED_AS = 0.92
+"""The closeness from which a word counts as a listed name."""
+
+
+class _Row(NamedTuple):
+    spellings: tuple[str, ...]
+    short_forms: tuple[str, ...]
 
 
 def is_given_name(word: str) -> bool:
@@ -15,22 +24,89 @@ def is_given_name(word: str) -> bool:
     return word in _given_names()
 
 
+@lru_cache(maxsize=2**14)
+def other_names(given: str) -> dict[str, float]:
+    """The words that may stand for a given name, each with its closeness.
+
+    >>> other_names("сергей")["serhii"] > other_names("joseph")["joe"]
+    True
+    """
+    names = dict.fromkeys(sorted(_nicknames().get(spelling(given), ())), _SHORT_FORM)
+    for row in _rows():
+        if given in row.short_forms:
+            names |= dict.fromkeys(row.spellings, _SHORT_FORM)
+    for row in _rows_of(given):
+        names |= dict.fromkeys(row.short_forms, _SHORT_FORM)
+        names |= dict.fromkeys(row.spellings, _OTHER_SPELLING)
+    return {name: closeness for name, closeness in names.items() if name != given}
+
+
 def other_forms(given: str) -> frozenset[str]:
-    """The English nicknames and long forms of a spelling.
+    """The spellings of `other_names`.
 
     >>> "margaret" in other_forms("peggy"), "robert" in other_forms("bill")
     (True, False)
     """
-    return _other_forms().get(given, _NONE)
+    return frozenset(map(spelling, other_names(given)))
+
+
+def is_arabic(word: str) -> bool:
+    """Whether a word in Latin letters is a given name from the Arabic script."""
+    known = word in listed("given_names", "arabic spellings")
+    return known or word.startswith("abd") or word.endswith(("ullah", "uddin", "eddin"))
+
+
+def are_different(one: str, other: str) -> bool:
+    """Whether two words are known as different given names, however close: Hasan and Husain."""
+    one, other = spelling(one), spelling(other)
+    if not (is_given_name(one) and is_given_name(other) and script_of(one) == script_of(other)):
+        return False
+    return word_closeness(one, other) < _LISTED_AS
+
+
+@lru_cache(maxsize=1024)
+def has_feminine(given: str) -> bool:
+    """Whether the genitive of this man's name is a woman's name, as Valentina is of Valentin."""
+    names = listed("given_names", "with a feminine")
+    return any(
+        word_closeness(name, each) >= 0.9 for name in names for each in (given, *other_names(given))
+    )
+
+
+def _rows_of(given: str) -> list[_Row]:
+    near = [row for key in sorted(far_keys(given)) for row in _rows_by_key().get(key, ())]
+    exact = [row for row in near if given in row.spellings]
+    if exact or (given.isascii() and is_given_name(spelling(given))):
+        return exact
+    closeness = {row: max(word_closeness(each, given) for each in row.spellings) for row in near}
+    return [row for row in closeness if closeness[row] >= max(_LISTED_AS, *closeness.values())]
 
 
 @cache
 def _given_names() -> frozenset[str]:
-    return frozenset(map(spelling, listed("given_names", "given names"))).union(_other_forms())
+    names = listed("given_names", "given names").union(*(row.spellings for row in _rows()))
+    return frozenset(map(spelling, names - {"said", "md"})).union(_nicknames())
 
 
 @cache
-def _other_forms() -> dict[str, frozenset[str]]:
+def _rows() -> list[_Row]:
+    text = sections("given_names")["spellings"] + sections("given_names")["arabic spellings"]
+    lines = (line.partition(":") for line in text.splitlines() if line)
+    return [_Row(tuple(long.split()), tuple(short.split())) for long, _, short in lines]
+
+
+@cache
+def _rows_by_key() -> dict[str, list[_Row]]:
+    rows: dict[str, list[_Row]] = {}
+    for row in _rows():
+        for key in frozenset[str]().union(*map(far_keys, row.spellings)):
+            rows.setdefault(key, []).append(row)
+    return rows
+
+
+@cache
+def _nicknames() -> dict[str, set[str]]:
+    """English nicknames and long forms, by spelling."""
     pairs = [
         (long, short)
         for long, shorts in nicknames.NickNamer().nickname_lookup.items()
@@ -41,9 +117,8 @@ def _other_forms() -> dict[str, frozenset[str]]:
         long, _, shorts = line.partition(":")
         pairs += [(long, short) for short in shorts.split()]
     forms: dict[str, set[str]] = {}
-    for pair in pairs:
-        long, short = map(spelling, pair)
-        if long != short and long.isalpha() and short.isalpha():
-            forms.setdefault(long, set()).add(short)
-            forms.setdefault(short, set()).add(long)
-    return {name: frozenset(others) for name, others in forms.items()}
+    for long, short in pairs:
+        if spelling(long) != spelling(short) and long.isalpha() and short.isalpha():
+            forms.setdefault(spelling(long), set()).add(short)
+            forms.setdefault(spelling(short), set()).add(long)
+    return forms

@@ -1,81 +1,650 @@
-"""Decide from the words around a surname whether it is a mention of the name."""
+"""The grammar of a mention: whether the words around a surname make it a mention of the name.
 
-from namedis.names import initials, spelt_out
-from namedis.names.inflection import agreement
-from namedis.names.mention import FULL, SURNAME_ALONE, Mention, Surname
-from namedis.names.middle import is_inner
-from namedis.names.page_words import PageWords
-from namedis.names.pattern import Pattern
+A mention is the surname after the given name, before it, with initials, or alone. Places are
+counted in words. Each word is compared by `inflection.fit`, and so may be in any script and case.
+"""
+
+import re
+
+import msgspec
+
+from namedis.names.comparison import BY_INITIAL, given_fit, together
+from namedis.names.given import is_given_name
+from namedis.names.inflection import NO_FIT, SAME, Fit, agreement, fit, is_ending, is_masculine
+from namedis.names.page_words import COMMA, HYPHEN, RARE_SURNAME, SPACE, UNCOMMON, PageWords
+from namedis.names.parts import has_two_syllables
+from namedis.names.pattern import Reading, Way
+from namedis.names.sounds import LATIN, same_initial, script_of
+from namedis.names.spelling import spelling
+from namedis.names.words import (
+    CHILD_OF,
+    CONJUNCTIONS,
+    GENERATIONS,
+    HONORIFICS,
+    PARTICLES,
+    PATRONYMIC_ENDINGS,
+    SUFFIXES,
+    TITLES,
+    listed,
+)
+from namedis.text.lexicon import STOP
+
+SURNAME_ALONE, WITH_INITIAL, FULL = range(3)
+"""The kinds of mention. An initial before a common surname counts as the surname alone."""
+MAX_BEFORE_SURNAME = 7
+"""Words from the given name up to the surname."""
+
+_MOST_WORDS = 3
+"""In a given name or a surname, of middle names, or of initials."""
+_MOST_AFFIXES = 4
+_IN_A_COUPLE, _FIRST_SURNAME = 0.85, 0.9
+_TELLING_WORD = 120
+"""The rarity from which a name of one word says who is meant. "Major" and "Tiger" do not."""
+_BEFORE_GIVEN = {"jr", "sr", "dr", "prof", "mr", "mrs", "ms", "rev", "sir"}
+_AND, _NAMED_BEFORE, _NAMED_AFTER = (
+    frozenset(map(spelling, listed("titles", heading)))
+    for heading in ("and", "named after, before", "named after, after")
+)
+_ABBREVIATIONS = TITLES | {suffix for suffix in SUFFIXES if len(suffix) > 2}
+_PATRONYMIC_STEMS = tuple({spelling(ending).rstrip("аa") for ending in PATRONYMIC_ENDINGS})
+_OPENS, _CLOSES = re.compile(r"\s[\"'“„‘«(]"), re.compile(r"[\"'”“’»)]\s")
+
+_DOTTED = r"(?:[A-Z][a-z]{0,2}\. ?){1,3}[A-Z]\b\.?"
+_UNDOTTED = r"[A-Z][A-Za-z]{0,5}[A-Zrq]|[js]r|Esquire|[2-4](?:nd|rd|th)|[A-Z]{2}[a-z]{1,4}"
+_SUFFIX = re.compile(rf"\.?(,?) {{0,2}}\b({_DOTTED}|(?:{_UNDOTTED})\b)")
+_RUSSIAN_GENERATION = re.compile(r"-(?:(мл(?:адш\w+|\.))|ст(?:арш\w+|\.))")
+_JOB_TITLE = re.compile(r"\.? (?!(?:He|She|The|In|It|Was|Is|And)\b)[A-Z][a-z]")
 
 
-def mention_at(words: PageWords, pattern: Pattern, place: int) -> Mention | None:
+class Mention(msgspec.Struct, frozen=True, gc=False):
+    """One mention of a name in a page."""
+
+    kind: int
+    first: int
+    last: int
+    closeness: float = 0.0
+    """How closely it spells the name, if it has more than the surname."""
+    given: range = range(0)
+    """The given name or its initial."""
+    middle: tuple[int, ...] = ()
+    """The middle names and initials."""
+    spelt_out: bool = True
+    """If not, each letter of `given` is an initial."""
+    may_be_feminine: bool = False
+    """It is a man's name only if both words are in the genitive."""
+
+
+class _Surname(msgspec.Struct, frozen=True, gc=False):
+    """The name's surname at one place."""
+
+    first: int
+    last: int
+    fit: Fit
+    allowed: bool = True
+    """The page is known to be in a language that has its case."""
+
+
+def mention_at(words: PageWords, reading: Reading, place: int) -> Mention | None:
     """The mention whose surname ends at this place. A relative's surname is none."""
-    if _is_plain(words, pattern, place):
-        return Mention(FULL, place - 1, place, range(place - 1, place))
-    word = words.spelt(place)
-    for way in pattern.surnames:
-        cases, first = agreement(way.words[-1], word), place
-        for expected in way.words[-2::-1]:
-            first -= 1
-            cases &= agreement(expected, words.spelt(first)) if words.joined(first) else 0
-        if cases:
-            read = _by_first_surname if way.partial else _by_surname
-            return read(words, pattern, Surname(first, place, cases))
-    return None
+    mention = _plain(words, reading, place) or _parsed(words, reading, place)
+    if mention and mention.kind and _is_named_after(words, mention):
+        return Mention(SURNAME_ALONE, mention.first, mention.last)
+    return mention
 
 
 def likely_mention_at(
-    words: PageWords, pattern: Pattern, place: int, before: set[str]
+    words: PageWords, reading: Reading, place: int, before: set[str]
 ) -> Mention | None:
     """A guess at `mention_at`, given the words that stood before the surname in its mentions."""
-    if _is_plain(words, pattern, place):
-        return Mention(FULL, place - 1, place, range(place - 1, place))
-    if words.spelt(place) != pattern.surnames[0].words[-1]:
-        return mention_at(words, pattern, place)
-    relative = words.written(place - 1) not in before and words.follows_a_name(place)
-    return None if relative else Mention(SURNAME_ALONE, place, place)
+    if mention := _plain(words, reading, place):
+        return mention
+    if (
+        words.spelt(place) != spelling(reading.surnames[0].words[-1])
+        or not words.written(place).isascii()
+    ):
+        return mention_at(words, reading, place)
+    if words.follows_a_name(place):
+        return mention_at(words, reading, place) if words.written(place - 1) in before else None
+    return Mention(SURNAME_ALONE, place, place)
 
 
-def _by_surname(words: PageWords, pattern: Pattern, surname: Surname) -> Mention | None:
-    first, last, cases = surname.first, surname.last, surname.cases
-    if not pattern.given:
-        kind = SURNAME_ALONE if words.written(last).islower() else FULL
-        return Mention(kind, first, last) if words.allows(cases) else None
-    given_near = _may_have_given_name(words, pattern, surname)
-    if given_near and (found := spelt_out.given_first(words, pattern, surname)):
-        return found
-    while words.joined(first - 1) and is_inner(words, pattern, first - 1):
-        first -= 1
-    if given_near and (found := _turned_or_initials(words, pattern, Surname(first, last, cases))):
-        return found
-    alone = words.allows(cases) and not words.follows_a_name(first)
-    return Mention(SURNAME_ALONE, first, last) if alone else None
+def first_title(words: PageWords, first: int) -> int:
+    """The place at which a mention starts, if "Prof. Dr." and the like count as part of it."""
+    start = first
+    while start > max(first - _MOST_AFFIXES, 0) and words.spelt(start - 1) in HONORIFICS:
+        if (
+            words.gap(start - 1) < SPACE
+            or words.rarities[start - 1] == STOP
+            and words.spelt(start - 1) in ("the", "his", "her", "right")
+        ):
+            break
+        start -= 1
+    return start
 
 
-def _turned_or_initials(words: PageWords, pattern: Pattern, surname: Surname) -> Mention | None:
-    found = spelt_out.surname_first(words, pattern, surname)
-    if found or not words.allows(surname.cases):
-        return found
-    return initials.before(words, pattern, surname) or initials.after(words, pattern, surname)
+def suffixes_after(words: PageWords, last: int) -> tuple[list[str], int]:
+    """The suffixes and credentials after the word at a place, and the place after them."""
+    suffixes: list[str] = []
+    text, offset = words.text, words.ends[last]
+    if text[offset] == "-" and (found := _RUSSIAN_GENERATION.match(text, offset)):
+        suffixes, offset = ["jr" if found[1] else "sr"], found.end()
+    elif not _SUFFIX.match(text, offset):
+        return suffixes, last + 1
+    while len(suffixes) < _MOST_AFFIXES and (found := _SUFFIX.match(text, offset)):
+        suffix = found[2].replace(".", "").replace(" ", "").lower()
+        if suffix not in SUFFIXES or not _is_suffix(found, suffix):
+            break
+        suffixes.append(suffix)
+        offset = found.end()
+    end = last + 1
+    while end < words.count and words.starts[end] < offset:
+        end += 1
+    return suffixes, end
 
 
-def _by_first_surname(words: PageWords, pattern: Pattern, surname: Surname) -> Mention | None:
-    """Ana Ruiz is a mention of Ana Ruiz Soler, but Ana Ruiz Gómez is not."""
-    goes_on = words.joined(surname.last) and not words.written(surname.last + 1).islower()
-    return None if goes_on else spelt_out.given_first(words, pattern, surname)
+def _is_suffix(found: re.Match[str], suffix: str) -> bool:
+    """Not so in "Novak, Sr. Engineer", "Novak, senior partner" or "Novak Do you..."."""
+    comma, written = found.groups()
+    if suffix not in GENERATIONS:
+        return sum(map(str.isupper, written)) > 1 or suffix.startswith("esq")
+    job_follows = _JOB_TITLE.match(found.string, found.end())
+    if suffix in ("junior", "senior") or suffix[0].isdigit():
+        return not comma and not job_follows and not written.islower()
+    return not (comma and job_follows and suffix in ("jr", "sr"))
 
 
-def _is_plain(words: PageWords, pattern: Pattern, place: int) -> bool:
+# The surname
+
+
+def _plain(words: PageWords, reading: Reading, place: int) -> Mention | None:
     """A short cut for most mentions: the given name, a space and the surname, as in the name."""
     written = words.text[words.starts[place - 1] : words.ends[place]]
-    return written.lower() == pattern.plain and written.istitle()
+    if written.lower() == reading.plain and written.istitle():
+        return Mention(FULL, place - 1, place, 1.0, range(place - 1, place))
+    return None
 
 
-def _may_have_given_name(words: PageWords, pattern: Pattern, surname: Surname) -> bool:
-    """A short cut for most of the others: no word nearby has the given name's capital."""
-    first, after = surname.first - spelt_out.MAX_BEFORE_SURNAME, surname.last + 2
-    start = words.starts[first] if first > 0 else 0
-    near = words.text[start : words.ends[after] if after < words.count else start + 999]
-    if not pattern.capitals.isdisjoint(near) or pattern.joined_given in near:
+def _parsed(words: PageWords, reading: Reading, place: int) -> Mention | None:
+    weaker = None
+    for way in reading.surnames:
+        if surname := _surname_at(words, reading, way, place):
+            read = _by_first_surname if way.partial else _by_surname
+            if (mention := read(words, reading, surname)) and mention.kind:
+                return mention
+            if not way.partial and surname.fit.closeness == 1:
+                return mention
+            weaker = weaker or mention
+    return weaker
+
+
+def _surname_at(words: PageWords, reading: Reading, way: Way, place: int) -> _Surname | None:
+    first, closeness, cases = place + 1, 1.0, SAME
+    for expected in reversed(way.words):
+        if first <= place and not words.joined(first - 1):
+            return None
+        first, found = _word_ending_at(words, reading, expected, first - 1)
+        closeness, cases = min(closeness, found.closeness), cases & found.cases
+        if not cases:
+            # A short text may be in any language.
+            unsure = words.is_short and agreement(spelling(expected), words.spelt(place))
+            alone = len(way.words) == 1 and unsure
+            return _Surname(place, place, Fit(1.0, unsure), allowed=False) if alone else None
+    return _Surname(first, place, Fit(closeness, cases))
+
+
+def _word_ending_at(
+    words: PageWords, reading: Reading, expected: str, last: int
+) -> tuple[int, Fit]:
+    """Where a word starts that a line's end, an apostrophe or a space may have broken."""
+    best, start = NO_FIT, last
+    for first in range(last, last - _MOST_WORDS, -1):
+        if first < last and not _may_be_one_word(words, first, len(expected) > 6):
+            break
+        written = words.run_together(first, last + 1)
+        found = fit(expected, written, words.cases, reading.romanised)
+        if found.closeness > best.closeness and (first == last or found.closeness > 0.8):
+            best, start = found, first
+        if best.closeness == 1:
+            break
+    return start, best
+
+
+def _may_be_one_word(words: PageWords, place: int, is_long: bool) -> bool:
+    """Arabic writes the parts of a long name apart or together."""
+    gap = words.gap(place)
+    return gap == HYPHEN or (
+        gap == SPACE and is_long and script_of(words.written(place)) == "arabic"
+    )
+
+
+def _by_surname(words: PageWords, reading: Reading, surname: _Surname) -> Mention | None:
+    first, last = surname.first, surname.last
+    if not reading.given:
+        return _one_word(words, surname) if surname.allowed else None
+    if found := _given_first(words, reading, surname):
+        return found
+    while words.joined(first - 1) and _is_inner(words, reading, first - 1):
+        first -= 1
+    whole = _Surname(first, last, surname.fit, surname.allowed)
+    found = _surname_first(words, reading, whole) or _in_a_couple(words, reading, whole)
+    if found or not surname.allowed or surname.fit.closeness < 0.8:
+        return found
+    found = _initials_before(words, reading, whole) or _initials_after(words, reading, whole)
+    return found or (None if words.follows_a_name(first) else Mention(SURNAME_ALONE, first, last))
+
+
+def _by_first_surname(words: PageWords, reading: Reading, surname: _Surname) -> Mention | None:
+    """Ana Ruiz is a mention of Ana Ruiz Soler, but Ana Ruiz Gómez is not."""
+    goes_on = words.joined(surname.last) and words.is_proper(surname.last + 1)
+    if goes_on or not (found := _given_first(words, reading, surname)):
+        return None
+    # The name has the first surname among its middle words.
+    middle = (*found.middle, surname.last) if found.middle and reading.middle else found.middle
+    closeness = found.closeness * _FIRST_SURNAME
+    return msgspec.structs.replace(found, closeness=closeness, middle=middle)
+
+
+def _one_word(words: PageWords, surname: _Surname) -> Mention | None:
+    """A name of one word is meant only if the word is rare, and is no part of a longer name."""
+    first, last, closeness = surname.first, surname.last, surname.fit.closeness
+    written, word = words.written(last), words.spelt(last)
+    if closeness < 1 and (closeness < 0.88 or len(word) < 5):
+        return None
+    common = words.rarities[last] < _TELLING_WORD or is_given_name(word) or word in TITLES
+    longer = words.joined(last) and words.is_proper(last + 1) and words.is_given(last + 1)
+    longer |= words.follows_a_name(first) and is_given_name(words.spelt(first - 1))
+    if written.islower() or common or longer or len(words.run_together(first, last + 1)) < 4:
+        return Mention(SURNAME_ALONE, first, last)
+    return Mention(FULL, first, last, closeness)
+
+
+def _is_named_after(words: PageWords, mention: Mention) -> bool:
+    """Whether the words are the name of a street, a building or a prize."""
+    before, after = mention.first - 1, mention.last + 1
+    if words.gap(mention.last) >= SPACE and words.spelt(after) in _NAMED_AFTER:
+        between = words.between(mention.last)
+        # In a headline every word has a capital, and in "Novak University of Ulm" a comma is lost.
+        goes_on = words.joined(after) and words.spelt(after + 1) in ("of", "to", "in", "on")
+        goes_on = goes_on and words.spelt(after) in ("university", "college", "school", "way")
+        if between in (" ", "-") and words.is_proper(after) and not goes_on:
+            return True
+    while before > 0 and words.spelt(before) in TITLES and words.joined(before):
+        before -= 1
+    if before < 0 or (word := words.spelt(before)) not in _NAMED_BEFORE:
+        return False
+    # Without their full stop, the short ones are ordinary words.
+    shortened = len(word) < 3 or word == "вул"
+    return words.between(before) in (
+        (". ", ".") if shortened else (" ", ". ") if word == "avda" else (" ",)
+    )
+
+
+# The given name
+
+
+def _given_first(words: PageWords, reading: Reading, surname: _Surname) -> Mention | None:
+    """Maria Novak, Maria J. Novak, Maria Jane van Novak, Maria "the Boss" Novak."""
+    first, last = surname.first, surname.last
+    aside = _aside_before(words, first)
+    for place in range(first - 1, max(first - 1 - MAX_BEFORE_SURNAME, -1), -1):
+        if not words.joined(place) and not words.in_cells(place, first, last):
+            return None
+        end, closeness, cases = _given_at(words, reading, range(place, first), surname)
+        if end and _are_two_entries(words, place, first, last):
+            return None
+        middle = tuple(p for p in range(end, first) if p not in aside) if end else ()
+        if end and _are_middle_names(words, reading, middle):
+            if _are_plain_words(words, place, last, closeness):
+                return Mention(SURNAME_ALONE, place, last) if closeness == 1 else None
+            middle = tuple(p for p in middle if not words.is_child_of(p))
+            feminine = SAME not in (cases, surname.fit.cases) and is_masculine(
+                cases & surname.fit.cases
+            )
+            return Mention(FULL, place, last, closeness, range(place, end), middle, True, feminine)
+        lower = words.written(place).islower() and place not in aside
+        if lower and not _may_be_lower_case(words, reading, place, last):
+            return None
+    return None
+
+
+def _surname_first(words: PageWords, reading: Reading, surname: _Surname) -> Mention | None:
+    """Novak, Maria J.; but not the middle of "Ivo Novak, Maria Ruiz"."""
+    first, last = surname.first, surname.last
+    start = last + 1
+    if words.gap(last):
+        start += words.spelt(start) in _BEFORE_GIVEN and bool(words.gap(start))
+    elif start == words.count or not words.in_cells(first, start, start):
+        return None
+    # A Vietnamese name has its middle word between the two: Luong Van Khoat.
+    inside = (
+        words.gap(last) == SPACE and words.joined(start) and words.spelt(start) in reading.inner
+    )
+    end, closeness, _ = _given_at(words, reading, range(start + inside, words.count), surname)
+    if not end or _are_plain_words(words, start + inside, last, closeness):
+        return None
+    stop = _end_of_middle_names(words, reading, end)
+    surname_follows = words.joined(stop - 1) and words.is_proper(stop)
+    if words.follows_a_name(first) and _may_be_given(words, reading, first - 1, range(end, stop)):
+        return None
+    if surname_follows and (words.follows_a_name(first) or stop == end and words.joined(first - 1)):
+        return None
+    return Mention(
+        FULL, first, stop - 1, closeness, range(start + inside, end), (*range(end, stop),)
+    )
+
+
+def _may_be_given(words: PageWords, reading: Reading, place: int, middle: range) -> bool:
+    """Whether the word before a name in turned order is a given name: Mary Hollis Grant."""
+    if is_given_name(words.spelt(place)) or words.is_initial(place):
         return True
-    return not near.isascii() or words.written(surname.last).islower()
+    # These names are often turned, and have no middle name that could be taken for a surname.
+    often_turned = script_of(words.written(place)) != LATIN or has_two_syllables(
+        reading.joined_given
+    )
+    if words.gap(place + 1) == SPACE and (
+        often_turned or any(_is_patronymic(words, p) for p in middle)
+    ):
+        return False
+    return bool(middle) or words.is_given(place)
+
+
+def _in_a_couple(words: PageWords, reading: Reading, surname: _Surname) -> Mention | None:
+    """Gordon and Maureen Pellingham; but not Paul Gordon and Maureen Pellingham."""
+    partner, place = surname.first - 1, surname.first - 2
+    if (
+        place < 0
+        or reading.initial_only
+        or not (words.joined(partner) and words.is_proper(partner))
+    ):
+        return None
+    if words.between(place).strip() != "&":
+        place -= 1
+        if place < 0 or words.spelt(place + 1) not in _AND or not words.joined(place + 1):
+            return None
+        if words.gap(place) != SPACE or words.written(place + 1) not in (
+            words.spelt(place + 1),
+            "és",
+            "şi",
+            "și",
+            "і",
+            "й",
+            "και",
+        ):
+            return None
+    if not words.is_given(partner) or not words.is_proper(place):
+        return None
+    end, closeness, _ = _given_at(words, reading, range(place, place + 1), surname, coupled=True)
+    is_surname = words.joined(place - 1) and words.spelt(place - 1) in TITLES
+    is_surname |= (
+        words.follows_a_name(place)
+        and words.is_given(place - 1)
+        and words.spelt(place - 1) not in listed("titles", "couples")
+    )
+    if not end or is_surname or _is_in_another_name(words, place, surname.last):
+        return None
+    return Mention(FULL, place, surname.last, closeness * _IN_A_COUPLE, range(place, end))
+
+
+def _is_in_another_name(words: PageWords, given: int, surname: int) -> bool:
+    """Whether the text before has the word as part of a full name with another surname."""
+    start, word = words.starts[given], re.escape(words.written(given))
+    other = rf"{word} (?!{re.escape(words.written(surname)[:4])})[A-ZА-Я]|[A-ZА-Я]\w+ {word}\b"
+    return bool(re.search(other, words.text[max(start - 2_000, 0) : start]))
+
+
+def _given_at(
+    words: PageWords, reading: Reading, room: range, surname: _Surname, coupled: bool = False
+) -> tuple[int, float, int]:
+    """The end, the whole name's closeness and the cases of a given name that starts the room."""
+    place, best = room.start, (0, 0.0, 0)
+    if not room or words.rarities[place] == STOP and not words.written(place).isalpha():
+        return best
+    for end in range(place + 1, min(place + _MOST_WORDS + 1, room.stop) + 1):
+        found = _given_fit(words, reading, range(place, end), surname)
+        closeness = together(found, Fit(surname.fit.closeness, SAME) if coupled else surname.fit)
+        if closeness > best[1] and not _is_a_womans(words, end - 1, found, surname):
+            best = _after_ending(words, room, end), closeness, found.cases
+        if found.closeness == 1 or not words.joined(end - 1):
+            break
+        if len(words.run_together(place, end)) >= len(reading.joined_given) + 2:
+            break
+    if not best[0] and reading.initial_only and surname.allowed and surname.fit.closeness > 0.85:
+        if same_initial(reading.joined_given, words.written(place)):
+            return _end_of_any_given(words, room), surname.fit.closeness, SAME
+    return best
+
+
+def _given_fit(words: PageWords, reading: Reading, places: range, surname: _Surname) -> Fit:
+    """Xiao-ming is Xiaoming, and each word of Jean-Claude may have its own ending."""
+    written = words.run_together(places.start, places.stop)
+    if reading.initial_only and len(written) < 3:
+        return NO_FIT
+    if not surname.allowed:
+        # Two endings, one of them long, show the language where the text is too short to tell it.
+        cases = agreement(spelling(reading.joined_given), spelling(written))
+        stem = words.spelt(surname.last)[:-1]
+        long_ending = not spelling(reading.surnames[0].words[-1]).startswith(stem)
+        return Fit(1.0, cases) if long_ending and cases != SAME else NO_FIT
+    found = given_fit(reading, written, words.cases)
+    if len(places) == 1:
+        # The half of a given name is another name.
+        return NO_FIT if found.closeness < 0.85 and len(reading.given) > 1 else found
+    if found.closeness < 1 and len(places) == len(reading.given):
+        fits = [
+            fit(expected, words.written(place), words.cases, reading.romanised)
+            for expected, place in zip(reading.given, places, strict=True)
+        ]
+        cases = SAME
+        for each in fits:
+            cases &= each.cases
+        found = max(found, Fit(min(fits).closeness, cases))
+    broken = words.gap(places.start) == HYPHEN
+    return found if found.closeness >= (0.7 if broken else 0.85) else NO_FIT
+
+
+def _is_a_womans(words: PageWords, place: int, given: Fit, surname: _Surname) -> bool:
+    """Aleksandra Nowak is no case of Aleksander Nowak, whose surname would have an ending too."""
+    if given.cases == SAME or not is_masculine(given.cases) or words.spelt(place)[-1] not in "aа":
+        return False
+    return words.is_caseless or (
+        surname.fit.cases == SAME and words.spelt(surname.last)[-1] not in "aeiouyаеиоуяюй"
+    )
+
+
+def _after_ending(words: PageWords, room: range, end: int) -> int:
+    """Polish sets an ending off with an apostrophe: Tony'ego Blaira."""
+    if end not in room or words.text[words.ends[end - 1]] not in "'’":
+        return end
+    return end + (words.inflects("") and is_ending(words.written(end)))
+
+
+def _end_of_any_given(words: PageWords, room: range) -> int:
+    """For a name that has only an initial: Mengshi, Meng-shi."""
+    place = room.start
+    written = words.written(place)
+    initials = len(written) == 1 or (len(written) < 4 and written.isupper())
+    if (initials and not is_given_name(written.lower())) or not words.is_given(place, UNCOMMON):
+        return 0
+    return place + 1 + (place + 1 in room and words.text[words.ends[place]] == "-")
+
+
+def _are_plain_words(words: PageWords, given: int, surname: int, closeness: float) -> bool:
+    """Whether the two are ordinary words, as in "the mark price" or in a script without capitals."""
+    rarities = words.rarities[given], words.rarities[surname]
+    first, second = words.written(given), words.written(surname)
+    if second.lower() == second.upper():
+        common = sum(rarity < _TELLING_WORD for rarity in rarities) - is_given_name(spelling(first))
+        return (
+            closeness < 1
+            and common > 0
+            and (len(first + second) < 6 + 2 * common or closeness < 0.8 + 0.05 * common)
+        )
+    lower = [
+        p for p in (given, surname) if words.written(p).islower() and words.gap(p - 1) != HYPHEN
+    ]
+    if lower and closeness < 1:
+        return True
+    if not lower or words.text.islower():
+        return False
+    return STOP in rarities or max(rarities) < UNCOMMON
+
+
+def _are_two_entries(words: PageWords, given: int, first: int, last: int) -> bool:
+    """Whether "Ruiz, Maria" ends one line of a list, and "Novak, Ivo" opens the next."""
+    if "\n" not in words.text[words.ends[given] : words.starts[first]]:
+        return False
+    return words.gap(given - 1) == words.gap(last) == COMMA and words.is_proper(given - 1)
+
+
+# Middle names
+
+
+def _aside_before(words: PageWords, first: int) -> range:
+    """The words in quotes or brackets just before a surname."""
+    if first and _CLOSES.search(words.between(first - 1)):
+        for place in range(first - 1, max(first - 1 - _MOST_AFFIXES, 0), -1):
+            if _OPENS.search(words.between(place - 1)):
+                return range(place, first)
+    return range(0)
+
+
+def _is_inner(words: PageWords, reading: Reading, place: int) -> bool:
+    """Whether a word is one of the name's own middle names, or a particle such as "van"."""
+    word = words.spelt(place)
+    if word in reading.inner:
+        return len(word) > 1 or word in CONJUNCTIONS
+    if len(word) == 1:
+        return words.is_child_of(place)
+    return (word in PARTICLES or word in CHILD_OF) and words.rarities[place] != STOP
+
+
+def _may_be_lower_case(words: PageWords, reading: Reading, place: int, surname: int) -> bool:
+    word = words.spelt(place)
+    if word in PARTICLES or word in reading.inner or _is_inner(words, reading, place):
+        return True
+    if words.gap(place - 1) == HYPHEN or word in listed("titles", "after a father's name"):
+        return True
+    return words.written(surname).islower() and (len(word) == 1 or word in reading.given)
+
+
+def _are_middle_names(words: PageWords, reading: Reading, places: tuple[int, ...]) -> bool:
+    """Of the words between given name and surname. Not so in "Maria And Ivo Novak"."""
+    others = [p for p in places if not words.is_initial(p) and not _is_inner(words, reading, p)]
+    others = [p for p in others if not _is_own_middle_name(words, reading, p)]
+    if len(others) > _MOST_WORDS or not all(_may_be_middle_name(words, p) for p in others):
+        return False
+    if len(others) < 2:
+        return True
+    # An unknown word and then a given name, as in "Maria Ruiz Ivo Novak", are two people's.
+    known = [is_given_name(words.spelt(place)) for place in others]
+    one_line = "\n" not in words.text[words.starts[places[0]] : words.ends[places[-1]]]
+    return one_line and known == sorted(known, reverse=True)
+
+
+def _is_own_middle_name(words: PageWords, reading: Reading, place: int) -> bool:
+    """Whether the word is a middle name of the name's, or half of one, in another spelling."""
+    if not reading.middle:
+        return False
+    spans = [(place, place + 1), (place, place + 2), (place - 1, place + 1)]
+    written = [words.run_together(*span) for span in spans]
+    middle = (*reading.inner, *(word.replace("-", "") for word in reading.middle))
+    return any(
+        fit(word, each, words.cases, reading.romanised).cases
+        for word in middle
+        for each in written
+        if len(word) > 1
+    )
+
+
+def _may_be_middle_name(words: PageWords, place: int) -> bool:
+    written, word = words.written(place), words.spelt(place)
+    if written.lower() == written.upper():
+        return (
+            is_given_name(word)
+            or words.spelt(place - 1) in PARTICLES
+            or word in ("בן", "פון", "דה", "ואן")
+        )
+    if written.islower():
+        ending = word in listed("titles", "after a father's name")
+        return (
+            ending
+            or len(word) == 1
+            and word not in CONJUNCTIONS
+            and words.written(place - 1).islower()
+        )
+    return len(word) == 1 or words.rarities[place] != STOP or is_given_name(word)
+
+
+def _end_of_middle_names(words: PageWords, reading: Reading, start: int) -> int:
+    """After "Novak, Maria", only initials, known given names and a patronymic are the name's."""
+    stop = start
+    while stop - start < _MOST_WORDS and words.joined(stop - 1):
+        word = words.spelt(stop)
+        spelt_out = words.is_proper(stop) and (is_given_name(word) or _is_patronymic(words, stop))
+        # An initial's full stop may also end the sentence.
+        spelt_out &= not words.dotted(stop - 1)
+        if not (spelt_out or words.is_initial(stop) or word in reading.inner):
+            break
+        stop += 1
+    return stop
+
+
+def _is_patronymic(words: PageWords, place: int) -> bool:
+    word = words.spelt(place)
+    return any(word[: len(word) - cut].endswith(_PATRONYMIC_STEMS) for cut in range(3))
+
+
+# Initials
+
+
+def _initials_before(words: PageWords, reading: Reading, surname: _Surname) -> Mention | None:
+    """M. Novak, M. J. Novak, MJ Novak; but not Ivo M. Novak."""
+    first = start = surname.first
+    while first - start < _MOST_WORDS and words.joined(start - 1):
+        if not _are_initials(words, reading, start - 1, surname):
+            break
+        start -= 1
+    if start == first or (words.follows_a_name(start) and words.is_given(start - 1)):
+        return None
+    return _with_initials(words, reading, range(start, first), surname)
+
+
+def _initials_after(words: PageWords, reading: Reading, surname: _Surname) -> Mention | None:
+    """Novak, M. J., and Novak MJ."""
+    stop = start = surname.last + 1
+    if words.gap(surname.last) not in (COMMA, SPACE) or words.follows_a_name(surname.first):
+        return None
+    while _are_initials(words, reading, stop, surname):
+        stop += 1
+        if stop - start == _MOST_WORDS or not words.joined(stop - 1):
+            break
+    return _with_initials(words, reading, range(start, stop), surname) if stop > start else None
+
+
+def _with_initials(
+    words: PageWords, reading: Reading, places: range, surname: _Surname
+) -> Mention | None:
+    fits = same_initial(reading.joined_given, words.written(places[0]))
+    if not fits or words.written(surname.last).islower():
+        return None
+    telling = words.rarities[surname.last] >= RARE_SURNAME and surname.fit.closeness >= 0.9
+    kind = FULL if reading.initial_only else WITH_INITIAL if telling else SURNAME_ALONE
+    closeness = surname.fit.closeness * (0.0, BY_INITIAL, 1.0)[kind]
+    first, last = min(places[0], surname.first), max(places[-1], surname.last)
+    return Mention(kind, first, last, closeness, places[:1], (*places[1:],), spelt_out=False)
+
+
+def _are_initials(words: PageWords, reading: Reading, place: int, surname: _Surname) -> bool:
+    """One initial, or several run together next to a surname that is not itself in capitals."""
+    written = words.written(place)
+    if len(written) == 1:
+        # Without its full stop, a letter of another script is a word: "В Лондоне".
+        bare = written.isascii() or words.dotted(place)
+        return bare and (words.is_initial(place) or (reading.initial_only and written.isupper()))
+    if written == "Дж":
+        return words.dotted(place)
+    if len(written) > 2 + reading.initial_only or not written.isupper():
+        return False
+    word = written.lower()
+    plain = word not in _ABBREVIATIONS and not is_given_name(word) and word.isascii()
+    return plain and not words.written(surname.last).isupper()

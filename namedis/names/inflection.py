@@ -1,14 +1,17 @@
-"""Whether two words are cases of one name, and in which languages.
+"""The case endings of names, and whether a page's word is some form of a name's word.
 
-The answer is a set of bits, two for each section of `data/endings.txt`: one for a man's name and
+Cases are given as a set of bits, two for each section of `data/endings.txt`: one for a man's name and
 one for a woman's. A given name and a surname must share a bit, so that Petra Nováková is not taken
 for a case of Petr Novák.
 """
 
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from typing import NamedTuple
 
-from namedis.names.spelling import ATTACHED, spelling, without_attached
+from namedis.names.given import are_different
+from namedis.names.sounds import word_closeness
+from namedis.names.spelling import spelling, without_attached
 from namedis.names.words import sections
 
 SAME = -1
@@ -16,6 +19,56 @@ SAME = -1
 
 _SHORTEST_STEM = 2
 _LONGEST_ENDING = 7
+_AS_CLOSE = 0.06
+
+
+class Fit(NamedTuple):
+    """How well a page's word spells a name's."""
+
+    closeness: float
+    cases: int
+    """The languages and genders in which it does, or 0."""
+
+
+NO_FIT = Fit(0.0, 0)
+
+
+@lru_cache(maxsize=2**16)
+def fit(expected: str, written: str, allowed: int, romanised: bool = False) -> Fit:
+    """Compare a name's word with a page's, in any script and in any of the allowed cases.
+
+    >>> fit("biden", "Байденом", SCRIPTS).closeness > 0.8
+    True
+    """
+    cases = agreement(spelling(expected), spelling(written))
+    if cases == SAME or cases & allowed:
+        return Fit(1.0, cases)
+    if written.islower() or are_different(expected, written):
+        return NO_FIT
+    fits = [
+        Fit(word_closeness(expected, base, romanised), cases)
+        for base, cases in base_forms(written, allowed).items()
+    ]
+    best, cases = max(fits).closeness, 0
+    for each in fits:
+        cases |= each.cases if each.closeness >= best - _AS_CLOSE else 0
+    return Fit(best, cases) if best else NO_FIT
+
+
+@lru_cache(maxsize=2**14)
+def base_forms(written: str, allowed: int) -> dict[str, int]:
+    """The word in lower case, and each nominative that it may be a case of, with those cases.
+
+    >>> "wiśnicki" in base_forms("Wiśnickiego", of_languages(["pl"]))
+    True
+    """
+    word = written.lower()
+    forms = dict.fromkeys([word, *without_attached(word)], SAME)
+    for cut in range(max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING), len(word)):
+        for declension, bits in _declensions().get(spelling(word[cut:]), ()):
+            for ending in _nominatives()[declension] if bits & allowed else ():
+                forms[word[:cut] + ending] = forms.get(word[:cut] + ending, 0) | bits
+    return forms
 
 
 def agreement(first: str, second: str) -> int:
@@ -26,7 +79,7 @@ def agreement(first: str, second: str) -> int:
     """
     if first == second:
         return SAME
-    if second[:1] in ATTACHED and first in without_attached(second):
+    if second[:1] >= "\u05d0" and first in without_attached(second):
         return SAME
     bits = 0
     if first[:_SHORTEST_STEM] == second[:_SHORTEST_STEM]:
@@ -55,6 +108,15 @@ def of_languages(languages: Iterable[str]) -> int:
     return sum(3 << 2 * number for number, heading in headings if wanted & set(heading.split()))
 
 
+SCRIPTS = of_languages(["cyrillic", "greek", "armenian", "georgian", "bengali", "tamil"])
+"""The cases that a word's script alone allows."""
+
+
+def is_masculine(cases: int) -> bool:
+    """Whether none of the cases is that of a woman's name."""
+    return not cases & int("10" * len(sections("endings")), 2)
+
+
 @lru_cache(maxsize=4096)
 def _analyses(word: str) -> frozenset[tuple[str, int, int]]:
     """Each way to read a word as a stem and an ending: the stem, the declension and its bits."""
@@ -66,14 +128,23 @@ def _analyses(word: str) -> frozenset[tuple[str, int, int]]:
 @cache
 def _declensions() -> dict[str, list[tuple[int, int]]]:
     """For each ending, the number and the bits of the declensions that have it."""
-    rows = [
+    found: dict[str, list[tuple[int, int]]] = {}
+    for declension, (shift, (genders, *endings)) in enumerate(_rows()):
+        bits = (("m" in genders) | ("f" in genders) << 1) << shift
+        for ending in "/".join(endings).split("/"):
+            found.setdefault(spelling(ending.strip("-")), []).append((declension, bits))
+    return found
+
+
+@cache
+def _nominatives() -> list[list[str]]:
+    return [row[1].strip("-").split("/") for _, row in _rows()]
+
+
+def _rows() -> list[tuple[int, list[str]]]:
+    """Each declension's line, after the place of its section's bits."""
+    return [
         (2 * number, line.split())
         for number, text in enumerate(sections("endings").values())
         for line in text.strip().splitlines()
     ]
-    found: dict[str, list[tuple[int, int]]] = {}
-    for declension, (shift, (genders, *endings)) in enumerate(rows):
-        bits = (("m" in genders) | ("f" in genders) << 1) << shift
-        for ending in endings:
-            found.setdefault(spelling(ending.strip("-")), []).append((declension, bits))
-    return found

@@ -2,29 +2,31 @@
 
 import hashlib
 import re
-import unicodedata
 
 from namedis.errors import Rejected
-from namedis.names.words import PARTICLES, SUFFIXES, SUFFIXES_LIKE_INITIALS, SUFFIXES_LIKE_NAMES
-from namedis.text.folding import base_letter, nfkc
-from namedis.text.surrogates import well_formed
+from namedis.names.spelling import QUOTES, folded
+from namedis.names.words import (
+    PARTICLES,
+    SUFFIXES,
+    SUFFIXES_LIKE_INITIALS,
+    SUFFIXES_LIKE_NAMES,
+    TITLES,
+    listed,
+)
 
 MAX_NAME_CHARACTERS = 200
 
-_QUOTES = "\"'“”„‟‚«»‹›「」『』"
-_LOOKALIKES = str.maketrans(
-    dict.fromkeys("`‘’‛ʼʻʽʹʾʿ′ꞌ׳", "'")
-    | dict.fromkeys("‐‒–—―−⁃־֊", "-")
-    | {"æ": "ae", "œ": "oe", "þ": "th", "ð": "d"}
-)
-_BLANK = re.compile(
-    "[\u034f\u115f\u1160\u180b-\u180d\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
-)
-"""Characters that show nothing, besides Unicode's control and format characters."""
-_LONE_ACUTE = re.compile(f"(?:^| |(?<=[,{_QUOTES}]))\u0301+")
-"""What NFKC makes of an acute accent that was typed for an apostrophe."""
 _CJK = "[\u3005-\u3007\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U000323af]"
 _SPACE_IN_CJK = re.compile(f"(?<={_CJK}) (?={_CJK})")
+_ERA = r"(?:(?:b|d|fl|ca|c|born|died|active|approximately|circa|geb|gest)\.? ?)"
+_YEAR = rf"(?:{_ERA}*(?:\d{{3,4}}(?: or \d{{1,4}})?\??|\d\d?(?:st|nd|rd|th) cent(?:ury|\.)))"
+_SPAN = rf"(?:{_YEAR}(?: ?- ?(?:{_YEAR}|\.{{3,4}})?)?|-{_YEAR})"
+_YEARS = re.compile(rf"(?:, ?| ?\(|(?<!\S)(?=\d{{4}}-(?:\d{{4}})?(?:\W|$))){_SPAN}\)?\.?(?=,| |$)")
+_ROLES = listed("suffixes", "roles")
+_FULLER_FORM = re.compile(r"((?:\w+[ -])?(?:\w\.[ -]?)+\w*) ?\(([\w' -]+)\)\.?")
+_FULL_STOP = re.compile(r"(?<![\w.])([^\W\d]{3,})\.(?= |,|$)")
+_SHORTENED = TITLES | SUFFIXES | listed("titles", "maiden names")
+_CLOSE_INITIAL = re.compile(r"(?<!\w)([^\W\d]\.)(?=[^\W\d])")
 _DOTTED_INITIALS = re.compile(r"(?:\w\. ?)+\w?")
 _NO_VOWEL = re.compile(r"[bcdfghj-np-tv-xz]{3,6}(?:-[a-z]{1,3})?")
 """No given name looks like this, so after a full name it is a credential that is not listed."""
@@ -37,8 +39,11 @@ def normalise_name(name: str) -> str:
 
     NFKC, case folded, spaces collapsed, outer quotes and invisible characters dropped, one kind of
     apostrophe and hyphen, "Surname, Given" turned round, accents dropped from Latin letters only,
-    and no space inside a Chinese, Japanese or Korean name.
+    no space inside a Chinese, Japanese or Korean name, a space between initials, and none of the
+    years and roles of a library heading.
 
+    >>> normalise_name("Vorneth, I.M. (Ilka Maria), 1921-1990, author.")
+    'ilka maria vorneth'
     >>> normalise_name('"Novák,  María"')
     'maria novak'
     >>> normalise_name("Maria Novak, RN")
@@ -46,10 +51,11 @@ def normalise_name(name: str) -> str:
     >>> normalise_name("Андрей Йорданов")
     'андрей йорданов'
     """
-    plain = name.isascii() and name.isprintable()
-    folded = name.lower().replace("`", "'") if plain else _folded(name)
-    normal = _unquoted(_turned(_unquoted(" ".join(folded.split()))))
-    return normal if plain else _SPACE_IN_CJK.sub("", normal)
+    normal = folded(name)
+    # Dropping one part can lay another bare, as the full stop of "Vorneth, Ilka., author".
+    while (plainer := _plainer(normal)) != normal:
+        normal = plainer
+    return normal
 
 
 def checked_name(name: str) -> str:
@@ -95,28 +101,38 @@ def is_suffix(text: str) -> bool:
     return _bare(text) in SUFFIXES or bool(_NO_VOWEL.fullmatch(text))
 
 
-def _folded(name: str) -> str:
-    visible = "".join(
-        character
-        for character in _BLANK.sub("", well_formed(name))
-        if character.isspace() or unicodedata.category(character) not in ("Cc", "Cf")
-    )
-    folded = nfkc(visible).casefold()
-    kept = []
-    latin = False
-    for character in unicodedata.normalize("NFKD", folded):
-        if not unicodedata.combining(character):
-            latin = unicodedata.name(character, "").startswith("LATIN")
-        elif latin:
-            continue
-        kept.append(base_letter(character))
-    composed = unicodedata.normalize("NFC", "".join(kept)).translate(_LOOKALIKES)
-    return _LONE_ACUTE.sub("'", composed)
+def _plainer(name: str) -> str:
+    name = _unquoted(" ".join(name.split()))
+    if name.isascii() and name.replace(" ", "").isalpha():
+        return name
+    name = _unquoted(_turned(_without_heading(name)))
+    name = _FULL_STOP.sub(lambda found: found[0] if found[1] in _SHORTENED else found[1], name)
+    head, comma, tail = name.partition(",")
+    words = head.split(" ")
+    end = len(words) - (len(words) > 2 and is_suffix(words[-1]))
+    head = " ".join([_CLOSE_INITIAL.sub(r"\1 ", " ".join(words[:end])), *words[end:]])
+    return _SPACE_IN_CJK.sub("", head + comma + tail)
+
+
+def _without_heading(name: str) -> str:
+    """Drop what a library adds to a name: years, roles, and initials that it also spells out."""
+    parts = [part.strip() for part in _YEARS.sub("", name).split(",")]
+    kept = [parts[0], *(part for part in parts[1:] if part.strip(" .") and not _is_role(part))]
+    if len(kept) > 2 and kept[-1].rstrip(".") in TITLES - SUFFIXES and not is_suffix(kept[1]):
+        title = kept.pop()
+        kept[1] = f"{title} {kept[1]}"
+    if len(kept) > 1 and (fuller := _FULLER_FORM.fullmatch(kept[1])):
+        kept[1] = fuller[2] if fuller[1][0] == fuller[2][0] else kept[1]
+    return ", ".join(kept) if kept[0] else name
+
+
+def _is_role(text: str) -> bool:
+    return text.rstrip(".").replace(" ", "_") in _ROLES
 
 
 def _unquoted(name: str) -> str:
     """Drop quotes that enclose the name, but not those of a nickname at one end."""
-    while len(name) > 1 and name[0] in _QUOTES and name[-1] in _QUOTES:
+    while len(name) > 1 and name[0] in QUOTES and name[-1] in QUOTES:
         name = name[1:-1].strip()
     return name
 

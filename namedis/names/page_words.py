@@ -1,28 +1,30 @@
 """A page's words one at a time: what each looks like, and what stands between them."""
 
 from namedis.names.given import is_given_name
-from namedis.names.inflection import SAME, of_languages
+from namedis.names.inflection import SCRIPTS, of_languages
 from namedis.names.parts import is_initial
 from namedis.names.spelling import spelling
-from namedis.names.words import TITLES
+from namedis.names.words import CHILD_OF, TITLES
 from namedis.pages.layout import Layout
 from namedis.pages.page import BLOCK
 from namedis.text.lexicon import STOP
 
 UNCOMMON = 100
 """The rarity from which a word may well be a name: once in 10,000 words."""
+RARE_SURNAME = 130
+"""The rarity from which an initial and the surname say who is meant. "J. Smith" does not."""
 
 _RARE = 125
 _SHORT = 40
-_SCRIPTS = of_languages(["cyrillic", "greek", "armenian", "georgian", "bengali", "tamil"])
 _POSSESSIVE_ONLY = of_languages(["de"])
+_WITHOUT_CASES = ("bg", "mk")
 _FIRST_AFTER_LATIN = "\u0370"
 _QUOTES_AND_SPACE = "\"'“”„‘’«»()* \t\r\n\u00a0\u2009\u202f\u200b"
-
+_HYPHENS = "-‐‑–"
 
 APART, COMMA, SPACE, HYPHEN = range(4)
 """What parts a word from the next. `SPACE` may include the full stop of an abbreviation, or a
-nickname's quotes. `HYPHEN` is any single mark with no space, such as an apostrophe."""
+nickname's quotes. `HYPHEN` is any single mark with no space, or a hyphen at the end of a line."""
 
 
 class PageWords:
@@ -36,13 +38,24 @@ class PageWords:
         self._inflections = of_languages(layout.languages) if layout.languages else 0
         self.is_short = self.count < _SHORT
         """The page has too few words to tell its language for sure."""
-        self.may_inflect = self.is_short or bool(self._inflections)
+        self.cases = SCRIPTS | self._inflections
+        """The cases that names may take in the page's languages."""
+        self.is_caseless = not self.is_short and layout.language in _WITHOUT_CASES
+        """The page is in a language that writes Cyrillic, and yet gives names no endings."""
 
     def written(self, place: int) -> str:
         return self.text[self.starts[place] : self.ends[place]]
 
     def spelt(self, place: int) -> str:
         return spelling(self.text[self.starts[place] : self.ends[place]])
+
+    def run_together(self, first: int, stop: int) -> str:
+        """Several words as one."""
+        return "".join(map(self.written, range(first, stop)))
+
+    def between(self, place: int) -> str:
+        """The characters after the word at this place, up to the next word."""
+        return self.text[self.ends[place] : self.starts[place + 1]]
 
     def gap(self, place: int) -> int:
         """What follows the word at this place. It is `APART` at both ends of the page."""
@@ -53,9 +66,13 @@ class PageWords:
             return SPACE
         if BLOCK in between:
             return APART
-        if len(between) == 1 and between in "-‐‑–'’‘`_.+":
+        if len(between) == 1 and between in f"{_HYPHENS}'’‘`׳_.+":
             return HYPHEN
-        marks = between.strip(_QUOTES_AND_SPACE)
+        if between[:1] in _HYPHENS and "\n" in between and between[1:].isspace():
+            return HYPHEN
+        if between == "/":
+            return HYPHEN if self.is_child_of(place) else APART
+        marks = between.strip(_QUOTES_AND_SPACE + "׳")
         if marks.startswith(".") and self._is_abbreviation(place):
             marks = marks[1:].lstrip(_QUOTES_AND_SPACE + "-")
         return SPACE if not marks else COMMA if marks in ",،" else APART
@@ -66,6 +83,12 @@ class PageWords:
 
     def dotted(self, place: int) -> bool:
         return self.text[self.ends[place]] == "."
+
+    def is_child_of(self, place: int) -> bool:
+        """Whether the word is a letter of "s/o" or its like."""
+        start = self.starts[place]
+        around = (self.text[start : start + 3], self.text[max(start - 2, 0) : start + 1])
+        return self.ends[place] == start + 1 and not CHILD_OF.isdisjoint(map(str.lower, around))
 
     def is_proper(self, place: int) -> bool:
         """Whether the word is capitalised, and is not an English stop word such as "The"."""
@@ -97,14 +120,10 @@ class PageWords:
         whole = blocks[first] == blocks[second - 1] != blocks[second] == blocks[last]
         return opens and closes and whole
 
-    def allows(self, agreement: int) -> bool:
-        """Whether the page is in a language that has these cases of a name."""
-        return agreement == SAME or bool(agreement & (_SCRIPTS | self._inflections))
-
     def inflects(self, word: str) -> bool:
         """Whether a name that the page writes so may have a case ending."""
         return word >= _FIRST_AFTER_LATIN or bool(self._inflections & ~_POSSESSIVE_ONLY)
 
     def _is_abbreviation(self, place: int) -> bool:
         word = self.spelt(place)
-        return len(word) == 1 or word in TITLES or word in ("st", "jr", "sr", "дж")
+        return len(word) == 1 or word in TITLES or word in ("st", "jr", "sr", "дж", "mohd", "md")

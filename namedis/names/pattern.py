@@ -1,86 +1,194 @@
-"""What to look for in a page, worked out once for a name."""
+"""What to look for in a page: the readings of a name, each a given name and a surname."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from namedis.names.given import is_given_name, other_forms
+from anyascii import anyascii
+
+from namedis.names.given import is_arabic, is_given_name, other_names
 from namedis.names.inflection import root
 from namedis.names.normal import normalise_name
-from namedis.names.parts import NameParts, is_initial, name_parts
+from namedis.names.parts import (
+    NameParts,
+    has_two_syllables,
+    is_initial,
+    is_patronymic,
+    name_parts,
+)
+from namedis.names.sounds import script_of
 from namedis.names.spelling import spelling
 from namedis.names.unspaced import unspaced_key
-from namedis.names.words import PARTICLES, PATRONYMIC_ENDINGS, SURNAME_PREFIXES
+from namedis.names.words import PARTICLES, SURNAME_PREFIXES, eastern_surnames, listed
 
 _NOT_IN_A_WORD = re.compile(r"[!-/:-@\[-`{-~\s\u2000-\u206f·・]+")
+_DOTS = re.compile("[·・•‧=＝]")
 _SHORTEST_REST = 3
+_LONGEST_UNSPLIT = 12
+_ARTICLES = ("al", "el", "ال")
+_SERVANT_OF = re.compile("^abd(?:ou|[aeu])?(?:l|([rsz])(?=\\1))?")
+_PART_OF_THE_NAME, _BY_SOUND_ALONE = 0.85, 0.8
+
+
+def _any_of(heading: str) -> str:
+    phrases = sorted(listed("titles", heading), key=len, reverse=True)
+    return "|".join(phrase.replace("_", " ") for phrase in phrases)
+
+
+_ALIAS = re.compile(rf"(?<=\w\w)[.,]? \(?(?:[af]\. ?k\. ?a|{_any_of('aliases')})\b[.:]? ")
+_SECOND_NAME = re.compile(r"(\S+ .*\w) \((\S+ [^()]+)\)")
+_MAIDEN = re.compile(rf"(?<=\w),? \(?(?:{_any_of('maiden names')})\b\.? ([^()]+)\)?")
 
 
 class Way(NamedTuple):
-    """One way to write the surname, as the spellings of its words."""
+    """One way to write the surname."""
 
     words: tuple[str, ...]
-    root: str
-    """The start of the last word, in all its cases."""
     partial: bool = False
     """It is the first of two surnames, and so counts only straight after the given name."""
 
 
 @dataclass(frozen=True, slots=True)
-class Pattern:
-    """A name's words, as spellings."""
+class Reading:
+    """A name's words by their role. They are in normal form."""
 
     given: tuple[str, ...]
     """The words of the given name: two for Jean-Luc, and none if the name has only one word."""
-    joined_given: str
-    nicknames: frozenset[str]
-    """Words that stand for the given name."""
+    givens: dict[str, float]
+    """The given name as one word, and then each word that may stand for it, with its closeness."""
     surnames: tuple[Way, ...]
-    roots: tuple[str, ...]
-    """Those of `surnames`."""
+    middle: tuple[str, ...]
     inner: frozenset[str]
-    """The middle names and particles."""
+    """The spellings of the middle names and particles."""
+    suffixes: tuple[str, ...]
     initial_only: bool
     """The name has an initial where its given name would be."""
+    romanised: bool
+    """The name comes from the Arabic script, so the vowels of its Latin spellings vary."""
     plain: str
     """The given name and the surname, if each is one word."""
-    capitals: frozenset[str]
-    """The letters that the given name or a nickname starts with."""
+    closeness: float = 1.0
+    """Less than 1 if the reading leaves out a part of the name."""
+
+    @property
+    def joined_given(self) -> str:
+        return next(iter(self.givens), "")
+
+
+class Pattern(NamedTuple):
+    """All that stands for a name."""
+
+    readings: tuple[Reading, ...]
+    """The usual one, and then those of aliases, a maiden name, another order and so on."""
     unspaced: str
-    """The whole name, if its script is written without spaces. The other fields are then empty."""
+    """The whole name, if its script is written without spaces."""
 
 
 def make_pattern(name: str) -> Pattern:
     """The pattern of a name, which depends only on its normal form."""
-    parts = name_parts(normalise_name(name))
-    if key := unspaced_key("".join((parts.given, *parts.middle, parts.surname))):
-        return Pattern((), "", frozenset(), (), (), frozenset(), False, "", frozenset(), key)
-    given = _split(parts.given)
-    initial_only = bool(given) and all(map(is_initial, given))
-    given = given[:1] if initial_only else given
-    joined = spelling("".join(given))
-    inner = _split(" ".join((*parts.middle, *parts.particles, *parts.asides)))
-    # J. Edgar Hoover goes by his middle name.
-    called = [*parts.asides, *(parts.middle[:1] if initial_only else ())]
-    nicknames = other_forms(joined).union(spelling(word) for word in called if len(word) > 1)
-    surnames = _surnames(parts)
-    is_plain = len(given) == 1 and not initial_only and parts.surname.isalpha()
-    return Pattern(
-        tuple(map(spelling, given)),
-        joined,
-        nicknames,
-        surnames,
-        tuple(way.root for way in surnames),
-        frozenset(map(spelling, inner)),
-        initial_only,
-        f"{given[0]} {parts.surname}" if is_plain else "",
-        frozenset(word[:1].upper() for word in (joined, *nicknames)),
-        "",
-    )
+    normal = normalise_name(name)
+    readings: list[Reading] = []
+    unspaced = ""
+    for parts in _names_in(normal):
+        if key := unspaced_key("".join((parts.given, *parts.middle, parts.surname))):
+            unspaced = unspaced or key
+            readings += _unspaced_readings(parts.surname, key)
+        else:
+            readings += _readings(parts)
+    return Pattern(tuple(reading for reading in readings if reading.surnames), unspaced)
 
 
 pattern_of = lru_cache(maxsize=4096)(make_pattern)
+
+
+@lru_cache(maxsize=4096)
+def surname_roots(surnames: tuple[Way, ...]) -> tuple[str, ...]:
+    """The start that the last word of each way has in all its cases."""
+    return tuple(root(spelling(way.words[-1])) for way in surnames)
+
+
+def _names_in(normal: str) -> Iterator[NameParts]:
+    """The name itself, and each alias or maiden name that is written inside it."""
+    maiden = _MAIDEN.search(normal)
+    if maiden and " " in (rest := _MAIDEN.sub("", normal)):
+        normal = rest
+    second = _SECOND_NAME.fullmatch(normal)
+    first, *aliases = (
+        second.groups() if second and not _ALIAS.search(normal) else _ALIAS.split(normal)
+    )
+    parts = name_parts(first)
+    yield parts
+    for alias in aliases:
+        if (other := name_parts(alias.strip("()"))).given:
+            yield other
+    if maiden and parts.given:
+        yield parts._replace(particles=(), surname=name_parts(maiden[1]).surname)
+
+
+def _readings(parts: NameParts) -> Iterator[Reading]:
+    yield _reading(parts)
+    given, middle, surname = parts.given, parts.middle, parts.surname
+    if not middle and given in eastern_surnames() and has_two_syllables(surname):
+        yield _reading(parts._replace(given=surname, surname=given))
+    if len(middle) == 1 and "-" in middle[0] and has_two_syllables(middle[0]):
+        # Kelvin Tan Wei Loong is also Tan Wei Loong.
+        yield _reading(parts._replace(given=middle[0], middle=()))
+    elif middle and given in listed("given_names", "often left out"):
+        if len(middle[0]) > 2 and (middle[1:] or is_given_name(spelling(middle[0]))):
+            usual = parts._replace(given=middle[0], middle=middle[1:])
+            two_surnames = bool(middle[1:]) and not is_given_name(spelling(middle[-1]))
+            if two_surnames:
+                usual = usual._replace(middle=middle[1:-1], surname=f"{middle[-1]}-{surname}")
+            yield replace(_reading(usual), closeness=_PART_OF_THE_NAME)
+
+
+def _unspaced_readings(written: str, key: str) -> Iterator[Reading]:
+    """How a name in Chinese characters, Hangul or kana may be taken apart to be read aloud."""
+    script = script_of(key)
+    if len(words := _DOTS.split(written)) > 1:
+        if script == "han":
+            words = [anyascii(word).lower() for word in words]
+        yield _reading(NameParts(given=words[0], middle=tuple(words[1:-1]), surname=words[-1]))
+        return
+    cut = 2 if key[:2] in eastern_surnames() else 1
+    if key[:cut] in eastern_surnames() and 0 < len(key) - cut <= 2:
+        given = key[cut:] if script == "hangul" else "-".join(map(anyascii, key[cut:])).lower()
+        ways = tuple(Way((each,)) for each in eastern_surnames()[key[:cut]][0][1:])
+        reading = _reading(NameParts(given=given, surname=key[:cut]))
+        yield replace(reading, surnames=ways, closeness=_BY_SOUND_ALONE if script == "han" else 1)
+    if script in ("hangul", "kana") and 3 < len(key) <= _LONGEST_UNSPLIT:
+        # The stored form has no space to show where the given name ends.
+        for cut in range(1, len(key)):
+            yield _reading(NameParts(given=key[:cut], surname=key[cut:]))
+
+
+def _reading(parts: NameParts) -> Reading:
+    given = _split(parts.given)
+    initial_only = bool(given) and all(map(is_initial, given))
+    given = given[:1] if initial_only else given
+    joined = "".join(given)
+    # J. Edgar Hoover goes by his middle name.
+    called = [*parts.asides, *(parts.middle[:1] if initial_only else ())]
+    givens = {joined: 1.0} | other_names(joined) if joined else {}
+    givens |= {word: 0.95 for word in called if len(word) > 1 and joined and word != joined}
+    if joined.startswith("abd") and len(joined) > 6:
+        givens.setdefault(_SERVANT_OF.sub("abdul", joined), 0.98)
+    words = _split(" ".join((parts.given, *parts.middle, *parts.particles, parts.surname)))
+    return Reading(
+        tuple(given),
+        givens,
+        _surnames(parts),
+        parts.middle,
+        frozenset(
+            map(spelling, _split(" ".join((*parts.middle, *parts.particles, *parts.asides))))
+        ),
+        parts.suffixes,
+        initial_only,
+        any(is_arabic(word) or word in ("al", "el", "bin") for word in words[:-1]),
+        f"{joined} {parts.surname}" if len(given) == 1 and not initial_only else "",
+    )
 
 
 def _surnames(parts: NameParts) -> tuple[Way, ...]:
@@ -95,24 +203,31 @@ def _surnames(parts: NameParts) -> tuple[Way, ...]:
         if rest != words[0] and len(rest) >= _SHORTEST_REST:
             ways.append([prefix, rest, *words[1:]])
     # The Arabic article comes and goes.
-    ways += [way[1:] for way in ways if way[0] in ("al", "el", "ال") and way[1:]]
-    if "\u0621" <= words[0][0] <= "\u064a" and not words[0].startswith("ال"):
-        ways.append([f"ال{words[0]}", *words[1:]])
-    spelt = dict.fromkeys(tuple(map(spelling, way)) for way in ways)
-    surnames = [Way(way, root(way[-1])) for way in spelt if all(way)]
+    ways += [
+        way[1:] for way in ways if way[0] in _ARTICLES and way[1:] and way[0] in (*words, "ال")
+    ]
+    if has_two_syllables(parts.given) or len(parts.given) < 5 and not is_given_name(parts.given):
+        for own, *latin in eastern_surnames().get(parts.surname, ()):
+            korean = script_of(own) == "hangul" and "-" in parts.given
+            ways += [[each] for each in (own, *(latin if korean else ()))]
+    surnames = [Way(way) for way in dict.fromkeys(map(tuple, ways))]
     if first := _first_surname(parts, words):
-        surnames.append(Way((first,), root(first), partial=True))
+        surnames.append(Way((first,), partial=True))
     return tuple(surnames)
 
 
 def _first_surname(parts: NameParts, words: list[str]) -> str:
     """Ruiz, of Ana Ruiz Soler or Ana Ruiz-Soler."""
-    first = words[0] if len(words) > 1 else "".join(parts.middle[-1:])
+    compound = len(words) > 1 and words[0] not in _ARTICLES
+    first = words[0] if compound else "".join(parts.middle[-1:])
     if not parts.given or len(first) < 4 or first in PARTICLES or not first.isalpha():
         return ""
+    # Saddam Hussein al-Tikriti is known without the name of his tribe.
     is_given = is_given_name(spelling(first)) and len(words) == 1
-    return "" if is_given or first.endswith(PATRONYMIC_ENDINGS) else spelling(first)
+    return "" if is_given or is_patronymic(first) or first.startswith("abd") else first
 
 
 def _split(text: str) -> list[str]:
+    """An apostrophe for a glottal stop, as in Sa'id, parts no words; that of O'Neill does."""
+    text = re.sub(r"(?<=\w\w)'", "", text) if "'" in text else text
     return [word for word in _NOT_IN_A_WORD.split(text) if spelling(word)]

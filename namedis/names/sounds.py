@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 from anyascii import anyascii
 
-from namedis.names.spelling import spelling
+from namedis.names.spelling import spelling, unmixed
 from namedis.names.words import sections
 
 LATIN = "latin"
-LEAST_CLOSENESS = 0.7
+_LEAST_CLOSENESS = 0.7
 """Under it, two words are different names."""
 
 _SCRIPTS = (
@@ -38,12 +38,16 @@ _SCRIPTS = (
     ("\U0010ffff", "han"),
 )
 _WITHOUT_VOWELS = ("hebrew", "arabic")
+_SYLLABIC = ("hangul", "kana", "han")
 _SOUNDS = "aeioubpfvdtgkhxszšžcčjlrmn-"
 _SILENT = 1 << _SOUNDS.index("-")
 _VOWELS = (1 << 5) - 1
+_ONE_SYLLABLE = 5
+"""Letters. In so short a word another initial makes another name: Yang is not Jang."""
 _LONGEST_GROUP = 7
 _LONGEST_WORD = 40
 _MOST_KEYS = 24
+_NEVER = 99.0
 
 _JAMO = str.maketrans(
     {"ᄋ": "", "ᅣ": "ᅵᅡ", "ᅤ": "ᅵᅢ", "ᅧ": "ᅵᅥ", "ᅨ": "ᅵᅦ", "ᅭ": "ᅵᅩ", "ᅲ": "ᅵᅮ", "ᅪ": "ᅮᅡ"}
@@ -66,8 +70,8 @@ class _Costs(NamedTuple):
 
 
 # Within a script, Miller is not Muller. Between scripts, names are written by ear.
-_SAME_SCRIPT = _Costs(0.15, 2.2, 2.6, 9.0, 2.2)
-_ROMANISED = _Costs(0.1, 0.55, 1.3, 9.0, 0.0)
+_SAME_SCRIPT = _Costs(0.2, 2.2, 2.6, _NEVER, 2.2)
+_ROMANISED = _Costs(0.1, 0.55, 1.6, _NEVER, 1.6)
 _OTHER_SCRIPT = _Costs(0.05, 0.3, 0.8, 1.9, 0.1)
 
 
@@ -75,6 +79,7 @@ class _Group(NamedTuple):
     """Letters that are read together. Its sounds are sets of bits."""
 
     letters: str
+    size: int
     usual: int
     possible: int
     """Includes the usual sounds."""
@@ -96,13 +101,15 @@ _FAR = _Classes("-----PPP-TTKK--KKKKKKKLRMN-", 4)
 
 def script_of(word: str) -> str:
     """The script of a word's last letter, such as "latin" or "cyrillic"."""
-    last = word.rstrip("'’ʼ׳")[-1:]
+    if word.isascii():
+        return LATIN
+    last = unmixed(word).rstrip("'’ʼ׳")[-1:]
     return next(script for end, script in _SCRIPTS if last <= end)
 
 
 @lru_cache(maxsize=2**16)
 def word_closeness(one: str, other: str, romanised: bool = False) -> float:
-    """From 1 for one spelling down to `LEAST_CLOSENESS`, or 0 for different names.
+    """From 1 for one spelling down to 0.7, or 0 for different names.
 
     `romanised` says that the name comes from a script without vowels, so that its vowels vary.
 
@@ -122,10 +129,15 @@ def word_closeness(one: str, other: str, romanised: bool = False) -> float:
         costs = _ROMANISED if romanised else _SAME_SCRIPT
     first, second = _groups(one), _groups(other)
     size = max(min(len(first), len(second)), 3)
+    if costs is _SAME_SCRIPT and size <= _ONE_SYLLABLE and _initial(one) != _initial(other):
+        return 0.0
+    by_letters = {*scripts}.isdisjoint(_WITHOUT_VOWELS + _SYLLABIC)
+    if by_letters and not _last_kinds(first) & _last_kinds(second):
+        return 0.0
     skipped = (scripts[1] in _WITHOUT_VOWELS, scripts[0] in _WITHOUT_VOWELS)
-    cost = _distance(first, second, costs, skipped, size * (1 - LEAST_CLOSENESS))
+    cost = _distance(first, second, costs, skipped, size * (1 - _LEAST_CLOSENESS))
     closeness = min(1 - cost / size, 0.99)
-    return round(closeness, 2) if closeness >= LEAST_CLOSENESS else 0.0
+    return round(closeness, 2) if closeness >= _LEAST_CLOSENESS else 0.0
 
 
 @lru_cache(maxsize=2**15)
@@ -154,16 +166,42 @@ def word_key(word: str) -> str:
     while end < len(groups):
         group = next((group for group in groups[end] if group.usual), groups[end][-1])
         classes += _options(group, _FAR, False)[0]
-        end += len(group.letters.rstrip("$"))
+        end += group.size
     return "".join(each for each, _ in groupby(classes)).rstrip("M")[: _FAR.length]
 
 
-def first_sounds(word: str) -> int:
-    """The sounds with which a word may start, as bits, to compare initials in two scripts."""
-    sounds = 0
-    for group in (_groups(word) or ((),))[0]:
-        sounds |= group.possible
-    return sounds & ~_SILENT
+def same_initial(one: str, other: str) -> bool:
+    """Whether two words start with the same letter or, in two scripts, may with the same sound.
+
+    >>> same_initial("k", "Keith"), same_initial("j", "Джон"), same_initial("p", "Семён")
+    (True, True, False)
+    """
+    if script_of(one) == script_of(other):
+        return spelling(one)[:1] == spelling(other)[:1]
+    first, second = (_groups(word)[:1] for word in (one, other))
+    pairs = ((a, b) for starting in first for a in starting for rest in second for b in rest)
+    return any((a.possible & b.usual | a.usual & b.possible) & ~_SILENT for a, b in pairs)
+
+
+def initial_keys(letter: str) -> set[str]:
+    """Keys, of which a letter shares one with the same initial in another script."""
+    return {key[:1] for key in far_keys(letter)} | ({"K"} if letter in "дД" else set())
+
+
+def _initial(word: str) -> str:
+    return anyascii(word[:1]).lower()[:1]
+
+
+def _last_kinds(groups: tuple[tuple[_Group, ...], ...]) -> set[bool]:
+    """Whether a word ends in a vowel, in each way to read it. Ivanov is not Ivanovoy."""
+    kinds, ends = set(), {len(groups)}
+    for start in range(len(groups) - 1, max(len(groups) - _LONGEST_GROUP, 0) - 1, -1):
+        for group in groups[start]:
+            if start + group.size in ends:
+                kinds |= {True} if group.possible & _VOWELS else set()
+                kinds |= {False} if group.possible & ~(_VOWELS | _SILENT) else set()
+                ends |= {start} if group.possible & _SILENT else set()
+    return kinds
 
 
 def _keys(word: str, classes: _Classes, by_ear: bool) -> frozenset[str]:
@@ -172,7 +210,7 @@ def _keys(word: str, classes: _Classes, by_ear: bool) -> frozenset[str]:
     for start, starting in enumerate(groups):
         keys = list(reached[start])[:_MOST_KEYS]
         for group in starting:
-            ahead = reached[start + len(group.letters.rstrip("$"))]
+            ahead = reached[start + group.size]
             for option in _options(group, classes, by_ear):
                 for key in keys:
                     if option < "A":
@@ -219,13 +257,11 @@ def _edits(
     ones: tuple[_Group, ...], others: tuple[_Group, ...], costs: _Costs, skipped: tuple[bool, bool]
 ) -> list[tuple[int, int, float]]:
     """Each step from a pair of places: the letters that it takes of either word, and its cost."""
-    sizes = [[len(group.letters.rstrip("$")) for group in groups] for groups in (ones, others)]
-    edits = [(n, 0, _left_out(g, costs, skipped[0])) for n, g in zip(sizes[0], ones, strict=True)]
-    edits += [(0, n, _left_out(g, costs, skipped[1])) for n, g in zip(sizes[1], others, strict=True)]
-    for down, one in zip(sizes[0], ones, strict=True):
-        for right, other in zip(sizes[1], others, strict=True):
-            edits.append((down, right, _exchanged(one, other, costs)))
-    return edits
+    return [
+        *((one.size, 0, _left_out(one, costs, skipped[0])) for one in ones),
+        *((0, other.size, _left_out(other, costs, skipped[1])) for other in others),
+        *((a.size, b.size, _exchanged(a, b, costs)) for a in ones for b in others),
+    ]
 
 
 def _left_out(group: _Group, costs: _Costs, other_skips_vowels: bool) -> float:
@@ -236,8 +272,9 @@ def _left_out(group: _Group, costs: _Costs, other_skips_vowels: bool) -> float:
         return costs.unwritten_vowel
     if group.possible & _SILENT:
         return costs.possible
-    single = len(group.letters.rstrip("$")) == 1
-    return costs.vowel if is_vowel and single and not group.firm else costs.consonant
+    if group.firm:
+        return _NEVER
+    return costs.vowel if is_vowel and group.size == 1 else costs.consonant * group.size
 
 
 def _exchanged(one: _Group, other: _Group, costs: _Costs) -> float:
@@ -246,7 +283,7 @@ def _exchanged(one: _Group, other: _Group, costs: _Costs) -> float:
     if one.usual & other.usual & ~_SILENT:
         return costs.usual
     if one.firm and other.firm:
-        return costs.consonant
+        return _NEVER
     if (one.possible & other.usual | one.usual & other.possible) & ~_SILENT:
         return costs.possible
     if one.possible & other.possible & ~_SILENT:
@@ -278,7 +315,7 @@ def _starting(letters: str) -> tuple[_Group, ...]:
 def _group(letters: str) -> _Group:
     usual, possible = _table().get(letters) or _table().get(letters[0], ("", ""))
     bits = [sum(1 << _SOUNDS.index(s) for s in set(each) - {"!"}) for each in (usual, possible)]
-    return _Group(letters, bits[0], bits[0] | bits[1], "!" in usual)
+    return _Group(letters, len(letters.rstrip("$")), bits[0], bits[0] | bits[1], "!" in usual)
 
 
 def _letters(word: str) -> str:
@@ -288,7 +325,7 @@ def _letters(word: str) -> str:
         return _DROPPED_R.sub("ʳ", unicodedata.normalize("NFD", word).translate(_JAMO))
     if script == "kana":
         return "ʳ".join(_romanised_kana(piece) for piece in word.split("ー"))
-    return "".join(map(_letter, word.lower()))
+    return "".join(map(_letter, unmixed(word).lower()))
 
 
 def _romanised_kana(kana: str) -> str:

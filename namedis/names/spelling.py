@@ -1,14 +1,35 @@
-"""One spelling for the ways in which a word of a name is written."""
+"""Fold the ways in which a name's letters are written.
+
+`folded` drops only what never tells two names apart, and is the base of the stored form. `spelling`
+also drops what seldom does, and serves to compare words of one script.
+"""
 
 import re
 import unicodedata
 from functools import cache, lru_cache
 
-from namedis.text.folding import base_letter
+from namedis.text.folding import base_letter, nfkc
+from namedis.text.surrogates import well_formed
 
 ATTACHED = "وبلفكובלהמשכ"
 """Arabic and Hebrew write these conjunctions and prepositions as part of the next word."""
 
+QUOTES = "\"'“”„‟‚«»‹›「」『』"
+_PLAIN_MARKS = str.maketrans(
+    dict.fromkeys("`‘’‛ʼʻʽʹʾʿ′ꞌ׳", "'")
+    | dict.fromkeys("‐‒–—―−⁃־֊", "-")
+    | {"æ": "ae", "œ": "oe", "þ": "th", "ð": "d"}
+)
+_BLANK = re.compile(
+    "[\u034f\u115f\u1160\u180b-\u180d\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
+)
+"""Characters that show nothing, besides Unicode's control and format characters."""
+_LONE_ACUTE = re.compile(f"(?:^| |(?<=[,{QUOTES}]))\u0301+")
+"""What NFKC makes of an acute accent that was typed for an apostrophe."""
+_CYRILLIC_TWINS, _LATIN_TWINS = "аеорсухіјѕкмтвнАЕОРСУХІЈЅКМТВН", "aeopcyxijskmtbhAEOPCYXIJSKMTBH"
+_TO_LATIN = str.maketrans(_CYRILLIC_TWINS + "οΟΑΒΕΗΙΚΜΝΡΤΧΥΖ", _LATIN_TWINS + "oOABEHIKMNPTXYZ")
+_TO_CYRILLIC = str.maketrans(_LATIN_TWINS + "ëï", _CYRILLIC_TWINS + "ёї")
+_MIXED_WORD = re.compile(r"\b(?=\w*?[A-Za-zëï])(?=\w*?[Α-ω\u0400-\u04ff])\w+")
 _INTERCHANGED = {"æ": "ae", "œ": "oe", "þ": "th", "ð": "d", "ʼ": "", "ʻ": ""}
 _INTERCHANGED |= dict(zip("ёэєіїыйґأإآةىیک", "еееиииигاااهييك", strict=True))
 _OPTIONAL = re.compile(
@@ -20,6 +41,48 @@ _OPTIONAL = re.compile(
 _LONGEST_WORD = 60
 
 
+def folded(name: str) -> str:
+    """Lower case, with plain Latin letters, one kind of apostrophe and hyphen, and nothing unseen.
+
+    >>> folded("Æbelø O’Dwenny"), folded("Йордан")
+    ("aebelo o'dwenny", 'йордан')
+    """
+    if name.isascii() and name.isprintable():
+        return name.lower().replace("`", "'")
+    visible = "".join(
+        character
+        for character in _BLANK.sub("", well_formed(name))
+        if character.isspace() or unicodedata.category(character) not in ("Cc", "Cf")
+    )
+    kept = []
+    latin = False
+    for character in unicodedata.normalize("NFKD", unmixed(nfkc(visible)).casefold()):
+        if not unicodedata.combining(character):
+            latin = unicodedata.name(character, "").startswith("LATIN")
+        elif latin:
+            continue
+        kept.append(base_letter(character))
+    composed = unicodedata.normalize("NFC", "".join(kept)).translate(_PLAIN_MARKS)
+    return unmixed(_LONE_ACUTE.sub("'", composed))
+
+
+def unmixed(text: str) -> str:
+    """Text in which no word has look-alike letters from another alphabet.
+
+    >>> unmixed("K\u043erovaev").isascii(), unmixed("Серг\u0069й") == "Серг\u0456й"
+    (True, True)
+    """
+    return text if text.isascii() else _MIXED_WORD.sub(_in_one_alphabet, text)
+
+
+def _in_one_alphabet(found: re.Match[str]) -> str:
+    word = found[0]
+    latin, cyrillic = word.translate(_TO_LATIN), word.translate(_TO_CYRILLIC)
+    ways = [latin] if max(latin) < "\u0370" else []
+    ways += [cyrillic] if min(cyrillic) >= "\u0400" else []
+    return min(ways, key=lambda way: sum(map(str.__ne__, way, word)), default=word)
+
+
 @lru_cache(maxsize=2**15)
 def spelling(word: str) -> str:
     """A word without its case and accents, and with "oe" and its like as the letter they stand for.
@@ -27,7 +90,7 @@ def spelling(word: str) -> str:
     >>> spelling("Brückwald") == spelling("BRUECKWALD") == "bruckwald"
     True
     """
-    lower = word[:_LONGEST_WORD].casefold()
+    lower = unmixed(word[:_LONGEST_WORD]).casefold()
     return _OPTIONAL.sub("", lower if lower.isascii() else "".join(map(letter, lower)))
 
 
@@ -55,9 +118,10 @@ def written_as() -> dict[str, str]:
 
 
 def without_attached(word: str) -> list[str]:
-    """What an Arabic or Hebrew word may be without the letters attached to it.
+    """What an Arabic or Hebrew word may be without the letters or the article attached to it.
 
     >>> without_attached("ولمحمد")
     ['لمحمد', 'محمد']
     """
-    return [word[cut:] for cut in (1, 2) if len(word) > cut + 1 and not word[:cut].strip(ATTACHED)]
+    forms = [word[cut:] for cut in (1, 2) if len(word) > cut + 1 and not word[:cut].strip(ATTACHED)]
+    return forms + [form[2:] for form in (word, *forms) if form[:2] == "ال" and len(form) > 4]

@@ -16,9 +16,21 @@ def sections(file: str) -> dict[str, str]:
     return dict(zip(pieces[::2], pieces[1::2], strict=True))
 
 
+@cache
 def listed(file: str, heading: str) -> frozenset[str]:
     """The words of one section."""
     return frozenset(sections(file)[heading].split())
+
+
+@cache
+def eastern_surnames() -> dict[str, list[tuple[str, ...]]]:
+    """For a Chinese or Korean surname in any spelling, its rows: own script first, then Latin."""
+    text = sections("surnames")["korean"] + sections("surnames")["chinese"]
+    rows: dict[str, list[tuple[str, ...]]] = {}
+    for row in map(str.split, re.split("[;\n]", text)):
+        for surname in row:
+            rows.setdefault(surname, []).append(tuple(row))
+    return rows
 
 
 GENERATIONS = listed("suffixes", "generations")
@@ -30,5 +42,6 @@ HONORIFICS = listed("titles", "honorifics")
 TITLES = HONORIFICS | listed("titles", "offices")
 PARTICLES = listed("titles", "particles")
 PATRONYMIC_ENDINGS = tuple(listed("titles", "patronymic endings"))
+CHILD_OF = listed("titles", "child of")
 CONJUNCTIONS = listed("titles", "conjunctions")
 SURNAME_PREFIXES = tuple(sorted(listed("titles", "surname prefixes")))

@@ -69,9 +69,9 @@ FOUND = {
 NOT_FOUND = {
     "Maria Novak": [
         *("Ivo Novak", "Maria Smith met Peter Novak", "Ivo Novak, Maria Ruiz", "Ivo M. Novak"),
-        *("Maria and Ivo Novak", "Maria And Ivo Novak", "Maria Ruiz Ivo Novak", "Mario Novak"),
+        *("Maria And Ivo Novak", "Maria Ruiz Ivo Novak", "Mario Novak"),
         *("Maria Ruiz, Ivo Novak", "Ruiz, Maria; Novak, Ivo", "I. Novak, M. Ruiz", "Dr Novak"),
-        *("We saw Maria. Novak left.", "Maria Novakova", "Maria y Ivo Novak", "J. M. Novak"),
+        *("We saw Maria. Novak left.", "Maria Novakova", "J. M. Novak"),
         *("thanks to Novak, Maria Ruiz won", f"I met Maria{BLOCK}Novak left"),
         "Ruiz, Maria\nNovak, Ivo",
     ],

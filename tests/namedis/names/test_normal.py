@@ -33,7 +33,7 @@ from namedis.names.normal import checked_name, migrated_name
         ("Ilka Brandvold, MA", "ilka brandvold, ma"),
         ("Brandvold, Ilka, CPA", "ilka brandvold, cpa"),
         ("Ferreby, Tomas Jr.", "tomas ferreby, jr."),
-        ("Brandvold, R.N.", "r.n. brandvold"),
+        ("Brandvold, R.N.", "r. n. brandvold"),
         ("van Elsbeek, JD", "jd van elsbeek"),
         ("Li, Peng", "peng li"),
         ("Dr. Ilka Brandvold", "dr. ilka brandvold"),

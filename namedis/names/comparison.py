@@ -1,0 +1,125 @@
+"""Whether two names may be one person's: keys that propose it, and a closeness that weighs it.
+
+Each function takes a name as it is written or stored, in any script and order.
+"""
+
+from functools import lru_cache
+from itertools import product
+
+from namedis.names.forms import conflict, form_of
+from namedis.names.inflection import NO_FIT, SCRIPTS, Fit, fit, of_languages
+from namedis.names.pattern import Reading, pattern_of
+from namedis.names.sounds import far_keys, same_initial, word_key
+
+LEAST_CLOSENESS = 0.78
+"""For a given name and a surname together. Fitted on the name pairs and the Slavic news."""
+BY_INITIAL = 0.7
+"""The closeness of a name with only an initial to the name in full."""
+
+_CASES = SCRIPTS | of_languages(["pl"])
+
+
+def spelling_key(name: str) -> str:
+    """A coarse key, which most scripts, romanisations, cases and orders of a name share.
+
+    Many different names share it too, so it only proposes candidates for `closeness`.
+
+    >>> {spelling_key(name) for name in ("Sergey Lavrov", "Ławrow, Siergiej", "Сергеем Лавровым")}
+    {'KRK.LR'}
+    """
+    pattern = pattern_of(name)
+    if not pattern.readings:
+        return pattern.unspaced
+    reading = pattern.readings[0]
+    words = (reading.joined_given, reading.surnames[0].words[-1])
+    return ".".join(sorted(word_key(word)[:3] for word in words))
+
+
+def spelling_keys(name: str) -> frozenset[str]:
+    """Keys for every way to read the name. Two spellings of one name nearly always share one.
+
+    >>> bool(spelling_keys("Bill Harkless") & spelling_keys("Уильям Харклесс"))
+    True
+    """
+    pattern = pattern_of(name)
+    keys = {spelling_key(name), pattern.unspaced} - {""}
+    for reading in pattern.readings:
+        givens = {key[:3] for word in reading.givens or [""] for key in far_keys(word)}
+        surnames = {key[:3] for way in reading.surnames for key in far_keys(way.words[-1])}
+        keys.update(".".join(sorted(pair)) for pair in product(givens, surnames))
+    return frozenset(keys)
+
+
+@lru_cache(maxsize=2**14)
+def closeness(one: str, other: str) -> float:
+    """How closely two names agree in given name and surname: 1 if spelt alike, 0 if different.
+
+    >>> [closeness("Robert Sallow", name) for name in ("Sallow, Robert K.", "R. Sallow", "Ivo Sallow")]
+    [1.0, 0.7, 0.0]
+    >>> closeness("Robert Sallow", "Bob Sallow") > 0.8 < closeness("Nigel Hart", "Найджел Харт")
+    True
+    """
+    first, second = pattern_of(one), pattern_of(other)
+    if first.unspaced and second.unspaced:
+        return float(first.unspaced == second.unspaced)
+    pairs = product(first.readings, second.readings)
+    found = (max(_closeness(a, b), _closeness(b, a)) * a.closeness * b.closeness for a, b in pairs)
+    return round(max(found, default=0.0), 2)
+
+
+def compatible(one: str, other: str) -> bool:
+    """Whether the names are close, and no middle name, patronymic or "Jr." tells them apart.
+
+    >>> [compatible("David Keith Sallow", f"Dave {middle} Sallow") for middle in ("K.", "James")]
+    [True, False]
+    """
+    return closeness(one, other) > 0 and not conflict(form_of(one), form_of(other))
+
+
+def together(given: Fit, surname: Fit) -> float:
+    """The closeness of a name from that of its two words. Their cases must agree."""
+    mean = (given.closeness + surname.closeness) / 2
+    return mean if given.cases & surname.cases and mean >= LEAST_CLOSENESS else 0.0
+
+
+def given_fit(reading: Reading, written: str, allowed: int) -> Fit:
+    """How well a word spells the given name, or one of the words that stand for it."""
+    best = NO_FIT
+    for word, share in reading.givens.items():
+        if share <= best.closeness:
+            continue
+        if word is not reading.joined_given and far_keys(word[:1]).isdisjoint(_openings(written)):
+            continue
+        found = fit(word, written, allowed, reading.romanised)
+        # A nickname that is also spelt loosely is too far from the name.
+        if found.closeness * share > best.closeness and (share == 1 or found.closeness > 0.84):
+            best = Fit(found.closeness * share, found.cases)
+    return best
+
+
+def _openings(written: str) -> set[str]:
+    return {"", *(key[:1] for key in far_keys(written))}
+
+
+def _closeness(one: Reading, other: Reading) -> float:
+    """With the words of `other` in the place of a page's."""
+    if bool(one.given) != bool(other.given):
+        return 0.0
+    given, best = other.joined_given.title(), 0.0
+    for own, way in product(one.surnames, other.surnames):
+        if own.partial and way.partial:
+            continue
+        expected, surname = "".join(own.words), "".join(way.words).title()
+        found = fit(expected, surname, _CASES, one.romanised)
+        if not one.given:
+            close = found.closeness if found.closeness > 0.9 else 0.0
+        elif one.initial_only or other.initial_only:
+            fits = same_initial(one.joined_given, given) and found.closeness > 0.9
+            close = found.closeness * (1 if one.initial_only == other.initial_only else BY_INITIAL)
+            close = max(close * fits, together(given_fit(one, given, 0), found) * (len(given) > 1))
+        else:
+            straight = together(given_fit(one, given, _CASES), found)
+            turned = fit(expected, given, _CASES, one.romanised)
+            close = max(straight, 0.95 * together(given_fit(one, surname, _CASES), turned))
+        best = max(best, close * (0.9 if own.partial or way.partial else 1))
+    return best
