@@ -149,6 +149,7 @@ class Analysis:
             mention=well_formed(shortened(mentions.first, _TITLE)),
             unread=bool(self.unread),
             cut=self.cut,
+            closeness=mentions.closeness,
             passage=passage,
         )
 

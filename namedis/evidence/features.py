@@ -76,6 +76,8 @@ class Features(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """The page is longer than what is read."""
     passage: str = ""
     """The sentences that say what happened to the person. Empty where the excerpt says as much."""
+    closeness: float = 1.0
+    """How closely the page spells the name: 1 as given, 0.7 by an initial, 0 if it is not there."""
 
     @property
     def bag(self) -> Bag:

@@ -54,7 +54,7 @@ def spelling_keys(name: str) -> frozenset[str]:
 def closeness(one: str, other: str) -> float:
     """How closely two names agree in given name and surname: 1 if spelt alike, 0 if different.
 
-    >>> [closeness("Robert Sallow", name) for name in ("Sallow, Robert K.", "R. Sallow", "Ivo Sallow")]
+    >>> [closeness("Ivo Sallow", name) for name in ("Sallow, Ivo K.", "I. Sallow", "Jan Sallow")]
     [1.0, 0.7, 0.0]
     >>> closeness("Robert Sallow", "Bob Sallow") > 0.8 < closeness("Nigel Hart", "Найджел Харт")
     True

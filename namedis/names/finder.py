@@ -14,7 +14,6 @@ from namedis.names.forms import make_form
 from namedis.names.given import has_feminine
 from namedis.names.grammar import (
     FULL,
-    SURNAME_ALONE,
     Mention,
     first_title,
     likely_mention_at,
@@ -211,9 +210,9 @@ def _collected(words: PageWords, readings: Iterable[tuple[Reading, list[int]]]) 
         }
         roots = surname_roots(reading.surnames) if not number else ()
         for place, mention in mentions.items():
-            if mention.kind or words.spelt(place).startswith((*roots, *in_full)):
-                if place not in found or mention.kind > found[place][1].kind:
-                    found[place] = reading, mention
+            counts = mention.kind or words.spelt(place).startswith((*roots, *in_full))
+            if counts and (place not in found or mention.kind > found[place][1].kind):
+                found[place] = reading, mention
     return found
 
 
@@ -280,7 +279,7 @@ def _pair_closeness(reading: Reading, pair: WordPair) -> float:
     if bool(pair.given) != bool(reading.given) or script == script_of(reading.plain or "a"):
         return 0.0
     ways = ["".join(way.words) for way in reading.surnames if not way.partial]
-    native = len(pair.surname) == 1 and pair.end - pair.start <= 3 or script == "han"
+    native = (len(pair.surname) == 1 and pair.end - pair.start <= 3) or script == "han"
     if native:
         surname = Fit(1.0, SAME) if pair.surname in ways else Fit(0.0, 0)
     else:

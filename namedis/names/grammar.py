@@ -112,9 +112,8 @@ def first_title(words: PageWords, first: int) -> int:
     """The place at which a mention starts, if "Prof. Dr." and the like count as part of it."""
     start = first
     while start > max(first - _MOST_AFFIXES, 0) and words.spelt(start - 1) in HONORIFICS:
-        if (
-            words.gap(start - 1) < SPACE
-            or words.rarities[start - 1] == STOP
+        if words.gap(start - 1) < SPACE or (
+            words.rarities[start - 1] == STOP
             and words.spelt(start - 1) in ("the", "his", "her", "right")
         ):
             break
@@ -326,7 +325,9 @@ def _surname_first(words: PageWords, reading: Reading, surname: _Surname) -> Men
     surname_follows = words.joined(stop - 1) and words.is_proper(stop)
     if words.follows_a_name(first) and _may_be_given(words, reading, first - 1, range(end, stop)):
         return None
-    if surname_follows and (words.follows_a_name(first) or stop == end and words.joined(first - 1)):
+    if surname_follows and (
+        words.follows_a_name(first) or (stop == end and words.joined(first - 1))
+    ):
         return None
     return Mention(
         FULL, first, stop - 1, closeness, range(start + inside, end), (*range(end, stop),)
@@ -397,7 +398,7 @@ def _given_at(
 ) -> tuple[int, float, int]:
     """The end, the whole name's closeness and the cases of a given name that starts the room."""
     place, best = room.start, (0, 0.0, 0)
-    if not room or words.rarities[place] == STOP and not words.written(place).isalpha():
+    if not room or (words.rarities[place] == STOP and not words.written(place).isalpha()):
         return best
     for end in range(place + 1, min(place + _MOST_WORDS + 1, room.stop) + 1):
         found = _given_fit(words, reading, range(place, end), surname)
@@ -408,9 +409,9 @@ def _given_at(
             break
         if len(words.run_together(place, end)) >= len(reading.joined_given) + 2:
             break
-    if not best[0] and reading.initial_only and surname.allowed and surname.fit.closeness > 0.85:
-        if same_initial(reading.joined_given, words.written(place)):
-            return _end_of_any_given(words, room), surname.fit.closeness, SAME
+    any_given = reading.initial_only and surname.allowed and surname.fit.closeness > 0.85
+    if any_given and not best[0] and same_initial(reading.joined_given, words.written(place)):
+        return _end_of_any_given(words, room), surname.fit.closeness, SAME
     return best
 
 
@@ -469,7 +470,7 @@ def _end_of_any_given(words: PageWords, room: range) -> int:
 
 
 def _are_plain_words(words: PageWords, given: int, surname: int, closeness: float) -> bool:
-    """Whether the two are ordinary words, as in "the mark price" or in a script without capitals."""
+    """Whether the two are ordinary words: "the mark price", or any in a script with no capitals."""
     rarities = words.rarities[given], words.rarities[surname]
     first, second = words.written(given), words.written(surname)
     if second.lower() == second.upper():
@@ -566,11 +567,8 @@ def _may_be_middle_name(words: PageWords, place: int) -> bool:
         )
     if written.islower():
         ending = word in listed("titles", "after a father's name")
-        return (
-            ending
-            or len(word) == 1
-            and word not in CONJUNCTIONS
-            and words.written(place - 1).islower()
+        return ending or (
+            len(word) == 1 and word not in CONJUNCTIONS and words.written(place - 1).islower()
         )
     return len(word) == 1 or words.rarities[place] != STOP or is_given_name(word)
 

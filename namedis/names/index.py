@@ -15,7 +15,7 @@ from namedis.names.grammar import MAX_BEFORE_SURNAME
 from namedis.names.inflection import SAME, base_forms, fit
 from namedis.names.page_words import HYPHEN, RARE_SURNAME, UNCOMMON, PageWords
 from namedis.names.pattern import Pattern, Reading
-from namedis.names.sounds import LATIN, far_keys, initial_keys, near_keys, script_of
+from namedis.names.sounds import far_keys, initial_keys, near_keys, script_of
 from namedis.names.spelling import spelling
 from namedis.names.unspaced import WordPair, word_pairs
 from namedis.pages.layout import Layout

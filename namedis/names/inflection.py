@@ -1,6 +1,6 @@
 """The case endings of names, and whether a page's word is some form of a name's word.
 
-Cases are given as a set of bits, two for each section of `data/endings.txt`: one for a man's name and
+Cases are a set of bits, two for each section of `data/endings.txt`: one for a man's name and
 one for a woman's. A given name and a surname must share a bit, so that Petra Nováková is not taken
 for a case of Petr Novák.
 """

@@ -79,18 +79,19 @@ def migrated_name(stored: str) -> str:
     >>> migrated_name("rn ilka brandvold"), migrated_name("ma ying jeou")
     ('ilka brandvold, rn', 'ma ying jeou')
     """
-    name = normalise_name(stored)
+    name = " ".join(folded(stored).split())
     head, *tail = name.split(", ")
     words = head.split()
     for cut in range(len(words) - 1, 0, -1):
         front, rest = " ".join(words[:cut]), " ".join(words[cut:])
         misread = _bare(front) not in _ALWAYS_SUFFIXES | SUFFIXES_LIKE_NAMES
         if misread and _ends_name(front, rest):
-            return ", ".join([rest, front, *tail])
+            return normalise_name(", ".join([rest, front, *tail]))
     for place, word in enumerate(words[1:-1], 1):
         if _is_plain_suffix(word) and not is_suffix(words[-1]):
-            return ", ".join([" ".join(words[:place] + words[place + 1 :]), word, *tail])
-    return name or stored
+            rest = " ".join(words[:place] + words[place + 1 :])
+            return normalise_name(", ".join([rest, word, *tail]))
+    return normalise_name(name) or stored
 
 
 def is_suffix(text: str) -> bool:
@@ -116,6 +117,8 @@ def _plainer(name: str) -> str:
 
 def _without_heading(name: str) -> str:
     """Drop what a library adds to a name: years, roles, and initials that it also spells out."""
+    role, stop, rest = name.partition(". ")
+    name = rest if stop and _is_role(role) else name
     parts = [part.strip() for part in _YEARS.sub("", name).split(",")]
     kept = [parts[0], *(part for part in parts[1:] if part.strip(" .") and not _is_role(part))]
     if len(kept) > 2 and kept[-1].rstrip(".") in TITLES - SUFFIXES and not is_suffix(kept[1]):

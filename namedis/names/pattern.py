@@ -135,13 +135,19 @@ def _readings(parts: NameParts) -> Iterator[Reading]:
     if len(middle) == 1 and "-" in middle[0] and has_two_syllables(middle[0]):
         # Kelvin Tan Wei Loong is also Tan Wei Loong.
         yield _reading(parts._replace(given=middle[0], middle=()))
-    elif middle and given in listed("given_names", "often left out"):
-        if len(middle[0]) > 2 and (middle[1:] or is_given_name(spelling(middle[0]))):
-            usual = parts._replace(given=middle[0], middle=middle[1:])
-            two_surnames = bool(middle[1:]) and not is_given_name(spelling(middle[-1]))
-            if two_surnames:
-                usual = usual._replace(middle=middle[1:-1], surname=f"{middle[-1]}-{surname}")
-            yield replace(_reading(usual), closeness=_PART_OF_THE_NAME)
+    elif _may_go_by_second_name(parts):
+        usual = parts._replace(given=middle[0], middle=middle[1:])
+        if middle[1:] and not is_given_name(spelling(middle[-1])):
+            usual = usual._replace(middle=middle[1:-1], surname=f"{middle[-1]}-{surname}")
+        yield replace(_reading(usual), closeness=_PART_OF_THE_NAME)
+
+
+def _may_go_by_second_name(parts: NameParts) -> bool:
+    """José Ramiro Cifuentes may be Ramiro Cifuentes, but José García López is no García López."""
+    if not parts.middle or parts.given not in listed("given_names", "often left out"):
+        return False
+    second, *others = parts.middle
+    return len(second) > 2 and (bool(others) or is_given_name(spelling(second)))
 
 
 def _unspaced_readings(written: str, key: str) -> Iterator[Reading]:
@@ -206,7 +212,7 @@ def _surnames(parts: NameParts) -> tuple[Way, ...]:
     ways += [
         way[1:] for way in ways if way[0] in _ARTICLES and way[1:] and way[0] in (*words, "ال")
     ]
-    if has_two_syllables(parts.given) or len(parts.given) < 5 and not is_given_name(parts.given):
+    if has_two_syllables(parts.given) or (len(parts.given) < 5 and not is_given_name(parts.given)):
         for own, *latin in eastern_surnames().get(parts.surname, ()):
             korean = script_of(own) == "hangul" and "-" in parts.given
             ways += [[each] for each in (own, *(latin if korean else ()))]

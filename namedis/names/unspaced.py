@@ -70,10 +70,10 @@ class UnspacedNames:
             bare = simplified(run[0]).translate(_NO_SEPARATORS)
             for at in range(len(bare)):
                 listed = index.get(bare[at : at + 2], {}) or index.get(bare[at], {})
-                for key in {bare[at : at + size] for size in self._lengths} if listed else ():
-                    if key in listed and key not in keys:
-                        if not _is_part(text, offsets[at], offsets[at + len(key) - 1] + 1, key):
-                            keys.add(key)
+                starting = {bare[at : at + size] for size in self._lengths} if listed else set()
+                for key in (listed.keys() & starting) - keys:
+                    if not _is_part(text, offsets[at], offsets[at + len(key) - 1] + 1, key):
+                        keys.add(key)
         return {name for key in keys for name in index[key[:2]][key]}
 
 
