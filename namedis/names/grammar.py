@@ -112,10 +112,7 @@ def first_title(words: PageWords, first: int) -> int:
     """The place at which a mention starts, if "Prof. Dr." and the like count as part of it."""
     start = first
     while start > max(first - _MOST_AFFIXES, 0) and words.spelt(start - 1) in HONORIFICS:
-        if words.gap(start - 1) < SPACE or (
-            words.rarities[start - 1] == STOP
-            and words.spelt(start - 1) in ("the", "his", "her", "right")
-        ):
+        if words.gap(start - 1) < SPACE:
             break
         start -= 1
     return start

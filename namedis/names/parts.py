@@ -26,6 +26,7 @@ _SERVANT_OF = re.compile("عبد|abd(?:-?(?:[aeu]|ou)[lrs])?|abou|abu|ابو|أ�
 """With the next word, this makes one given name."""
 _ARTICLES = ("al", "el", "ul", "ud", "ad", "ed", "ur", "ar")
 _COMPOUNDS, _NAMES_TOO = listed("titles", "compounds"), {"rahman", "islam", "haq", "deen"}
+_STYLES = listed("titles", "styles")
 _AFTER_FATHER = listed("titles", "after a father's name")
 _SURNAME_ENDING = re.compile("(?:[oe]va?|enko|sk(?:ii|iy|y|aya|aia)|[оеё]ва?|енко|ск(?:ий|ая))$")
 _ONSET = "[bcdfghjklmnpqrstwxyz]|[csz]h"
@@ -83,7 +84,10 @@ def name_parts(name: str) -> NameParts:
 
 def _starts_with_title(words: list[str]) -> bool:
     """Tan Sri is a title, and Tan alone a surname."""
-    return bool(words[1:]) and (set(words[0].split("-")) <= TITLES or words[:2] == ["tan", "sri"])
+    if len(words) < 2:
+        return False
+    styled = words[0] in _STYLES and (words[1] in TITLES or words[1] in _STYLES)
+    return styled or set(words[0].split("-")) <= TITLES or words[:2] == ["tan", "sri"]
 
 
 def _with_compounds(words: list[str]) -> list[str]:
