@@ -1,9 +1,10 @@
 """Redis with a replica, and a Redis Cluster that grows."""
 
+import signal
 from contextlib import closing
 
 import pytest
-from redis import Redis
+from redis import Redis, TimeoutError
 
 from deploy.local.servers.ports import Ports
 from deploy.local.servers.redis import Redis as RedisServer
@@ -53,6 +54,51 @@ def test_nothing_is_published_until_the_replica_has_it(replicated, monkeypatch):
     deployment.send([page(2)])
     worker.catch_up()
     assert (published, len(deployment.updates())) == ([1], 2)
+
+
+def test_one_frozen_replica_of_two_stops_nothing_and_is_waited_for_once_it_is_back(
+    replicated, tmp_path
+):
+    deployment, worker, _ = replicated
+    ports, primary = Ports(tmp_path), deployment.redis
+    second = RedisServer(tmp_path, "c", ports, None, primary=ports["a"])
+    try:
+        second.start()
+        wait_until(second.is_in_step)
+        for number in (2, 3):
+            deployment.send([page(number)])
+            worker.catch_up()
+            second.send(signal.SIGSTOP)
+        assert len(deployment.updates()) == 3
+        assert primary.info("replication")["connected_slaves"] == 2
+
+        tracker, progress = replicas.Replicas(primary), {"progress": "a"}
+        primary.hset("progress", "writer", "a")
+        with pytest.raises(TimeoutError, match="1 of 2"):
+            tracker.confirm(progress)
+        assert tracker.confirm(progress)
+        second.send(signal.SIGCONT)
+        wait_until(lambda: primary.set("more", 1) and primary.wait(2, 100) == 2)
+        assert tracker.confirm(progress)
+        second.send(signal.SIGSTOP)
+        with pytest.raises(TimeoutError, match="1 of 2"):
+            tracker.confirm(progress)
+    finally:
+        second.kill()
+
+
+def test_a_replica_that_is_being_sent_its_first_copy_is_not_waited_for(replicated):
+    deployment, worker, replica = replicated
+    primary = deployment.redis
+    primary.config_set("repl-diskless-sync-delay", 600)
+    replica.replicaof("NO", "ONE")
+    replica.set("own", "history")
+    replica.replicaof("127.0.0.1", primary.connection_pool.connection_kwargs["port"])
+    wait_until(lambda: primary.info("replication").get("slave0", {}).get("state") == "wait_bgsave")
+    deployment.send([page(2)])
+    worker.catch_up()
+    assert len(deployment.updates()) == 2
+    assert primary.info("replication")["slave0"]["state"] == "wait_bgsave"
 
 
 def test_a_failover_to_a_replica_that_was_cut_off_is_named_by_the_next_owner(replicated, tmp_path):
