@@ -8,6 +8,7 @@ from stream.cli.listing import counted
 from stream.cli.progress import track
 from stream.cli.recovery_options import add_recovery_options, refuse_loss
 from stream.cli.server_options import server_settings
+from stream.recovery import repartition
 from stream.recovery.epoch_change import open_epoch_change
 from stream.recovery.rebuild.command import losses, rebuild, wanted_deployment
 
@@ -16,7 +17,7 @@ _CONSEQUENCE = "The new state would lack the documents and judgements that are g
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_deployment_options(
-        parser, "What is left out stays. A new partition count makes the work topic anew."
+        parser, "What is left out stays. A new partition count alone needs no old messages."
     )
     parser.add_argument(
         "--discover",
@@ -32,6 +33,13 @@ def run(arguments: argparse.Namespace) -> int:
     requested = requested_settings(arguments)
     with open_epoch_change(servers, arguments.epoch) as epoch_change:
         wanted = wanted_deployment(epoch_change, requested, arguments.discover)
+        if repartition.is_enough(epoch_change, wanted):
+            moved = repartition.repartition(epoch_change, wanted, arguments.mapping)
+            names, count = counted(moved.names, "name"), counted(wanted.partitions, "partition")
+            print(
+                f"Moved {names} to {count} in epoch {wanted.epoch}. Start the workers, and back up."
+            )
+            return 0
         refuse_loss(arguments, losses(epoch_change), _CONSEQUENCE)
         done = rebuild(epoch_change, wanted, arguments.mapping, track)
     print(

@@ -7,7 +7,7 @@ import logging
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import msgspec
 from kafka.errors import TopicAuthorizationFailedError
@@ -50,10 +50,15 @@ class Survey:
     """What retention has removed from the documents topic ahead of the workers."""
 
 
-def survey(store: Store, admin: Admin, servers: ServerSettings) -> Survey:
+def survey(
+    store: Store, admin: Admin, servers: ServerSettings, may_have_grown: bool = False
+) -> Survey:
+    """With `may_have_grown`, partitions that were added to the work topic are passed over."""
     found = Survey()
     for kind in KINDS:
         if topic := describe_topic(admin, name := servers.topic(kind)):
+            if kind == "work" and may_have_grown:
+                topic = replace(topic, partitions=min(topic.partitions, store.keys.partitions))
             found.topics[kind] = topic
         details = _topic_faults(store, kind, servers.topic(kind), topic)
         found.findings += (Finding("topic", name, detail) for detail in details)
@@ -99,7 +104,8 @@ def _topic_faults(store: Store, kind: str, name: str, topic: Topic | None) -> It
     elif kind == "work" and topic.partitions != deployment.partitions:
         yield (
             f"The topic {name} now has {topic.partitions} partitions, not "
-            f"{deployment.partitions}. Stop the workers and run `namedis rebuild`."
+            f"{deployment.partitions}. Stop the workers and run `namedis rebuild --partitions "
+            f"{topic.partitions}`."
         )
 
 

@@ -10,7 +10,6 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from kafka import OffsetAndMetadata, errors
 from more_itertools import chunked
 from redis import Redis
 
@@ -19,7 +18,7 @@ from stream.deployment.stopped import require_stopped
 from stream.errors import Failure, WrongUsage
 from stream.messages.work import send_work, unpack_or_reject
 from stream.recovery import epochs
-from stream.servers.clients import Admin, Consumer, Producer, TopicPartition
+from stream.servers.clients import Admin, Consumer, Producer
 from stream.servers.kafka import (
     close_producer,
     connect_admin,
@@ -29,7 +28,7 @@ from stream.servers.kafka import (
 )
 from stream.servers.reading import read_range, retained
 from stream.servers.redis import connect_redis, redis_failures
-from stream.servers.topics import Topic, describe_topic, ensure_topics
+from stream.servers.topics import Commit, Topic, describe_topic, ensure_topics, set_commits
 from stream.settings import ServerSettings
 from stream.store.damage import DAMAGE
 from stream.store.deployment import Deployment, read_deployment, write_deployment
@@ -41,6 +40,9 @@ from stream.store.recovery.model import Recount
 from stream.store.recovery.notes import NotedNames, clear_spent_notes, note_keys
 from stream.store.recovery.records import NameRecord, RoutingRecord
 from stream.store.recovery.writing import Writer, empty_prefix
+
+STASH = "moving"
+"""The kind of topic that holds the state while its partitions change."""
 
 
 @contextmanager
@@ -100,13 +102,8 @@ class EpochChange:
 
     def place_group(self, topic: Topic, offsets: Mapping[int, int]) -> None:
         """Have the workers start at these offsets."""
-        commits = {
-            TopicPartition(topic.name, partition): OffsetAndMetadata(offset, "", -1)
-            for partition, offset in offsets.items()
-        }
-        for error in self.admin.alter_group_offsets(self.servers.group, commits).values():
-            if error is not errors.NoError:
-                raise error(f"cannot set the offsets of {self.servers.group}")
+        commits = [((topic.name, number), Commit(offset)) for number, offset in offsets.items()]
+        set_commits(self.admin, self.servers, commits)
 
     def finish(self, deployment: Deployment) -> None:
         """Queue every noted name to be published whole, even if empty, and let workers start."""
@@ -114,6 +111,8 @@ class EpochChange:
         for piece in chunked(self.names, 1000):
             send_work(self.producer, keys, "republish", piece)
         write_deployment(self.client, self.servers.prefix, replace(deployment, recovering=""))
+        if stash := self.topic(STASH):
+            self.admin.delete_topics([stash.name])
 
     @cached_property
     def published(self) -> epochs.Published:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from kafka import IsolationLevel, OffsetSpec, errors
+from kafka import IsolationLevel, OffsetAndMetadata, OffsetSpec, errors
 from kafka.admin import ConfigResource
 
 from stream.errors import Failure
@@ -178,3 +178,16 @@ def _create(admin: Admin, name: str, kind: str, partitions: int) -> Topic:
     except _REFUSED_CONFIG:
         # The most that some hosted brokers allow.
         return create_topic(admin, name, partitions, {"max.message.bytes": 8 << 20})
+
+
+def set_commits(
+    admin: Admin, settings: ServerSettings, wanted: Iterable[tuple[tuple[str, int], Commit]]
+) -> None:
+    """Commit offsets, by topic and partition, for the group while it has no members."""
+    offsets = {
+        TopicPartition(*place): OffsetAndMetadata(commit.offset, str(commit.overtakes), -1)
+        for place, commit in wanted
+    }
+    for error in admin.alter_group_offsets(settings.group, offsets).values() if offsets else ():
+        if error is not errors.NoError:
+            raise error(f"cannot set the offsets of {settings.group}")

@@ -14,7 +14,7 @@ from stream.worker.outages import Outage
 _QUICK_CHANGES = 1000
 
 
-class FollowedAudience(Watchlist):
+class FollowedAudience:
     """Catches up with Redis between the arrival of a document with no name and its routing.
 
     So a watch, or discovery, routes every document that is sent once Redis has it. Catching up
@@ -22,7 +22,7 @@ class FollowedAudience(Watchlist):
     """
 
     def __init__(self, store: Store, redis: Outage) -> None:
-        super().__init__()
+        self._watchlist = Watchlist()
         self.discover = store.deployment.discover
         self._store, self._watches = store, store.watches
         self._was_used = self._use_is_noted = False
@@ -31,6 +31,9 @@ class FollowedAudience(Watchlist):
         self._offsets = [-1] * store.keys.partitions
         self._is_stale = True
         self._lock = threading.Lock()
+
+    def __len__(self) -> int:
+        return len(self._watchlist)
 
     def note_arrival(self) -> None:
         self._is_stale = True
@@ -59,7 +62,7 @@ class FollowedAudience(Watchlist):
 
     def mentioned(self, layout: Layout) -> list[str]:
         with self._lock:
-            return super().mentioned(layout)
+            return self._watchlist.mentioned(layout)
 
     def _catch_up(self, most_changes: float) -> bool:
         if not self._is_stale:
@@ -85,9 +88,9 @@ class FollowedAudience(Watchlist):
                 stored = set(self._watches.names(partition))
                 added, removed = stored - held, held - stored
             for name in removed:
-                self.remove(name)
+                self._watchlist.remove(name)
             for name in added:
-                self.add(name)
+                self._watchlist.add(name)
             held ^= added | removed
             if latest:
                 self._offsets[partition] = latest[-1][1]
