@@ -1,9 +1,7 @@
 """One analysis of a page, which routing, cues, facts and passages all read."""
 
-import re
 from dataclasses import replace
 from functools import cached_property
-from urllib.parse import unquote
 
 import numpy as np
 import orjson
@@ -16,27 +14,25 @@ from namedis.evidence.cues import pack_cues
 from namedis.evidence.facts.extract import gather_facts
 from namedis.evidence.features import EXTRACTOR_VERSION, Features
 from namedis.evidence.passages import MAX_BODY, clipped, count_entries, shortened
-from namedis.evidence.phrases import capitalised_pairs, pack_people
 from namedis.evidence.spelling import spell
 from namedis.evidence.views import Blend
 from namedis.evidence.weighing import weigh
 from namedis.evidence.wording import StemmedPage, segmented, stemmed
 from namedis.names.finder import Mentions, find_mentions
 from namedis.names.normal import normalise_name
-from namedis.names.people import NamedPerson, find_people
+from namedis.names.people import NamedPerson, associates, gather_people, pack_people
+from namedis.names.recogniser import recognise
 from namedis.pages.copies import fingerprint
 from namedis.pages.layout import Layout, lay_out
 from namedis.pages.page import Page
 from namedis.pages.reading import read_page
 from namedis.text.folding import lowered
 from namedis.text.surrogates import well_formed
+from namedis.urls import host_and_path
 
 _BLEND = Blend()
 _TITLE = 120
 _MAX_RANK = 2**62
-_ADDRESS = re.compile(
-    r"(?:[a-z][a-z0-9+.-]*:)?//(?:[^/?#@]*@)?(?:www\d*\.)?([^/?#:\s]{1,253})(.{0,200})"
-)
 
 
 class Analysis:
@@ -74,7 +70,7 @@ class Analysis:
     @cached_property
     def layout(self) -> Layout:
         """The words of the whole page, with their blocks, sentences and languages."""
-        layout = lay_out(self.page, self._address)
+        layout = lay_out(self.page, host_and_path(self._url))
         if layout.words:
             return layout
         raise Rejected("no_text", "The document has no text in its title, snippet or body.")
@@ -82,7 +78,7 @@ class Analysis:
     @cached_property
     def people(self) -> tuple[NamedPerson, ...]:
         """Everybody whom the page names in two words or more."""
-        return find_people(self.layout)
+        return gather_people(self.layout, recognise(self.layout))
 
     def mentions(self, name: str) -> Mentions:
         """Where a name is in `layout`."""
@@ -100,14 +96,12 @@ class Analysis:
         return Analysis(self.document, replace(self.page, body=body))._features(name, blend)
 
     @cached_property
-    def _address(self) -> tuple[str, str]:
-        """The URL's host without "www.", and the start of its path, both in lower case."""
-        parts = _ADDRESS.match(self._url.lower())
-        return (parts[1], unquote(parts[2])) if parts else ("", "")
-
-    @cached_property
     def _stems(self) -> Layout:
         return stemmed(self.layout)
+
+    @cached_property
+    def _packed_people(self) -> bytes:
+        return pack_people(self.people)
 
     def _features(self, name: str, blend: Blend) -> Features:
         document, page, url, layout = self.document, self.page, self._url, self.layout
@@ -115,17 +109,17 @@ class Analysis:
         evidence = weigh(segmented(StemmedPage(self._stems, mentions, layout.tokens.terms)), blend)
         if evidence.layout is layout:
             counts = WordCounts.from_views(layout, evidence.vocabulary, evidence.views)
-            pairs = evidence.pairs
         else:
-            counts, pairs = WordCounts.of(layout, mentions), capitalised_pairs(layout)
+            counts = WordCounts.of(layout, mentions)
         spelt, keywords, phrases = spell(evidence, counts)
-        facts, excerpt, passage = gather_facts(document, page, layout, mentions, name)
+        others = associates(self.people, mentions)
+        facts, excerpt, passage = gather_facts(document, page, layout, mentions, name, others)
         published = document.published or page.published
         meta = orjson.dumps(document.meta, option=orjson.OPT_SORT_KEYS) if document.meta else b""
         return Features(
             id=well_formed(document.id),
             url=url,
-            site=self._address[0],
+            site=host_and_path(url)[0],
             rank=None if document.rank is None else max(min(document.rank, _MAX_RANK), -_MAX_RANK),
             title=well_formed(shortened(page.title, _TITLE)),
             excerpt=excerpt,
@@ -134,7 +128,7 @@ class Analysis:
             entries=count_entries(layout, mentions),
             packed_bags=counts.packed_bags(),
             packed_cues=pack_cues(evidence),
-            packed_people=pack_people(layout, *pairs),
+            packed_people=self._packed_people,
             packed_keywords=well_formed(" ".join(dict.fromkeys(keywords))),
             packed_phrases=well_formed("\n".join(dict.fromkeys(phrases))),
             spelt_terms=np.array(list(spelt), "<u4").tobytes(),

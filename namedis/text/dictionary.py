@@ -45,6 +45,7 @@ class Dictionary:
     language: str
     word_stems: Table
     """The stem of each listed word."""
+    word_rarities: Table
     stem_rarities: Table
     """From the summed frequencies of each stem's listed words."""
     stop_words: NDArray[np.uint32]
@@ -76,6 +77,7 @@ def dictionary(language: str) -> Dictionary:
     return Dictionary(
         language,
         Table(distinct, stem_terms[firsts]),
+        Table(distinct, (centibels[firsts] // 4).astype(np.uint32)),
         Table(distinct_stems, rarities.astype(np.uint32)),
         np.unique(terms[stop]),
         np.unique(_hashes(stems(_stock_words().get(language, "").split(), language))),

@@ -6,19 +6,19 @@ characters. A word's hash is a polynomial in its characters, so one running sum 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from more_itertools import sliced
 from numpy.typing import NDArray
 
-from namedis.text.characters import BREAK, DIGIT, UNSPACED, classify
+from namedis.text.characters import BREAK, DIGIT, UNSPACED, classify, code_points
 
 _BASE = 0x9E3779B1
 _PAIR = np.uint32(0x85EBCA6B)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Tokens:
     """The words of a text, in order."""
 
@@ -33,6 +33,11 @@ class Tokens:
 
     def __len__(self) -> int:
         return len(self.terms)
+
+    @cached_property
+    def codes(self) -> NDArray[np.uint32]:
+        """The code point of each character."""
+        return code_points(self.text)
 
 
 def tokenise(text: str) -> Tokens:

@@ -1,0 +1,1 @@
+"""Fit and measure the finder of people."""
