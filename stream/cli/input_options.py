@@ -3,13 +3,14 @@
 import argparse
 import codecs
 import os
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from namedis.errors import Rejected
 from namedis.names.normal import checked_name
 from stream.cli.problems import Problems
 from stream.errors import Failure, WrongUsage
-from stream.messages.mapping import PRESETS, FieldMapping
+from stream.messages.mapping import PRESETS, TARGETS, FieldMapping
 from stream.readers.entries import Problem
 from stream.readers.name_lists import read_name_list
 from stream.readers.options import ReadOptions
@@ -21,8 +22,8 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
         "inputs",
         metavar="INPUT",
         nargs="+",
-        help="JSON Lines, JSON, CSV, TSV, WARC, WET, WACZ, a saved page, a PDF or Word file, "
-        "plain or packed; a folder of these; a WePS corpus; or - for standard input",
+        help="JSON Lines, JSON, CSV, TSV, RSS, Atom, WARC, WET, WACZ, a saved page, a PDF or Word "
+        "file, plain or packed; a folder of these; a WePS corpus; or - for standard input",
     )
     _add_read_options(parser)
 
@@ -47,6 +48,10 @@ def _add_read_options(parser: argparse.ArgumentParser) -> None:
         "--names", metavar="FILE", type=Path, help="the same, one name a line, or a table"
     )
     add_mapping_option(parser)
+    add_encoding_option(parser)
+
+
+def add_encoding_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--encoding", type=_encoding, help="of the files, if not Unicode or Windows-1252"
     )
@@ -58,7 +63,7 @@ def add_mapping_option(parser: argparse.ArgumentParser) -> None:
         "--map",
         dest="mapping",
         metavar="SPEC",
-        type=_mapping,
+        type=mapping_type(),
         default=os.environ.get("NAMEDIS_MAP") or None,
         help=f"where messages hold their fields: {', '.join(PRESETS)}, or FIELD=PATH, "
         "joined by commas (NAMEDIS_MAP)",
@@ -99,11 +104,16 @@ def _listed(path: Path | None, encoding: str | None) -> list[str]:
     return names
 
 
-def _mapping(text: str) -> FieldMapping:
-    try:
-        return FieldMapping.parse(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+def mapping_type(targets: Sequence[str] = TARGETS) -> Callable[[str], FieldMapping]:
+    """The type of a flag that maps a user's own fields to these."""
+
+    def mapping(text: str) -> FieldMapping:
+        try:
+            return FieldMapping.parse(text, targets)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return mapping
 
 
 def _encoding(label: str) -> str:

@@ -7,15 +7,15 @@ from namedis.clusters.inputs import Watch
 from namedis.commands import checked_watch, watch_fields
 from namedis.errors import Rejected
 from stream.cli.fact_options import add_fact_options
+from stream.cli.input_options import add_encoding_option
 from stream.cli.listing import counted
 from stream.cli.problems import Problems
 from stream.cli.server_options import add_server_options, server_settings
+from stream.cli.watch_lists import LIST_FORMATS, add_list_mapping, listed_watches
 from stream.cli.watch_waiting import add_timeout_option, wait_for_workers
-from stream.errors import Failure, WrongUsage
+from stream.errors import WrongUsage
 from stream.messages.outgoing import encode
 from stream.messages.sending import open_sender
-from stream.readers.entries import Problem
-from stream.readers.watch_lists import read_watch_list
 
 _DETAILS = ("names", "description", "born", "identifiers", "facts")
 
@@ -24,12 +24,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     which = parser.add_mutually_exclusive_group(required=True)
     which.add_argument("id", metavar="ID", nargs="?", help="your own; it replaces a watch with it")
     which.add_argument(
-        "--file", metavar="FILE", help="many watches, as CSV or JSON Lines; - for standard input"
+        "--file", metavar="FILE", help=f"many watches, as {LIST_FORMATS}; - for standard input"
     )
     parser.add_argument("--name", dest="names", metavar="NAME", action="append", help="may repeat")
     parser.add_argument("--description", metavar="TEXT", help='such as "cellist, Ljubljana"')
     add_fact_options(parser)
-    parser.add_argument("--encoding", help="of the file, if not Unicode or Windows-1252")
+    add_list_mapping(parser, "--map")
+    add_encoding_option(parser)
     add_timeout_option(parser)
     add_server_options(parser)
 
@@ -61,12 +62,4 @@ def _one(arguments: argparse.Namespace) -> Watch:
 def _listed(arguments: argparse.Namespace, problems: Problems) -> list[Watch]:
     if any(getattr(arguments, key) for key in _DETAILS):
         raise WrongUsage("With --file, the names and details come from the file.")
-    watches = []
-    for item in read_watch_list(arguments.file, arguments.encoding):
-        if isinstance(item, Problem):
-            problems.report(item)
-        else:
-            watches.append(item)
-    if not watches:
-        raise Failure(f"There is no usable watch in {arguments.file}.")
-    return watches
+    return listed_watches(arguments.file, arguments, problems)

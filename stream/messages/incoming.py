@@ -10,7 +10,7 @@ from namedis.errors import Rejected
 from namedis.names.normal import checked_name
 from stream.messages.decoding import Record, decode
 from stream.messages.fields import base64_body
-from stream.messages.mapping import FieldMapping
+from stream.messages.mapping import FieldMapping, mapping_for
 
 Incoming: TypeAlias = Document | Command
 
@@ -32,6 +32,7 @@ def parse(
     if not raw:
         raise Rejected("invalid_json", "The message is empty.")
     record = decode(raw)
+    mapping = mapping_for(record, mapping)
     return interpret(mapping.apply(record) if mapping else record, timestamp_ms, nameless=nameless)
 
 

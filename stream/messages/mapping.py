@@ -1,6 +1,7 @@
 """Find the fields of a document in a crawler's own message."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -19,6 +20,7 @@ PRESETS = {
     "status=status_code",
     # Mapping a field to itself takes it out of its array.
     "nutch": "name=name,id=id,url=url,rank=rank,title=title,text=content",
+    "news-please": "text=maintext,snippet=description,published=date_publish",
 }
 
 _MAY_BE_LISTS = ("person", "snippet", "html", "text")
@@ -37,16 +39,16 @@ class FieldMapping:
     paths: tuple[tuple[str, str], ...]
 
     @classmethod
-    def parse(cls, text: str) -> Self:
+    def parse(cls, text: str, targets: Sequence[str] = TARGETS) -> Self:
         """Read presets and FIELD=PATH pairs, separated by commas. Of two, the later wins."""
         paths = {}
         for part in text.split(","):
             for pair in PRESETS.get(part.strip().lower(), part).split(","):
                 field, _, path = map(str.strip, pair.partition("="))
-                if field not in TARGETS or not path:
+                if field not in targets or not path:
                     raise ValueError(
                         f"{pair!r} is neither a preset ({', '.join(PRESETS)}) nor FIELD=PATH "
-                        f"with a field among {', '.join(TARGETS)}"
+                        f"with a field among {', '.join(targets)}"
                     )
                 paths[field] = path
         return cls(tuple(paths.items()))
@@ -65,9 +67,9 @@ class FieldMapping:
         for field, path in self.paths:
             value = _find(record, path)
             if field in FACT_FIELDS:
-                add_fact(mapped, field, _find_all(record, path))
+                add_fact(mapped, field, find_all(record, path))
             elif field == "names":
-                mapped[field] = _find_all(record, path) or _find(record, path)
+                mapped[field] = find_all(record, path) or _find(record, path)
             elif field == "status":
                 _check_status(path, value)
             elif field == "body" and value is not None:
@@ -78,6 +80,16 @@ class FieldMapping:
         return mapped
 
 
+NEWS_PLEASE = FieldMapping.parse("news-please")
+
+
+def mapping_for(record: Record, given: FieldMapping | None) -> FieldMapping | None:
+    """A record of news-please is known by its fields, and needs no `--map`."""
+    if "maintext" not in record and "date_publish" not in record:
+        return given
+    return FieldMapping(NEWS_PLEASE.paths + (given.paths if given else ()))
+
+
 def add_fact(record: Record, field: str, value: object) -> None:
     """Set one of `FACT_FIELDS` in a record's `facts`, which a table's cell may hold as JSON."""
     if value not in (None, []):
@@ -86,7 +98,7 @@ def add_fact(record: Record, field: str, value: object) -> None:
         record["facts"] = {**facts, field.removeprefix("facts."): value}
 
 
-def _find_all(record: Record, path: str) -> Any:
+def find_all(record: Record, path: str) -> Any:
     """As `_find`, but through every item of an array: `authors.name` gives all the names."""
     if path in record:
         return record[path]

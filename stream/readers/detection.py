@@ -6,10 +6,11 @@ from pathlib import PurePath
 from namedis.pages.binary import PDF, ZIP, file_format
 from stream.messages.mapping import FieldMapping
 from stream.readers.compression import SUFFIX
+from stream.readers.entries import Unreadable
 from stream.readers.pages import is_word_file
 from stream.readers.tables import document_header
 
-PAGE_FORMATS = ("warc", "wacz", "html", "text", "attachment")
+PAGE_FORMATS = ("warc", "wacz", "html", "text", "attachment", "feed")
 """Those whose documents carry no name. The others are "json", "lines" and "table"."""
 
 _SUFFIXES = {
@@ -25,6 +26,18 @@ _BY_SUFFIX = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in
 _SPREAD_JSON = re.compile(r"\s*+(\[\s*+[{\]]|\{[ \t]*+[\r\n])")
 _JSON_LINE = re.compile(r'\s*+\{|(?s:.*?)[\r\n]\{"')
 _HTML = re.compile(r"<(!doctype\s+html|html|head|body)\b", re.IGNORECASE)
+_FEED = re.compile(
+    r"\s*(?:<\?[^>]*>\s*|<!-.*?->\s*|<!DOC[^>[]*(?:\[.*?\]\s*)?>\s*)*+<(?:rss|feed|rdf:RDF)\b", re.S
+)
+_OFFICIAL_LISTS = {
+    "OFAC": r"^\W*\d+\W[^\r\n]*\W-0- ?\W|<sdnList\b|<Sanctions\b[^>]*sanctionsList",
+    "US": r"\bsource\W+entity.?number\b|\"sources_used\"",
+    "UN": r"<CONSOLIDATED_LIST\b",
+    "EU": r"\bEntity.?Logical.?Id\b|<export\b[^>]*/fsd/",
+    "UK": r"\bName.?6\W+Name.?1\b|<ArrayOfFinancialSanctionsTarget\b|<Designations\b",
+}
+"""Each spreads a person over rows, files or remarks in its own way, and would be half read."""
+_NEWSML = re.compile(r"<(?:NewsML|newsItem|newsMessage|nitf)\b")
 _WACZ = re.compile(rb"datapackage\.json|archive/[^\0]{1,200}\.warc|indexes/index\.|pages/pages\.")
 _NOT_READ = {
     "an Excel workbook; save the sheet as CSV": rb"PK\x03\x04.*?xl/",
@@ -54,6 +67,11 @@ def detect_format(
             return "wacz"
         is_word = binary == ZIP and (kind == "attachment" or is_word_file(start))
         return "attachment" if binary == PDF or is_word else None
+    if _FEED.match(text):
+        return "feed"
+    is_page = kind == "html" or (in_folder and kind == "text") or "<html" in text[:2000].lower()
+    if kind != "lines" and not is_page:
+        refuse_known_layouts(text)
     if kind in ("json", "html") or (kind == "text" and in_folder):
         return kind
     if kind == "lines":
@@ -64,11 +82,23 @@ def detect_format(
     return None if not kind and _described(start) else _by_content(kind, text, mapping)
 
 
+def refuse_known_layouts(text: str) -> None:
+    """Raises `Unreadable` for a file that looks readable and is not, with what to give instead."""
+    for publisher, layout in _OFFICIAL_LISTS.items():
+        if re.search(layout, text[:2000], re.IGNORECASE | re.MULTILINE):
+            raise Unreadable(
+                f"This is the {publisher} sanctions list in its own layout; give OpenSanctions' "
+                "edition of it, as entities.ftm.json or targets.simple.csv"
+            )
+    if text.lstrip().startswith("<") and _NEWSML.search(text, 0, 2000):
+        raise Unreadable("This is NewsML or NITF; give RSS, Atom, JSON Feed or JSON Lines")
+
+
 def describe_foreign(start: bytes) -> str:
     """What a file in none of the formats is, and what to do about it."""
     return _described(start) or (
         f"{file_format(start) or 'in no known format'}; give JSON Lines, JSON, CSV or TSV with a "
-        "header, HTML, text, PDF, Word, WARC, WET or WACZ"
+        "header, RSS, Atom, HTML, text, PDF, Word, WARC, WET or WACZ"
     )
 
 

@@ -9,11 +9,13 @@ from stream.errors import WrongUsage
 from stream.readers.compression import BYTES_PER_BYTE, FREE_BYTES, unpacked
 from stream.readers.detection import PAGE_FORMATS, describe_foreign, detect_format
 from stream.readers.entries import DAMAGE, Entry, Problem, Unreadable, cause
+from stream.readers.feeds import read_feed, with_feed_items
 from stream.readers.json_records import read_json, read_json_lines
 from stream.readers.lines import Lines
 from stream.readers.options import ReadOptions
 from stream.readers.pages import read_saved_page
 from stream.readers.tables import document_header, read_table
+from stream.readers.unused import with_unused_fields
 from stream.readers.warc import read_warc
 
 _WACZ_MEMBER = re.compile(r"archive/.*\.warc(?:\.gz|\.zst)?|.*\.wacz")
@@ -58,12 +60,14 @@ def _read(
             return read_warc(label, lines.head, stream)
         case "wacz":
             return _read_wacz(label, stream)
-        case "json":
-            return read_json(label, lines)
-        case "lines":
-            return read_json_lines(label, lines)
+        case "feed":
+            return read_feed(label, stream)
+        case "json" | "lines":
+            records = (read_json if kind == "json" else read_json_lines)(label, lines)
+            return with_unused_fields(label, with_feed_items(records), options.mapping)
         case "table":
-            return read_table(label, lines, document_header(lines.head, options.mapping))
+            rows = read_table(label, lines, document_header(lines.head, options.mapping))
+            return with_unused_fields(label, rows, options.mapping)
     encoding = options.encoding if lines.encoding.startswith("utf-8") else lines.encoding
     return iter([read_saved_page(label, stream, kind != "text", encoding)])
 

@@ -14,10 +14,12 @@ from namedis.names.watchlist import Watchlist
 from stream.messages.decoding import Record, decode
 from stream.messages.fields import FIELDS
 from stream.messages.incoming import Incoming, interpret
+from stream.messages.mapping import mapping_for
 from stream.messages.outgoing import encode
 from stream.readers.entries import Entry, Problem, with_totals
 from stream.readers.options import ReadOptions
 from stream.readers.sources import read_entries
+from stream.readers.unused import unread_text
 
 _KNOWN = frozenset((*FIELDS, "person"))
 
@@ -68,7 +70,12 @@ class Interpreter:
             record["name"] = next(iter(self._names.values()))
         listed = record.get("names") is not None
         routed = _blank(record.get("name")) and (listed or entry.watched or self._has_watches())
-        name, incoming = _interpret(record, routed)
+        try:
+            name, incoming = _interpret(record, routed)
+        except Rejected as error:
+            if error.reason == "no_text" and (path := unread_text(record, self._mapping)):
+                raise Rejected("no_text", f"{error.detail} Give --map text={path}.") from None
+            raise
         message = Message(entry.origin, name, incoming, record)
         if not isinstance(incoming, Document):
             return [message]
@@ -76,6 +83,10 @@ class Interpreter:
             Problem.tallied(entry.origin, "left_out", f"Unusable values of {field}, left out")
             for field in incoming.unusable
         ]
+        if path := unread_text(record, self._mapping):
+            # Where the text decides whom a record is about, it is an error not to have read it.
+            things = f"Records whose text is in the field {path}, which needs --map text={path}"
+            left_out.append(Problem(entry.origin, "unread", things, bool(name), tally=True))
         if unnamed and (entry.found or len(self._names) > 1):
             return [self._for_mentioned(message, incoming), *left_out]
         return [message, *left_out]
@@ -98,7 +109,8 @@ class Interpreter:
         for key in [key for key in record if key not in _KNOWN]:
             if (field := key.strip().lower()) in _KNOWN and record.get(field) is None:
                 record[field] = record[key]
-        return self._mapping.apply(record) if self._mapping and not entry.found else record
+        mapping = None if entry.found else mapping_for(record, self._mapping)
+        return mapping.apply(record) if mapping else record
 
 
 def read_messages(inputs: Sequence[str], options: ReadOptions) -> Iterator[Message | Problem]:

@@ -14,6 +14,7 @@ from namedis.pages.binary import file_format
 from stream.errors import Failure
 from stream.readers.compression import unpacked
 from stream.readers.entries import DAMAGE, Problem, Unreadable, cause
+from stream.readers.headings import plain_heading
 from stream.readers.lines import Lines
 from stream.readers.tables import SEPARATORS, find_header
 
@@ -51,7 +52,7 @@ def read_name_list(path: str, encoding: str | None = None) -> Iterator[Listed | 
 
 def _rows(path: str, lines: Lines) -> Iterator[Listed | Problem]:
     start, separator, columns, header = 0, "", tuple[str, ...](), ""
-    found = find_header(lines.head, _BY_HEADING, alone={"name"})
+    found = find_header(lines.head, lambda cell: _BY_HEADING.get(plain_heading(cell), ""), {"name"})
     if found and ("name" in found.columns or {"first", "last"} <= set(found.columns)):
         start, separator, columns = found.line, found.separator, found.columns
     for number, line in lines:

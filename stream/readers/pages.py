@@ -3,8 +3,6 @@
 import re
 from typing import IO
 
-from w3lib.encoding import resolve_encoding
-
 from namedis.pages.binary import file_format
 from namedis.pages.decoding import to_text
 from stream.messages.decoding import MAX_MESSAGE_BYTES, Record, too_large
@@ -22,10 +20,10 @@ def read_saved_page(
         return Problem.of(label, too_large())
     saved = _SAVED_FROM.search(body, 0, 4096) if is_html else None
     url = saved[1].decode() if saved else ""
-    if encoding and not resolve_encoding(encoding) and not file_format(body):
-        # Python knows encodings that the web does not, such as UTF-32 and cp437.
-        body, encoding = body.decode(encoding, "replace").encode(errors="replace"), "utf-8"
-    return Entry(label, {"id": label, "url": url, **body_field(body, is_html, encoding)}, True)
+    field = body_field(body, is_html, None)
+    if encoding and not file_format(body):
+        field = {"html" if is_html else "text": body.decode(encoding, "replace")}
+    return Entry(label, {"id": label, "url": url, **field}, True)
 
 
 def body_field(body: bytes, is_html: bool, charset: str | None) -> Record:

@@ -3,20 +3,23 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
 
+from namedis.errors import Rejected
 from namedis.fields import NO_VALUE
 from stream.messages.decoding import MAX_MESSAGE_BYTES, too_large
 from stream.messages.fields import DOCUMENT_FIELDS, FACT_FIELDS, FIELDS
-from stream.messages.mapping import FieldMapping, add_fact
+from stream.messages.mapping import NEWS_PLEASE, FieldMapping, add_fact
 from stream.readers.entries import Entry, Problem, Unreadable
+from stream.readers.headings import plain_heading
 from stream.readers.lines import Lines
 
 MAX_TITLE_ROWS = 100
 SEPARATORS = "\t,;|"
 _BODIES = {"title", "snippet", "html", "html_base64", "text"}
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d\d")
+_WHOLE = re.compile(r"(\d+)[.,]00?")
 _LINE_END = re.compile("\r\n?|\n")
 
 
@@ -33,21 +36,18 @@ class Header:
 def document_header(head: str, mapping: FieldMapping | None) -> Header | None:
     """The header of a table of documents, in which a lone column of text is enough."""
     paths = [path for _, path in mapping.paths] if mapping else []
-    columns = (*FIELDS, *FACT_FIELDS, "person", *paths)
-    return find_header(head, dict(zip(columns, columns, strict=True)), {*_BODIES, *paths})
+    columns = (*FIELDS, *FACT_FIELDS, "person", *(path for _, path in NEWS_PLEASE.paths), *paths)
+    known = {plain_heading(column): column for column in columns}
+    return find_header(head, lambda cell: known.get(plain_heading(cell), ""), {*_BODIES, *paths})
 
 
-def find_header(head: str, headings: Mapping[str, str], alone: Set[str]) -> Header | None:
-    """The first row that names two columns; failing that, one of those that suffice `alone`.
-
-    `headings` gives the column that each heading names. Case and punctuation do not matter.
-    """
-    known = {plain_heading(heading): column for heading, column in headings.items()}
+def find_header(head: str, column_of: Callable[[str], str], alone: Set[str]) -> Header | None:
+    """The first row that names two columns; failing that, one of those that suffice `alone`."""
     candidates = []
     for number, line in enumerate(_LINE_END.split(head)[: MAX_TITLE_ROWS + 1], 1):
         for separator in SEPARATORS:
             cells = tuple(map(str.strip, next(_reader([line], separator, strict=False), [])))
-            columns = tuple(known.get(plain_heading(cell), "") for cell in cells)
+            columns = tuple(map(column_of, cells))
             found = set(filter(None, columns))
             if len(found) > 1:
                 return Header(number, separator, columns, cells)
@@ -66,6 +66,8 @@ def read_table(label: str, lines: Lines, header: Header | None) -> Iterator[Entr
     for column in filter(None, header.columns):
         if header.columns.count(column) > 1:
             raise Unreadable(f"The header on line {header.line} has two columns called {column}")
+    # A column that is not read keeps its heading, so that the user can be told of it.
+    keys = [column or cell for column, cell in zip(header.columns, header.cells, strict=True)]
     for number, row in _Rows(label, lines, header):
         if isinstance(row, Problem):
             yield row
@@ -75,22 +77,32 @@ def read_table(label: str, lines: Lines, header: Header | None) -> Iterator[Entr
             detail = f"The row has {len(cells)} cells and the header {width}; is a quote missing?"
             yield Problem(f"{label}:{number}", "invalid_row", detail)
         elif any(cells) and cells != header.cells:
-            yield _entry(f"{label}:{number}", zip(header.columns, cells, strict=False))
+            yield _entry(f"{label}:{number}", zip(keys, cells, strict=False))
+
+
+def spreadsheet_id(cell: str) -> str:
+    """A whole number that a spreadsheet wrote with decimals is the number. Raises `Rejected`.
+
+    >>> spreadsheet_id("1017.0"), spreadsheet_id("007"), spreadsheet_id("1.000")
+    ('1017', '007', '1.000')
+    """
+    if _ROUNDED.fullmatch(cell):
+        detail = f"A spreadsheet has rounded the id to {cell}; format the column as text."
+        raise Rejected("invalid_row", detail)
+    return whole[1] if (whole := _WHOLE.fullmatch(cell)) else cell
 
 
 def _entry(origin: str, cells: Iterable[tuple[str, str]]) -> Entry | Problem:
     # Taken as ids, "NA" or a rounded number would make many documents one.
     record = {column: cell for column, cell in cells if column and cell not in NO_VALUE}
-    if _ROUNDED.fullmatch(record.get("id", "")):
-        detail = f"A spreadsheet has rounded the id to {record['id']}; format the column as text."
-        return Problem(origin, "invalid_row", detail)
+    try:
+        if "id" in record:
+            record["id"] = spreadsheet_id(record["id"])
+    except Rejected as error:
+        return Problem.of(origin, error)
     for field in FACT_FIELDS:
         add_fact(record, field, record.get(field))
     return Entry(origin, record)
-
-
-def plain_heading(heading: str) -> str:
-    return re.sub(r"[\W_]+", "", heading.casefold())
 
 
 def _reader(lines: Iterable[str], separator: str, strict: bool = True) -> Iterator[list[str]]:

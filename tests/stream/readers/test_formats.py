@@ -160,7 +160,7 @@ def test_a_given_name_fills_in_documents_but_never_commands(tmp_path):
         ("a.xlsx", b"PK\x03\x04" + bytes(40), "save the sheet as CSV"),
         ("a.parquet", b"PAR1\x15\x04", "a Parquet file"),
         ("a.arc", b"filedesc://a.arc 0.0.0.0", "an ARC file"),
-        ("a.xml", b"<?xml version=\x271.0\x27?><feed/>", "XML"),
+        ("a.xml", b"<?xml version=\x271.0\x27?><records/>", "XML"),
         ("a.doc", b"\xd0\xcf\x11\xe0", "old or encrypted Office"),
         ("a.dat", b"just words", "no known format"),
         ("a.csv", b"who,what\nA,b\n", "--map name=COLUMN"),

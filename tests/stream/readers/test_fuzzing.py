@@ -52,7 +52,8 @@ def test_any_layout_of_an_array_gives_its_elements(texts, indent, escaped):
         {"name": "A", "id": n, "links": [{text: {}}], "text": text} for n, text in enumerate(texts)
     ]
     content = json.dumps(records, indent=indent, ensure_ascii=escaped).encode()
-    assert [message.incoming.text for message in messages("a.json", content)] == texts
+    *found, unused = messages("a.json", content)
+    assert ([message.incoming.text for message in found], unused.reason) == (texts, "passed_over")
 
 
 @given(st.lists(TEXT, min_size=1, max_size=4), st.sampled_from(",;\t|"))
