@@ -24,9 +24,11 @@ from namedis.names.normal import normalise_name
 from namedis.results import Cluster
 from namedis.settings import Settings
 from namedis.watches import Match
+from namedis.watches.alerts import Alert
 from namedis.watches.findings import Evidence
 
 __all__ = [
+    "Alert",
     "Cluster",
     "ClusterChange",
     "Comparison",

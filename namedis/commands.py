@@ -30,7 +30,9 @@ MAX_BY_CHARACTERS = 200
 MAX_DESCRIPTION_CHARACTERS = MAX_NOTE_CHARACTERS = 2_000
 MAX_NAMES_OF_WATCH = MAX_IDENTIFIERS = 20
 VERDICTS: Final[tuple[Verdict, ...]] = ("same", "different", "unsure")
-OPS = ("delete", "forget", "allow", *VERDICTS, "watch", "unwatch", "decide")
+OPS_OF_A_WATCH = ("watch", "unwatch", "decide")
+"""These have no name."""
+OPS = ("delete", "forget", "allow", *VERDICTS, *OPS_OF_A_WATCH)
 
 Fields = Mapping[str, object]
 

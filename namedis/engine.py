@@ -1,7 +1,7 @@
 """The library's front door: feed documents, get the updates, read the clusters."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -9,9 +9,17 @@ from namedis import results, saving
 from namedis.clusters.caches import LiveName
 from namedis.clusters.confidence import confidence
 from namedis.clusters.explain import Explanation, explain
-from namedis.clusters.inputs import Delete, Input, Judgement, Unwatch, Verdict, WatchJudgement
+from namedis.clusters.inputs import (
+    Decide,
+    Delete,
+    Input,
+    Judgement,
+    Unwatch,
+    Verdict,
+    WatchJudgement,
+)
 from namedis.clusters.updates import Update
-from namedis.commands import checked_command, checked_description, checked_watch
+from namedis.commands import checked_command, checked_decision, checked_description, checked_watch
 from namedis.documents import Document
 from namedis.evidence.analysis import Analysis
 from namedis.evidence.extract import extract
@@ -22,6 +30,7 @@ from namedis.registry import DEFAULT_METHOD, make_method
 from namedis.routing import Nameless
 from namedis.settings import Settings
 from namedis.watches import Match, match
+from namedis.watches.alerts import Alert
 
 
 class Disambiguator:
@@ -42,16 +51,24 @@ class Disambiguator:
     """
 
     def __init__(
-        self, method: str = DEFAULT_METHOD, settings: Settings | None = None, discover: bool = False
+        self,
+        method: str = DEFAULT_METHOD,
+        settings: Settings | None = None,
+        discover: bool = False,
+        on_alert: Callable[[Alert], object] | None = None,
     ) -> None:
-        """With `discover`, a document that has no name goes to everybody whom it names."""
+        """With `discover`, a document that has no name goes to everybody whom it names.
+
+        `on_alert` is given each alert that is raised, changed or withdrawn, before a call returns.
+        """
+        self._on_alert = on_alert
         self._method, self._settings = method, settings or Settings()
         self._memory = InMemoryClusterer(make_method(method, settings), discover=discover)
 
     @classmethod
-    def load(cls, path: str | Path) -> Self:
+    def load(cls, path: str | Path, on_alert: Callable[[Alert], object] | None = None) -> Self:
         """Go on from a file that `save` wrote. Raises `OSError` or `ValueError`."""
-        loaded = cls()
+        loaded = cls(on_alert=on_alert)
         loaded._memory, loaded._method, loaded._settings = saving.load(Path(path))
         return loaded
 
@@ -124,9 +141,46 @@ class Disambiguator:
         """Remove a watch, if it is there."""
         return self._apply("", Unwatch(identifier("id", id)))
 
+    def alerts(
+        self, watch: str | None = None, *, decision: str | None = None, least: float = 0.0
+    ) -> list[Alert]:
+        """The alerts in force, newest first. From a confidence of 0.5 an alert is a match."""
+        found = self._memory.inboxes.alerts(None if watch is None else identifier("watch", watch))
+        return [a for a in found if a.confidence >= least and decision in (None, a.decision)]
+
+    def decide(
+        self,
+        watch: str,
+        document: str,
+        decision: str,
+        *,
+        by: str = "",
+        note: str = "",
+        version: int = 0,
+    ) -> list[Alert]:
+        """Set an alert and its copies to `confirmed`, `dismissed` or `open`, and return them.
+
+        Given the alert's `version` as it was seen, this is rejected if another has decided since.
+        """
+        alert = {"watch": watch, "document": document, "version": version}
+        given = {"decision": decision, "by": by, "note": note, **alert}
+        self._memory.apply("", checked_decision(given, time.time_ns() // 1_000_000))
+        return self._announce()
+
+    def decisions(self, watch: str, document: str) -> list[Decide]:
+        """Every decision and reversal on an alert, oldest first."""
+        ids = identifier("watch", watch), identifier("document", document)
+        lead = self._memory.inboxes.shelf.lead(*ids)
+        return list(lead.history) if lead else []
+
     def refit(self) -> list[Update]:
         """Recount the statistics across names, and decide afresh each name that is due."""
-        return list(self._memory.refit())
+        self._memory.recount()
+        updates: list[Update] = []
+        for of_one_name in self._memory.refit_names():
+            updates += of_one_name
+            self._announce()
+        return updates
 
     def names(self) -> list[str]:
         """The normalised names that have documents, in order."""
@@ -162,7 +216,16 @@ class Disambiguator:
         return self._memory.live(checked_name(name))
 
     def _apply(self, name: str, given: Input | Nameless) -> list[Update]:
-        return list(self._memory.apply(name, given))
+        updates = list(self._memory.apply(name, given))
+        self._announce()
+        return updates
+
+    def _announce(self) -> list[Alert]:
+        alerts = list(self._memory.inboxes.events)
+        if self._on_alert:
+            for alert in alerts:
+                self._on_alert(alert)
+        return alerts
 
     def _command(self, op: str, name: str, **given: object) -> list[Update]:
         return self._apply(checked_name(name), checked_command(op, given))

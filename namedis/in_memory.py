@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from namedis.background.model import Model
 from namedis.clusters.caches import LiveName
-from namedis.clusters.inputs import Delete, Input, Unwatch, Watch
+from namedis.clusters.inputs import Decide, Delete, Input, Unwatch, Watch
 from namedis.clusters.records import Stored
 from namedis.clusters.refit import is_due, propose
 from namedis.clusters.state import NameState
@@ -13,10 +13,12 @@ from namedis.clusters.step import step
 from namedis.clusters.updates import Update
 from namedis.errors import Rejected
 from namedis.evidence.features import Features
+from namedis.local_inboxes import LocalInboxes, Requests
 from namedis.methods.interface import Method
 from namedis.names.normal import name_hash
 from namedis.names.watchlist import Watchlist
 from namedis.routing import Nameless, Routable, Routed, Router, departure, no_name
+from namedis.watches.alerts import Alert
 
 
 class InMemoryClusterer:
@@ -31,13 +33,41 @@ class InMemoryClusterer:
         """The version and refusals of each name with no document or watch, by its hash."""
         self.router = Router()
         self.watchlist = Watchlist()
+        self.inboxes = LocalInboxes()
         self.unmatched = 0
         """How many nameless documents have gone to no name."""
         self.counted: dict[str, tuple[int, int]] = {}
         """The `born` and `revision` of each name, by its hash, that the model was counted from."""
 
     def apply(self, name: str, given: Input | Nameless) -> tuple[Update, ...]:
-        """Apply an input to a normalised name or, given none, to each name that it concerns."""
+        """Apply an input to a normalised name or, given none, to each name that it concerns.
+
+        `inboxes.events` then has the alerts that the input has raised, changed or withdrawn.
+        """
+        self.inboxes.events.clear()
+        updates: tuple[Update, ...] = ()
+        if not name and isinstance(given, Watch | Unwatch | Decide):
+            updates = self._answer(self.inboxes.take(given))
+        if not isinstance(given, Decide):
+            updates += self._send(name, given)
+        return updates + self._deliver()
+
+    def final_alerts(self) -> list[Alert]:
+        """Screen everything again, for a reader who has seen none of the alerts so far."""
+        self._answer(self.inboxes.start_afresh())
+        self._deliver()
+        return self.inboxes.alerts()
+
+    def _answer(self, requests: Requests) -> tuple[Update, ...]:
+        return tuple(update for name, each in requests for update in self._step(name, each))
+
+    def _deliver(self) -> tuple[Update, ...]:
+        updates: tuple[Update, ...] = ()
+        while self.inboxes.reports:
+            updates += self._answer(self.inboxes.deliver())
+        return updates
+
+    def _send(self, name: str, given: Input | Nameless) -> tuple[Update, ...]:
         if isinstance(given, Nameless):
             return self._route(self._routed(given))
         if name or not isinstance(given, Delete | Watch | Unwatch):
@@ -62,6 +92,7 @@ class InMemoryClusterer:
                 self._route(departure(name, given, [given.id]))
             raise
         self._keep(name, live)
+        self.inboxes.reports += change.reports
         if change.watches:
             (self.watchlist.add if live.state.watches else self.watchlist.remove)(name)
         if not change.departed:

@@ -5,7 +5,7 @@ Like the step, this writes to no server. The library and the worker each give it
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from difflib import SequenceMatcher
 from typing import Protocol
 
@@ -144,7 +144,7 @@ class Inbox:
         if not lead or not lead.in_force:
             detail = f"The watch {self._id!r} has no alert for the document {given.document!r}."
             raise Rejected("unknown_alert", detail)
-        _check_not_overtaken(lead, given)
+        check_not_overtaken(lead, given)
         original = lead.copy_of or given.document
         for document in sorted({given.document, original, *self._shelf.copies(self._id, original)}):
             each = self._shelf.lead(self._id, document)
@@ -167,13 +167,17 @@ class Inbox:
             self._settle(document, replace(lead, sightings=tuple(kept)))
         self._ask(new, set(old.names) ^ set(new.names))
 
-    def rescreen(self) -> None:
-        """Publish what this epoch has not yet seen, and have every name report afresh."""
+    def renew(self, published: Set[str] = frozenset()) -> None:
+        """Publish what this epoch has not yet seen, and have every name report afresh.
+
+        Consumers may hold alerts for the `published` documents, which the inbox may have lost.
+        """
+        leads = self._shelf.leads(self._id)
+        for document in sorted({*leads, *published}):
+            lead = leads.get(document) or Lead()
+            if lead.epoch < self._epoch and (lead.in_force or document in published):
+                self._publish(document, lead, replace(lead, decided_version=0), lead.event)
         if watch := self._shelf.watch(self._id):
-            leads = self._shelf.leads(self._id)
-            for document, lead in sorted(leads.items()):
-                if lead.in_force and lead.epoch < self._epoch:
-                    self._publish(document, lead, replace(lead, decided_version=0), lead.event)
             self._ask(watch, {*watch.names, *_names_in(leads)})
 
     def _ask(self, watch: Watch, names: Iterable[str]) -> None:
@@ -268,7 +272,8 @@ def _repeats(lead: Lead, given: Decide) -> bool:
     return (last.decision, last.by, last.note) == (given.decision, given.by, given.note)
 
 
-def _check_not_overtaken(lead: Lead, given: Decide) -> None:
+def check_not_overtaken(lead: Lead, given: Decide) -> None:
+    """Raises `Rejected` if somebody else has decided otherwise since the sender looked."""
     if given.version and lead.decided_version > given.version and lead.decision != given.decision:
         last = lead.history[-1]
         if not last.by or last.by != given.by:

@@ -53,8 +53,8 @@ class MemoryShelf(msgspec.Struct):
 class LocalInboxes:
     """Each method that changes an inbox returns the requests that names must now answer."""
 
-    def __init__(self, shelf: MemoryShelf | None = None) -> None:
-        self.shelf = shelf or MemoryShelf()
+    def __init__(self) -> None:
+        self.shelf = MemoryShelf()
         self.reports: list[Report] = []
         """What names have reported since the last `deliver`."""
         self.events: list[Alert] = []
@@ -85,7 +85,7 @@ class LocalInboxes:
                 if not lead.history and not lead.judgement:
                     self.shelf.put_lead(watch, document, None)
             self.shelf.put_tally(watch, Tally(1, self._last_version(watch)))
-        return [each for id in self.shelf.watches for each in self._change(id, Inbox.rescreen)]
+        return [each for id in self.shelf.watches for each in self._change(id, Inbox.renew)]
 
     def alerts(self, watch: str | None = None) -> list[Alert]:
         """The alerts in force, newest first."""

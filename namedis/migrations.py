@@ -109,7 +109,9 @@ def upgrade_memory(memory: InMemoryClusterer, reached: Mapping[str, Iterable[str
         url = state.documents[state.numbers[id]].url if id in state.numbers else ""
         routes[id] = Route(route.copies, "" if url == id else url)
     held = (each.watch for live in memory.names.values() for each in live.state.watches.values())
-    memory.router = Router(routes, {watch.id: watch.names for watch in held})
+    memory.inboxes.shelf.watches = by_id = {watch.id: watch for watch in held}
+    memory.router = Router(routes, {id: watch.names for id, watch in by_id.items()})
+    memory.final_alerts()
 
 
 def _with_watches(

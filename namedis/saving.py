@@ -11,6 +11,7 @@ from namedis.clusters.caches import LiveName
 from namedis.clusters.packed_name import PackedName
 from namedis.clusters.state import NameState
 from namedis.in_memory import InMemoryClusterer
+from namedis.local_inboxes import MemoryShelf
 from namedis.migrations import upgrade_memory
 from namedis.names.watchlist import Watchlist
 from namedis.private_file import private_file
@@ -34,6 +35,7 @@ class _File(msgspec.Struct):
     emptied: dict[str, PackedName] = {}
     routes: dict[str, Route] = {}
     discover: bool = False
+    inboxes: MemoryShelf = msgspec.field(default_factory=MemoryShelf)
 
 
 def save(path: Path, memory: InMemoryClusterer, method: str, settings: Settings) -> None:
@@ -42,6 +44,7 @@ def save(path: Path, memory: InMemoryClusterer, method: str, settings: Settings)
     emptied = {hashed: PackedName.of(stored) for hashed, stored in memory.emptied.items()}
     saved = _File(method, settings.to_toml(), model, memory.counted, router.watches, {}, names)
     saved.emptied, saved.routes, saved.discover = emptied, router.routes, memory.discover
+    saved.inboxes = memory.inboxes.shelf
     packed = zstandard.ZstdCompressor(write_checksum=True).compress(msgspec.msgpack.encode(saved))
     with private_file(path) as file:
         file.writelines([b"namedis state %d\n" % FORMAT, packed])
@@ -57,7 +60,7 @@ def load(path: Path) -> tuple[InMemoryClusterer, str, Settings]:
         name: LiveName(NameState(name, each.stored())) for name, each in saved.names.items()
     }
     memory.emptied = {hashed: each.stored() for hashed, each in saved.emptied.items()}
-    memory.discover = saved.discover
+    memory.discover, memory.inboxes.shelf = saved.discover, saved.inboxes
     if format < FORMAT:
         upgrade_memory(memory, saved.reached)
     memory.watchlist = Watchlist(name for name, live in memory.names.items() if live.state.watches)

@@ -13,7 +13,8 @@ from stream.cli.listing import counted
 from stream.cli.method_options import add_method_options, chosen_method
 from stream.cli.problems import Problems
 from stream.cli.progress import track
-from stream.cli.result_formats import add_format_option, print_results
+from stream.cli.result_formats import add_format_option, print_alerts, print_results
+from stream.cli.watch_lists import add_list_mapping, listed_watches
 from stream.errors import Failure, WrongUsage
 from stream.processes import cores
 from stream.readers.entries import Problem
@@ -28,8 +29,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="give a document that has no name to everybody whom it names",
     )
+    parser.add_argument(
+        "--watches",
+        metavar="FILE",
+        help="look for these people, listed as for `watch --file`; --format alerts prints their "
+        "alerts in JSON, and the table is then of alerts too",
+    )
+    add_list_mapping(parser, "--watches-map")
     add_method_options(parser)
-    add_format_option(parser, "table")
+    add_format_option(parser, "table", "alerts")
     parser.add_argument("--report", metavar="FILE", type=Path, help="also write one HTML page")
     parser.add_argument(
         "--jobs",
@@ -49,6 +57,10 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.report and (arguments.report.is_dir() or not arguments.report.parent.is_dir()):
         raise WrongUsage(f"--report needs a file in a folder that exists, not {arguments.report}.")
     problems = Problems()
+    if arguments.watches is not None:
+        for watch in listed_watches(arguments.watches, arguments, problems):
+            memory.apply("", watch)
+        options = replace(options, has_watches=lambda: True)
     entries = read_entries(arguments.inputs, options)
     _assign(memory, extract_entries(entries, options, arguments.jobs), problems)
     if arguments.refit:
@@ -56,10 +68,13 @@ def run(arguments: argparse.Namespace) -> int:
         for _ in track(memory.refit_names(), "Refitting", len(memory.names)):
             pass
     names = [live for _, live in sorted(memory.names.items()) if live.state.documents]
-    if not names and not problems.count:
+    if not (names or problems.count or memory.unmatched):
         cause = "No page mentions the names" if options.names else "There are no documents"
         print(f"namedis: warning: {cause}.", file=sys.stderr)
-    print_results(names, memory.method.calibration, arguments.format)
+    if arguments.format == "alerts" or (arguments.watches and arguments.format == "table"):
+        _print_alerts(memory, "jsonl" if arguments.format == "alerts" else "text")
+    else:
+        print_results(names, memory.method.calibration, arguments.format)
     if arguments.report:
         _write_report(memory, arguments.report)
     return problems.status()
@@ -80,6 +95,17 @@ def _assign(
         documents = counted(unmatched, "document")
         whom = "nobody" if memory.discover else "no watched name"
         print(f"namedis: {documents} with no name mentioned {whom}.", file=sys.stderr)
+
+
+def _print_alerts(memory: InMemoryClusterer, format: str) -> None:
+    """Matches first, and otherwise in an order that is the same in every run."""
+    if not (watches := len(memory.inboxes.shelf.watches)):
+        raise WrongUsage("Nobody is watched. Give the list of people with --watches.")
+    alerts = sorted(memory.final_alerts(), key=lambda a: (not a.is_match, a.watch, a.version))
+    print_alerts(alerts, format)
+    matches = counted(sum(each.is_match for each in alerts), "match", "matches")
+    people = counted(watches, "watched person", "watched people")
+    print(f"namedis: {counted(len(alerts), 'alert')} ({matches}) for {people}.", file=sys.stderr)
 
 
 def _write_report(memory: InMemoryClusterer, path: Path) -> None:

@@ -29,6 +29,8 @@ COMMANDS = {
     "watch": "look for a person from now on, or for a list of them",
     "unwatch": "remove a watch",
     "watches": "list the watches, with their matches",
+    "alerts": "list the alerts in force, or follow them",
+    "decide": "confirm, dismiss or reopen an alert",
     "tail": "follow the updates",
     "console": "serve the operators' web page",
     "same": "say that two documents are about one person",

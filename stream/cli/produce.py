@@ -5,7 +5,7 @@ import sys
 from dataclasses import replace
 from functools import cache
 
-from namedis.clusters.inputs import Unwatch, Watch
+from namedis.clusters.inputs import Decide, Unwatch, Watch
 from namedis.documents import Document
 from namedis.errors import Rejected
 from stream.cli.input_options import add_inputs, positive, read_options
@@ -60,6 +60,8 @@ def run(arguments: argparse.Namespace) -> int:
                     # A command takes effect after the documents that were sent before it.
                     key, value = encode_command(message.record)
                     headers = barrier = barrier or sender.barrier()
+                    if isinstance(message.incoming, Decide):
+                        headers = sender.barrier(applied=True)
                     if isinstance(message.incoming, Watch | Unwatch):
                         sender.note_watch()
                 sender.send(message.origin, key if arguments.keyed else None, value, headers)

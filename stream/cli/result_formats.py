@@ -1,4 +1,4 @@
-"""The formats in which `cluster` and `export` print their results."""
+"""The formats in which `cluster`, `export` and `alerts` print their results."""
 
 import argparse
 import csv
@@ -9,17 +9,19 @@ from typing import Any
 from namedis.calibration import Calibration
 from namedis.clusters.caches import LiveName
 from namedis.results import assignments, clusters
+from namedis.watches.alerts import Alert
 from stream.cli.listing import columns, counted, json_line
+from stream.inspection.alerts import CSV_COLUMNS, alert_lines, csv_row
 from stream.terminal import inert, printable
 
 _COLUMNS = ("name", "id", "cluster", "confidence", "copy_of", "published", "meta")
 
 
-def add_format_option(parser: argparse._ActionsContainer, default: str) -> None:
-    """Add `--format`."""
+def add_format_option(parser: argparse._ActionsContainer, default: str, *more: str) -> None:
+    """Add `--format`, with `more` choices that the command prints by itself."""
     parser.add_argument(
         "--format",
-        choices=("table", "jsonl", "csv", "people"),
+        choices=("table", "jsonl", "csv", "people", *more),
         default=default,
         help="jsonl and csv have a line for each document; table, and people in JSON, one for "
         f"each person; default {default}",
@@ -40,6 +42,24 @@ def print_results(names: Iterable[LiveName], calibration: Calibration, format: s
             records = _people if format == "people" else assignments
             for record in records(live, calibration):
                 print(json_line(record))
+
+
+def print_alerts(alerts: Iterable[Alert], format: str, flush: bool = False) -> int:
+    """Print as `text`, `jsonl` or `csv`. Returns how many there were."""
+    writer, count = csv.DictWriter(sys.stdout, CSV_COLUMNS, lineterminator="\n"), 0
+    if format == "csv":
+        writer.writeheader()
+    for alert in alerts:
+        if format == "csv":
+            writer.writerow(csv_row(alert))
+        elif format == "jsonl":
+            print(json_line(alert.message()))
+        else:
+            print(*[""] * bool(count), *alert_lines(alert), sep="\n")
+        count += 1
+        if flush:
+            sys.stdout.flush()
+    return count
 
 
 def _people(live: LiveName, calibration: Calibration) -> Iterator[dict[str, Any]]:

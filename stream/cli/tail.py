@@ -9,11 +9,15 @@ from itertools import islice
 from typing import Any
 
 from stream.cli.listing import counted
+from stream.cli.result_formats import print_alerts
 from stream.cli.server_options import server_settings
 from stream.cli.view_output import add_view_options, percent, print_view, whole_number
+from stream.client.alert_feed import AlertFeed
 from stream.client.watching import WatchFilter
 from stream.inspection.catalog import normal_name
 from stream.inspection.updates import follow
+from stream.servers.reading import ranges_of
+from stream.settings import ServerSettings
 
 _MOST_LISTED = 20
 
@@ -24,13 +28,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--from-start", action="store_true", help="begin with the oldest update that Kafka holds"
     )
     parser.add_argument("--limit", metavar="N", type=whole_number, help="stop after so many")
-    parser.add_argument("--watch", metavar="ID", help="only the updates that concern this watch")
+    parser.add_argument(
+        "--watch",
+        metavar="ID",
+        help="this watch's alerts; with --json, the updates that concern it",
+    )
     add_view_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     settings = server_settings(arguments)
     only = None if arguments.name is None else normal_name(arguments.name)
+    if arguments.watch is not None and not arguments.json:
+        return _follow_alerts(settings, arguments, only)
     note = f"Following {settings.topic('clusters')}. Ctrl-C stops."
     updates = follow(settings, arguments.from_start, lambda: print(note, file=sys.stderr))
     wanted = ((at, update) for at, update in updates if only in (None, update["name"]))
@@ -40,6 +50,18 @@ def run(arguments: argparse.Namespace) -> int:
     for at, update in islice(wanted, arguments.limit):
         print_view(update, partial(_lines, at), arguments.json)
         sys.stdout.flush()
+    return 0
+
+
+def _follow_alerts(
+    settings: ServerSettings, arguments: argparse.Namespace, name: str | None
+) -> int:
+    ends = {each.partition: each.end for each in ranges_of(settings, "alerts")}
+    feed = AlertFeed(settings, [arguments.watch], {} if arguments.from_start else ends)
+    print(f"Following {settings.topic('alerts')}. Ctrl-C stops.", file=sys.stderr)
+    alerts = (change.alert for change in feed.changes())
+    wanted = (each for each in alerts if not name or each.name in ("", name))
+    print_alerts(islice(wanted, arguments.limit), "text", flush=True)
     return 0
 
 

@@ -11,7 +11,8 @@ from kafka.errors import OffsetOutOfRangeError
 from namedis.clusters.caches import LiveName
 from namedis.clusters.publishing import snapshot
 from namedis.clusters.state import NameState
-from stream.client.sequence import Change, Message, MissedUpdates, Sequence
+from stream.client.alert_feed import AlertChange, AlertFeed
+from stream.client.sequence import Change, Message, Sequence, missed_place
 from stream.client.watching import WatchFilter
 from stream.servers.clients import KafkaRecord
 from stream.servers.kafka import kafka_failures
@@ -27,7 +28,7 @@ class Follower:
     A new follower begins with a snapshot of every name, so its user must begin empty. To resume
     instead, pass the last `Change.offsets`, and each name's last `(epoch, version)` as `versions`.
     `offsets={}` reads the topic from its first message. Only a snapshot needs Redis.
-    With `watch`, an id or several, it gives only the changes that concern those watches.
+    With `watch`, an id or several, it gives only the changes and alerts of those watches.
     """
 
     def __init__(
@@ -43,6 +44,8 @@ class Follower:
         self._settings = ServerSettings.from_environment(**servers)
         self._topic = self._settings.topic("clusters")
         ids = [watch] if isinstance(watch, str) else watch
+        self._watches = ids = None if ids is None else frozenset(ids)
+        self._alerts: AlertFeed | None = None
         self._filter = None if ids is None else WatchFilter(ids)
         self._sequence = Sequence(versions or {}, partial=ids is not None)
         # The ends are noted first, so whatever the snapshot lacks is published after them.
@@ -75,12 +78,23 @@ class Follower:
             if not self._filter or sum(map(self._filter.concerns, change.messages)):
                 yield change
 
+    def alerts(
+        self, *, wait: bool = True, offsets: Mapping[int, int] | None = None
+    ) -> Iterator[AlertChange]:
+        """The alerts not yet given: those in force, and then each message of the alerts topic.
+
+        To resume instead, pass the last `AlertChange.offsets`.
+        """
+        if self._alerts is None or offsets is not None:
+            self._alerts = AlertFeed(self._settings, self._watches, offsets)
+        return self._alerts.changes(wait)
+
     def _all_changes(self, wait: bool) -> Iterator[Change]:
         while change := self._next_name():
             yield change
         ends = {} if wait else self._tail.ends()
         if any(self._offsets.get(partition, 0) > end for partition, end in ends.items()):
-            raise self._missed()
+            raise missed_place(self._topic)
         while wait or any(self._offsets.get(partition, 0) < end for partition, end in ends.items()):
             if not self._records:
                 self._fetch()
@@ -112,13 +126,7 @@ class Follower:
             try:
                 self._records.extend(self._tail.poll())
             except OffsetOutOfRangeError:
-                raise self._missed() from None
-
-    def _missed(self) -> MissedUpdates:
-        return MissedUpdates(
-            f"The topic {self._topic} no longer holds the place to resume from: retention has "
-            "passed it, or the topic was made again. Start again from a snapshot."
-        )
+                raise missed_place(self._topic) from None
 
 
 def _change(messages: tuple[Message, ...], offsets: dict[int, int] | None) -> Change:

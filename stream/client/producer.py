@@ -94,6 +94,22 @@ class Producer:
         """Remove a watch."""
         self._command(op="unwatch", id=id)
 
+    def decide(
+        self,
+        watch: str,
+        document: str,
+        decision: str,
+        by: str = "",
+        note: str = "",
+        version: int = 0,
+    ) -> None:
+        """Set an alert and its copies to `confirmed`, `dismissed` or `open`.
+
+        Given the alert's `version` as it was seen, this is rejected if another has decided since.
+        """
+        alert = {"watch": watch, "document": document, "version": version or None}
+        self._command(op="decide", decision=decision, by=by, note=note, **alert)
+
     def flush(self) -> None:
         """Wait until Kafka has all that was sent."""
         with self._in_order():
@@ -113,7 +129,9 @@ class Producer:
         with self._in_order():
             # A watch takes documents that are stored later too, so it need not wait for all.
             is_watch = fields["op"] in ("watch", "unwatch")
-            headers = self._sender.watch_headers() if is_watch else self._sender.barrier()
+            headers = (
+                self._sender.watch_headers() if is_watch else self._sender.command_headers(fields)
+            )
             self._sender.send(repr(fields["op"]), key, message, headers)
 
     @contextmanager

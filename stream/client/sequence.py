@@ -13,6 +13,13 @@ class MissedUpdates(Failure):
     """Updates are gone that the follower has not seen. Drop what you hold, and start afresh."""
 
 
+def missed_place(topic: str) -> MissedUpdates:
+    return MissedUpdates(
+        f"The topic {topic} no longer holds the place to resume from: retention has "
+        "passed it, or the topic was made again. Start again from a snapshot."
+    )
+
+
 @dataclass(frozen=True, slots=True)
 class Change:
     """One whole step in a name's history. Apply its messages in order, in one transaction."""

@@ -50,7 +50,8 @@ def until_caught_up(store: Store, admin: Admin, servers: ServerSettings) -> Iter
         if not left:
             break
         yield f"{left} messages in {documents.name} are still unread"
-    # To a nameless document's id, on to its names, back with what they remove, and on to twins.
-    hops = Hops(admin, work, store, 4)
+    # To a nameless document's id, on to its names, back with what they remove, on to twins, and
+    # from those to their watches.
+    hops = Hops(admin, work, store, 5)
     while not hops.are_made():
         yield f"messages in {work.name} are still unread"

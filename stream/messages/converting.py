@@ -5,7 +5,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
-from namedis.clusters.inputs import Delete, Unwatch, Watch, WatchJudgement
+from namedis.clusters.inputs import Decide, Delete, Unwatch, Watch, WatchJudgement
 from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.evidence.analysis import Analysis
@@ -139,6 +139,8 @@ class Converter:
                 raise no_name()
             case Delete() | Watch() | Unwatch():
                 return Work.routed(command)
+            case Decide():
+                return replace(Work.of("", command), id=command.watch)
             case WatchJudgement():
                 # By way of the watch's id, so that it cannot overtake the watch.
                 return Work.holding(command.watch, [Work.of(name, command)])
@@ -165,6 +167,6 @@ def _source(record: KafkaRecord) -> Source:
 
 
 def _key(name: str, item: Incoming) -> str:
-    if isinstance(item, WatchJudgement):
+    if isinstance(item, WatchJudgement | Decide):
         return item.watch
     return item.id if not name and isinstance(item, Document | Delete | Watch | Unwatch) else name

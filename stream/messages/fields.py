@@ -16,7 +16,8 @@ FACT_FIELDS = tuple(f"facts.{kind}" for kind in PUBLISHED)
 """The keys of `facts`, as the columns of a table or the targets of a mapping."""
 COMMAND_FIELDS = ("ids", "by", "cluster", "refuse")
 WATCH_FIELDS = ("watch", "description", "born", "identifiers")
-FIELDS = ("op", *DOCUMENT_FIELDS, *COMMAND_FIELDS, *WATCH_FIELDS)
+DECISION_FIELDS = ("document", "decision", "note", "version")
+FIELDS = ("op", *DOCUMENT_FIELDS, *COMMAND_FIELDS, *WATCH_FIELDS, *DECISION_FIELDS)
 
 _URL_SAFE = bytes.maketrans(b"-_", b"+/")
 

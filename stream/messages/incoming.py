@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 from namedis import fields
 from namedis.clusters.inputs import Command
-from namedis.commands import OPS, checked_command
+from namedis.commands import OPS, OPS_OF_A_WATCH, checked_command
 from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.names.normal import checked_name
@@ -26,8 +26,8 @@ def parse(
 ) -> tuple[str, Incoming]:
     """The normalised name in a message, and what happens to it. Raises `Rejected`.
 
-    The name is empty for `watch` and `unwatch`. If `nameless`, it may also be empty for a
-    document and for a `delete`.
+    The name is empty for `watch`, `unwatch` and `decide`. If `nameless`, it may also be empty
+    for a document and for a `delete`.
     """
     if not raw:
         raise Rejected("invalid_json", "The message is empty.")
@@ -43,7 +43,7 @@ def interpret(record: Record, timestamp_ms: int, *, nameless: bool = False) -> t
         known = ", ".join(OPS)
         raise Rejected("unknown_op", f"The op {fields.shown(op)} is not one of: {known}.")
     optional = nameless and op in ("", "delete") and not _written_name(record)
-    name = "" if optional or op in ("watch", "unwatch") else checked_name(_written_name(record))
+    name = "" if optional or op in OPS_OF_A_WATCH else checked_name(_written_name(record))
     return name, checked_command(op, record, timestamp_ms) if op else _document(name, record)
 
 

@@ -31,6 +31,8 @@ REASONS = {
     "unknown_document": "A judgement names a document that is not stored.",
     "unknown_cluster": "A `forget` names a cluster that the name does not have.",
     "unknown_watch": "A judgement names a watch that the name does not have.",
+    "unknown_alert": "A `decide` names a watch and a document that have no alert.",
+    "conflict": "Somebody else has decided the alert since the `version` that a `decide` gives.",
     "too_many_names": "A document with no name would go to over 500 names.",
     "too_long": "A document with no name is too long to be searched whole, and has reached nobody.",
     "invalid_header": "The header `namedis-after` cannot be read.",

@@ -12,10 +12,12 @@ from namedis.commands import (
     MAX_DESCRIPTION_CHARACTERS,
     MAX_IDENTIFIERS,
     MAX_NAMES_OF_WATCH,
+    MAX_NOTE_CHARACTERS,
     VERDICTS,
 )
 from namedis.fields import MAX_ID_BYTES, MAX_RANK
 from namedis.names.normal import MAX_NAME_CHARACTERS
+from namedis.watches.alerts import STATUSES, Alert
 from stream.messages.rejections import REASONS, Rejection
 
 Schema = dict[str, Any]
@@ -36,7 +38,7 @@ _OPTIONAL_NAME: Schema = _NAME | {
 
 
 def schema(topic: str) -> Schema:
-    """The schema of `documents`, `clusters` or `rejected`. Each allows fields that it lacks."""
+    """The schema of `documents`, `clusters`, `alerts` or `rejected`. Each allows more fields."""
     dialect = "https://json-schema.org/draft/2020-12/schema"
     return {"$schema": dialect, **SCHEMAS[topic](), "title": f"namedis {topic}"}
 
@@ -94,9 +96,16 @@ def _watches() -> list[Schema]:
         "identifiers": {"type": "array", "items": _ID, "maxItems": MAX_IDENTIFIERS},
         "facts": _FACTS,
     }
+    alert = dict.fromkeys(("watch", "document"), _ID | _GIVEN)
+    reasons = {
+        "by": _TEXT | {"maxLength": MAX_BY_CHARACTERS},
+        "note": _TEXT | {"maxLength": MAX_NOTE_CHARACTERS},
+        "version": {"type": ["integer", "null"], "minimum": 0},
+    }
     return [
         _command(["watch"], {"id": _ID | _GIVEN, "names": names}, described),
         _command(["unwatch"], {"id": _ID | _GIVEN}, {}),
+        _command(["decide"], alert | {"decision": {"enum": list(STATUSES)}}, reasons),
     ]
 
 
@@ -125,6 +134,11 @@ def _clusters() -> Schema:
     return update | {"$defs": definitions}
 
 
+def _alerts() -> Schema:
+    alert, definitions = _of_class(Alert)
+    return alert | {"$defs": definitions}
+
+
 def _rejected() -> Schema:
     rejection, _ = _of_class(Rejection)
     rejection["properties"]["reason"]["examples"] = list(REASONS)
@@ -139,5 +153,6 @@ def _of_class(kind: type) -> tuple[Schema, dict[str, Schema]]:
 SCHEMAS: dict[str, Callable[[], Schema]] = {
     "documents": _documents,
     "clusters": _clusters,
+    "alerts": _alerts,
     "rejected": _rejected,
 }

@@ -7,6 +7,7 @@ from functools import partial
 
 from kafka import errors
 
+from namedis.clusters.inputs import Decide
 from namedis.errors import Rejected
 from stream.errors import Failure, WrongUsage
 from stream.messages.decoding import Record
@@ -71,6 +72,12 @@ class Sender:
         self.finish()
         return self._barrier(applied).headers()
 
+    def command_headers(self, command: Record) -> Headers:
+        """A decision waits for its alert to be raised, unless its `version` shows that it is."""
+        if command["op"] != "decide":
+            return self.barrier()
+        return () if command.get("version") else self.barrier(applied=True)
+
     def watch_headers(self) -> Headers:
         """With these, a watch or its removal follows the nameless documents sent from here."""
         self.note_watch()
@@ -133,7 +140,9 @@ def open_sender(
 def encode_command(command: Record) -> tuple[bytes, bytes]:
     """The key and the value of a command. Raises `Rejected`."""
     message = encode(command)
-    name, _ = parse(message, 0, nameless=True)
+    name, given = parse(message, 0, nameless=True)
+    if isinstance(given, Decide):
+        return given.watch.encode(), message
     return (name or str(command.get("id") or command["url"])).encode(), message
 
 
@@ -145,13 +154,13 @@ def send_commands(
 ) -> None:
     """Send commands, if none is bad. Without `headers`, they follow all that Kafka has."""
     try:
-        messages = [(f"The {command['op']}", *encode_command(command)) for command in commands]
+        messages = [(command, *encode_command(command)) for command in commands]
     except Rejected as error:
         raise WrongUsage(error.detail) from None
     with open_sender(settings, _fail, timeout) as sender:
-        headers = headers or sender.barrier()
-        for origin, key, value in messages:
-            sender.send(origin, key, value, headers)
+        for command, key, value in messages:
+            headers = headers or sender.command_headers(command)
+            sender.send(f"The {command['op']}", key, value, headers)
 
 
 def _barrier(admin: Admin, settings: ServerSettings, applied: bool) -> Barrier:

@@ -10,12 +10,14 @@ import orjson
 from namedis.clusters.inputs import (
     Allow,
     Command,
+    Decide,
     Delete,
     Forget,
     ForgetPerson,
     Input,
     Judgement,
     Republish,
+    Rescreen,
     Unwatch,
     Watch,
     WatchJudgement,
@@ -50,8 +52,14 @@ Kind = Literal[
     "routed",
     "departure",
     "relay",
+    "rescreen",
+    "report",
+    "decide",
+    "renew",
 ]
-_COMMANDS: dict[Kind, type[Command | Republish]] = {
+FOR_AN_INBOX: tuple[Kind, ...] = ("report", "decide", "renew")
+"""Records of these kinds go to the partition of a watch's id."""
+_COMMANDS: dict[Kind, type[Command | Republish | Rescreen]] = {
     "delete": Delete,
     "expire": Expire,
     "forget": Forget,
@@ -62,6 +70,8 @@ _COMMANDS: dict[Kind, type[Command | Republish]] = {
     "unwatch": Unwatch,
     "watch_judgement": WatchJudgement,
     "republish": Republish,
+    "rescreen": Rescreen,
+    "decide": Decide,
 }
 _KINDS: dict[type, Kind] = {command: kind for kind, command in _COMMANDS.items()}
 _ROUTED: dict[Kind, type[Routed | Departure]] = {"routed": Routed, "departure": Departure}

@@ -1,9 +1,10 @@
 """A client for one Redis server, a Redis Cluster, or the primary that Sentinels name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, cast
 
+from more_itertools import chunked
 from redis import Redis, RedisCluster, exceptions
 from redis.backoff import ConstantBackoff
 from redis.retry import Retry
@@ -132,3 +133,14 @@ def _hello(client: Redis) -> dict[bytes, Any]:
     """Unlike INFO, HELLO is open to every user."""
     reply = cast(Any, client).execute_command("HELLO", 2)
     return dict(zip(reply[::2], reply[1::2], strict=True))
+
+
+def ask(client: Redis, commands: Iterable[tuple[Any, ...]]) -> list[Any]:
+    """The replies to commands, with a round trip for each thousand."""
+    replies: list[Any] = []
+    for piece in chunked(commands, 1000):
+        pipeline: Any = client.pipeline(transaction=False)
+        for command in piece:
+            pipeline.execute_command(*command)
+        replies += pipeline.execute()
+    return replies

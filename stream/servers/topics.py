@@ -14,7 +14,7 @@ from stream.servers.clients import Admin, TopicPartition
 from stream.servers.kafka import MAX_REQUEST_BYTES
 from stream.settings import ServerSettings
 
-KINDS = ("documents", "work", "clusters", "rejected")
+KINDS = ("documents", "work", "clusters", "alerts", "rejected")
 DEFAULT_PARTITIONS = 8
 
 _NEEDS = {"documents": (8 << 20, "8 MiB")}

@@ -134,6 +134,8 @@ def _contents(key: Callable[[str], str], change: Change, now: int) -> Iterator[C
     yield from _hash(
         key("judgements"), change.judgements, encoding.pack_pair, encoding.pack_judgement
     )
+    yield from _hash(key("marks"), change.marks, str, msgspec.json.encode)
+    yield from _hash(key("levels"), change.levels, str, msgspec.json.encode)
     if change.topics is not None:
         yield "SET", key("topics"), [change.topics.pack()]
     if change.updates:

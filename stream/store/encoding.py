@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 
 from namedis.clusters.inputs import Judgement
-from namedis.clusters.records import Head, Pair, Watching
+from namedis.clusters.records import Head, Mark, Pair, Watching
 from namedis.evidence.bags import Bag
 from namedis.planes import pack_planes, unpack_planes
 
@@ -54,6 +54,10 @@ def unpack_judgement(packed: bytes) -> Judgement:
 
 def unpack_watching(packed: bytes) -> Watching:
     return msgspec.json.decode(packed, type=Watching)
+
+
+def unpack_marks(packed: bytes) -> dict[str, Mark]:
+    return msgspec.json.decode(packed, type=dict[str, Mark])
 
 
 def pack_members(numbers: Sequence[int]) -> str:

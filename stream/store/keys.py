@@ -24,12 +24,17 @@ NAME_PARTS = (
     "history",
     "origins",
     "touched",
+    "marks",
+    "levels",
     "proposal",
 )
 """All that is kept of one name while it has documents."""
 
 LASTING_PARTS = ("watches", "refusals")
 """What a name can have without any."""
+
+WATCH_PARTS = ("inbox", "inbox_index")
+"""What is kept of one watch, in the partition of its id."""
 
 PARTITION_PARTS = (
     "progress",
@@ -50,6 +55,9 @@ PARTITION_PARTS = (
     "watched",
     "watch_list",
     "watch_ids",
+    "tallies",
+    "alerts",
+    "open_watches",
     "reached",
     "reached_urls",
 )
@@ -88,6 +96,10 @@ class Keys:
         """
         suffix = name_hash(name) if part in ("refusals", "lease") else name
         return f"{self.prefix}:{{{self.partition(name)}}}:{part}:{suffix}"
+
+    def of_watch(self, id: str, part: str) -> str:
+        """One of `WATCH_PARTS`."""
+        return self.of_partition(self.partition(id), f"{part}:{id}")
 
     def proposal(self, name: str) -> str:
         return self.of_name(name, "proposal")

@@ -6,6 +6,7 @@ from importlib.resources import files
 from operator import itemgetter
 from typing import Any
 
+import orjson
 from redis import Redis
 
 from namedis.clusters.decisions import Decisions
@@ -19,7 +20,7 @@ from stream.store.keys import Keys
 
 _PARTS = (
     *("head", "watches", "refusals", "clusters", "decisions", "judgements", "topics", "models"),
-    *("documents", "ids", "touched"),
+    *("documents", "ids", "touched", "marks", "levels"),
 )
 _SCANNED = {"clusters": 4, "decisions": 5, "ids": 10}
 """The parts that grow with a name, each with its place in the script's reply."""
@@ -151,7 +152,7 @@ def _unpack(
     )
     if not parts:
         return Snapshot(lasting, applied=applied)
-    clusters, decisions, judgements, topics, segments, documents, ids = parts
+    clusters, decisions, judgements, topics, segments, documents, ids, marks, levels = parts
     cluster_ids = {value: value.decode() for value in set(clusters[1::2])}
     stored = replace(
         lasting,
@@ -163,6 +164,8 @@ def _unpack(
             for pair, value in sorted(_pairs(judgements))
         },
         topics=Topics.unpack(topics) if topics else None,
+        marks={id.decode(): encoding.unpack_marks(value) for id, value in _pairs(marks)},
+        levels={id.decode(): orjson.loads(value) for id, value in _pairs(levels)},
     )
     members = tuple(map(encoding.unpack_members, segments))
     return Snapshot(stored, members, {n: value.decode() for n, value in _numbered(ids)}, applied)

@@ -25,10 +25,11 @@ if delivered > 0 and redis.call('HGET', KEYS[1], 'epoch') == ARGV[1] then
   redis.call('HSET', KEYS[1], 'published', ARGV[2])
 end
 """
+_KEYS = {b"clusters": "name", b"alerts": "watch"}
 
 
 class OutboxMessage(NamedTuple):
-    """For `clusters`, `rejected` or, if it is relayed, `work`. Its key is a name or an id."""
+    """For `clusters`, `alerts`, `rejected` or `work`. Its key is a name or an id."""
 
     topic: str
     key: bytes | None
@@ -43,7 +44,7 @@ class OutboxMessage(NamedTuple):
         if topic == b"rejected":
             return OutboxMessage("rejected", None, value)
         line = orjson.loads(value.partition(b"\n")[0])
-        name: str = line["name"] if topic == b"clusters" else line[2] or line[6]
+        name: str = line[_KEYS[topic]] if topic in _KEYS else line[2] or line[6]
         return OutboxMessage(topic.decode(), name.encode(), value)
 
 

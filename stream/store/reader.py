@@ -15,6 +15,7 @@ from stream.errors import Failure
 from stream.servers.redis import connect_redis, redis_failures
 from stream.settings import ServerSettings
 from stream.store import encoding
+from stream.store.alerts import Alerts
 from stream.store.deployment import Deployment, read_deployment
 from stream.store.directory import Directory
 from stream.store.keys import Keys
@@ -35,6 +36,7 @@ class Store:
         self.directory = Directory(client, self.keys)
         self.terms = TermIndex(client, self.keys, "terms")
         self.watched_terms = TermIndex(client, self.keys, "watched_terms")
+        self.alerts = Alerts(client, self.keys)
         self.watches = Watches(client, self.keys)
         self.routes = Routes(client, self.keys)
 

@@ -8,7 +8,7 @@
 
 local parts = {
   'head', 'watches', 'refusals', 'clusters', 'decisions', 'judgements', 'topics', 'models',
-  'documents', 'ids', 'touched',
+  'documents', 'ids', 'touched', 'marks', 'levels',
 }
 local budget, light, since = tonumber(ARGV[1]), ARGV[2] == 'light', ARGV[3]
 
@@ -41,7 +41,8 @@ for n = 1, #ARGV - 3 do
       false, head, read(key.watches), redis.call('SMEMBERS', key.refusals),
       read(key.clusters, only), read(key.decisions, only), read(key.judgements),
       redis.call('GET', key.topics), redis.call('HKEYS', key.models),
-      (light or only) and {} or read(key.documents), light and read(key.ids, only) or {}}
+      (light or only) and {} or read(key.documents), light and read(key.ids, only) or {},
+      read(key.marks), read(key.levels)}
   end
 end
 return names

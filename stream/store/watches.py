@@ -1,7 +1,6 @@
 """Watches. The partition of a watch's id has the watch, and each of its names a copy."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import msgspec
 from more_itertools import chunked
@@ -9,6 +8,7 @@ from redis import Redis
 
 from namedis.clusters.inputs import Watch
 from namedis.clusters.records import Watching
+from stream.servers.redis import ask
 from stream.store.changes import Command
 from stream.store.encoding import unpack_watching
 from stream.store.keys import Keys
@@ -32,27 +32,33 @@ class Watches:
                 yield from filter(None, self.get(page))
 
     def count(self) -> int:
-        return sum(self._ask([("ZCARD", key) for key in self._keys.of_all("watch_ids")]))
+        return sum(ask(self._client, [("ZCARD", key) for key in self._keys.of_all("watch_ids")]))
 
     def ids(self, after: str, limit: int) -> list[str]:
         """The next ids in byte order. `after` is empty for the first."""
         span = (f"({after}", "+", "BYLEX", "LIMIT", 0, limit)
-        pages = self._ask([("ZRANGE", key, *span) for key in self._keys.of_all("watch_ids")])
+        pages = ask(
+            self._client, [("ZRANGE", key, *span) for key in self._keys.of_all("watch_ids")]
+        )
         return [id.decode() for id in sorted(id for page in pages for id in page)[:limit]]
 
     def ids_under(self, names: Sequence[str]) -> list[str]:
         """The ids of the watches that these names hold."""
-        found = self._ask([("HKEYS", self._keys.of_name(name, "watches")) for name in names])
+        found = ask(
+            self._client, [("HKEYS", self._keys.of_name(name, "watches")) for name in names]
+        )
         return [id.decode() for ids in found for id in sorted(ids)]
 
     def get(self, ids: Sequence[str]) -> list[Watch | None]:
         keys = (self._keys.of_partition(self._keys.partition(id), "watch_list") for id in ids)
-        found = self._ask([("HGET", key, id) for key, id in zip(keys, ids, strict=True)])
+        found = ask(self._client, [("HGET", key, id) for key, id in zip(keys, ids, strict=True)])
         return [msgspec.json.decode(each, type=Watch) if each else None for each in found]
 
     def copies(self, pairs: Sequence[tuple[str, str]]) -> list[Watching | None]:
         """For each name and watch id, what the name holds of the watch."""
-        found = self._ask([("HGET", self._keys.of_name(name, "watches"), id) for name, id in pairs])
+        found = ask(
+            self._client, [("HGET", self._keys.of_name(name, "watches"), id) for name, id in pairs]
+        )
         return [unpack_watching(each) if each else None for each in found]
 
     def pending(self, watches: Sequence[Watch]) -> list[Watch]:
@@ -80,15 +86,6 @@ class Watches:
             (count, [(name.decode(), int(at)) for name, at in page])
             for count, page in chunked(pipeline.execute(), 2)
         ]
-
-    def _ask(self, commands: Sequence[tuple[Any, ...]]) -> list[Any]:
-        replies: list[Any] = []
-        for piece in chunked(commands, _PAGE):
-            pipeline: Any = self._client.pipeline(transaction=False)
-            for command in piece:
-                pipeline.execute_command(*command)
-            replies += pipeline.execute()
-        return replies
 
 
 def watch_commands(keys: Keys, id: str, watch: Watch | None) -> list[Command]:

@@ -12,11 +12,12 @@ from namedis.evidence.features import Features
 from namedis.routing import departure
 from stream.messages.expiry import Expire
 from stream.messages.rejections import rejection
-from stream.messages.work import Work, internal_error
+from stream.messages.work import FOR_AN_INBOX, Work, internal_error
 from stream.servers.topics import Topic
 from stream.store.batch import Batch
 from stream.store.changes import Summary
 from stream.store.refits import unpack_proposal
+from stream.worker.alerting import send_reports
 from stream.worker.inputs import FATAL, BatchInputs
 from stream.worker.position import Position
 from stream.worker.relaying import relay, reports, route
@@ -112,7 +113,10 @@ class Applier:
         elif work.kind == "relay":
             relay(work.parts(), self.position.offset, self.batch)
         elif work.is_routed:
-            route(work, self.position.offset, self.inputs.router, self.batch)
+            route(work, self.position.offset, self.inputs.router, self.inputs.inboxes, self.batch)
+        elif work.kind in FOR_AN_INBOX:
+            requests = self.inputs.inboxes.apply(work, self.position.offset)
+            relay([Work.of(*each) for each in requests], self.position.offset, self.batch)
         elif work.name in self.inputs.unreadable:
             raise self.inputs.unreadable[work.name]
         else:
@@ -133,6 +137,7 @@ class Applier:
             before, numbers = Summary.of(cached.state), cached.state.numbers
             change = step(cached.live, given, rules.method, rules.model, self.batch.start.epoch)
             self.batch.record(cached.state, cached.segments, change, before, offset)
+            send_reports(change.reports, offset, self.batch)
             if isinstance(given, Features):
                 self.batch.note_sent(work.name, cached.state.numbers[given.id], work.forwarded)
             elif change.departed:

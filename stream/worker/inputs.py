@@ -16,6 +16,7 @@ from stream.store.batch import Batch
 from stream.store.loading import Snapshot
 from stream.store.reader import Store
 from stream.store.refits import RefitStore
+from stream.worker.alerting import BatchInboxes
 from stream.worker.cache import CachedName
 from stream.worker.outages import Outage
 from stream.worker.relaying import load_router
@@ -44,6 +45,7 @@ class BatchInputs:
         self.names = names
         self.unreadable: dict[str, Exception] = {}
         self.router = Router()
+        self.inboxes: BatchInboxes
         self._store = store
         self._redis = redis
 
@@ -67,6 +69,8 @@ class BatchInputs:
 
     def load_routes(self, batch: Batch, works: Sequence[Work]) -> None:
         self.router = self._redis.retry(load_router, self._store, batch, works)
+        self.inboxes = BatchInboxes(self._store, self._redis, batch)
+        self.inboxes.load(works)
 
     def load_small(self, works: Sequence[Work]) -> None:
         """Load as many small names as one call carries. The first is left out only if large."""

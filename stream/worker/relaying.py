@@ -18,6 +18,7 @@ from stream.store.outbox import OutboxMessage
 from stream.store.reader import Store
 from stream.store.routes import route_commands
 from stream.store.watches import watch_commands
+from stream.worker.alerting import BatchInboxes
 from stream.worker.position import Position
 
 _REPORT_BYTES = 500_000
@@ -45,17 +46,17 @@ def load_router(store: Store, batch: Batch, works: Sequence[Work]) -> Router:
     return Router(dict(zip(ids, store.routes.get(ids), strict=True)), watches, write)
 
 
-def route(work: Work, offset: int, router: Router, batch: Batch) -> None:
+def route(work: Work, offset: int, router: Router, inboxes: BatchInboxes, batch: Batch) -> None:
     """Add to the batch what the routed record at `offset` stores and relays. Raises `Rejected`."""
     given: Routable = work.routable()
     deliveries = router.route(given, offset * MAX_RELAYED)
+    works = [Work.of(name, each, work.source, work.payload) for name, each in deliveries]
     if isinstance(given, Watch | Unwatch):
         watch = given if isinstance(given, Watch) else None
         batch.commands += watch_commands(batch.keys, given.id, watch)
+        works[:0] = (Work.of(*each) for each in inboxes.change_watch(work, offset, watch))
     batch.counters["unmatched"] += isinstance(given, Routed) and not given.features
-    relay(
-        [Work.of(name, each, work.source, work.payload) for name, each in deliveries], offset, batch
-    )
+    relay(works, offset, batch)
 
 
 def relay(works: Sequence[Work], offset: int, batch: Batch) -> None:

@@ -1,21 +1,23 @@
-import runpy
-import sys
+import json
 from pathlib import Path
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+from stream.cli.main import main
+
+ROOT = Path(__file__).parents[2]
+COMMAND = "namedis cluster examples/feed.jsonl --watches examples/customers.csv"
 
 
-def test_only_the_articles_about_a_customer_raise_an_alert_and_each_has_evidence(
-    monkeypatch, capsys
-):
-    files = [str(EXAMPLES / name) for name in ("alerts.py", "customers.csv", "feed.jsonl")]
-    monkeypatch.setattr(sys, "argv", files)
-    runpy.run_path(files[0])
-    lines = capsys.readouterr().out.splitlines()
-    alerts, evidence = [line.split() for line in lines[::2]], lines[1::2]
-    assert [(watch, url.rpartition("/")[2]) for watch, _, url in alerts] == [
+def test_only_the_articles_about_a_customer_are_matches_and_each_has_evidence(monkeypatch, capsys):
+    assert COMMAND in (ROOT / "README.md").read_text()
+    monkeypatch.chdir(ROOT)
+    assert main([*COMMAND.split()[1:], "--format", "alerts"]) == 0
+    alerts = map(json.loads, capsys.readouterr().out.splitlines())
+    matches = [each for each in alerts if each["confidence"] >= 0.5]
+    assert [(each["watch"], each["url"].rpartition("/")[2]) for each in matches] == [
         ("crm-17", "verna-melt"),
         ("crm-18", "heart-test"),
     ]
-    assert "occupation: glaciologist" in evidence[0]
-    assert "affiliation: St Brendan's Hospital" in evidence[1]
+    assert main(COMMAND.split()[1:]) == 0
+    text = capsys.readouterr().out
+    assert "occupation: glaciologist" in text
+    assert "led the trial" in text

@@ -203,6 +203,9 @@ class Deployment:
     def updates(self):
         return [orjson.loads(record.value) for record in self.records("clusters")]
 
+    def alerts(self):
+        return [orjson.loads(record.value) for record in self.records("alerts")]
+
     def rejections(self):
         """Without repeats."""
         found = (orjson.loads(record.value) for record in self.records("rejected"))
@@ -257,3 +260,21 @@ def follow(updates):
             assert not held.keys() & cluster["added"]
             held.update(dict.fromkeys(cluster["added"], cluster["id"]))
     return {(name, id): cluster for name, held in names.items() for id, cluster in held.items()}
+
+
+def follow_alerts(messages):
+    """The alerts that a consumer of these messages holds, by watch and document.
+
+    It insists on versions without gaps, and on repeats that are identical.
+    """
+    seen, last, held = {}, {}, {}
+    for alert in messages:
+        watch, place = alert["watch"], (alert["epoch"], alert["version"])
+        epoch, version = last.get(watch, (0, 0))
+        if place <= (epoch, version):
+            assert seen.get((watch, place), alert) == alert
+            continue
+        assert place[1] == (version + 1 if place[0] == epoch else 1), (watch, place, version)
+        seen[watch, place], last[watch] = alert, place
+        held[watch, alert["document"]] = alert
+    return {key: alert for key, alert in held.items() if alert["event"] != "withdrawn"}

@@ -81,6 +81,8 @@ class Writer:
             topics=stored.topics,
             watches=dict(stored.watches),
             refusals=dict.fromkeys(stored.refusals, True),
+            marks=dict(stored.marks),
+            levels=dict(stored.levels),
         )
         self._run([("UNLINK", self._keys.of_name(name, "models"), ())])
         self.change(state, whole, record.applied)

@@ -193,9 +193,10 @@ def test_a_new_page_about_a_watched_person_is_an_alert(live, namedis):
     assert re.search(r"Watches +crm-1 \d+%", namedis("why", name, "glacier0"))
     tail = live.start("tail", "--watch", "crm-1", "--limit", 1)
     tail.wait_for("Following")
-    live.send([biography("concert", "cello", name), biography("expedition", "glacier", name)])
+    live.send([biography("expedition", "glacier", name)])
     assert tail.wait(120) == 0
-    assert re.fullmatch(r".*\n.* \+1 = 3 .*\[crm-1 \d+%\]\n  \+ expedition\n", tail.log)
+    assert re.match(r".*\ncrm-1  \d+%  match .*\n  .*glaciologist", tail.log)
+    assert "  Document: expedition\n" in tail.log
 
 
 def test_tail_from_the_start_prints_the_topics_own_messages(namedis, live):
