@@ -143,7 +143,7 @@ def _row(entry: Entry | Problem, paths: list[tuple[str, str]]) -> Row | Problem:
     taken = {path for _, path in paths}
     given = [(column, find_all(record, path)) for column, path in paths]
     given += [(column_of(k), record[k]) for k in sorted(record, key=precedence) if k not in taken]
-    columns = defaultdict(list)
+    columns: defaultdict[str, list[Any]] = defaultdict(list)
     for column, value in given:
         if column and (values := _values(column, value)):
             columns[column] += values
