@@ -140,6 +140,9 @@ def _row(entry: Entry | Problem, paths: list[tuple[str, str]]) -> Row | Problem:
         return Row(entry.origin, _entity(record))
     if isinstance(facts := record.get("facts"), dict):
         record = record | {f"facts.{kind}": value for kind, value in facts.items()}
+    if "schema" in record:
+        # OpenSanctions' `identifiers` are passport and tax numbers, which no article gives.
+        record = {key: value for key, value in record.items() if key != "identifiers"}
     taken = {path for _, path in paths}
     given = [(column, find_all(record, path)) for column, path in paths]
     given += [(column_of(k), record[k]) for k in sorted(record, key=precedence) if k not in taken]
@@ -170,10 +173,11 @@ def _cards(path: str, lines: Lines) -> Iterator[Row | Problem]:
     """Each card is parsed alone, so that a bad one costs no other."""
     first, card = 1, list[str]()
     for number, line in lines:
-        if _VCARD.match(line or "") and any(card):
+        if _VCARD.match(line or "") and card:
             yield _card(f"{path}:{first}", card)
             first, card = number, []
-        card.append((line or "").rstrip("\r\n"))
+        if line and line.strip():
+            card.append(line.rstrip("\r\n"))
     yield _card(f"{path}:{first}", card)
 
 
@@ -210,4 +214,5 @@ def _card(origin: str, lines: list[str]) -> Row | Problem:
         "born": [day for day in values("bday") if not day.startswith(("--", "1604"))],
         "identifier": values("email", "url"),
     }
-    return Row(origin, {key: kept for key, v in columns.items() if (kept := list(filter(None, v)))})
+    kept = {key: [text for each in v if (text := each.strip())] for key, v in columns.items()}
+    return Row(origin, {key: values for key, values in kept.items() if values})
