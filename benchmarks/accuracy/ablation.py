@@ -15,7 +15,7 @@ from namedis.background.terms import TermCounts
 from namedis.errors import Rejected
 from namedis.evidence.analysis import Analysis
 from namedis.evidence.features import Features
-from namedis.evidence.views import Blend
+from namedis.evidence.weighing import Blend
 from namedis.methods.linked import LinkedSettings
 from namedis.methods.linked.prior import WEIGHTS, Weights
 from namedis.names.normal import normalise_name

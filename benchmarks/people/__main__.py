@@ -16,7 +16,7 @@ from benchmarks.people.corpora import Article, english, rows, slavic, word_spans
 from benchmarks.people.fit import examples, fit_spans
 from namedis.names.normal import normalise_name
 from namedis.names.people import NamedPerson, gather_people
-from namedis.names.recogniser import Weights, recognise, shipped_weights, widened
+from namedis.names.recogniser import Weights, find_runs, recognise, shipped_weights, widened
 from namedis.pages.layout import Layout
 
 
@@ -30,7 +30,7 @@ def left_out(articles: list[Article]) -> Iterator[tuple[Article, Layout, tuple[N
         spans = fit_spans([one for one in everything if one.topic not in topics])
         for article in (one for one in articles if one.topic in topics):
             layout = article.layout()
-            found = recognise(layout, Weights(words, widened(spans)))
+            found = recognise(layout, find_runs(layout), Weights(words, widened(spans)))
             yield article, layout, gather_people(layout, found)
 
 
@@ -79,7 +79,7 @@ def speed(articles: list[Article]) -> float:
     seconds = words = 0.0
     for number, layout in enumerate(map(Article.layout, articles[::7] + articles[1::7])):
         started = time.process_time()
-        gather_people(layout, recognise(layout))
+        gather_people(layout, recognise(layout, find_runs(layout)))
         # The first half loads the dictionaries.
         if number > len(articles) // 7:
             seconds, words = seconds + time.process_time() - started, words + layout.words

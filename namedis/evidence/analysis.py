@@ -9,30 +9,32 @@ import xxhash
 
 from namedis.documents import Document
 from namedis.errors import Rejected
-from namedis.evidence.counting import WordCounts
-from namedis.evidence.cues import pack_cues
+from namedis.evidence.counting import WordCounts, spell
 from namedis.evidence.facts.extract import gather_facts
 from namedis.evidence.features import EXTRACTOR_VERSION, Features
 from namedis.evidence.passages import MAX_BODY, clipped, count_entries, shortened
-from namedis.evidence.spelling import spell
-from namedis.evidence.views import Blend
-from namedis.evidence.weighing import weigh
-from namedis.evidence.wording import StemmedPage, segmented, stemmed
+from namedis.evidence.vocabulary import Vocabulary, collect, words_at
+from namedis.evidence.weighing import Blend, PageTerms, WeighedTerms, count_views, weigh
+from namedis.evidence.wording import segmented, stemmed
 from namedis.names.finder import Mentions, find_mentions
 from namedis.names.normal import normalise_name
 from namedis.names.people import NamedPerson, associates, gather_people, pack_people
-from namedis.names.recogniser import recognise
+from namedis.names.recogniser import Runs, find_runs, recognise
 from namedis.pages.copies import fingerprint
 from namedis.pages.layout import Layout, lay_out
 from namedis.pages.page import Page
 from namedis.pages.reading import read_page
 from namedis.text.folding import lowered
+from namedis.text.lexicon import STOP
+from namedis.text.segmentation import UNSPACED_LANGUAGES
 from namedis.text.surrogates import well_formed
 from namedis.urls import host_and_path
 
 _BLEND = Blend()
 _TITLE = 120
 _MAX_RANK = 2**62
+_ALL_RUNS, _NEAREST_RUNS = 100, 60
+"""Capitalised words in runs. Nine news articles in ten have fewer than the first number."""
 
 
 class Analysis:
@@ -78,7 +80,7 @@ class Analysis:
     @cached_property
     def people(self) -> tuple[NamedPerson, ...]:
         """Everybody whom the page names in two words or more."""
-        return gather_people(self.layout, recognise(self.layout))
+        return gather_people(self.layout, recognise(self.layout, self._runs))
 
     def mentions(self, name: str) -> Mentions:
         """Where a name is in `layout`."""
@@ -100,19 +102,50 @@ class Analysis:
         return stemmed(self.layout)
 
     @cached_property
+    def _terms(self) -> PageTerms:
+        return PageTerms(self._stems, self.layout.tokens.terms)
+
+    @cached_property
+    def _written_words(self) -> Vocabulary:
+        """Neither stemmed nor segmented."""
+        tokens = self.layout.tokens
+        return collect(tokens, words_at(tokens.terms, (self.layout.rarities != STOP).nonzero()[0]))
+
+    @cached_property
+    def _runs(self) -> Runs:
+        return find_runs(self.layout)
+
+    @cached_property
     def _packed_people(self) -> bytes:
         return pack_people(self.people)
+
+    def _people_near(self, mentions: Mentions) -> tuple[tuple[NamedPerson, ...], bytes]:
+        """The people, also packed. Of a page that is full of capitals, only those near the name."""
+        if len(self._runs.places) <= _ALL_RUNS:
+            return self.people, self._packed_people
+        runs = self._runs.nearest(mentions.places, _NEAREST_RUNS)
+        people = gather_people(self.layout, recognise(self.layout, runs), alone=False)
+        return people, pack_people(people)
+
+    def _weighed(self, mentions: Mentions, blend: Blend) -> WeighedTerms:
+        if self.layout.languages.keys().isdisjoint(UNSPACED_LANGUAGES):
+            return weigh(self._terms, mentions, blend)
+        # Where a text is cut into words depends on where the name is.
+        layout, mentions, written = segmented(self._stems, mentions, self.layout.tokens.terms)
+        return weigh(PageTerms(layout, written), mentions, blend)
 
     def _features(self, name: str, blend: Blend) -> Features:
         document, page, url, layout = self.document, self.page, self._url, self.layout
         mentions = self.mentions(name)
-        evidence = weigh(segmented(StemmedPage(self._stems, mentions, layout.tokens.terms)), blend)
-        if evidence.layout is layout:
-            counts = WordCounts.from_views(layout, evidence.vocabulary, evidence.views)
-        else:
-            counts = WordCounts.of(layout, mentions)
+        evidence = self._weighed(mentions, blend)
+        vocabulary, views = evidence.terms.vocabulary, evidence.views
+        if evidence.terms.layout is not layout:
+            vocabulary = self._written_words
+            views = count_views(layout, mentions, vocabulary)
+        counts = WordCounts.of(layout, vocabulary, views, shared=not document.name)
         spelt, keywords, phrases = spell(evidence, counts)
-        others = associates(self.people, mentions)
+        people, packed_people = self._people_near(mentions)
+        others = associates(people, mentions)
         facts, excerpt, passage = gather_facts(document, page, layout, mentions, name, others)
         published = document.published or page.published
         meta = orjson.dumps(document.meta, option=orjson.OPT_SORT_KEYS) if document.meta else b""
@@ -127,8 +160,8 @@ class Analysis:
             middle=mentions.middle,
             entries=count_entries(layout, mentions),
             packed_bags=counts.packed_bags(),
-            packed_cues=pack_cues(evidence),
-            packed_people=self._packed_people,
+            packed_cues=evidence.packed_cues(),
+            packed_people=packed_people,
             packed_keywords=well_formed(" ".join(dict.fromkeys(keywords))),
             packed_phrases=well_formed("\n".join(dict.fromkeys(phrases))),
             spelt_terms=np.array(list(spelt), "<u4").tobytes(),

@@ -86,7 +86,7 @@ class Features(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
     def context(self, level: int) -> Bag:
         """The words close to the name (0), those in a wider window (1), or the whole text (2)."""
-        # A page without the name has no windows, and its whole text stands in.
+        # The whole text stands in for a window that is missing, or is all that was kept.
         packed = self.packed_bags[level] or self.packed_bags[2]
         size = len(packed) // 5
         counts = np.frombuffer(packed, np.uint8, size, 4 * size)

@@ -1,13 +1,17 @@
-"""A page's terms, weighed by how much each says about the person."""
+"""A page's cues: its terms, weighed by how much each says about one person.
+
+A term is counted in several views of the page, such as the words close to the name. What does not
+depend on the name is in `PageTerms`, which all the names of a page share.
+"""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.evidence.features import MAX_CUES
-from namedis.evidence.phrases import capitalised_pairs
-from namedis.evidence.views import Blend, Views, blended, count_views, general_idf
+from namedis.evidence.features import CUE, IDF_POWER, IDF_UNIT, MAX_CUES
 from namedis.evidence.vocabulary import (
     Occurrences,
     Pairs,
@@ -17,56 +21,186 @@ from namedis.evidence.vocabulary import (
     weightiest,
     words_at,
 )
-from namedis.evidence.wording import StemmedPage
 from namedis.names.finder import Mentions
 from namedis.pages.layout import Layout
-from namedis.text.lexicon import FURNITURE, STOP
+from namedis.text.characters import DIGIT
+from namedis.text.lexicon import FURNITURE, STOP, UNLISTED
 
+CLOSE_WORDS, WIDE_WORDS = 12, 60
+_MAX_IDF = 9.0
+_NUMBER_IDF = np.array([0, 0.5, 0.5, 5, 4.5, 7])
+"""By length: a day or a count says little, a year something, a postcode much."""
+_WORD_IDF = np.clip((np.arange(UNLISTED + 1) - 45) * 0.07, 0.1, _MAX_IDF)
+"""By rarity. The line follows the document frequencies of words in web pages."""
+_DAMPED = np.concatenate([[0], 1 + np.log(np.arange(1, 256))])
 _NAME_RARITY = 100
 """A capitalised word that is rarer than this may be the name of a person or a place."""
 
 
+class Blend(NamedTuple):
+    """How much each view counts. docs/accuracy.md shows what each is worth."""
+
+    close: float = 1.5
+    wide: float = 1.0
+    block: float = 0.5
+    prose: float = 0.5
+    page: float = 1.0
+    phrases: float = 1.3
+    capitals: float = 0.25
+    """The bonus of a term that is always capitalised, as a name is."""
+
+
+class Views(NamedTuple):
+    """How often each term of a vocabulary occurs in each part of the page."""
+
+    close: NDArray[np.integer]
+    wide: NDArray[np.integer]
+    """Near the name, or in the URL."""
+    block: NDArray[np.integer]
+    """In the blocks that hold the name."""
+    prose: NDArray[np.integer]
+    page: NDArray[np.integer]
+
+
+class PageTerms:
+    """A page's words and capitalised phrases, with all that holds of them for any name."""
+
+    def __init__(self, layout: Layout, written: NDArray[np.uint32]) -> None:
+        """`written` has each word's term before stemming."""
+        self.layout = layout
+        terms, pairs = layout.tokens.terms, _capitalised_pairs(layout)
+        parts = [words_at(terms, (layout.rarities != STOP).nonzero()[0])]
+        if written is terms:
+            parts.append(phrases_at(terms, pairs))
+        else:
+            # Two stock words, as in the name of a news agency, make no telling phrase.
+            telling = np.maximum(layout.rarities[pairs[0]], layout.rarities[pairs[1]]) > FURNITURE
+            pairs = pairs[0][telling], pairs[1][telling]
+            parts += [phrases_at(terms, pairs), *_names_as_written(layout, written, pairs)]
+        self.vocabulary = collect(layout.tokens, *parts)
+
+    @cached_property
+    def idf(self) -> NDArray[np.float64]:
+        """Each term's inverse document frequency, as far as word lists can tell it."""
+        layout, vocabulary = self.layout, self.vocabulary
+        firsts, tokens = vocabulary.firsts, layout.tokens
+        lengths = layout.lengths[firsts]
+        idf = _WORD_IDF[layout.rarities[firsts]]
+        kinds = tokens.kinds[tokens.starts[firsts]]
+        idf[(lengths == 1) & (kinds >= DIGIT)] = _WORD_IDF[0]
+        numbers = (kinds == DIGIT).nonzero()[0]
+        idf[numbers] = _NUMBER_IDF.take(lengths[numbers], mode="clip")
+        idf += _WORD_IDF[layout.rarities[vocabulary.lasts]] * ~vocabulary.single
+        capped: NDArray[np.float64] = np.minimum(idf, _MAX_IDF)
+        return capped
+
+    @cached_property
+    def scales(self) -> NDArray[np.float64]:
+        """A row for each view of `Blend`: what one occurrence of each term weighs there."""
+        single = self.vocabulary.single
+        # Near the name a phrase counts half, since its two words count as well.
+        near = 0.5 + 0.5 * single
+        return np.array([near, near, near, single, single, ~single]) * self.idf**IDF_POWER
+
+    @cached_property
+    def proper(self) -> NDArray[np.bool_]:
+        """Whether each term is always capitalised."""
+        layout = self.layout
+        lower = ~layout.capital
+        lower[layout.words :] = False
+        return ~self.vocabulary.any(lower) & layout.capital[self.vocabulary.firsts]
+
+    @cached_property
+    def checksums(self) -> NDArray[np.int64]:
+        """For each block, a number from 1 to 255 that follows from its words."""
+        sums = np.bincount(self.layout.blocks, self.layout.tokens.terms >> 12)
+        return sums.astype(np.int64) % 255 + 1
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class WeighedTerms:
-    """`idf` and `weights` have an entry for each term of the vocabulary."""
+    """A page's terms for one name. `weights` has an entry for each term of the vocabulary."""
 
-    layout: Layout
+    terms: PageTerms
     mentions: Mentions
-    pairs: Pairs
-    """The capitalised pairs."""
-    vocabulary: Vocabulary
     views: Views
-    idf: NDArray[np.float64]
     weights: NDArray[np.float64]
     best: NDArray[np.intp]
     """The terms that become the page's cues, weightiest first."""
 
+    def packed_cues(self) -> bytes:
+        """The `CUE` records of the best terms."""
+        if not len(self.best):
+            return b""
+        chosen = np.sort(self.best)
+        cues = np.empty(len(chosen), CUE)
+        cues["term"] = self.terms.vocabulary.terms[chosen]
+        cues["weight"] = self.weights[chosen] * (254 / self.weights[self.best[0]]) + 1
+        cues["idf"] = self.terms.idf[chosen] / IDF_UNIT + 0.5
+        cues["block"] = self._first_blocks(chosen)
+        return cues.tobytes()
 
-def weigh(wording: StemmedPage, blend: Blend) -> WeighedTerms:
-    """Weigh every word and phrase of a page."""
-    layout, mentions, written = wording
-    terms, pairs = layout.tokens.terms, capitalised_pairs(layout)
-    parts = [words_at(terms, (layout.rarities != STOP).nonzero()[0])]
-    if written is terms:
-        parts.append(phrases_at(terms, pairs))
-    else:
-        # Two stock words, as in the name of a news agency, make no telling phrase.
-        telling = np.maximum(layout.rarities[pairs[0]], layout.rarities[pairs[1]]) > FURNITURE
-        pairs = pairs[0][telling], pairs[1][telling]
-        parts += [phrases_at(terms, pairs), *_names_as_written(wording, pairs)]
-    vocabulary = collect(layout.tokens, *parts)
-    views = count_views(layout, mentions, vocabulary)
+    def _first_blocks(self, chosen: NDArray[np.intp]) -> NDArray[np.int64]:
+        """For each term, the checksum of the first block that holds it and not the name, or 0."""
+        blocks, vocabulary = self.terms.layout.blocks, self.terms.vocabulary
+        checksums = self.terms.checksums.copy()
+        checksums[blocks[self.mentions.places]] = 0
+        # One more occurrence at the end stands for that of a term which has none.
+        held_in = checksums[blocks[np.concatenate([vocabulary.places, [0]])]]
+        held_in[-1] = 1
+        held = held_in.nonzero()[0]
+        firsts = held[held.searchsorted(vocabulary.bounds[chosen])]
+        return held_in[firsts] * (firsts < vocabulary.bounds[chosen + 1])
+
+
+def weigh(terms: PageTerms, mentions: Mentions, blend: Blend) -> WeighedTerms:
+    """Sum the views' TF.IDF vectors, each at unit length, so a long page drowns no window."""
+    vocabulary = terms.vocabulary
+    views = count_views(terms.layout, mentions, vocabulary)
+    vectors = _DAMPED.take(np.array([*views, views.page]), mode="clip") * terms.scales
     # Every page has the name, so its words are no evidence.
-    idf = general_idf(layout, vocabulary)
-    idf[vocabulary.any(mentions.own) | mentions.own[vocabulary.lasts]] = 0
-    weights = blended(layout, vocabulary, views, idf, blend)
-    best = weightiest(weights, MAX_CUES)
-    return WeighedTerms(layout, mentions, pairs, vocabulary, views, idf, weights, best)
+    vectors[:, vocabulary.any(mentions.own) | mentions.own[vocabulary.lasts]] = 0
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)) + 1e-9
+    weights = np.einsum("i,ij->j", blend[:6] / lengths, vectors)
+    weights *= 1 + blend.capitals * terms.proper
+    return WeighedTerms(terms, mentions, views, weights, weightiest(weights, MAX_CUES))
 
 
-def _names_as_written(wording: StemmedPage, pairs: Pairs) -> list[Occurrences]:
+def count_views(layout: Layout, mentions: Mentions, vocabulary: Vocabulary) -> Views:
+    """Count every term near the name, in its blocks, in the prose, and anywhere."""
+    distances = _distances(len(layout.tokens), mentions.places)
+    distances[layout.words :] = WIDE_WORDS
+    named = np.zeros(layout.blocks[-1] + 1, bool)
+    named[layout.blocks[mentions.places]] = True
+    close, wide, block, prose = vocabulary.count(
+        distances <= CLOSE_WORDS, distances <= WIDE_WORDS, named[layout.blocks], layout.prose
+    )
+    return Views(close, wide, block, prose, vocabulary.bounds[1:] - vocabulary.bounds[:-1])
+
+
+def _distances(size: int, places: NDArray[np.intp]) -> NDArray[np.intp]:
+    """How many words each word is from the nearest of the places."""
+    if not len(places):
+        return np.full(size, WIDE_WORDS + 1)
+    bounds = np.concatenate([[0], (places[1:] + places[:-1] + 1) // 2, [size]])
+    distances: NDArray[np.intp] = np.abs(np.arange(size) - places.repeat(bounds[1:] - bounds[:-1]))
+    return distances
+
+
+def _capitalised_pairs(layout: Layout) -> Pairs:
+    """The places of each two capitalised words in a row, an initial between them skipped."""
+    proper = layout.capital & (layout.lengths > 1) & (layout.rarities != STOP)
+    firsts = (proper & layout.joined).nonzero()[0]
+    seconds = firsts + 1
+    seconds += (layout.lengths[seconds] == 1) & layout.capital[seconds] & layout.joined[seconds]
+    whole = proper[seconds]
+    return firsts[whole], seconds[whole]
+
+
+def _names_as_written(
+    layout: Layout, written: NDArray[np.uint32], pairs: Pairs
+) -> list[Occurrences]:
     """Names count unstemmed as well, so that they match in pages of another language."""
-    layout, _, written = wording
     changed = layout.capital & (layout.rarities > _NAME_RARITY) & (written != layout.tokens.terms)
     either = changed[pairs[0]] | changed[pairs[1]]
     return [

@@ -1,7 +1,6 @@
 """A page's words as its own languages have them: stems, real words, and their rarities there."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,15 +16,6 @@ from namedis.text.tokens import Tokens, word_hashes
 _LONGEST_STEMMED = 60
 _NAME_SYLLABLE = 105
 """Two syllables of this rarity weigh as much as one unlisted word."""
-
-
-class StemmedPage(NamedTuple):
-    """A layout whose terms are stems, and the name's places in it."""
-
-    layout: Layout
-    mentions: Mentions
-    written: NDArray[np.uint32]
-    """Each word's term before stemming."""
 
 
 def stemmed(layout: Layout) -> Layout:
@@ -68,13 +58,15 @@ def _raise_vietnamese_names(
     rarities[named] = np.maximum(rarities[named], _NAME_SYLLABLE)
 
 
-def segmented(wording: StemmedPage) -> StemmedPage:
-    """Put real words in place of the overlapping pairs of characters, but for the name's."""
-    layout, mentions, written = wording
-    if not (languages := sorted(layout.languages.keys() & UNSPACED_LANGUAGES)):
-        return wording
+def segmented(
+    layout: Layout, mentions: Mentions, written: NDArray[np.uint32]
+) -> tuple[Layout, Mentions, NDArray[np.uint32]]:
+    """Put real words in place of the overlapping pairs of characters, but for the name's.
+
+    `written` has each word's term before stemming. All three are given back for the new words.
+    """
     tokens, kept, parts = layout.tokens, np.ones(len(written), bool), []
-    for language in languages:
+    for language in sorted(layout.languages.keys() & UNSPACED_LANGUAGES):
         places = layout.languages[language]
         places = places[~mentions.own[places]]
         kept[places] = False
@@ -104,4 +96,4 @@ def segmented(wording: StemmedPage) -> StemmedPage:
         for each in (mentions.places, mentions.full)
     )
     mentions = replace(mentions, places=places, full=full, own=mentions.own[origins] & old)
-    return StemmedPage(layout, mentions, np.where(old, written[origins], terms))
+    return layout, mentions, np.where(old, written[origins], terms)

@@ -52,8 +52,11 @@ class _Gathered:
     places: list[int] = field(default_factory=list)
 
 
-def gather_people(layout: Layout, spans: list[Span]) -> tuple[NamedPerson, ...]:
-    """The people behind the names at these spans, in the order of their first mention."""
+def gather_people(layout: Layout, spans: list[Span], alone: bool = True) -> tuple[NamedPerson, ...]:
+    """The people behind the names at these spans, in the order of their first mention.
+
+    With `alone`, the page is searched for their surnames too.
+    """
     if layout.languages:
         spans = _without_neighbours(layout, spans)
     mentions = list(_untitled(layout, spans))
@@ -64,7 +67,8 @@ def gather_people(layout: Layout, spans: list[Span]) -> tuple[NamedPerson, ...]:
         people[written].mentions.append((span, written))
         people[written].places.append(span[0] if _surname_leads(written) else span[1] - 1)
     distinct = list({id(person): person for person in people.values()}.values())
-    _tie_surnames(layout, distinct, [span for span, _ in mentions])
+    if alone:
+        _tie_surnames(layout, distinct, [span for span, _ in mentions])
     return tuple(
         NamedPerson(
             person.name,

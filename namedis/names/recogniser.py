@@ -57,11 +57,28 @@ class Runs(NamedTuple):
     places: Places
     tied: NDArray[np.bool_]
     """The word and the next may be parts of one name."""
+    alone: Places
+    """The page's capitalised words that are in no run."""
+
+    def nearest(self, mentions: Places, count: int) -> "Runs":
+        """The runs that hold the `count` words nearest to a mention, or else the first ones."""
+        marks = np.concatenate(
+            [mentions[:1], mentions, mentions[-1:]] if len(mentions) else [[0, 0]]
+        )
+        at = mentions.searchsorted(self.places)
+        distances = np.minimum(np.abs(self.places - marks[at]), np.abs(marks[at + 1] - self.places))
+        numbers = (~self.tied).cumsum() + self.tied
+        wanted = np.zeros(numbers[-1] + 1, bool)
+        wanted[numbers[distances.argsort(kind="stable")[:count]]] = True
+        kept = wanted[numbers].nonzero()[0][: 4 * count]
+        tied = self.tied[kept]
+        tied[-1] = False
+        return Runs(self.places[kept], tied, self.alone)
 
 
-def recognise(layout: Layout, weights: Weights | None = None) -> list[tuple[int, int]]:
+def recognise(layout: Layout, runs: Runs, weights: Weights | None = None) -> list[tuple[int, int]]:
     """The first word of each name, and the word after its last, in the page's order."""
-    weights, runs = weights or shipped_weights(), find_runs(layout)
+    weights = weights or shipped_weights()
     if not len(runs.places):
         return []
     opening, middle, closing, _ = _summed(weights.spans, span_features(layout, runs, weights)).T
@@ -97,7 +114,9 @@ def find_runs(layout: Layout) -> Runs:
     marks[pairs + 1] = 1
     marks[pairs] = 2
     places = marks.nonzero()[0]
-    return Runs(places, marks.take(places) == 2)
+    return Runs(
+        places, marks.take(places) == 2, (layout.capital[:count] > marks[:count]).nonzero()[0]
+    )
 
 
 def candidates(layout: Layout, runs: Runs) -> tuple[Places, Places]:
@@ -133,7 +152,7 @@ def word_features(tokens: Tokens, places: Places) -> Hashes:
 
 def span_features(layout: Layout, runs: Runs, weights: Weights) -> Hashes:
     """A row for each feature, and a column for each word of the runs."""
-    tokens, (places, tied), count = layout.tokens, runs, len(runs.places)
+    tokens, (places, tied, _), count = layout.tokens, runs, len(runs.places)
     # The rows are for the word itself, the one before, the one after, and the two beyond those.
     around = np.minimum(np.maximum(places + _NEIGHBOURS, 0), len(tokens) - 1)
     starts, ends = tokens.starts.take(around[:3]), tokens.ends.take(around[:3])
@@ -154,7 +173,7 @@ def span_features(layout: Layout, runs: Runs, weights: Weights) -> Hashes:
     classes, rarities = _classes(terms[:3]), layout.rarities.take(around[:3]) // 10
     shape = np.minimum(ends[0] - starts[0], 5) * 16 + classes[0] * 4
     shape += 2 * capitals[0] + (tokens.kinds.take(starts[0] + 1) == UPPER)
-    own = [rarities[0], given, surname, given_start, surname_start, _seen_elsewhere(layout, places)]
+    own = [rarities[0], given, surname, given_start, surname_start, _seen_elsewhere(layout, runs)]
     parts = [
         np.array(own) * 4 + (2 * follows + tied),
         [shape, place, place_start, given * 16 + surname],
@@ -194,15 +213,13 @@ def _summed(table: NDArray[np.int16], features: Hashes) -> NDArray[np.int16]:
     return sums
 
 
-def _seen_elsewhere(layout: Layout, places: Places) -> NDArray[np.uint8]:
+def _seen_elsewhere(layout: Layout, runs: Runs) -> NDArray[np.uint8]:
     """1 for a word that the page also has in lower case, plus 2 if capitalised outside any run.
 
     In a language that may inflect them, capitalised words are compared by their first letters.
     """
-    tokens, capital = layout.tokens, layout.capital[: layout.words]
-    outside = capital.copy()
-    outside[places] = False
-    compared = np.concatenate([places, outside.nonzero()[0]])
+    tokens, capital, places = layout.tokens, layout.capital[: layout.words], runs.places
+    compared = np.concatenate([places, runs.alone])
     bits = min(layout.words.bit_length() + 5, 22)
     keys = tokens.terms[: layout.words] >> np.uint32(32 - bits)
     seen = np.zeros(1 << bits, np.uint8)

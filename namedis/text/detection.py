@@ -66,7 +66,7 @@ def languages_of(
     """The places of the words in each of a text's languages, the main language first.
 
     `rarities` and `blocks` have an entry for each word that is to be read. The result is empty for
-    plain English, and has no entry for a script that no word list covers.
+    English alone, and has no entry for a script that no word list covers.
     """
     if _is_plain_english(tokens, rarities):
         return {}
@@ -85,6 +85,8 @@ def languages_of(
                 found[candidates[index]] = places[chosen == index]
         elif candidates:
             found[candidates[0]] = places
+    if found.keys() == {ENGLISH}:
+        return {}
     return dict(sorted(found.items(), key=lambda item: -len(item[1]))[:_MOST_LANGUAGES])
 
 

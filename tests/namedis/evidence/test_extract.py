@@ -151,7 +151,10 @@ def test_names_that_share_a_page_get_the_features_that_each_gets_alone(filler):
     names = ["Maria Novak", "José Núñez", "张伟", "Ana Ruiz"]
     text = f"Maria Novak, cellist. Ana Ruiz, baker. {filler * 3} José Núñez, diver. 张伟是医生。"
     together = list(map(Analysis(Document("", id="1", text=text)).describe, names))
-    assert together == [features(name, text=text) for name in names]
+    for page, alone in zip(together, (features(name, text=text) for name in names), strict=True):
+        assert page.bag == page.context(1) == alone.context(1)
+        spelt = {"spellings": page.spellings, "spelt_terms": page.spelt_terms}
+        assert page == msgspec.structs.replace(alone, packed_bags=page.packed_bags, **spelt)
     assert len({each.packed_cues for each in together}) == len(names)
 
 
