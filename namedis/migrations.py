@@ -18,8 +18,17 @@ from namedis.clusters.step import step
 from namedis.errors import Rejected
 from namedis.in_memory import InMemoryClusterer
 from namedis.methods.interface import Decision
-from namedis.names.normal import migrated_name, name_hash, normalise_name
+from namedis.names.normal import (
+    ALWAYS_SUFFIXES,
+    ends_name,
+    is_plain_suffix,
+    is_suffix,
+    name_hash,
+    normalise_name,
+)
+from namedis.names.spelling import folded
 from namedis.names.watchlist import Watchlist
+from namedis.names.words import SUFFIXES_LIKE_NAMES
 from namedis.pages.layout import lay_out
 from namedis.pages.page import Page
 from namedis.perplexity.census import Census
@@ -29,8 +38,25 @@ Step = Callable[[LiveName, Input], Change]
 
 
 def current_name(stored: str, format: int = 2) -> str:
-    """Today's normal form of a name that the service stored in this format."""
-    return migrated_name(stored) if format == 1 else normalise_name(stored) or stored
+    """Today's normal form of a name that the service stored in this format.
+
+    Both formats moved whatever followed a comma to the front, unless they knew it for a suffix.
+    Such words go back, unless they are also common as given names.
+
+    >>> current_name("rn ilka brandvold", 1), current_name("ma ying jeou", 1)
+    ('ilka brandvold, rn', 'ma ying jeou')
+    >>> current_name("author ilka vorneth"), current_name("i.m. (ilka maria) vorneth")
+    ('ilka vorneth', 'ilka maria vorneth')
+    """
+    name = _with_suffix_behind(stored) if format == 1 else stored
+    words = name.split()
+    for cut in range(1, len(words)):
+        front, rest = " ".join(words[:cut]), " ".join(words[cut:])
+        if "," not in name and (front.endswith(")") or len(words) - cut > 1):
+            written = normalise_name(f"{rest}, {front}")
+            if written == normalise_name(rest) or (front.endswith(")") and "(" not in written):
+                return written
+    return normalise_name(name) or stored
 
 
 def planned_moves(names: Iterable[str], format: int = 2) -> dict[str, list[str]]:
@@ -112,6 +138,20 @@ def upgrade_memory(memory: InMemoryClusterer, reached: Mapping[str, Iterable[str
     memory.inboxes.shelf.watches = by_id = {watch.id: watch for watch in held}
     memory.router = Router(routes, {id: watch.names for id, watch in by_id.items()})
     memory.final_alerts()
+
+
+def _with_suffix_behind(stored: str) -> str:
+    head, *tail = " ".join(folded(stored).split()).split(", ")
+    words = head.split()
+    for cut in range(len(words) - 1, 0, -1):
+        front, rest = " ".join(words[:cut]), " ".join(words[cut:])
+        bare = front.replace(".", "").replace(" ", "")
+        if bare not in ALWAYS_SUFFIXES | SUFFIXES_LIKE_NAMES and ends_name(front, rest):
+            return ", ".join([rest, front, *tail])
+    for place, word in enumerate(words[1:-1], 1):
+        if is_plain_suffix(word) and not is_suffix(words[-1]):
+            return ", ".join([" ".join(words[:place] + words[place + 1 :]), word, *tail])
+    return ", ".join([head, *tail])
 
 
 def _with_watches(

@@ -175,7 +175,7 @@ class Router:
             self._set(id, route)
         self._on_change = on_change
 
-    def route(self, given: Routable, sequence: int = 0) -> list[Delivery]:
+    def route(self, given: Routable, sequence: int | None = None) -> list[Delivery]:
         """Raises `Rejected`, and then changes nothing.
 
         Where deliveries take time they are numbered, and `sequence` is the next number.
@@ -186,18 +186,20 @@ class Router:
             case Delete():
                 return self._delete(given)
             case Departure():
-                return self._departure(given, sequence)
+                return self._departure(given, sequence or 0)
         return self._watch(given)
 
     def of(self, id: str) -> Route:
         return self.routes.get(id) or Route()
 
-    def _document(self, routed: Routed, first: int) -> list[Delivery]:
+    def _document(self, routed: Routed, first: int | None) -> list[Delivery]:
         old, new = self.of(routed.id), routed.route
         if new.unread and old.copies and not old.unread:
             raise Rejected("no_content", "The body cannot be read, so the stored page stays.")
-        numbered = enumerate(new.copies.items(), first)
-        copies = {name: replace(copy, sequence=number) for number, (name, copy) in numbered}
+        copies = new.copies
+        if first is not None:
+            numbered = enumerate(copies.items(), first)
+            copies = {name: replace(copy, sequence=number) for number, (name, copy) in numbered}
         self._set(routed.id, replace(new, copies=copies))
         left = [(name, Delete(routed.id)) for name in old.copies if name not in copies]
         return [*routed.features.items(), *left]

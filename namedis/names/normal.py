@@ -30,8 +30,8 @@ _CLOSE_INITIAL = re.compile(r"(?<!\w)([^\W\d]\.)(?=[^\W\d])")
 _DOTTED_INITIALS = re.compile(r"(?:\w\. ?)+\w?")
 _NO_VOWEL = re.compile(r"[bcdfghj-np-tv-xz]{3,6}(?:-[a-z]{1,3})?")
 """No given name looks like this, so after a full name it is a credential that is not listed."""
-_ALWAYS_SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "phd", "md", "esq"})
-"""These are a suffix however they are dotted, and were the only ones in version 1.0."""
+ALWAYS_SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "phd", "md", "esq"})
+"""These are a suffix however they are dotted."""
 
 
 def normalise_name(name: str) -> str:
@@ -68,30 +68,6 @@ def checked_name(name: str) -> str:
     if len(normal) > MAX_NAME_CHARACTERS:
         raise Rejected("name_too_long", f"The name is over {MAX_NAME_CHARACTERS} characters.")
     return normal
-
-
-def migrated_name(stored: str) -> str:
-    """Today's normal form of a name that version 1.0 stored.
-
-    That version took most suffixes for given names, and moved them to the front. They go back,
-    unless they are also common as given names.
-
-    >>> migrated_name("rn ilka brandvold"), migrated_name("ma ying jeou")
-    ('ilka brandvold, rn', 'ma ying jeou')
-    """
-    name = " ".join(folded(stored).split())
-    head, *tail = name.split(", ")
-    words = head.split()
-    for cut in range(len(words) - 1, 0, -1):
-        front, rest = " ".join(words[:cut]), " ".join(words[cut:])
-        misread = _bare(front) not in _ALWAYS_SUFFIXES | SUFFIXES_LIKE_NAMES
-        if misread and _ends_name(front, rest):
-            return normalise_name(", ".join([rest, front, *tail]))
-    for place, word in enumerate(words[1:-1], 1):
-        if _is_plain_suffix(word) and not is_suffix(words[-1]):
-            rest = " ".join(words[:place] + words[place + 1 :])
-            return normalise_name(", ".join([rest, word, *tail]))
-    return normalise_name(name) or stored
 
 
 def is_suffix(text: str) -> bool:
@@ -142,27 +118,27 @@ def _unquoted(name: str) -> str:
 
 def _turned(name: str) -> str:
     surname, *rest = (part.strip() for part in name.split(","))
-    if not rest or not surname or not rest[0] or _ends_name(rest[0], surname):
+    if not rest or not surname or not rest[0] or ends_name(rest[0], surname):
         return name
     given, *suffixes = rest
     if not all(map(is_suffix, suffixes)):
         return name
     before, _, last = given.rpartition(" ")
-    if before and _is_plain_suffix(last):
+    if before and is_plain_suffix(last):
         given, suffixes = before, [last, *suffixes]
     return ", ".join([f"{given} {surname}", *suffixes])
 
 
-def _ends_name(text: str, before: str) -> bool:
+def ends_name(text: str, before: str) -> bool:
     """Whether what follows a comma is a suffix. After a lone surname it may be a given name."""
     if not is_suffix(text):
         return False
-    if _bare(text) in _ALWAYS_SUFFIXES or sum(w not in PARTICLES for w in before.split()) > 1:
+    if _bare(text) in ALWAYS_SUFFIXES or sum(w not in PARTICLES for w in before.split()) > 1:
         return True
-    return _is_plain_suffix(text)
+    return is_plain_suffix(text)
 
 
-def _is_plain_suffix(text: str) -> bool:
+def is_plain_suffix(text: str) -> bool:
     """Whether this is a suffix that cannot be read as initials or as a given name."""
     bare = _bare(text)
     doubtful = bare in SUFFIXES_LIKE_INITIALS or bare in SUFFIXES_LIKE_NAMES

@@ -38,6 +38,7 @@ from stream.store.outbox import OutboxMessage
 from stream.store.reader import Store
 from stream.store.recovery.notes import Notes
 from stream.store.recovery.reading import all_names, count_totals, read_partition, read_refusals
+from stream.store.recovery.records import RoutingRecord
 from stream.store.recovery.writing import Writer
 
 
@@ -70,6 +71,27 @@ def upgrade(store: Store, admin: Admin, servers: ServerSettings, move: bool = Tr
         reindex(store)
         write_deployment(client, prefix, replace(deployment, recovering=""))
     return moved
+
+
+def moved_refusals(store: Store, admin: Admin, servers: ServerSettings) -> Iterator[RoutingRecord]:
+    """For a rebuild of an earlier format: the refusals of moving names, under their new forms."""
+    for new, olds in _names_to_move(store, admin, servers).items():
+        if refusals := [h for name in (new, *olds) for h in store.load_light(name).stored.refusals]:
+            yield RoutingRecord(store.keys.partition(new), refusals={name_hash(new): refusals})
+
+
+def _names_to_move(store: Store, admin: Admin, servers: ServerSettings) -> dict[str, list[str]]:
+    """The stored names that become each new one."""
+    if store.deployment.format == FORMAT:
+        return {}
+    names = set(all_names(store))
+    hashes = {hashed for record in read_refusals(store) for hashed in record.refusals}
+    # Redis has only the hash of a forgotten name that refuses. Kafka may still spell it.
+    if hashes := hashes - set(map(name_hash, names)):
+        keys = (record.key or b"" for record in _work_records(admin, servers, {}))
+        spelt = (key.decode(errors="replace") for key in keys)
+        names.update(name for name in spelt if name_hash(name) in hashes)
+    return planned_moves(sorted(names), store.deployment.format)
 
 
 def current_settings(deployment: Deployment) -> Settings:
@@ -108,8 +130,7 @@ def _begin(
     store: Store, admin: Admin, servers: ServerSettings, notes: Notes, move: bool
 ) -> Deployment:
     """Do all that depends on the old format's number, and mark the deployment."""
-    old, names = store.deployment, set(all_names(store))
-    moves = planned_moves(sorted(names | _refusing_names(store, admin, servers, names)), old.format)
+    old, moves = store.deployment, _names_to_move(store, admin, servers)
     if moves and not move:
         raise Failure(
             f"The stored names have an earlier normal form, and {sum(map(len, moves.values())):,} "
@@ -124,18 +145,6 @@ def _begin(
     marked = replace(old, format=FORMAT, settings=settings, recovering="upgrade")
     write_deployment(store.client, servers.prefix, marked)
     return marked
-
-
-def _refusing_names(
-    store: Store, admin: Admin, servers: ServerSettings, known: set[str]
-) -> set[str]:
-    """Redis has only the hash of a forgotten name that refuses. Kafka may still spell it."""
-    hashes = {hashed for record in read_refusals(store) for hashed in record.refusals}
-    if not (hashes := hashes - set(map(name_hash, known))):
-        return set()
-    keys = (record.key for record in _work_records(admin, servers, {}) if record.key)
-    names = (key.decode(errors="replace") for key in keys)
-    return {name for name in names if name_hash(name) in hashes}
 
 
 def _waiting_work(store: Store, admin: Admin, servers: ServerSettings) -> Iterator[Work]:

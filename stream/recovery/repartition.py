@@ -8,7 +8,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -27,7 +27,7 @@ from stream.recovery.archive import Record, Trailer, read_archive, write_archive
 from stream.recovery.backup import Backup
 from stream.recovery.epoch_change import STASH, EpochChange, install
 from stream.recovery.restore import Contents
-from stream.servers.kafka import connect_consumer
+from stream.servers.kafka import close_producer, connect_consumer, connect_producer
 from stream.servers.reading import read_range, retained
 from stream.servers.topics import committed_offsets, create_topic, end_offsets, ensure_topics
 from stream.store.deployment import Deployment, read_deployment, write_deployment
@@ -104,8 +104,12 @@ def _apply_waiting_work(change: EpochChange, mapping: FieldMapping | None) -> No
     topics["work"] = replace(topics["work"], partitions=store.keys.partitions)
     model = ModelStore(change.client, servers.prefix).load()
     setup = Setup(servers, store, topics, admin, model, mapping, _CACHE_BYTES)
-    with closing(connect_consumer(servers, fetch_max_wait_ms=5, max_poll_records=200)) as consumer:
-        broker = DirectBroker(servers, topics, admin, consumer, change.producer)
+    with ExitStack() as stack:
+        consumer = connect_consumer(servers, fetch_max_wait_ms=5, max_poll_records=200)
+        stack.callback(consumer.close)
+        # A producer of its own, as it will remember the work topic's old partitions.
+        stack.callback(close_producer, producer := connect_producer(servers))
+        broker = DirectBroker(servers, topics, admin, consumer, producer)
         loop = make_loop(setup, broker, *outages(Health(), time), time)
         broker.read_documents(False)
         while True:

@@ -15,6 +15,7 @@ from stream.messages.converting import Converter, finish
 from stream.messages.incoming import parse
 from stream.messages.mapping import FieldMapping
 from stream.messages.work import Work, unpack_or_reject
+from stream.migrations.upgrade import moved_refusals
 from stream.migrations.work import as_written_today
 from stream.processes import cores, map_in_order
 from stream.recovery.epoch_change import EpochChange
@@ -56,6 +57,8 @@ def gather_previous(change: EpochChange, spool: Spool) -> PreviousState:
         if not _same_topic(change, "documents"):
             state.source_offsets = []
         _gather_relays(change, store, state)
+        with suppress(*DAMAGE):
+            state.refusals += moved_refusals(store, change.admin, change.servers)
         for name, previous in read_previous(store):
             spool.add_previous(name, previous)
     return state

@@ -8,8 +8,7 @@ import msgspec
 
 from namedis.clusters.inputs import Judgement
 from namedis.clusters.records import Watching
-from namedis.migrations import current_name, current_watch, current_watches, planned_moves
-from namedis.names.normal import name_hash
+from namedis.migrations import current_name, current_watch, current_watches
 from stream.messages.work import Work
 from stream.store.ages import sent_times
 from stream.store.damage import DAMAGE
@@ -75,10 +74,6 @@ def read_previous_state(store: Store) -> PreviousState:
     with suppress(*DAMAGE):
         for _, route in () if store.deployment.discover else store.routes:
             state.discovered |= {n for n, c in route.copies.items() if c.reason == "discovered"}
-    with suppress(*DAMAGE):
-        for new, olds in planned_moves(all_names(store), store.deployment.format).items():
-            refusals = [h for name in (new, *olds) for h in store.load_light(name).stored.refusals]
-            state.refusals += [RoutingRecord(refusals={name_hash(new): refusals})] * bool(refusals)
     return state
 
 

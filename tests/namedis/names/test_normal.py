@@ -3,7 +3,8 @@ from hypothesis import given, seed
 from hypothesis import strategies as st
 
 from namedis import Rejected, normalise_name
-from namedis.names.normal import checked_name, migrated_name
+from namedis.migrations import current_name
+from namedis.names.normal import checked_name
 
 
 @pytest.mark.parametrize(
@@ -57,8 +58,8 @@ def test_the_normal_form_is_its_own_normal_form(name):
 @seed(1)
 @given(NAMES.map(normalise_name).filter(bool))
 def test_a_migrated_name_is_in_normal_form(stored):
-    name = migrated_name(stored)
-    assert name == normalise_name(name)
+    for name in (current_name(stored, 1), current_name(stored, 2)):
+        assert name == normalise_name(name)
 
 
 @pytest.mark.parametrize(
@@ -81,7 +82,25 @@ def test_a_migrated_name_is_in_normal_form(stored):
     ],
 )
 def test_a_name_of_version_1_moves_to_where_its_new_documents_go(written, stored):
-    assert migrated_name(stored) == normalise_name(written) == migrated_name(migrated_name(stored))
+    moved = current_name(stored, 1)
+    assert moved == normalise_name(written) == current_name(moved, 1)
+
+
+@pytest.mark.parametrize(
+    ("written", "stored"),
+    [
+        ("Vorneth, Ilka, 1921-1990", "vorneth, ilka, 1921-1990"),
+        ("Vorneth, Ilka (1921-1990)", "ilka (1921-1990) vorneth"),
+        ("Vorneth, I. M. (Ilka Maria)", "i. m. (ilka maria) vorneth"),
+        ("Ilka Vorneth, author", "author ilka vorneth"),
+        ("Ilka Vorneth, b. 1921", "b. 1921 ilka vorneth"),
+        ("Vorneth, I.M.", "i.m. vorneth"),
+        ("Ilka (Illy) Vorneth", "ilka (illy) vorneth"),
+        ("Ilka Maria Vorneth", "ilka maria vorneth"),
+    ],
+)
+def test_a_name_of_format_2_moves_to_where_its_new_documents_go(written, stored):
+    assert current_name(stored) == normalise_name(written)
 
 
 @pytest.mark.parametrize(
