@@ -25,6 +25,8 @@ class Cluster:
     copy_of: dict[str, str] = field(default_factory=dict, hash=False)
     """For each document that repeats another, the other's id."""
     watches: tuple[WatchMatch, ...] = ()
+    person: str = ""
+    """The id that the clusters of one person share, under whatever names."""
 
 
 def clusters(live: LiveName, calibration: Calibration) -> Iterator[Cluster]:
@@ -40,6 +42,7 @@ def clusters(live: LiveName, calibration: Calibration) -> Iterator[Cluster]:
             {ids[number]: confidence(live, number, calibration) for number in numbers},
             {ids[number]: ids[other] for number in numbers if (other := state.original(number))},
             watch_matches(live, cluster),
+            state.person_of(cluster),
         )
 
 
@@ -49,6 +52,7 @@ def assignments(live: LiveName, calibration: Calibration) -> Iterator[dict[str, 
     for number, features in state.documents.read(sorted(state.clusters)):
         original = state.original(number)
         optional = {
+            "mention": features.mention,
             "copy_of": original and state.ids[original],
             "published": features.published,
             "meta": features.meta and orjson.loads(features.meta),
@@ -57,6 +61,7 @@ def assignments(live: LiveName, calibration: Calibration) -> Iterator[dict[str, 
             "name": state.name,
             "id": features.id,
             "cluster": state.clusters[number],
+            "person": state.person_of(state.clusters[number]),
             "confidence": confidence(live, number, calibration),
             **{key: value for key, value in optional.items() if value},
         }

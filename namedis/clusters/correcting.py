@@ -9,7 +9,7 @@ from namedis.clusters.edit import Edit
 from namedis.clusters.graph import components
 from namedis.clusters.identity import succession
 from namedis.clusters.inheritance import Stake, end, uphold
-from namedis.clusters.inputs import Judgement, Unwatch, Watch, WatchJudgement
+from namedis.clusters.inputs import HalfJudgement, Judgement, Unwatch, Watch, WatchJudgement
 from namedis.clusters.judgements import Judgements, origin_of, pair_of
 from namedis.clusters.placement import regroup
 from namedis.clusters.screening import assess_cluster
@@ -57,6 +57,13 @@ def judge(edit: Edit, judgement: Judgement) -> None:
         return
     held = anchors(state, [*state.judgements.values(), *ended.values()] if ended else [])
     regroup(edit, {id for each in (pair, *ended) for id in each if id in state.numbers}, held)
+
+
+def judge_half(edit: Edit, half: HalfJudgement) -> None:
+    """Set or withdraw this name's end of a judgement across names. No cluster changes."""
+    ties = edit.state.ties
+    others = tuple(each for each in ties.halves if each.key != half.key)
+    edit.tie(replace(ties, halves=others if half.verdict == "unsure" else (*others, half)))
 
 
 @contextmanager

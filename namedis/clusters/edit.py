@@ -8,7 +8,7 @@ from typing import TypeVar
 from namedis.clusters.caches import LiveName
 from namedis.clusters.identity import cluster_id, inherit, succession
 from namedis.clusters.inputs import Judgement
-from namedis.clusters.records import Change, Mark, Pair, Watching
+from namedis.clusters.records import Change, Mark, Pair, PersonTies, Watching
 from namedis.evidence.features import Features
 
 _Value = TypeVar("_Value")
@@ -78,6 +78,24 @@ class Edit:
     def level(self, cluster: str, levels: dict[str, float]) -> None:
         """Note a cluster's confidence for each watch, now that its members are screened."""
         _put(self.state.levels, self.change.levels, cluster, levels)
+
+    def tie(self, ties: PersonTies) -> None:
+        """Set what ties the name's clusters to other names."""
+        if ties != self.state.ties:
+            old = self.change.ties[0] if self.change.ties else self.state.ties
+            self.state.ties = ties
+            self.change = replace(self.change, ties=(old, ties))
+
+    def assign_persons(self, persons: Mapping[str, str]) -> None:
+        """Set the person ids of some clusters, and drop those of clusters that have ended."""
+        state = self.state
+        known = {c: state.person_of(c) for c in persons if c in state.members}
+        merged = {**state.ties.persons, **persons}
+        kept = {c: person for c, person in merged.items() if person and c in state.members}
+        self.tie(replace(state.ties, persons=kept))
+        for cluster, person in known.items():
+            if state.person_of(cluster) != person:
+                self.mention(min(state.members[cluster]))
 
     def refuse(self, hashes: Iterable[str], refused: bool) -> None:
         """Begin or end refusals."""

@@ -1,11 +1,11 @@
-"""Cluster ids: how they are made, and who inherits one."""
+"""The ids of clusters and persons: how they are made, and who inherits one."""
 
 from collections import Counter
 from collections.abc import Mapping
 from itertools import compress
 from typing import TypeVar
 
-from xxhash import xxh3_128_hexdigest
+from xxhash import xxh3_128_hexdigest, xxh32_hexdigest
 
 Group = TypeVar("Group", int, str)
 
@@ -13,6 +13,16 @@ Group = TypeVar("Group", int, str)
 def cluster_id(name: str, born: int, serial: int) -> str:
     """An opaque id. With 80 bits, a billion clusters collide once in two million deployments."""
     return "c-" + xxh3_128_hexdigest(f"{born}:{serial}:{name}".encode())[:20]
+
+
+def own_person_id(name: str, cluster: str) -> str:
+    """The id of the person that a cluster founds. It begins with `person_prefix`."""
+    return person_prefix(name) + cluster[-14:]
+
+
+def person_prefix(name: str) -> str:
+    """What leads from a person's id to the name of its founding cluster, with no entry for each."""
+    return f"p-{xxh32_hexdigest(name.encode())}"
 
 
 def inherit(

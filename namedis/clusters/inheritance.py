@@ -12,11 +12,12 @@ from dataclasses import dataclass, replace
 from namedis.clusters.caches import LiveName
 from namedis.clusters.edit import Edit
 from namedis.clusters.graph import components
-from namedis.clusters.inputs import Judgement, WatchJudgement
-from namedis.clusters.judgements import AnyJudgement, Contradiction, origin_of, pair_of
+from namedis.clusters.inputs import HalfJudgement, Judgement, WatchJudgement
+from namedis.clusters.judgements import Contradiction, origin_of, pair_of
 from namedis.clusters.placement import regroup
 from namedis.clusters.state import NameState
 
+Heritable = Judgement | WatchJudgement | HalfJudgement
 _MOST_HEIRS = 20
 """One step passes one judgement to no more pages than this."""
 
@@ -25,7 +26,7 @@ _MOST_HEIRS = 20
 class Stake:
     """One end of a judgement, with the other pages that it is meant for."""
 
-    judgement: AnyJudgement
+    judgement: Heritable
     id: str
     side: Collection[int]
 
@@ -81,6 +82,9 @@ def end(edit: Edit, stakes: Iterable[Stake]) -> None:
     for judgement in dict.fromkeys(stake.judgement for stake in stakes):
         if isinstance(judgement, Judgement):
             edit.judge(pair_of(*judgement.ids), None)
+        elif isinstance(judgement, HalfJudgement):
+            ties = edit.state.ties
+            edit.tie(replace(ties, halves=tuple(each for each in ties.halves if each != judgement)))
         else:
             held = edit.state.watches[judgement.watch]
             kept = tuple(each for each in held.judgements if each != judgement)
@@ -113,13 +117,14 @@ def judged_ids(stakes: Iterable[Stake]) -> set[str]:
     return {id for stake in stakes for id in _ids(stake.judgement)}
 
 
-def _stored(state: NameState) -> Iterator[AnyJudgement]:
+def _stored(state: NameState) -> Iterator[Heritable]:
     yield from (judgement for _, judgement in sorted(state.judgements.items()))
     for _, watching in sorted(item for item in state.watches.items() if item[1].judgements):
         yield from watching.judgements
+    yield from state.ties.halves
 
 
-def _ids(judgement: AnyJudgement) -> tuple[str, ...]:
+def _ids(judgement: Heritable) -> tuple[str, ...]:
     return judgement.ids if isinstance(judgement, Judgement) else (judgement.document,)
 
 
@@ -146,7 +151,7 @@ def _tie(state: NameState, first: int, second: int) -> float:
     return max(score for a, b in ways for other, score in state.decisions.accepted(a) if other == b)
 
 
-def _inherited(judgement: AnyJudgement, heirs: Mapping[str, str]) -> AnyJudgement:
+def _inherited(judgement: Heritable, heirs: Mapping[str, str]) -> Heritable:
     origin = judgement.origin or origin_of(*_ids(judgement))
     ids = [heirs.get(id, id) for id in _ids(judgement)]
     if isinstance(judgement, Judgement):
@@ -154,11 +159,15 @@ def _inherited(judgement: AnyJudgement, heirs: Mapping[str, str]) -> AnyJudgemen
     return replace(judgement, document=ids[0], origin=origin)
 
 
-def _add(edit: Edit, judgement: AnyJudgement) -> None:
+def _add(edit: Edit, judgement: Heritable) -> None:
     """Store a judgement, unless its documents have one of their own."""
     if isinstance(judgement, Judgement):
         if (pair := pair_of(*judgement.ids)) not in edit.state.judgements:
             edit.judge(pair, judgement)
+        return
+    if isinstance(judgement, HalfJudgement):
+        if judgement not in (ties := edit.state.ties).halves:
+            edit.tie(replace(ties, halves=(*ties.halves, judgement)))
         return
     held = edit.state.watches[judgement.watch]
     if all(each.document != judgement.document for each in held.judgements):
@@ -167,6 +176,9 @@ def _add(edit: Edit, judgement: AnyJudgement) -> None:
 
 def _goes_against(state: NameState, stake: Stake) -> Callable[[int], bool]:
     judgement, clusters = stake.judgement, state.clusters
+    if isinstance(judgement, HalfJudgement):
+        held = {state.cluster_of(j.document) for j in state.ties.halves if j.key == judgement.key}
+        return lambda number: clusters[number] not in held
     if isinstance(judgement, WatchJudgement):
         judged = state.watches[judgement.watch].judgements
         opposite = {state.cluster_of(j.document) for j in judged if j.verdict != judgement.verdict}
@@ -175,7 +187,9 @@ def _goes_against(state: NameState, stake: Stake) -> Callable[[int], bool]:
     return lambda number: (clusters[number] == other) != (judgement.verdict == "same")
 
 
-def _is_allowed(state: NameState, judgement: AnyJudgement) -> bool:
+def _is_allowed(state: NameState, judgement: Heritable) -> bool:
+    if isinstance(judgement, HalfJudgement):
+        return True
     if isinstance(judgement, Judgement) and len(set(judgement.ids)) < 2:
         return False
     try:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from xxhash import xxh3_64_hexdigest
+
 from namedis.clusters.decisions import Decisions
 from namedis.evidence.features import Features
 from namedis.topics.model import Topics
@@ -34,6 +36,8 @@ class ForgetPerson:
     ids: tuple[str, ...] = ()
     """Its documents as the sender saw them. They identify the person if the cluster id is gone."""
     refuse: bool = False
+    person: str = ""
+    """In place of a cluster: a person who has been forgotten under another name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,6 +129,48 @@ class Rescreen:
 
 
 @dataclass(frozen=True, slots=True)
+class HalfJudgement:
+    """One name's end of a judgement on documents of two names.
+
+    It holds while the other name has the half with the same `key`. So neither name keeps anything
+    of the other, and each passes its half on to other pages by itself.
+    """
+
+    verdict: Verdict
+    key: str
+    document: str
+    by: str = ""
+    at: int = 0
+    origin: str = ""
+    """As in `Judgement`."""
+
+
+@dataclass(frozen=True, slots=True)
+class CrossJudgement:
+    """Somebody's word on a document of one name and a document of another."""
+
+    verdict: Verdict
+    names: tuple[str, str]
+    ids: tuple[str, str]
+    by: str = ""
+    at: int = 0
+
+    def halves(self) -> list[tuple[str, HalfJudgement]]:
+        """What each of the two names gets."""
+        ends = sorted(zip(self.names, self.ids, strict=True))
+        key = xxh3_64_hexdigest(repr(ends).encode())
+        return [(name, HalfJudgement(self.verdict, key, id, self.by, self.at)) for name, id in ends]
+
+
+@dataclass(frozen=True, slots=True)
+class AssignPersons:
+    """The periodic worker's word on which person some clusters are."""
+
+    persons: dict[str, str]
+    """By cluster. An empty id makes the cluster a person by itself again."""
+
+
+@dataclass(frozen=True, slots=True)
 class Proposal:
     """A refit's decisions, with the state of the name that they were made from."""
 
@@ -148,4 +194,6 @@ Command: TypeAlias = (
     Delete | Forget | ForgetPerson | Allow | Judgement | Watch | Unwatch | WatchJudgement | Decide
 )
 """What a user can send besides a document."""
-Input: TypeAlias = Features | Command | Proposal | Republish | Rescreen
+Input: TypeAlias = (
+    Features | Command | HalfJudgement | AssignPersons | Proposal | Republish | Rescreen
+)

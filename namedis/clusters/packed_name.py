@@ -6,7 +6,7 @@ import msgspec
 
 from namedis.clusters.inputs import Judgement
 from namedis.clusters.judgements import pair_of
-from namedis.clusters.records import Head, Mark, Stored, Watching
+from namedis.clusters.records import Head, Mark, PersonTies, Stored, Watching
 from namedis.evidence.features import Features
 from namedis.methods.interface import Decision
 from namedis.topics.model import Topics
@@ -24,6 +24,7 @@ class PackedName(msgspec.Struct, frozen=True, kw_only=True):
     refusals: list[str] = []
     marks: dict[str, dict[str, Mark]] = {}
     levels: dict[str, dict[str, float]] = {}
+    ties: PersonTies = msgspec.field(default_factory=PersonTies)
 
     @classmethod
     def of(cls, stored: Stored, **own_fields: Any) -> Self:
@@ -40,6 +41,7 @@ class PackedName(msgspec.Struct, frozen=True, kw_only=True):
             refusals=sorted(stored.refusals),
             marks=stored.marks,
             levels=stored.levels,
+            ties=stored.ties,
             **own_fields,
         )
 
@@ -55,4 +57,5 @@ class PackedName(msgspec.Struct, frozen=True, kw_only=True):
             frozenset(self.refusals),
             self.marks,
             self.levels,
+            self.ties,
         )

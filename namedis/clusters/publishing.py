@@ -15,7 +15,7 @@ from namedis.clusters.watching import watch_matches
 
 # Kafka's default limit is 1 MB; the rest is room for the name and the record's envelope.
 _MESSAGE_BYTES = 900_000
-_ENTRY_BYTES = 260
+_ENTRY_BYTES = 300
 _CLUSTER_ID_BYTES = 26
 _CONFIDENCE_BYTES = 6
 
@@ -93,9 +93,8 @@ class UpdateBuilder:
         profile, watches = self.descriptions.get(cluster, (None, None))
         numbers = self._live.state.numbers
         confidences = {id: confidence(self._live, numbers[id], self._calibration) for id in added}
-        return ClusterChange(
-            cluster, event, added, removed, size, profile, None, source, also, confidences, watches
-        )
+        told = (source, also, confidences, watches, self._live.state.person_of(cluster))
+        return ClusterChange(cluster, event, added, removed, size, profile, None, *told)
 
 
 def announce(
@@ -114,7 +113,7 @@ def announce(
         number = state.numbers.get(id, 0)
         new = state.clusters.get(number)
         # New content under an old id changes a profile, and a watch a match, with no move.
-        if old != new or number in readvised or cause in ("documents", "watch"):
+        if old != new or number in readvised or cause in ("documents", "watch", "person"):
             also = state.also(number) if new else ()
             moves.append(DocumentMove(id, old, new, also if also or number in readvised else None))
     if not moves:

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from namedis.clusters.documents import DocumentSummary
-from namedis.clusters.inputs import Judgement, Watch, WatchJudgement
+from namedis.clusters.inputs import HalfJudgement, Judgement, Watch, WatchJudgement
 from namedis.clusters.updates import Update
 from namedis.evidence.features import Features
 from namedis.methods.interface import Decision
@@ -79,6 +79,18 @@ class Report:
 
 
 @dataclass(frozen=True, slots=True)
+class PersonTies:
+    """What ties a name's clusters to those of other names."""
+
+    persons: dict[str, str] = field(default_factory=dict)
+    """The person id of each cluster that is, or has been, joined to another."""
+    halves: tuple[HalfJudgement, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.persons or self.halves)
+
+
+@dataclass(frozen=True, slots=True)
 class Stored:
     """All that is needed to bring a name back. Documents are keyed by arrival number."""
 
@@ -96,6 +108,7 @@ class Stored:
     """By document id, then by watch."""
     levels: dict[str, dict[str, float]] = field(default_factory=dict)
     """By cluster, then by watch: the cluster's confidence when its members were last screened."""
+    ties: PersonTies = field(default_factory=PersonTies)
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +134,10 @@ class Change:
     marks: dict[str, dict[str, Mark] | None] = field(default_factory=dict)
     levels: dict[str, dict[str, float] | None] = field(default_factory=dict)
     reports: tuple[Report, ...] = ()
+    ties: tuple[PersonTies, PersonTies] | None = None
+    """The old and the new, if they differ."""
+    forgotten_person: str = ""
+    """A person whom the step has forgotten here, and whom other names must forget too."""
 
     def removed_ids(self, former: Iterable[str]) -> list[str]:
         """The documents that left a cluster, given the ids that the name had before the step."""

@@ -43,14 +43,16 @@ def check_replaces_no_better(state: NameState, features: Features) -> None:
 
 def check_person(state: NameState, person: ForgetPerson) -> None:
     """Raises `Rejected` if it is unclear whom a `forget` of one cluster means."""
-    if person.cluster not in state.members and not person.ids:
+    if person.cluster not in state.members and not (person.ids or person.person):
         raise Rejected("unknown_cluster", f"The name has no cluster {person.cluster!r}.")
 
 
 def numbers_of_person(state: NameState, person: ForgetPerson) -> set[int]:
     """The documents that a `forget` of one cluster means."""
     listed = (state.numbers[id] for id in person.ids if id in state.numbers)
-    return {*state.members.get(person.cluster, ()), *listed}
+    joined = person.person or state.ties.persons.get(person.cluster)
+    clusters = [person.cluster, *(state.clusters_of(joined) if joined else ())]
+    return {*(number for each in clusters for number in state.members.get(each, ())), *listed}
 
 
 def remove(edit: Edit, numbers: Collection[int], method: Method, model: Model) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from namedis.clusters.decisions import Decisions
 from namedis.clusters.documents import Documents, FeatureLoader
+from namedis.clusters.identity import own_person_id
 from namedis.clusters.judgements import Judgements
 from namedis.clusters.records import Stored
 from namedis.methods.interface import COPY
@@ -32,6 +33,7 @@ class NameState:
         self.topics = stored.topics
         self.refusals = set(stored.refusals)
         self.marks, self.levels = dict(stored.marks), dict(stored.levels)
+        self.ties = stored.ties
         self.members: dict[str, set[int]] = {}
         for number, cluster in self.clusters.items():
             self.members.setdefault(cluster, set()).add(number)
@@ -49,11 +51,20 @@ class NameState:
             frozenset(self.refusals),
             dict(self.marks),
             dict(self.levels),
+            self.ties,
         )
 
     def cluster_of(self, id: str) -> str | None:
         """The cluster that holds a document."""
         return self.clusters.get(self.numbers.get(id, 0))
+
+    def person_of(self, cluster: str) -> str:
+        """The id of the person that a cluster is."""
+        return self.ties.persons.get(cluster) or own_person_id(self.name, cluster)
+
+    def clusters_of(self, person: str) -> list[str]:
+        """The clusters that are this person, largest first."""
+        return [cluster for cluster in self.largest_first() if self.person_of(cluster) == person]
 
     def largest_first(self) -> list[str]:
         """The clusters, largest first and then oldest first."""

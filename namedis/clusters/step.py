@@ -8,9 +8,11 @@ from namedis.clusters.caches import LiveName
 from namedis.clusters.edit import Edit
 from namedis.clusters.inputs import (
     Allow,
+    AssignPersons,
     Delete,
     Forget,
     ForgetPerson,
+    HalfJudgement,
     Input,
     Judgement,
     Proposal,
@@ -21,7 +23,7 @@ from namedis.clusters.inputs import (
     WatchJudgement,
 )
 from namedis.clusters.publishing import announce, snapshot
-from namedis.clusters.records import Change, Head, Stored
+from namedis.clusters.records import Change, Head, PersonTies, Stored
 from namedis.clusters.refit import accept
 from namedis.clusters.state import NameState
 from namedis.clusters.updates import Update
@@ -43,6 +45,8 @@ def step(live: LiveName, given: Input, method: Method, model: Model, epoch: int 
         state.head = replace(state.head, epoch=epoch, version=0)
         updates = _published(state, snapshot(live, method.calibration, first_version=1))
     cause = _apply(edit, given, method, model)
+    if any(old in state.ties.persons and old not in state.members for old in edit.origins.values()):
+        edit.assign_persons({})
     updates += _published(
         state, announce(live, method.calibration, edit.origins, edit.readvised, cause)
     )
@@ -63,6 +67,8 @@ def _check(state: NameState, given: Input) -> None:
             correcting.check_stored(state, [given.document])
             watching.check(state, given)
             state.judgements.check(given)
+        case HalfJudgement() if given.verdict != "unsure":
+            correcting.check_stored(state, [given.document])
         case ForgetPerson():
             removal.check_person(state, given)
 
@@ -87,6 +93,11 @@ def _apply(edit: Edit, given: Input, method: Method, model: Model) -> str:
                 with correcting.following_watches(edit, each):
                     watching.apply(edit, each)
             return "watch"
+        case HalfJudgement():
+            correcting.judge_half(edit, given)
+        case AssignPersons():
+            edit.assign_persons(given.persons)
+            return "person"
         case Proposal():
             accept(edit, given, method, model)
             return "refit"
@@ -112,6 +123,8 @@ def _add(edit: Edit, features: Features, method: Method, model: Model) -> None:
 
 def _forget_person(edit: Edit, person: ForgetPerson, method: Method, model: Model) -> None:
     numbers = removal.numbers_of_person(edit.state, person)
+    joined = edit.state.ties.persons.get(person.cluster, "")
+    edit.change = replace(edit.change, forgotten_person=joined)
     if person.refuse:
         for _, features in edit.state.documents.read(sorted(numbers)):
             edit.refuse(removal.document_hashes(features), True)
@@ -133,6 +146,7 @@ def _forget(edit: Edit, forget: Forget, epoch: int) -> Change:
 
 def _emptied(edit: Edit, updates: tuple[Update, ...]) -> Change:
     """Of a name with no documents, keep only its place in the updates, watches and refusals."""
+    edit.tie(PersonTies())
     state, change = edit.state, edit.change
     head = Head(state.head.epoch, state.head.version)
     kept = Stored(head, watches=state.watches, refusals=frozenset(state.refusals))
@@ -145,4 +159,6 @@ def _emptied(edit: Edit, updates: tuple[Update, ...]) -> Change:
         refusals=change.refusals,
         departed=change.departed,
         reports=change.reports,
+        ties=change.ties,
+        forgotten_person=change.forgotten_person,
     )

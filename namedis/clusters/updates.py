@@ -68,6 +68,8 @@ class ClusterChange:
     """For each added document, the probability that it belongs here; None if it stands alone."""
     watches: tuple[WatchMatch, ...] | None = None
     """All the watches that this cluster may be, or None if the name has none."""
+    person: str | None = None
+    """The id that the clusters of one person share, under whatever names."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +100,7 @@ class Update:
 
 def _entry(change: ClusterChange) -> dict[str, Any]:
     optional = {
+        "person": change.person,
         "into": change.into,
         "from": change.source,
         "profile": change.profile,
