@@ -3,7 +3,7 @@
 The names in `__all__` are the public interface. Every module below is private.
 """
 
-from namedis.clusters.explain import Explanation, Reason
+from namedis.clusters.explain import Explanation, Join, Reason
 from namedis.clusters.inputs import Judgement
 from namedis.clusters.updates import (
     ClusterChange,
@@ -21,6 +21,7 @@ from namedis.methods.linked import LinkedSettings
 from namedis.methods.plsa import PlsaSettings
 from namedis.methods.spc import SpcSettings
 from namedis.names.normal import normalise_name
+from namedis.persons import Person
 from namedis.results import Cluster
 from namedis.settings import Settings
 from namedis.watches import Match
@@ -37,9 +38,11 @@ __all__ = [
     "Evidence",
     "Explanation",
     "Fact",
+    "Join",
     "Judgement",
     "LinkedSettings",
     "Match",
+    "Person",
     "PlsaSettings",
     "Profile",
     "Reason",

@@ -9,6 +9,7 @@ from namedis.claims import read_facts
 from namedis.clusters.inputs import (
     Allow,
     Command,
+    CrossJudgement,
     Decide,
     Delete,
     Forget,
@@ -53,6 +54,23 @@ def checked_command(op: str, given: Fields, at: int = 0) -> Command:
         case "decide":
             return checked_decision(given, at)
     return _judgement(VERDICTS[VERDICTS.index(op)], given, at)
+
+
+def checked_across(op: str, given: Fields, at: int = 0) -> CrossJudgement:
+    """A judgement with `names` in place of `name`. Raises `Rejected`.
+
+    The two names may be one, and then it is to be taken as a `Judgement` under that name.
+    """
+    names, ids = given.get("names"), _ids(given)
+    if not isinstance(names, list | tuple) or [type(name) for name in names] != [str, str]:
+        raise fields.invalid("names", "must be an array of two names")
+    if len(ids) != 2 or not all(ids) or given.get("watch"):
+        raise fields.invalid("ids", "must be an array of two document ids, one for each name")
+    both, by = (
+        (checked_name(names[0]), checked_name(names[1])),
+        _limited("by", given, MAX_BY_CHARACTERS),
+    )
+    return CrossJudgement(VERDICTS[VERDICTS.index(op)], both, (ids[0], ids[1]), by, at)
 
 
 def checked_watch(given: Fields) -> Watch:

@@ -10,6 +10,7 @@ from namedis.clusters.caches import LiveName
 from namedis.clusters.confidence import confidence
 from namedis.clusters.explain import Explanation, explain
 from namedis.clusters.inputs import (
+    CrossJudgement,
     Decide,
     Delete,
     Input,
@@ -19,18 +20,28 @@ from namedis.clusters.inputs import (
     WatchJudgement,
 )
 from namedis.clusters.updates import Update
-from namedis.commands import checked_command, checked_decision, checked_description, checked_watch
+from namedis.commands import (
+    checked_across,
+    checked_command,
+    checked_decision,
+    checked_description,
+    checked_watch,
+)
 from namedis.documents import Document
 from namedis.evidence.analysis import Analysis
 from namedis.evidence.extract import extract
 from namedis.fields import identifier, invalid
 from namedis.in_memory import InMemoryClusterer
 from namedis.names.normal import checked_name
+from namedis.persons.reading import Person, explain_across, read_person, with_joins
 from namedis.registry import DEFAULT_METHOD, make_method
 from namedis.routing import Nameless
 from namedis.settings import Settings
 from namedis.watches import Match, match
 from namedis.watches.alerts import Alert
+
+Names = str | list[str] | tuple[str, str]
+"""A name, or the two names of two documents."""
 
 
 class Disambiguator:
@@ -96,7 +107,7 @@ class Disambiguator:
     def forget(
         self, name: str, *, cluster: str | None = None, refuse: bool = False
     ) -> list[Update]:
-        """Remove a name, or one person. With `refuse`, those documents are rejected from now on."""
+        """Remove a name, or one person under all their names. `refuse` rejects them from now on."""
         return self._command("forget", name, cluster=cluster, refuse=refuse)
 
     def allow(self, name: str) -> list[Update]:
@@ -104,19 +115,19 @@ class Disambiguator:
         return self._command("allow", name)
 
     def same(
-        self, name: str, first: str, second: str = "", *, by: str = "", watch: str = ""
+        self, name: Names, first: str, second: str = "", *, by: str = "", watch: str = ""
     ) -> list[Update]:
         """Say that two documents are about one person, or that one is about a watched person."""
         return self._judge("same", name, first, second, by, watch)
 
     def different(
-        self, name: str, first: str, second: str = "", *, by: str = "", watch: str = ""
+        self, name: Names, first: str, second: str = "", *, by: str = "", watch: str = ""
     ) -> list[Update]:
         """Say that two documents are about different people, or one about a watch's namesake."""
         return self._judge("different", name, first, second, by, watch)
 
     def unsure(
-        self, name: str, first: str, second: str = "", *, by: str = "", watch: str = ""
+        self, name: Names, first: str, second: str = "", *, by: str = "", watch: str = ""
     ) -> list[Update]:
         """Withdraw a judgement."""
         return self._judge("unsure", name, first, second, by, watch)
@@ -174,13 +185,13 @@ class Disambiguator:
         return list(lead.history) if lead else []
 
     def refit(self) -> list[Update]:
-        """Recount the statistics across names, and decide afresh each name that is due."""
+        """Recount the statistics, decide afresh each name that is due, and form the persons."""
         self._memory.recount()
         updates: list[Update] = []
         for of_one_name in self._memory.refit_names():
             updates += of_one_name
             self._announce()
-        return updates
+        return [*updates, *self._memory.settle_persons()]
 
     def names(self) -> list[str]:
         """The normalised names that have documents, in order."""
@@ -203,19 +214,29 @@ class Disambiguator:
         given = {"description": description, "born": born, "identifiers": identifiers}
         return match(self._live(name), checked_description({"facts": facts, **given}))
 
-    def why(self, name: str, id: str, other: str | None = None) -> Explanation:
-        """Explain one document's place, or why two are together or apart."""
+    def person(self, id: str) -> Person:
+        """One person under all their names, by the `person` of any of their clusters."""
+        return read_person(self._memory.resolver(), identifier("id", id).strip())
+
+    def why(self, name: Names, id: str, other: str | None = None) -> Explanation:
+        """Explain one document's place, or why two are together or apart, also under two names."""
+        if isinstance(name, list | tuple):
+            across = checked_across("same", {"names": name, "ids": [id, other]})
+            if across.names[0] != across.names[1]:
+                return explain_across(self._memory.resolver(), across.names, across.ids)
+            name = across.names[0]
         live = self._live(name)
         id, other = identifier("id", id), None if other is None else identifier("other", other)
         method, number = self._memory.method, live.state.numbers.get(id)
         sure = confidence(live, number, method.calibration) if number else None
         index = live.index(method, self._memory.model)
-        return explain(live.state, index, id, other, confidence=sure)
+        found = explain(live.state, index, id, other, confidence=sure)
+        return with_joins(found, live.state, self._memory.resolver)
 
     def _live(self, name: str) -> LiveName:
         return self._memory.live(checked_name(name))
 
-    def _apply(self, name: str, given: Input | Nameless) -> list[Update]:
+    def _apply(self, name: str, given: Input | Nameless | CrossJudgement) -> list[Update]:
         updates = list(self._memory.apply(name, given))
         self._announce()
         return updates
@@ -231,9 +252,15 @@ class Disambiguator:
         return self._apply(checked_name(name), checked_command(op, given))
 
     def _judge(
-        self, verdict: Verdict, name: str, first: str, second: str, by: str, watch: str
+        self, verdict: Verdict, name: Names, first: str, second: str, by: str, watch: str
     ) -> list[Update]:
         now, first = time.time_ns() // 1_000_000, identifier("first", first)
+        if isinstance(name, list | tuple):
+            given = {"names": name, "ids": [first, second], "by": by, "watch": watch}
+            across = checked_across(verdict, given, now)
+            if across.names[0] != across.names[1]:
+                return self._apply("", across)
+            name = across.names[0]
         if watch := identifier("watch", watch):
             if second:
                 raise invalid("second", "must be left out, if watch is given")

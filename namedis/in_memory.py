@@ -1,11 +1,11 @@
 """The whole service in one process: every name in memory, and the refit on demand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from namedis.background.model import Model
 from namedis.clusters.caches import LiveName
-from namedis.clusters.inputs import Decide, Delete, Input, Unwatch, Watch
+from namedis.clusters.inputs import CrossJudgement, Decide, Delete, Input, Unwatch, Watch
 from namedis.clusters.records import Stored
 from namedis.clusters.refit import is_due, propose
 from namedis.clusters.state import NameState
@@ -17,6 +17,9 @@ from namedis.local_inboxes import LocalInboxes, Requests
 from namedis.methods.interface import Method
 from namedis.names.normal import name_hash
 from namedis.names.watchlist import Watchlist
+from namedis.persons.index import ALL_OF_A_PERSON, MemoryIndex, Search, broken_ties, entries
+from namedis.persons.reading import check_across
+from namedis.persons.resolver import Resolver
 from namedis.routing import Nameless, Routable, Routed, Router, departure, no_name
 from namedis.watches.alerts import Alert
 
@@ -38,8 +41,12 @@ class InMemoryClusterer:
         """How many nameless documents have gone to no name."""
         self.counted: dict[str, tuple[int, int]] = {}
         """The `born` and `revision` of each name, by its hash, that the model was counted from."""
+        self._index = MemoryIndex()
+        self._touched: set[str] | None = None
+        """The names that have changed since they were put in the index. None stands for all."""
+        self._unsettled: set[str] = set()
 
-    def apply(self, name: str, given: Input | Nameless) -> tuple[Update, ...]:
+    def apply(self, name: str, given: Input | Nameless | CrossJudgement) -> tuple[Update, ...]:
         """Apply an input to a normalised name or, given none, to each name that it concerns.
 
         `inboxes.events` then has the alerts that the input has raised, changed or withdrawn.
@@ -67,7 +74,9 @@ class InMemoryClusterer:
             updates += self._answer(self.inboxes.deliver())
         return updates
 
-    def _send(self, name: str, given: Input | Nameless) -> tuple[Update, ...]:
+    def _send(self, name: str, given: Input | Nameless | CrossJudgement) -> tuple[Update, ...]:
+        if isinstance(given, CrossJudgement):
+            return self._judge_across(given)
         if isinstance(given, Nameless):
             return self._route(self._routed(given))
         if name or not isinstance(given, Delete | Watch | Unwatch):
@@ -77,6 +86,21 @@ class InMemoryClusterer:
         ):
             raise no_name()
         return self._route(given)
+
+    def _judge_across(self, judgement: CrossJudgement) -> tuple[Update, ...]:
+        """Apply a judgement on documents of two names, and form their persons again at once."""
+        check_across(self.resolver(), judgement)
+        updates = tuple(each for half in judgement.halves() for each in self._step(*half))
+        return updates + self._settle(judgement.names)
+
+    def resolver(self) -> Resolver:
+        """What reads and forms persons, until the next change."""
+        for name in list(self.names) if self._touched is None else self._touched:
+            lost = self._index.put(name, entries(self.live(name).state))
+            tied = [Search(term, reach=ALL_OF_A_PERSON) for term in broken_ties(lost)]
+            self._unsettled |= {name} | self._index.find(tied)
+        self._touched = set()
+        return Resolver(self._index, lambda name: self.live(name).state)
 
     def live(self, name: str) -> LiveName:
         """A name as it is now, even if it holds nothing."""
@@ -93,12 +117,18 @@ class InMemoryClusterer:
             raise
         self._keep(name, live)
         self.inboxes.reports += change.reports
+        if self._touched is not None and change.concerns_persons:
+            self._touched.add(name)
         if change.watches:
             (self.watchlist.add if live.state.watches else self.watchlist.remove)(name)
         if not change.departed:
             return change.updates
         gone = (id for id in change.removed_ids(former) if id not in live.state.numbers)
-        return change.updates + self._route(departure(name, given, gone))
+        updates = change.updates + self._route(departure(name, given, gone))
+        if removal := change.removal_elsewhere:
+            for other in self.resolver().names_of(removal.person):
+                updates += self._step(other, removal)
+        return updates
 
     def _keep(self, name: str, live: LiveName) -> None:
         state = live.state
@@ -146,4 +176,18 @@ class InMemoryClusterer:
     def refit(self) -> tuple[Update, ...]:
         """One cycle of the periodic worker."""
         self.recount()
-        return tuple(update for updates in self.refit_names() for update in updates)
+        updates = tuple(update for updates in self.refit_names() for update in updates)
+        return updates + self.settle_persons()
+
+    def settle_persons(self) -> tuple[Update, ...]:
+        """Form again the persons of the names that have changed."""
+        self.resolver()
+        due, self._unsettled = sorted(self._unsettled), set()
+        return self._settle(due)
+
+    def _settle(self, names: Iterable[str]) -> tuple[Update, ...]:
+        assignments = list(self.resolver().settle(names))
+        updates = tuple(update for each in assignments for update in self._step(*each))
+        self.resolver()
+        self._unsettled.difference_update(name for name, _ in assignments)
+        return updates

@@ -50,6 +50,24 @@ class Reason:
 
 
 @dataclass(frozen=True, slots=True)
+class Join:
+    """Why two clusters are one person, or are not."""
+
+    names: tuple[str, str]
+    clusters: tuple[str, str]
+    ids: tuple[str, str]
+    """A document of each, on which to judge them."""
+    joined: bool
+    confidence: float
+    """The probability that they are one person. Only a judgement gives 0 or 1."""
+    evidence: tuple[str, ...]
+    """In sentences, the weightiest first."""
+    by: str = ""
+    """Who judged them, if somebody did."""
+    at: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class Explanation:
     """The answer to `why`, for one document or two."""
 
@@ -66,6 +84,8 @@ class Explanation:
     """That of the first document's place."""
     threshold_reason: str = ""
     """How much evidence a link needs under this name at present, and why."""
+    joins: tuple[Join, ...] = ()
+    """For documents of two clusters: the chain that makes them one person, or why none does."""
 
 
 def explain(

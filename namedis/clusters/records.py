@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from namedis.clusters.documents import DocumentSummary
-from namedis.clusters.inputs import HalfJudgement, Judgement, Watch, WatchJudgement
+from namedis.clusters.inputs import ForgetPerson, HalfJudgement, Judgement, Watch, WatchJudgement
 from namedis.clusters.updates import Update
 from namedis.evidence.features import Features
 from namedis.methods.interface import Decision
@@ -136,8 +136,14 @@ class Change:
     reports: tuple[Report, ...] = ()
     ties: tuple[PersonTies, PersonTies] | None = None
     """The old and the new, if they differ."""
-    forgotten_person: str = ""
-    """A person whom the step has forgotten here, and whom other names must forget too."""
+    removal_elsewhere: ForgetPerson | None = None
+    """For the other names of a person whom the step has forgotten."""
+
+    @property
+    def concerns_persons(self) -> bool:
+        """Whether the name's persons must be formed again."""
+        judged = self.judgements or any(each and each.judgements for each in self.watches.values())
+        return bool(self.clusters or self.departed or self.ties or judged)
 
     def removed_ids(self, former: Iterable[str]) -> list[str]:
         """The documents that left a cluster, given the ids that the name had before the step."""

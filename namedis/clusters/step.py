@@ -123,8 +123,9 @@ def _add(edit: Edit, features: Features, method: Method, model: Model) -> None:
 
 def _forget_person(edit: Edit, person: ForgetPerson, method: Method, model: Model) -> None:
     numbers = removal.numbers_of_person(edit.state, person)
-    joined = edit.state.ties.persons.get(person.cluster, "")
-    edit.change = replace(edit.change, forgotten_person=joined)
+    if joined := edit.state.ties.persons.get(person.cluster):
+        elsewhere = ForgetPerson("", (), person.refuse, joined)
+        edit.change = replace(edit.change, removal_elsewhere=elsewhere)
     if person.refuse:
         for _, features in edit.state.documents.read(sorted(numbers)):
             edit.refuse(removal.document_hashes(features), True)
@@ -160,5 +161,5 @@ def _emptied(edit: Edit, updates: tuple[Update, ...]) -> Change:
         departed=change.departed,
         reports=change.reports,
         ties=change.ties,
-        forgotten_person=change.forgotten_person,
+        removal_elsewhere=change.removal_elsewhere,
     )

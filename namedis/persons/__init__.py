@@ -4,7 +4,7 @@
 those, and `resolver` forms the persons. `reading` shows one.
 """
 
-from namedis.persons.joins import Join
+from namedis.clusters.explain import Join
 from namedis.persons.reading import Person
 
 __all__ = ["Join", "Person"]

@@ -5,7 +5,7 @@ side of a place among a term's entries (the sorted neighbourhood method), howeve
 The first character of a term gives its kind, and the rest is a hash or a coarse spelling key.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
@@ -48,26 +48,35 @@ class MemoryIndex:
     """The index of the library. The service has the same entries in Redis."""
 
     def __init__(self) -> None:
-        self._entries: dict[str, list[str]] = {}
+        self._by_term: dict[str, list[str]] = {}
+        self._by_name: dict[str, set[str]] = {}
 
-    def update(self, added: Iterable[str], removed: Iterable[str]) -> None:
-        for entry in removed:
-            listed = self._entries[term := entry.partition(":")[0]]
+    def put(self, name: str, new: set[str]) -> set[str]:
+        """Set all of a name's entries, and return those that it has lost."""
+        old = self._by_name.pop(name, set())
+        if new:
+            self._by_name[name] = new
+        for entry in new - old:
+            insort(self._by_term.setdefault(entry.partition(":")[0], []), entry)
+        for entry in old - new:
+            listed = self._by_term[term := entry.partition(":")[0]]
             del listed[bisect_left(listed, entry)]
             if not listed:
-                del self._entries[term]
-        for entry in added:
-            listed = self._entries.setdefault(entry.partition(":")[0], [])
-            if listed[(place := bisect_left(listed, entry)) : place + 1] != [entry]:
-                listed.insert(place, entry)
+                del self._by_term[term]
+        return old - new
 
     def find(self, searches: Sequence[Search]) -> set[str]:
         found: list[str] = []
         for search in searches:
-            listed = self._entries.get(search.term, [])
+            listed = self._by_term.get(search.term, [])
             place = bisect_left(listed, search.bounds()[1])
             found += listed[max(place - search.reach, 0) : place + search.reach]
         return set(map(name_of, found))
+
+
+def broken_ties(removed: Iterable[str]) -> set[str]:
+    """The terms of the persons and judgements that a name has left. Their other names are due."""
+    return {entry.partition(":")[0] for entry in removed if entry[0] in PERSON + JUDGED}
 
 
 def name_of(entry: str) -> str:

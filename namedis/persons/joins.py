@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from operator import mul
 
+from namedis.clusters.explain import Join
 from namedis.evidence.facts.constraints import contradiction
 from namedis.names.comparison import closeness, compatible
 from namedis.names.forms import conflict, form_of
@@ -30,24 +31,6 @@ _ALIAS_CLOSENESS = 0.9
 _SHOWN = 4
 
 Cosines = tuple[float, float, float]
-
-
-@dataclass(frozen=True, slots=True)
-class Join:
-    """Why two clusters are one person, or are not."""
-
-    names: tuple[str, str]
-    clusters: tuple[str, str]
-    ids: tuple[str, str]
-    """A document of each, on which to judge them."""
-    joined: bool
-    confidence: float
-    """The probability that they are one person. Only a judgement gives 0 or 1."""
-    evidence: tuple[str, ...]
-    """In sentences, the weightiest first."""
-    by: str = ""
-    """Who judged them, if somebody did."""
-    at: int = 0
 
 
 @dataclass(frozen=True)

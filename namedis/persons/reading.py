@@ -1,8 +1,8 @@
 """One person as users read them: names, facts, associates and documents, and why they are one."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from more_itertools import map_reduce
@@ -10,12 +10,16 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from namedis.claims import ASSOCIATE, unpack_claims
 from namedis.clusters.caches import LiveName
+from namedis.clusters.explain import Explanation, Join
 from namedis.clusters.graph import path_to, reach
+from namedis.clusters.inputs import CrossJudgement
+from namedis.clusters.judgements import Contradiction
+from namedis.clusters.state import NameState
 from namedis.clusters.updates import Fact
 from namedis.errors import Rejected
 from namedis.evidence.features import Features
 from namedis.persons.index import sound_key
-from namedis.persons.joins import Join, pair
+from namedis.persons.joins import pair
 from namedis.persons.portraits import Portrait
 from namedis.persons.resolver import Resolver, Ruling, likeliest_first
 from namedis.profiles.votes import Votes
@@ -102,12 +106,81 @@ def read_person(resolver: Resolver, id: str, explained: bool = True) -> Person:
     )
 
 
-def explain_join(resolver: Resolver, names: tuple[str, str], ids: tuple[str, str]) -> list[Join]:
-    """Why two documents of two names are about one person, step by step, or why they are not."""
+def explain_across(resolver: Resolver, names: tuple[str, str], ids: tuple[str, str]) -> Explanation:
+    """Why documents of two clusters are about one person, step by step, or why they are not."""
+    first, second = _holders(resolver, names, ids)
+    joins = _account(resolver, first, second)
+    if joins[0].joined:
+        summary = f"They are one person{f', through {len(joins)} joins' if joins[1:] else ''}."
+    elif joins[0].confidence > 0.5:
+        summary = "They are likely to be one person, but a likelier join is in the way, or due."
+    else:
+        summary = "They are two people."
+    summary = " ".join([summary, *joins[0].evidence[:1] * (len(joins) == 1 or not joins[0].joined)])
+    clusters = first.cluster, second.cluster
+    return Explanation(names[0], ids, clusters, summary, (), (), joins=tuple(joins))
+
+
+def with_joins(
+    found: Explanation, state: NameState, resolver: Callable[[], Resolver]
+) -> Explanation:
+    """An explanation within a name, which also says if two clusters are one person."""
+    if len(set(found.clusters)) < 2 or len(set(map(state.person_of, found.clusters))) > 1:
+        return found
+    across = explain_across(resolver(), (state.name, state.name), (found.ids[0], found.ids[1]))
+    return replace(found, summary=f"{found.summary} {across.summary}", joins=across.joins)
+
+
+def check_across(resolver: Resolver, new: CrossJudgement) -> None:
+    """Raises `Rejected` if a document is not stored, or other judgements say the opposite."""
+    if new.verdict == "unsure":
+        return
+    first, second = _holders(resolver, new.names, new.ids)
+    key, rulings = new.halves()[0][1].key, list[Ruling]()
+
+    def same_as(start: Portrait) -> set[Portrait]:
+        found = [start]
+        for here in found:
+            own = [r for r in resolver.rulings(here.name) if r.first is here]
+            rulings.extend(own := [each for each in own if each.halves[0].key != key])
+            found += {r.second for r in own if r.halves[0].verdict == "same"}.difference(found)
+        return set(found)
+
+    near, far = same_as(first), same_as(second)
+    same = [each for each in rulings if each.halves[0].verdict == "same"]
+    if new.verdict == "different":
+        against = list(map(_in_words, same)) if second in near else []
+    else:
+        between = (each for each in rulings if each.first in near and each.second in far)
+        against = [_in_words(each) for each in between if each not in same]
+        for name in sorted({each.name for each in near} & {each.name for each in far}):
+            for old in resolver.state(name).judgements.in_force():
+                ends = {resolver.holder(name, id) for id in old.ids}
+                if old.verdict == "different" and ends & near and ends & far:
+                    against.append(f"{old.ids[0]!r} is different from {old.ids[1]!r} ({name})")
+    if against:
+        raise Contradiction(
+            f"Judging this {new.verdict} contradicts earlier judgements: "
+            f"{'; '.join(dict.fromkeys(against))}. Withdraw one of them first, with unsure."
+        )
+
+
+def _in_words(ruling: Ruling) -> str:
+    join = _ruled(ruling)
+    first, second = sorted(
+        f"{id!r} ({name})" for name, id in zip(join.names, join.ids, strict=True)
+    )
+    return f"{first} is {'the same as' if join.joined else 'different from'} {second}"
+
+
+def _holders(resolver: Resolver, names: Sequence[str], ids: Sequence[str]) -> list[Portrait]:
     for name, id in zip(names, ids, strict=True):
         if id not in resolver.state(name).numbers:
             raise Rejected("unknown_document", f"{name!r} has no document {id!r}.")
-    first, second = map(resolver.holder, names, ids)
+    return list(map(resolver.holder, names, ids))
+
+
+def _account(resolver: Resolver, first: Portrait, second: Portrait) -> list[Join]:
     if not (first.person and first.person == second.person):
         ends = _person(first), _person(second)
         against = [
