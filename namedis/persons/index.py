@@ -99,8 +99,8 @@ def changed_entries(state: NameState, change: Change, was_born: bool) -> tuple[s
     for held in _entries_of_documents(state) if removed else ():
         if not (removed := removed - held):
             break
-    if was_born != bool(change.head.born):
-        (removed if was_born else added).update(name_entries(name))
+    if change.forgotten or not was_born:
+        (removed if change.forgotten else added).update(name_entries(name))
     before, after = tie_entries(name, old), tie_entries(name, new)
     return added | after - before, removed | before - after
 

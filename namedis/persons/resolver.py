@@ -52,6 +52,7 @@ class Resolver:
         self._load = load
         self._read: dict[str, tuple[NameState, list[Portrait]]] = {}
         self._pairings: dict[tuple[str, str], list[Pairing]] = {}
+        self._settled: set[str] = set()
 
     def state(self, name: str) -> NameState:
         return self._name(name)[0]
@@ -90,14 +91,13 @@ class Resolver:
 
     def settle(self, changed: Iterable[str]) -> Iterator[tuple[str, AssignPersons]]:
         """What to tell each name whose persons change, given the names that have changed."""
-        done: set[str] = set()
         for start in changed:
-            if start in done:
+            if start in self._settled:
                 continue
             if len(self._read) > _CACHED_NAMES:
                 self._read, self._pairings = {}, {}
             names, pairs, rulings = self._neighbourhood(start)
-            done |= names
+            self._settled |= names
             if pairs or rulings or any(self.state(name).ties.persons for name in names):
                 yield from _assignments(self._groups(sorted(names), pairs, rulings))
 

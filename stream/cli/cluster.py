@@ -67,6 +67,7 @@ def run(arguments: argparse.Namespace) -> int:
         memory.recount()
         for _ in track(memory.refit_names(), "Refitting", len(memory.names)):
             pass
+    memory.settle_persons()
     names = [live for _, live in sorted(memory.names.items()) if live.state.documents]
     if not (names or problems.count or memory.unmatched):
         cause = "No page mentions the names" if options.names else "There are no documents"

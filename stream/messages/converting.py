@@ -3,9 +3,10 @@
 import logging
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
+from itertools import starmap
 from typing import NamedTuple, Protocol
 
-from namedis.clusters.inputs import Decide, Delete, Unwatch, Watch, WatchJudgement
+from namedis.clusters.inputs import CrossJudgement, Decide, Delete, Unwatch, Watch, WatchJudgement
 from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.evidence.analysis import Analysis
@@ -141,6 +142,8 @@ class Converter:
                 return Work.routed(command)
             case Decide():
                 return replace(Work.of("", command), id=command.watch)
+            case CrossJudgement():
+                return Work.holding(min(command.names), starmap(Work.of, command.halves()))
             case WatchJudgement():
                 # By way of the watch's id, so that it cannot overtake the watch.
                 return Work.holding(command.watch, [Work.of(name, command)])
@@ -167,6 +170,8 @@ def _source(record: KafkaRecord) -> Source:
 
 
 def _key(name: str, item: Incoming) -> str:
+    if isinstance(item, CrossJudgement):
+        return min(item.names)
     if isinstance(item, WatchJudgement | Decide):
         return item.watch
     return item.id if not name and isinstance(item, Document | Delete | Watch | Unwatch) else name

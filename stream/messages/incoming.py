@@ -3,8 +3,8 @@
 from typing import Any, TypeAlias
 
 from namedis import fields
-from namedis.clusters.inputs import Command
-from namedis.commands import OPS, OPS_OF_A_WATCH, checked_command
+from namedis.clusters.inputs import Command, CrossJudgement
+from namedis.commands import OPS, OPS_OF_A_WATCH, VERDICTS, checked_across, checked_command
 from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.names.normal import checked_name
@@ -12,7 +12,7 @@ from stream.messages.decoding import Record, decode
 from stream.messages.fields import base64_body
 from stream.messages.mapping import FieldMapping, mapping_for
 
-Incoming: TypeAlias = Document | Command
+Incoming: TypeAlias = Document | Command | CrossJudgement
 
 _PASSED_ON = ("names", "id", "url", "title", "snippet", "text", "published", "meta", "facts")
 
@@ -26,8 +26,8 @@ def parse(
 ) -> tuple[str, Incoming]:
     """The normalised name in a message, and what happens to it. Raises `Rejected`.
 
-    The name is empty for `watch`, `unwatch` and `decide`. If `nameless`, it may also be empty
-    for a document and for a `delete`.
+    The name is empty for `watch`, `unwatch`, `decide` and a judgement across names. If `nameless`,
+    it may also be empty for a document and for a `delete`.
     """
     if not raw:
         raise Rejected("invalid_json", "The message is empty.")
@@ -42,6 +42,11 @@ def interpret(record: Record, timestamp_ms: int, *, nameless: bool = False) -> t
     if op and op not in OPS:
         known = ", ".join(OPS)
         raise Rejected("unknown_op", f"The op {fields.shown(op)} is not one of: {known}.")
+    if op in VERDICTS and record.get("names") is not None and not _written_name(record):
+        across = checked_across(op, record, timestamp_ms)
+        if across.names[0] != across.names[1]:
+            return "", across
+        record = {**record, "name": record["names"][0]}
     optional = nameless and op in ("", "delete") and not _written_name(record)
     name = "" if optional or op in OPS_OF_A_WATCH else checked_name(_written_name(record))
     return name, checked_command(op, record, timestamp_ms) if op else _document(name, record)

@@ -76,6 +76,7 @@ def _commands() -> list[Schema]:
     def ids(count: int) -> Schema:
         return _IDS | {"minItems": count, "maxItems": count, "uniqueItems": True}
 
+    two: Schema = {"type": "array", "minItems": 2, "maxItems": 2}
     by = {"by": _TEXT | {"maxLength": MAX_BY_CHARACTERS}}
     delete = _command(["delete"], {}, {"name": _OPTIONAL_NAME, "id": _ID, "url": _TEXT})
     forget = {"cluster": _GIVEN, "ids": _IDS, "refuse": {"type": "boolean"}}
@@ -84,6 +85,7 @@ def _commands() -> list[Schema]:
         _command(["forget"], {"name": _NAME}, forget),
         _command(["allow"], {"name": _NAME}, {}),
         _command(VERDICTS, {"name": _NAME, "ids": ids(2)}, by | {"watch": {"enum": [None, ""]}}),
+        _command(VERDICTS, {"names": two | {"items": _NAME}, "ids": _IDS | two}, by),
         _command(VERDICTS, {"name": _NAME, "ids": ids(1), "watch": _ID | _GIVEN}, by),
     ]
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from kafka import errors
 
-from namedis.clusters.inputs import Decide
+from namedis.clusters.inputs import CrossJudgement, Decide
 from namedis.errors import Rejected
 from stream.errors import Failure, WrongUsage
 from stream.messages.decoding import Record
@@ -143,6 +143,7 @@ def encode_command(command: Record) -> tuple[bytes, bytes]:
     name, given = parse(message, 0, nameless=True)
     if isinstance(given, Decide):
         return given.watch.encode(), message
+    name = min(given.names) if isinstance(given, CrossJudgement) else name
     return (name or str(command.get("id") or command["url"])).encode(), message
 
 

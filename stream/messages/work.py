@@ -9,11 +9,12 @@ import orjson
 
 from namedis.clusters.inputs import (
     Allow,
-    Command,
+    AssignPersons,
     Decide,
     Delete,
     Forget,
     ForgetPerson,
+    HalfJudgement,
     Input,
     Judgement,
     Republish,
@@ -46,6 +47,8 @@ Kind = Literal[
     "watch",
     "unwatch",
     "watch_judgement",
+    "half_judgement",
+    "persons",
     "proposal",
     "republish",
     "rejection",
@@ -59,7 +62,7 @@ Kind = Literal[
 ]
 FOR_AN_INBOX: tuple[Kind, ...] = ("report", "decide", "renew")
 """Records of these kinds go to the partition of a watch's id."""
-_COMMANDS: dict[Kind, type[Command | Republish | Rescreen]] = {
+_COMMANDS: dict[Kind, type[Input]] = {
     "delete": Delete,
     "expire": Expire,
     "forget": Forget,
@@ -69,6 +72,8 @@ _COMMANDS: dict[Kind, type[Command | Republish | Rescreen]] = {
     "watch": Watch,
     "unwatch": Unwatch,
     "watch_judgement": WatchJudgement,
+    "half_judgement": HalfJudgement,
+    "persons": AssignPersons,
     "republish": Republish,
     "rescreen": Rescreen,
     "decide": Decide,
@@ -217,10 +222,15 @@ def send_work(
     Returns once the broker has the records, with the offset that each partition's progress will
     have reached when they are applied.
     """
+    return send_works(producer, keys, (Work(kind, name) for name in names))
+
+
+def send_works(producer: Producer, keys: Keys, works: Iterable[Work]) -> dict[int, int]:
+    """As `send_work`, for any records that have a name."""
     topic = f"{keys.prefix}.work"
     sent = [
-        producer.send(topic, Work(kind, name).pack(), name.encode(), partition=keys.partition(name))
-        for name in names
+        producer.send(topic, work.pack(), work.name.encode(), partition=keys.partition(work.name))
+        for work in works
     ]
     delivered = [future.get(timeout=120) for future in sent]
     return {each.partition: each.offset + 1 for each in delivered}

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from more_itertools import chunked
 
+from namedis.persons.index import fact_entries, name_entries, tie_entries
 from stream.store.changes import url_entries
 from stream.store.lookup import term_entries
 from stream.store.reader import Store
@@ -19,13 +20,18 @@ def reindex(store: Store) -> None:
         if scored := dict.fromkeys(entries, 0):
             store.client.zadd(keys.of_partition(keys.partition(name), part), scored)
 
-    for part in ("terms", "watched_terms", "urls"):
+    for part in ("terms", "watched_terms", "urls", "persons"):
         for key in keys.of_all(part):
             store.client.unlink(key)
     for name in store.directory.names():
         add("terms", name, term_entries(name))
-        for numbers in chunked(store.load_light(name).ids, _PIECE):
-            add("urls", name, url_entries(name, dict(store.loader.features(name, numbers))))
+        light = store.load_light(name)
+        add("persons", name, name_entries(name) | tie_entries(name, light.stored.ties))
+        add("unsettled", name, [name])
+        for numbers in chunked(light.ids, _PIECE):
+            documents = dict(store.loader.features(name, numbers))
+            add("urls", name, url_entries(name, documents))
+            add("persons", name, fact_entries(name, (d.packed_facts for d in documents.values())))
     for partition in range(keys.partitions):
         for name in store.watches.names(partition):
             add("watched_terms", name, term_entries(name))

@@ -7,7 +7,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from namedis.clusters.inputs import Forget
-from namedis.clusters.records import Head, Watching
+from namedis.clusters.records import Head, PersonTies, Watching
 from namedis.perplexity.census import Census
 from stream.messages.work import unpack_or_reject
 from stream.migrations.upgrade import upgrade
@@ -182,6 +182,6 @@ def without_forgotten(
         else:
             emptied = replace(record, head=Head(), documents=[], judgements=[], topics=None)
             watches = [Watching(each.watch) for each in record.watches]
-            yield replace(emptied, watches=watches)
+            yield replace(emptied, watches=watches, ties=PersonTies())
     for name, offset in forgets.items():
         writer.forgotten(name, offset)

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from redis import Redis
@@ -11,6 +12,7 @@ from redis import Redis
 from stream.monitoring import metrics
 from stream.monitoring.health import Health
 from stream.refit.names import NameRefitter, Outcome, Stopping
+from stream.refit.persons import settle_persons
 from stream.refit.recount import recount
 from stream.refit.sweep import sweep
 from stream.servers.clients import Producer
@@ -24,6 +26,7 @@ log = logging.getLogger(__name__)
 
 _LARGE = 2000
 """A name with more documents takes seconds, so it is refitted beside the others, not before."""
+_AWAITED, _APPLY_SECONDS = 20, 2
 
 
 class Cycles:
@@ -76,6 +79,17 @@ class Cycles:
             elif time.monotonic() < deadline or not outcomes["proposed"]:
                 outcomes[refit(name)] += 1
         return outcomes
+
+    def settle(self, store: Store, deadline: float, refitted: Sequence[str] = ()) -> int | None:
+        """Form persons, once the last proposals have had a moment to be applied.
+
+        Returns how many names were told of new ids, or None if another worker is at it.
+        """
+        refits, patience = RefitStore(store.client, store.keys), time.monotonic() + _APPLY_SECONDS
+        while any(map(refits.has_proposal, refitted[-_AWAITED:])) and time.monotonic() < patience:
+            self.pause(0.05)
+        with self.leases.hold(model_key(store.keys.prefix, "persons_lease")) as mine:
+            return settle_persons(store, self._producer, deadline, self.go_on) if mine else None
 
     def finish(self, store: Store, outcomes: Counter[Outcome]) -> None:
         """Record that a cycle has run."""

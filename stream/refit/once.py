@@ -16,6 +16,8 @@ from stream.store.refits import RefitStore, mark_outdated
 
 _POLL_SECONDS = 0.1
 _RETRY_SECONDS = 2
+_ROUNDS_OF_PERSONS = 3
+"""The second round confirms the first. Under a steady flow there may be no last."""
 _HEAD = ("born", "revision", "fitted_revision", "fitted_model")
 
 
@@ -40,6 +42,12 @@ def run_once(
     cycles.recount(store)
     backlog = _Backlog(cycles, store, deadline)
     wait(iter(backlog.advance, ""))
+    for _ in range(_ROUNDS_OF_PERSONS):
+        while (told := cycles.settle(store, deadline)) is None:
+            wait(["another refit worker is still forming persons"])
+        if not told:
+            break
+        wait(until_caught_up(store, admin, servers))
     cycles.finish(store, backlog.outcomes)
     if failed := RefitStore(store.client, store.keys).postponed():
         raise Failure(f"{len(failed)} of the names could not be refitted. The log says why.")

@@ -74,7 +74,9 @@ class _Schedule:
         due = RefitStore(self.client, store.keys).due()
         metrics.REFIT_DUE.set(len(due))
         # Names get a whole interval, however long the recount took. The rest come first next time.
-        cycles.finish(store, cycles.refit(store, due, time.monotonic() + self.interval))
+        outcomes = cycles.refit(store, due, time.monotonic() + self.interval)
+        cycles.settle(store, time.monotonic() + self.interval, due)
+        cycles.finish(store, outcomes)
         try:
             expire(store, self.servers, cycles.pause)
         except Failure as failure:

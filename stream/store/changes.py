@@ -15,16 +15,18 @@ from namedis.clusters.state import NameState
 from namedis.evidence.bags import total
 from namedis.evidence.features import Features
 from namedis.names.normal import name_hash
+from namedis.persons.index import broken_ties, changed_entries
 from stream.store import encoding, history
 from stream.store.keys import NAME_PARTS, Keys, url_hash
 from stream.store.lookup import term_entries
 from stream.store.outbox import OutboxMessage
+from stream.store.persons import tie_mark
 from stream.store.segments import Segments
 
 JOURNALLED_NAME = 500
 """A name with more documents keeps a list of those that were last touched."""
 JOURNAL_LENGTH = 4000
-_NAME_LISTS = ("names", "largest", "latest", "judged", "due")
+_NAME_LISTS = ("names", "largest", "latest", "judged", "due", "unsettled")
 
 Command = tuple[str, str, Sequence[Any]]
 """A command's name, its key and its other arguments."""
@@ -77,6 +79,8 @@ def commands(
     listed, own = partial(keys.of_partition, keys.partition(name)), partial(keys.of_name, name)
     yield from _document_entries(listed, name, change)
     yield from _watches_and_refusals(listed, own, state, change, applied)
+    if change.forgotten or change.head.born:
+        yield from _person_entries(listed, state, change, before, applied)
     if change.forgotten:
         segments.reset(state)
         yield from (("UNLINK", own(part), ()) for part in NAME_PARTS)
@@ -122,6 +126,7 @@ def summaries(
         yield "HSET", keys.of_name(name, "head"), fields
         yield "ZADD", listed("largest"), (documents, name)
         yield "ZADD", listed("latest"), (now, name)
+        yield "ZADD", listed("unsettled"), (applied, name)
         if head.revision > head.fitted_revision:
             yield "ZADD", listed("due"), ("NX", now, name)
 
@@ -138,6 +143,10 @@ def _contents(key: Callable[[str], str], change: Change, now: int) -> Iterator[C
     yield from _hash(key("levels"), change.levels, str, msgspec.json.encode)
     if change.topics is not None:
         yield "SET", key("topics"), [change.topics.pack()]
+    if change.ties and (ties := change.ties[1]):
+        yield "SET", key("ties"), [msgspec.json.encode(ties)]
+    elif change.ties:
+        yield "UNLINK", key("ties"), ()
     if change.updates:
         entries = [entry for update in change.updates for entry in update.clusters]
         yield from _hash(key("merged"), {e.id: e.into for e in entries if e.into}, str, str)
@@ -188,6 +197,18 @@ def _document_entries(listed: Callable[[str], str], name: str, change: Change) -
         yield "ZREM", listed("urls"), urls
     if urls := url_entries(name, come):
         yield "ZADD", listed("urls"), _scored(0, urls)
+
+
+def _person_entries(
+    listed: Callable[[str], str], state: NameState, change: Change, before: Summary, applied: int
+) -> Iterator[Command]:
+    added, removed = changed_entries(state, change, bool(before.head.born))
+    if removed:
+        yield "ZREM", listed("persons"), sorted(removed)
+    if added:
+        yield "ZADD", listed("persons"), _scored(0, sorted(added))
+    if broken := broken_ties(removed):
+        yield "ZADD", listed("unsettled"), _scored(applied, map(tie_mark, sorted(broken)))
 
 
 def url_entries(name: str, documents: Mapping[int, Features | DocumentSummary]) -> list[str]:

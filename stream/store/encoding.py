@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 
 from namedis.clusters.inputs import Judgement
-from namedis.clusters.records import Head, Mark, Pair, Watching
+from namedis.clusters.records import Head, Mark, Pair, PersonTies, Watching
 from namedis.evidence.bags import Bag
 from namedis.planes import pack_planes, unpack_planes
 
@@ -58,6 +58,10 @@ def unpack_watching(packed: bytes) -> Watching:
 
 def unpack_marks(packed: bytes) -> dict[str, Mark]:
     return msgspec.json.decode(packed, type=dict[str, Mark])
+
+
+def unpack_ties(packed: bytes | None) -> PersonTies:
+    return msgspec.json.decode(packed, type=PersonTies) if packed else PersonTies()
 
 
 def pack_members(numbers: Sequence[int]) -> str:

@@ -27,6 +27,7 @@ NAME_PARTS = (
     "marks",
     "levels",
     "proposal",
+    "ties",
 )
 """All that is kept of one name while it has documents."""
 
@@ -50,6 +51,8 @@ PARTITION_PARTS = (
     "versions",
     "forgotten",
     "uncounted",
+    "persons",
+    "unsettled",
     "judged",
     "sent",
     "watched",
@@ -63,7 +66,7 @@ PARTITION_PARTS = (
 )
 """All that is kept of one work partition besides its names."""
 
-MODEL_PARTS = ("current", "shares", "counted", "cycle", "lease")
+MODEL_PARTS = ("current", "shares", "counted", "cycle", "lease", "persons_lease")
 """All that is kept of the background model."""
 
 RECOVERY_PARTS = ("names", "rebuild", "upgrade")

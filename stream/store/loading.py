@@ -20,7 +20,7 @@ from stream.store.keys import Keys
 
 _PARTS = (
     *("head", "watches", "refusals", "clusters", "decisions", "judgements", "topics", "models"),
-    *("documents", "ids", "touched", "marks", "levels"),
+    *("documents", "ids", "touched", "marks", "levels", "ties"),
 )
 _SCANNED = {"clusters": 4, "decisions": 5, "ids": 10}
 """The parts that grow with a name, each with its place in the script's reply."""
@@ -152,7 +152,7 @@ def _unpack(
     )
     if not parts:
         return Snapshot(lasting, applied=applied)
-    clusters, decisions, judgements, topics, segments, documents, ids, marks, levels = parts
+    clusters, decisions, judgements, topics, segments, documents, ids, marks, levels, ties = parts
     cluster_ids = {value: value.decode() for value in set(clusters[1::2])}
     stored = replace(
         lasting,
@@ -166,6 +166,7 @@ def _unpack(
         topics=Topics.unpack(topics) if topics else None,
         marks={id.decode(): encoding.unpack_marks(value) for id, value in _pairs(marks)},
         levels={id.decode(): orjson.loads(value) for id, value in _pairs(levels)},
+        ties=encoding.unpack_ties(ties),
     )
     members = tuple(map(encoding.unpack_members, segments))
     return Snapshot(stored, members, {n: value.decode() for n, value in _numbered(ids)}, applied)

@@ -7,8 +7,10 @@ import orjson
 from redis import Redis
 
 from namedis.clusters.records import Head, Stored
+from namedis.clusters.state import NameState
 from namedis.evidence.bags import Bag, total
 from namedis.methods.interface import Method
+from namedis.persons.resolver import Resolver
 from namedis.registry import make_method
 from namedis.settings import Settings
 from stream.errors import Failure
@@ -21,6 +23,7 @@ from stream.store.directory import Directory
 from stream.store.keys import Keys
 from stream.store.loading import Loader, Snapshot
 from stream.store.lookup import TermIndex
+from stream.store.persons import PersonIndex
 from stream.store.routes import Routes
 from stream.store.watches import Watches
 
@@ -37,6 +40,7 @@ class Store:
         self.terms = TermIndex(client, self.keys, "terms")
         self.watched_terms = TermIndex(client, self.keys, "watched_terms")
         self.alerts = Alerts(client, self.keys)
+        self.persons = PersonIndex(client, self.keys)
         self.watches = Watches(client, self.keys)
         self.routes = Routes(client, self.keys)
 
@@ -56,6 +60,10 @@ class Store:
     def method(self) -> Method:
         """The deployment's method, with its settings."""
         return make_method(self.deployment.method, Settings.from_toml(self.deployment.settings))
+
+    def resolver(self) -> Resolver:
+        """What reads and forms persons. It keeps the names that it reads, so use it briefly."""
+        return Resolver(self.persons, lambda name: NameState(name, self.load(name)))
 
     def head(self, name: str) -> Head:
         return self.loader.head(name)

@@ -8,7 +8,7 @@
 
 local parts = {
   'head', 'watches', 'refusals', 'clusters', 'decisions', 'judgements', 'topics', 'models',
-  'documents', 'ids', 'touched', 'marks', 'levels',
+  'documents', 'ids', 'touched', 'marks', 'levels', 'ties',
 }
 local budget, light, since = tonumber(ARGV[1]), ARGV[2] == 'light', ARGV[3]
 
@@ -42,7 +42,7 @@ for n = 1, #ARGV - 3 do
       read(key.clusters, only), read(key.decisions, only), read(key.judgements),
       redis.call('GET', key.topics), redis.call('HKEYS', key.models),
       (light or only) and {} or read(key.documents), light and read(key.ids, only) or {},
-      read(key.marks), read(key.levels)}
+      read(key.marks), read(key.levels), redis.call('GET', key.ties)}
   end
 end
 return names

@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Iterable, Mapping
 import orjson
 
 from namedis.clusters.inputs import Input
+from namedis.clusters.records import Change
 from namedis.clusters.step import step
 from namedis.errors import Rejected
 from namedis.evidence.features import Features
@@ -141,7 +142,15 @@ class Applier:
             if isinstance(given, Features):
                 self.batch.note_sent(work.name, cached.state.numbers[given.id], work.forwarded)
             elif change.departed:
-                relay(self._reports(work, given, change.removed_ids(numbers)), offset, self.batch)
+                reported = self._reports(work, given, change.removed_ids(numbers))
+                relay([*reported, *self._removals(work, change)], offset, self.batch)
+
+    def _removals(self, work: Work, change: Change) -> list[Work]:
+        """Tell the other names of a person who has been forgotten."""
+        if not (removal := change.removal_elsewhere):
+            return []
+        names = (name for name in self.inputs.names_of(removal.person) if name != work.name)
+        return [Work.of(name, removal) for name in names]
 
     def _reports(self, work: Work, given: Input, ids: Iterable[str]) -> list[Work]:
         """Tell the routes of these documents that the record's name does not hold them."""

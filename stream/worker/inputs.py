@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from namedis.background.model import Model
 from namedis.evidence.features import Features
 from namedis.methods.interface import Method
+from namedis.persons.index import person_searches
 from namedis.routing import Router
 from stream.errors import Failure
 from stream.messages.work import Work
@@ -66,6 +67,10 @@ class BatchInputs:
         live = self.names[work.name].live
         current = live.state.head.epoch == self._store.deployment.epoch
         return work.kind == "features" and current and live.is_indexed(self.rules.model)
+
+    def names_of(self, person: str) -> list[str]:
+        """The names that have, or have just had, a cluster of this person."""
+        return sorted(self._redis.retry(self._store.persons.find, person_searches(person)))
 
     def load_routes(self, batch: Batch, works: Sequence[Work]) -> None:
         self.router = self._redis.retry(load_router, self._store, batch, works)

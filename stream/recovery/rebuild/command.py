@@ -108,7 +108,7 @@ def rebuild(
         model = _old_model(change)
         method = make_method(wanted.method, Settings.from_toml(wanted.settings))
         refusals = dict(each for record in state.refusals for each in record.refusals.items())
-        builder = NameBuilder(method, model, wanted.epoch, documents.name, refusals)
+        builder = NameBuilder(method, model, wanted.epoch, documents.name, refusals, state.emptied)
         seen = _build_names(builder, track(spool.histories(state), "Clustering", None), spool)
         settle_routes(spool, state)
         gathering.note_previous(change, spool, state)

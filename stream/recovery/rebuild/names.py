@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -16,6 +16,7 @@ from namedis.clusters.identity import inherit
 from namedis.clusters.inputs import Delete, ForgetPerson, Input, Unwatch, Watch
 from namedis.clusters.judgements import pair_of
 from namedis.clusters.placement import regroup
+from namedis.clusters.records import PersonTies
 from namedis.clusters.refit import propose
 from namedis.clusters.state import NameState
 from namedis.clusters.step import step
@@ -52,6 +53,8 @@ class NameBuilder:
     topic: str
     refusals: Mapping[str, list[str]]
     """Those of the old state, by the hash of their name."""
+    emptied: Container[str] = ()
+    """The hashes of the names that the old state has emptied."""
 
     def build(self, history: History) -> Built:
         live, previous = LiveName(NameState(history.name)), history.previous
@@ -68,6 +71,8 @@ class NameBuilder:
         if not previous.damaged:
             _reinstate_judgements(live, previous)
         _keep_ids(live, history.previous.clusters)
+        persons = {c: p for c, p in previous.ties.persons.items() if c in live.state.members}
+        _amend(live, ties=replace(live.state.ties, persons=persons))
         if not _stays_watched(live.state, waiting):
             waiting = [each for each in waiting if not (each.by_watch and _documents([each]))]
         removed: dict[str, bool] = {}
@@ -118,6 +123,10 @@ class NameBuilder:
             live.state.numbers.keys() - previous.clusters.keys(),
         )
         by_cluster = any(isinstance(each.given, ForgetPerson) for each in applied)
+        # If the old state took in all that the replay did, what it lacks was removed: perhaps by
+        # the `forget` of a person under another name, which no message of this name shows.
+        by_cluster |= previous.arrivals >= live.state.head.arrivals
+        by_cluster |= name_hash(live.state.name) in self.emptied
         by_watch = _documents(each for each in applied if each.relayed)
         for id in sorted(lacked if by_cluster else lacked & by_watch.keys()):
             self._apply(live, Delete(id))
@@ -205,10 +214,14 @@ def _reinstate_judgements(live: LiveName, previous: PreviousName) -> None:
     """Where a judged page is lost, the first page of its old cluster stands in."""
     state, edit, old = live.state, Edit(live), previous.clusters
     heirs = {old[id]: id for id in reversed(state.numbers) if id in old}
+
+    def held(id: str) -> str:
+        return id if id in state.numbers else heirs.get(old.get(id, ""), "")
+
+    halves = (replace(half, document=held(half.document)) for half in previous.ties.halves)
+    edit.tie(PersonTies(halves=tuple(half for half in halves if half.document)))
     for judgement in previous.judgements:
-        first, second = (
-            id if id in state.numbers else heirs.get(old.get(id, ""), "") for id in judgement.ids
-        )
+        first, second = map(held, judgement.ids)
         if first and second and first != second:
             with suppress(Rejected):
                 state.judgements.check(kept := replace(judgement, ids=(first, second)))

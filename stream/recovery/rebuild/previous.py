@@ -7,7 +7,7 @@ from contextlib import suppress
 import msgspec
 
 from namedis.clusters.inputs import Judgement
-from namedis.clusters.records import Watching
+from namedis.clusters.records import PersonTies, Watching
 from namedis.migrations import current_name, current_watch, current_watches
 from stream.messages.work import Work
 from stream.store.ages import sent_times
@@ -31,6 +31,8 @@ class PreviousName(msgspec.Struct):
     judgements: list[Judgement] = []
     watches: list[Watching] = []
     damaged: bool = False
+    ties: PersonTies = msgspec.field(default_factory=PersonTies)
+    arrivals: int = 0
 
 
 class PreviousState(msgspec.Struct):
@@ -49,6 +51,8 @@ class PreviousState(msgspec.Struct):
     """The work records of removals that were on their way to a copy's twins."""
     discovered: set[str] = set()
     """The names that hold a discovered document, if discovery has been turned off since."""
+    emptied: set[str] = set()
+    """The hashes of the names whose documents have all been removed."""
 
     def may_lack_relays(self, name: str) -> bool:
         partitions = len(self.source_offsets)
@@ -69,6 +73,9 @@ def read_previous_state(store: Store) -> PreviousState:
                 offsets.update(progress.source_offsets)
     with suppress(*DAMAGE):
         state.refusals += read_refusals(store)
+    with suppress(*DAMAGE):
+        for key in store.keys.of_all("versions"):
+            state.emptied.update(hashed.decode() for hashed, _ in store.client.hscan_iter(key))
     with suppress(*DAMAGE):
         state.watches |= {watch.id: current_watch(watch).names for watch in store.watches}
     with suppress(*DAMAGE):
@@ -99,6 +106,10 @@ def merged(first: PreviousName, second: PreviousName) -> PreviousName:
         first.judgements + second.judgements,
         first.watches + second.watches,
         first.damaged or second.damaged,
+        PersonTies(
+            first.ties.persons | second.ties.persons, first.ties.halves + second.ties.halves
+        ),
+        first.arrivals + second.arrivals,
     )
 
 
@@ -111,4 +122,6 @@ def _read(store: Store, name: str) -> PreviousName:
         stored.head.fitted_revision > 0,
         list(stored.judgements.values()),
         list(current_watches(stored.watches).values()),
+        ties=stored.ties,
+        arrivals=stored.head.arrivals,
     )

@@ -8,7 +8,7 @@ from typing import Any
 from more_itertools import chunked, flatten
 from redis import Redis
 
-from namedis.clusters.records import Change, Head
+from namedis.clusters.records import Change, Head, PersonTies
 from namedis.clusters.state import NameState
 from namedis.names.normal import name_hash
 from namedis.routing import Route
@@ -79,6 +79,7 @@ class Writer:
             decisions=dict(state.decisions.packed),
             judgements=dict(stored.judgements),
             topics=stored.topics,
+            ties=(PersonTies(), stored.ties) if stored.ties else None,
             watches=dict(stored.watches),
             refusals=dict.fromkeys(stored.refusals, True),
             marks=dict(stored.marks),

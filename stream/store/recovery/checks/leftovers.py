@@ -34,7 +34,7 @@ def check_keys(store: Store, names: set[str]) -> Iterator[Finding]:
 def check_entries(store: Store, partition: int) -> Iterator[Finding]:
     """Every entry of a partition's indexes stands for something that is stored."""
     stale, tag = store.client.register_script(_STALE), store.keys.of_partition(partition, "")
-    for part in ("largest", "latest", "due", "judged", "urls", "sent", "terms"):
+    for part in ("largest", "latest", "due", "judged", "urls", "sent", "terms", "persons"):
         entries = (entry.decode() for entry, _ in store.client.zscan_iter(tag + part, count=1000))
         for piece in chunked(entries, 1000):
             targets = [_target(tag, part, entry) for entry in piece]
@@ -65,7 +65,7 @@ def check_totals(store: Store, partition: int) -> list[Finding] | None:
 
 
 def _target(tag: str, part: str, entry: str) -> tuple[str, str]:
-    if part == "terms":
+    if part in ("terms", "persons"):
         return f"{tag}head:{entry.partition(' ')[2]}", "born"
     if part not in ("urls", "sent"):
         return f"{tag}head:{entry}", "born"

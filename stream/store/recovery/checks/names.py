@@ -8,6 +8,7 @@ from more_itertools import chunked
 
 from namedis.evidence.bags import Bag, total
 from namedis.names.normal import name_hash
+from namedis.persons.index import fact_entries, name_entries, tie_entries
 from stream.store import encoding
 from stream.store.damage import Finding
 from stream.store.keys import url_hash
@@ -33,9 +34,11 @@ class NameCheck:
         self._name = name
         self._light: Snapshot = store.load_light(name)
         self._stored = self._light.stored
+        self._facts: set[bytes] = set()
 
     def __iter__(self) -> Iterator[Finding]:
         checks = [self._summary, self._head, self._parts, self._judgements, self._documents]
+        checks.append(self._persons)
         for check in checks if self._stored.head.born else [self._summary]:
             yield from (Finding(code, self._name, detail) for code, detail in check())
 
@@ -92,6 +95,18 @@ class NameCheck:
             elif (clusters[first] == clusters[second]) != (judgement.verdict == "same"):
                 yield "judgement", f"{told}, which the clusters go against."
 
+    def _persons(self) -> Iterator[_Breach]:
+        name, ties, keys = self._name, self._stored.ties, self._store.keys
+        if not ties.persons.keys() <= set(self._stored.clusters.values()):
+            yield "person", "It keeps the person of a cluster that has ended."
+        if not {half.document for half in ties.halves} <= set(self._light.ids.values()):
+            yield "judgement", "A judgement across names is on a document that is not stored."
+        wanted = [*name_entries(name), *tie_entries(name, ties), *fact_entries(name, self._facts)]
+        index = keys.of_partition(keys.partition(name), "persons")
+        scores: Any = self._store.client.zmscore(index, wanted)
+        if None in scores:
+            yield "index", "It cannot be found by all of its spellings, identifiers and persons."
+
     def _documents(self) -> Iterator[_Breach]:
         segments = self._light.segments
         sealed = Counter(number for members in segments for number in members)
@@ -110,6 +125,7 @@ class NameCheck:
         store, entries = self._store, {}
         for number, features in store.loader.features(self._name, numbers):
             bags[number] = features.bag
+            self._facts.add(features.packed_facts)
             if features.id != self._light.ids.get(number, features.id):
                 yield "documents", f"Number {number} has the features of another id."
             if features.url:
