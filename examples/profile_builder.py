@@ -1,8 +1,11 @@
 """Keep one row for each person in SQLite, in step with namedis through merges and splits.
 
     python examples/profile_builder.py people.db
-    sqlite3 people.db 'SELECT name, label, size FROM people'
+    sqlite3 people.db 'SELECT names, label, size FROM people'
     sqlite3 people.db 'SELECT attribute, value, source FROM facts'
+
+Updates speak of clusters, each of one name. The clusters of one person share a `person`, so the
+view `people` groups by it.
 
 Each change is stored in one transaction with the place to resume from, so the program can be
 killed at any moment and started again.
@@ -18,18 +21,24 @@ from typing import Any
 from stream.client import Change, Failure, Follower, MissedUpdates
 
 TABLES = """
-CREATE TABLE IF NOT EXISTS people (id TEXT PRIMARY KEY, name TEXT, label TEXT, terms TEXT, size);
-CREATE TABLE IF NOT EXISTS documents (name TEXT, id TEXT, person TEXT, PRIMARY KEY (name, id));
-CREATE TABLE IF NOT EXISTS facts (person TEXT, name TEXT, attribute, value, documents, source);
+CREATE TABLE IF NOT EXISTS clusters (id TEXT PRIMARY KEY, name TEXT, person, label, terms, size);
+CREATE TABLE IF NOT EXISTS documents (name TEXT, id TEXT, cluster TEXT, PRIMARY KEY (name, id));
+CREATE TABLE IF NOT EXISTS facts (cluster TEXT, name TEXT, attribute, value, documents, source);
 CREATE TABLE IF NOT EXISTS confidence (name TEXT, id TEXT, confidence REAL, PRIMARY KEY (name, id));
 CREATE TABLE IF NOT EXISTS merges (id TEXT PRIMARY KEY, name TEXT, became TEXT);
 CREATE TABLE IF NOT EXISTS versions (name TEXT PRIMARY KEY, epoch INTEGER, version INTEGER);
 CREATE TABLE IF NOT EXISTS offsets (part INTEGER PRIMARY KEY, next INTEGER);
-CREATE INDEX IF NOT EXISTS people_by_name ON people (name);
+CREATE INDEX IF NOT EXISTS clusters_by_name ON clusters (name);
+CREATE INDEX IF NOT EXISTS clusters_by_person ON clusters (person);
 CREATE INDEX IF NOT EXISTS merges_by_name ON merges (name);
-CREATE INDEX IF NOT EXISTS facts_by_name ON facts (name, person);
+CREATE INDEX IF NOT EXISTS facts_by_name ON facts (name, cluster);
+-- Beside max(), SQLite takes the plain columns from the row that has it: the largest cluster.
+CREATE VIEW IF NOT EXISTS people AS
+  SELECT person AS id, name, json_group_array(DISTINCT name) AS names, label, terms,
+         sum(size) AS size, max(size) AS largest
+  FROM clusters GROUP BY person;
 """
-BY_NAME = ("people", "documents", "facts", "confidence", "merges")
+BY_NAME = ("clusters", "documents", "facts", "confidence", "merges")
 
 
 def follow(database: sqlite3.Connection, wait: bool) -> None:
@@ -76,16 +85,17 @@ def describe(database: sqlite3.Connection, name: str, cluster: dict[str, Any]) -
         for attribute, values in profile.get("facts", {}).items()
         for fact in values
     ]
-    database.execute("DELETE FROM facts WHERE name = ? AND person = ?", [name, cluster["id"]])
+    database.execute("DELETE FROM facts WHERE name = ? AND cluster = ?", [name, cluster["id"]])
     database.executemany("INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?)", facts)
     confidences = [(name, *each) for each in cluster.get("confidence", {}).items()]
     database.executemany("REPLACE INTO confidence VALUES (?, ?, ?)", confidences)
     if cluster["size"]:
+        person = cluster.get("person", cluster["id"])
         terms = json.dumps(profile.get("terms", []), ensure_ascii=False)
-        row = (cluster["id"], name, profile.get("label"), terms, cluster["size"])
-        database.execute("REPLACE INTO people VALUES (?, ?, ?, ?, ?)", row)
+        row = (cluster["id"], name, person, profile.get("label"), terms, cluster["size"])
+        database.execute("REPLACE INTO clusters VALUES (?, ?, ?, ?, ?, ?)", row)
     else:
-        database.execute("DELETE FROM people WHERE id = ?", [cluster["id"]])
+        database.execute("DELETE FROM clusters WHERE id = ?", [cluster["id"]])
     if cluster["event"] == "merged":
         merge = (cluster["id"], name, cluster["into"])
         database.execute("REPLACE INTO merges VALUES (?, ?, ?)", merge)

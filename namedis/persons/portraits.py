@@ -28,7 +28,7 @@ class Portrait:
     """One cluster. Each part is worked out when it is first needed, as most never are."""
 
     def __init__(self, state: NameState, cluster: str, pages: list[Features]) -> None:
-        self.name, self.cluster = state.name, cluster
+        self.state, self.name, self.cluster = state, state.name, cluster
         self.pages = sorted(pages, key=lambda page: (term_hash(page.id), page.id))
         """In an order that does not depend on their arrival."""
         self.person = state.ties.persons.get(cluster, "")

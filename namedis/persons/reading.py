@@ -1,7 +1,7 @@
 """One person as users read them: names, facts, associates and documents, and why they are one."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -20,7 +20,7 @@ from namedis.errors import Rejected
 from namedis.evidence.features import Features
 from namedis.persons.index import sound_key
 from namedis.persons.joins import pair
-from namedis.persons.portraits import Portrait
+from namedis.persons.portraits import Portrait, portraits
 from namedis.persons.resolver import Resolver, Ruling, likeliest_first
 from namedis.profiles.votes import Votes
 
@@ -71,15 +71,31 @@ class Person:
     """Why the clusters are one person."""
 
 
-def read_person(resolver: Resolver, id: str, explained: bool = True) -> Person:
+def read_person(resolver: Resolver, id: str) -> Person:
     """Raises `Rejected` if no cluster has this person id."""
-    members = _members(resolver, id)
-    if not members:
+    if not (members := _members(resolver, id)):
         raise Rejected("unknown_person", f"There is no person {id!r}.")
+    joins = tuple(_joins(resolver, members)) if members[1:] else ()
+    return replace(_summed_up(id, members), joins=joins)
+
+
+def every_person(names: Iterable[NameState], resolver: Callable[[], Resolver]) -> Iterator[Person]:
+    """Each person of these names once, without `joins`. Few names are held at a time."""
+    seen: set[str] = set()
+    for state in names:
+        for each in portraits(state):
+            if not each.person:
+                yield _summed_up(state.person_of(each.cluster), [each])
+            elif each.person not in seen:
+                seen.add(each.person)
+                yield _summed_up(each.person, _members(resolver(), each.person) or [each])
+
+
+def _summed_up(id: str, members: list[Portrait]) -> Person:
     pages: dict[str, tuple[Portrait, Features]] = {}
     votes, sizes = Votes(), Counter[str]()
     for each in members:
-        state = resolver.state(each.name)
+        state = each.state
         sizes[each.name] += len(each.pages)
         for page in each.pages:
             # An id is a document's only within a name, so two names may use one for two pages.
@@ -93,7 +109,7 @@ def read_person(resolver: Resolver, id: str, explained: bool = True) -> Person:
         id,
         min(written, key=lambda each: (-written[each], each), default=largest.name),
         tuple(name for name, _ in sizes.most_common()),
-        LiveName(resolver.state(largest.name)).profiles.of(largest.cluster).label,
+        LiveName(largest.state).profiles.of(largest.cluster).label,
         {
             kind: tuple(Fact(each.value, each.documents, each.source) for each in values)
             for kind, values in votes.facts().items()
@@ -102,7 +118,6 @@ def read_person(resolver: Resolver, id: str, explained: bool = True) -> Person:
         _associates([page for _, page in pages.values()]),
         tuple(PersonCluster(each.name, each.cluster, len(each.pages)) for each in members),
         tuple(sorted((_document(*each) for each in pages.values()), key=_by_date)),
-        tuple(_joins(resolver, members)) if explained and members[1:] else (),
     )
 
 

@@ -75,7 +75,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.format == "alerts" or (arguments.watches and arguments.format == "table"):
         _print_alerts(memory, "jsonl" if arguments.format == "alerts" else "text")
     else:
-        print_results(names, memory.method.calibration, arguments.format)
+        print_results(names, memory.method.calibration, arguments.format, memory.resolver)
     if arguments.report:
         _write_report(memory, arguments.report)
     return problems.status()

@@ -24,7 +24,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
             which.add_argument("id", metavar="ID", nargs="?", help="the document's id")
             which.add_argument("--url", help="instead, every document of the name with this URL")
         case "forget":
-            parser.add_argument("--cluster", metavar="ID", help="only this person")
+            parser.add_argument(
+                "--cluster", metavar="ID", help="only this person, under all their names"
+            )
             parser.add_argument(
                 "--refuse",
                 action="store_true",
@@ -35,7 +37,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
             parser.add_argument(
                 "ids", metavar="ID", nargs="+", help="two stored documents, or one with --watch"
             )
-            parser.add_argument("--watch", metavar="ID", help="judge a document against this watch")
+            other = parser.add_mutually_exclusive_group()
+            other.add_argument("--watch", metavar="ID", help="judge a document against this watch")
+            other.add_argument("--other-name", metavar="NAME", help="the second document's name")
             parser.add_argument(
                 "--by", default=os.environ.get("USER", ""), help="who says so; default $USER"
             )
@@ -46,19 +50,43 @@ def run(arguments: argparse.Namespace) -> int:
     servers = server_settings(arguments)
     command: Record = {"op": arguments.command} | {f: vars(arguments).get(f) for f in _FIELDS}
     try:
-        name = checked_name(arguments.name)
+        names, commands = [checked_name(arguments.name)], [command]
         if (cluster := vars(arguments).get("cluster")) is not None:
-            command |= _person(servers, name, cluster)
+            commands = [command | fields for fields in _person(servers, names[0], cluster)]
+            names = [str(each["name"]) for each in commands]
+        elif (other := vars(arguments).get("other_name")) is not None:
+            names.append(checked_name(other))
+            _check_across(servers, arguments.command, names, arguments.ids)
+            command |= {"name": None, "names": names}
     except Rejected as error:
         raise WrongUsage(error.detail) from None
-    send_commands(servers, [command])
+    send_commands(servers, commands)
     doubt = " If it cannot, `namedis rejected` says why." if command["ids"] else ""
-    print(f"Sent. A worker applies it to {printable(name)}.{doubt}", file=sys.stderr)
+    whom = printable(", ".join(dict.fromkeys(names)))
+    print(f"Sent. A worker applies it to {whom}.{doubt}", file=sys.stderr)
     return 0
 
 
-def _person(servers: ServerSettings, name: str, cluster: str) -> Record:
+def _person(servers: ServerSettings, name: str, cluster: str) -> list[Record]:
     # Imported here, as the other corrections need no Redis and start sooner without it.
     from stream.client.people import person_fields
 
     return person_fields(servers, name, cluster)
+
+
+def _check_across(servers: ServerSettings, op: str, names: list[str], ids: list[str]) -> None:
+    """No one worker sees both names, so a contradiction is refused here."""
+    from namedis.commands import checked_across
+    from namedis.persons.reading import check_across
+    from stream.servers.redis import redis_failures
+    from stream.store.reader import Store
+
+    judgement = checked_across(op, {"names": names, "ids": ids})
+    # A document that is not stored yet may be on its way.
+    with redis_failures(servers):
+        resolver = Store.open(servers).resolver()
+        stored = all(
+            id in resolver.state(name).numbers for name, id in zip(names, ids, strict=True)
+        )
+        if stored and names[0] != names[1]:
+            check_across(resolver, judgement)

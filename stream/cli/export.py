@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
         names = [only] if only else store.directory.names()
         loaded = (LiveName(NameState(name, store.load(name))) for name in names)
         if not arguments.snapshot:
-            print_results(loaded, calibration, arguments.format)
+            print_results(loaded, calibration, arguments.format, store.resolver)
             return 0
         for live in loaded:
             for update in snapshot(live, calibration):

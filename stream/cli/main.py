@@ -24,6 +24,7 @@ COMMANDS = {
     "status": "show the deployment's health",
     "names": "list the largest or latest names",
     "show": "show a name's people",
+    "person": "show one person under all their names",
     "why": "explain where a document is, or why two are together or apart",
     "match": "rank a name's people for a short description of one",
     "watch": "look for a person from now on, or for a list of them",

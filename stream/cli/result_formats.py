@@ -3,39 +3,52 @@
 import argparse
 import csv
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from namedis.calibration import Calibration
 from namedis.clusters.caches import LiveName
+from namedis.persons.ftm import entities
+from namedis.persons.reading import every_person
+from namedis.persons.resolver import Resolver
 from namedis.results import assignments, clusters
 from namedis.watches.alerts import Alert
 from stream.cli.listing import columns, counted, json_line
 from stream.inspection.alerts import CSV_COLUMNS, alert_lines, csv_row
 from stream.terminal import inert, printable
 
-_COLUMNS = ("name", "id", "cluster", "confidence", "copy_of", "published", "meta")
+_COLUMNS: tuple[str, ...] = ("name", "id", "cluster", "confidence", "copy_of", "published", "meta")
+_COLUMNS += ("title", "url", "label", "person", "mention")
 
 
 def add_format_option(parser: argparse._ActionsContainer, default: str, *more: str) -> None:
     """Add `--format`, with `more` choices that the command prints by itself."""
     parser.add_argument(
         "--format",
-        choices=("table", "jsonl", "csv", "people", *more),
+        choices=("table", "jsonl", "csv", "people", "ftm", *more),
         default=default,
         help="jsonl and csv have a line for each document; table, and people in JSON, one for "
-        f"each person; default {default}",
+        f"each cluster; ftm is FollowTheMoney; default {default}",
     )
 
 
-def print_results(names: Iterable[LiveName], calibration: Calibration, format: str) -> None:
+def print_results(
+    names: Iterable[LiveName],
+    calibration: Calibration,
+    format: str,
+    resolver: Callable[[], Resolver],
+) -> None:
     """Print each name before the next is asked for."""
+    if format == "ftm":
+        for entity in entities(every_person((live.state for live in names), resolver)):
+            print(json_line(entity))
+        return
     writer = csv.DictWriter(sys.stdout, _COLUMNS, lineterminator="\n")
     if format == "csv":
         writer.writeheader()
     for count, live in enumerate(names):
         if format == "csv":
-            writer.writerows(map(_cells, assignments(live, calibration)))
+            writer.writerows(_rows(live, calibration))
         elif format == "table":
             print(*[""] * bool(count), *_table(live, calibration), sep="\n")
         else:
@@ -67,16 +80,24 @@ def _people(live: LiveName, calibration: Calibration) -> Iterator[dict[str, Any]
         yield {
             "name": live.state.name,
             "cluster": cluster.id,
+            "person": cluster.person,
             "documents": cluster.documents,
             "profile": cluster.profile,
             "watches": cluster.watches,
         }
 
 
-def _cells(record: dict[str, Any]) -> dict[str, Any]:
-    if "meta" in record:
-        record["meta"] = json_line(record["meta"])
-    return {key: inert(each) if isinstance(each, str) else each for key, each in record.items()}
+def _rows(live: LiveName, calibration: Calibration) -> Iterator[dict[str, Any]]:
+    state = live.state
+    for record in assignments(live, calibration):
+        page, profile = (
+            state.documents[state.numbers[record["id"]]],
+            live.profiles.of(record["cluster"]),
+        )
+        record |= {"title": page.title, "url": page.url, "label": profile.label}
+        if "meta" in record:
+            record["meta"] = json_line(record["meta"])
+        yield {key: inert(each) if isinstance(each, str) else each for key, each in record.items()}
 
 
 def _table(live: LiveName, calibration: Calibration) -> Iterator[str]:

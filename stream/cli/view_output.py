@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
+from namedis.clusters.explain import Join
 from stream.cli.listing import columns, counted, json_line
 from stream.cli.server_options import add_server_options
 from stream.inspection.matches import Candidate
@@ -63,6 +64,12 @@ def evidence_facts(candidate: Candidate) -> list[tuple[str, str]]:
         (label, "; ".join(f"{each.kind} {each.found or each.given}".strip() for each in found))
         for label, found in (("Agrees", candidate.agreeing), ("Conflicts", candidate.conflicting))
     ]
+
+
+def join_lines(join: Join) -> list[str]:
+    """Two clusters of different names, and why they are one person or not."""
+    heading = f"{'Joined' if join.joined else 'Apart'}: {' and '.join(join.names)}"
+    return [f"{heading}, {percent(join.confidence)}", *(f"  {line}" for line in join.evidence)]
 
 
 def sized_label(person: PersonCard) -> str:

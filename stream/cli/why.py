@@ -4,34 +4,58 @@ import argparse
 import math
 from collections.abc import Iterator
 
-from namedis.clusters.explain import Reason
+from namedis.clusters.explain import Explanation, Reason
+from namedis.errors import Rejected
 from namedis.methods.interface import LINKED, Comparison
+from namedis.persons.reading import explain_across
+from namedis.text.surrogates import well_formed
 from stream.cli.server_options import server_settings
 from stream.cli.view_output import (
     add_view_options,
     ago,
     clipped,
     facts,
+    join_lines,
     percent,
     print_view,
     table,
     watch_list,
 )
+from stream.errors import Failure, WrongUsage
 from stream.inspection import views
-from stream.inspection.catalog import Catalog
+from stream.inspection.catalog import Catalog, normal_name
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME")
     parser.add_argument("id", metavar="ID", help="a document's id, as `namedis show` prints it")
     parser.add_argument("other", nargs="?", metavar="ID", help="a second document")
+    parser.add_argument("--other-name", metavar="NAME", help="the second document's name")
     add_view_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     catalog = Catalog(server_settings(arguments))
+    names = normal_name(arguments.name), normal_name(arguments.other_name or arguments.name)
+    if names[0] != names[1]:
+        if not arguments.other:
+            raise WrongUsage("--other-name needs the id of a second document.")
+        ids = well_formed(arguments.id), well_formed(arguments.other)
+        try:
+            with catalog.reading():
+                found = explain_across(catalog.store.resolver(), names, ids)
+        except Rejected as error:
+            raise Failure(error.detail) from None
+        print_view(found, _across, arguments.json)
+        return 0
     print_view(catalog.why(arguments.name, arguments.id, arguments.other), _lines, arguments.json)
     return 0
+
+
+def _across(why: Explanation) -> Iterator[str]:
+    yield why.summary
+    for join in why.joins:
+        yield from ("", *join_lines(join))
 
 
 def _lines(why: views.Why) -> Iterator[str]:

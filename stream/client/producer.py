@@ -5,10 +5,12 @@ from contextlib import ExitStack, contextmanager
 from typing import Any, Self
 
 from namedis.documents import Document
+from namedis.engine import Names
 from namedis.errors import Rejected
 from namedis.names.normal import checked_name
 from stream.client.people import person_fields
 from stream.errors import Failure
+from stream.messages.decoding import Record
 from stream.messages.outgoing import encode
 from stream.messages.sending import encode_command, open_sender
 from stream.servers.kafka import kafka_failures
@@ -51,28 +53,31 @@ class Producer:
         self._command(op="delete", name=name, id=id)
 
     def forget(self, name: str, cluster: str | None = None, refuse: bool = False) -> None:
-        """Remove a name or, with Redis's help, one person. `refuse` rejects them from now on."""
-        person = (
-            {} if cluster is None else person_fields(self._settings, checked_name(name), cluster)
-        )
-        self._command(op="forget", name=name, refuse=refuse or None, **person)
+        """Remove a name or, with Redis's help, one person under all their names."""
+        removals: list[Record] = [{"name": name}]
+        if cluster is not None:
+            removals = person_fields(self._settings, checked_name(name), cluster)
+        for fields in removals:
+            self._command(op="forget", refuse=refuse or None, **fields)
 
     def allow(self, name: str) -> None:
         """End all that a name refuses."""
         self._command(op="allow", name=name)
 
-    def same(self, name: str, first: str, second: str = "", by: str = "", watch: str = "") -> None:
+    def same(
+        self, name: Names, first: str, second: str = "", by: str = "", watch: str = ""
+    ) -> None:
         """Say that two stored documents, or one and a watch, are about one person."""
         self._judge("same", name, first, second, by, watch)
 
     def different(
-        self, name: str, first: str, second: str = "", by: str = "", watch: str = ""
+        self, name: Names, first: str, second: str = "", by: str = "", watch: str = ""
     ) -> None:
         """Say that two stored documents, or one and a watch, are about different people."""
         self._judge("different", name, first, second, by, watch)
 
     def unsure(
-        self, name: str, first: str, second: str = "", by: str = "", watch: str = ""
+        self, name: Names, first: str, second: str = "", by: str = "", watch: str = ""
     ) -> None:
         """Withdraw a judgement."""
         self._judge("unsure", name, first, second, by, watch)
@@ -120,9 +125,10 @@ class Producer:
         with self._open:
             self.flush()
 
-    def _judge(self, op: str, name: str, first: str, second: str, by: str, watch: str) -> None:
+    def _judge(self, op: str, name: Names, first: str, second: str, by: str, watch: str) -> None:
         ids = [first, second] if second else [first]
-        self._command(op=op, name=name, ids=ids, by=by, watch=watch)
+        names = {"names": name} if isinstance(name, list | tuple) else {"name": name}
+        self._command(op=op, ids=ids, by=by, watch=watch, **names)
 
     def _command(self, **fields: object) -> None:
         key, message = encode_command(fields)

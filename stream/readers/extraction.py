@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 
-from namedis.clusters.inputs import Command
+from namedis.clusters.inputs import Command, CrossJudgement
 from namedis.documents import Document
 from namedis.evidence.analysis import Analysis
 from namedis.evidence.features import Features
@@ -22,7 +22,7 @@ class Ready:
 
     origin: str
     name: str
-    given: Features | Command | Nameless
+    given: Features | Command | CrossJudgement | Nameless
 
 
 def extract_entries(

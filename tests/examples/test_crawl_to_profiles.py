@@ -62,7 +62,10 @@ def held(database):
 def assert_in_step(database, deployment):
     exported = deployment.export()
     wait_until(lambda: held(database) == exported, "SQLite to equal the export")
-    sizes = rows(database, "SELECT person, count(*) FROM documents GROUP BY person")
+    sizes = rows(
+        database,
+        "SELECT person, count(*) FROM documents JOIN clusters ON cluster = clusters.id GROUP BY 1",
+    )
     assert dict(rows(database, "SELECT id, size FROM people")) == dict(sizes)
 
 
