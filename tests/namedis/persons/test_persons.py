@@ -1,0 +1,168 @@
+"""One person under several names, in the library."""
+
+import random
+
+import pytest
+
+from namedis import Disambiguator, Document, Rejected
+from namedis.persons.ftm import entities
+from tests.namedis.persons.cast import (
+    ICE,
+    ICE_RU,
+    MESSAGES,
+    MUSIC,
+    ORCID,
+    PERSONS,
+    grouped,
+    message,
+)
+
+LATIN, CYRILLIC = "Ilka Vorneth", "Илка Ворнет"
+SMITHS = ["John Smith", "Джон Смит"]
+
+
+def fed(messages, refit_each=False):
+    people = Disambiguator()
+    for each in messages:
+        people.add(Document(**each))
+        if refit_each:
+            people.refit()
+    people.refit()
+    return people
+
+
+def persons(people):
+    clusters = (cluster for name in people.names() for cluster in people.clusters(name))
+    return {id: cluster.person for cluster in clusters for id in cluster.documents}
+
+
+@pytest.fixture
+def people():
+    return fed(MESSAGES)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_persons_do_not_depend_on_the_order_of_arrival(seed):
+    shuffled = random.Random(seed).sample(MESSAGES, len(MESSAGES))
+    assert grouped(persons(fed(shuffled, refit_each=seed % 2))) == PERSONS
+
+
+def test_a_person_has_all_their_names_facts_associates_and_documents_by_date(people):
+    person = people.person(persons(people)["paper"])
+    assert (person.name, person.names[0], len(person.names)) == (LATIN, "ilka vorneth", 4)
+    assert [each.id for each in person.documents] == ["ice2", "ice1", "ice-ru", "paper", "wed"]
+    assert person.facts["identifier"][0].documents == 3
+    assert person.associates[0].value == "Pavo Drenk"
+    assert len(person.joins) == 3
+    with pytest.raises(Rejected, match="no person"):
+        people.person("p-nobody")
+
+
+def test_the_larger_cluster_keeps_its_id_through_a_join_and_a_split_and_the_other_is_told():
+    people = fed(MESSAGES[:2])
+    kept = persons(people)["ice1"]
+    (created,) = people.add(Document(**MESSAGES[3]))
+    (told,) = (update for update in people.refit() if update.cause == "person")
+    assert created.clusters[0].person != kept
+    (entry,) = told.message()["clusters"]
+    assert (told.name, entry["person"], entry["added"], entry["size"]) == (
+        "илка ворнет",
+        kept,
+        (),
+        1,
+    )
+    assert people.refit() == []
+    people.different([LATIN, CYRILLIC], "ice1", "ice-ru")
+    assert persons(people) == {"ice1": kept, "ice2": kept, "ice-ru": created.clusters[0].person}
+
+
+def test_an_id_outlasts_the_cluster_that_founded_it_and_a_lost_bridge_parts_the_rest(people):
+    before = persons(people)
+    people.forget(LATIN)
+    people.refit()
+    after = persons(people)
+    assert after["paper"] == after["wed"] == before["paper"]
+    assert people.person(after["paper"]).names[0] != "ilka vorneth"
+    assert after["music-ru"] != after["ice-ru"]
+
+
+@pytest.mark.parametrize(
+    ("facts", "joined"), [({}, True), ({"born": "1971"}, True), ({"born": "1990"}, False)]
+)
+def test_a_conflicting_fact_forbids_a_join(facts, joined):
+    first = message("Robert Quillfeather", "a", ICE, facts={"born": "1971"})
+    people = fed([first, message("Bob Quillfeather", "b", ICE, facts=facts)])
+    why = people.why(["Robert Quillfeather", "Bob Quillfeather"], "a", "b")
+    assert (len(grouped(persons(people))) == 1) == why.joins[0].joined == joined
+    assert ("1971 and in 1990" in why.summary) != joined
+
+
+def test_an_initial_does_not_make_one_person_of_two_given_names():
+    names = {"a": "John Quillfeather", "b": "James Quillfeather", "c": "J. Quillfeather"}
+    found = persons(fed([message(name, id, ICE) for id, name in names.items()]))
+    assert found["a"] != found["b"]
+    assert found["c"] in (found["a"], found["b"])
+
+
+def test_different_middle_names_are_different_people():
+    names = ["David Keith Quillfeather", "David James Quillfeather", "David Quillfeather"]
+    found = persons(fed([message(name, name[6], ICE) for name in names]))
+    assert found["K"] != found["J"]
+
+
+def test_a_page_of_both_names_that_gives_one_as_the_others_joins_them():
+    alias = message(LATIN, "page", ICE, facts={"name": "Mira Solenne"})
+    people = fed([{**alias, "name": "Mira Solenne", "facts": None}, alias])
+    assert len({people.clusters(name)[0].person for name in people.names()}) == 1
+
+
+def test_an_identifier_that_one_page_gives_to_two_of_its_people_joins_nobody():
+    names = (LATIN, "Pavo Drenk")
+    people = fed([message(name, "page", ICE, facts={"identifier": ORCID}) for name in names])
+    assert len({people.clusters(name)[0].person for name in names}) == 2
+
+
+def test_judgements_across_names_outlast_their_pages_refits_and_a_saved_file(people, tmp_path):
+    people.same(SMITHS, "smith", "smith-ru", by="ana")
+    people.different([CYRILLIC, LATIN], "ice-ru", "ice1", by="ben")
+    people.delete(LATIN, "ice1")
+    people.add(Document(**message(CYRILLIC, "ice-ru2", f"{ICE_RU} давно")))
+    people.save(tmp_path / "state")
+    people = Disambiguator.load(tmp_path / "state")
+    people.refit()
+    found = persons(people)
+    assert found["smith"] == found["smith-ru"]
+    assert found["ice2"] != found["ice-ru"] == found["ice-ru2"]
+    assert "ben judged them different" in people.why([LATIN, CYRILLIC], "ice2", "ice-ru2").summary
+    people.unsure([LATIN, CYRILLIC], "ice1", "ice-ru")
+    people.unsure(SMITHS, "smith", "smith-ru")
+    found = persons(people)
+    assert (found["ice2"], found["smith"] != found["smith-ru"]) == (found["ice-ru"], True)
+
+
+def test_a_judgement_across_names_is_refused_if_it_contradicts_others(people):
+    people.different(LATIN, "ice1", "music1")
+    people.same([LATIN, CYRILLIC], "ice1", "ice-ru")
+    for judge, id in ((people.same, "music1"), (people.different, "ice2"), (people.same, "x")):
+        with pytest.raises(Rejected) as raised:
+            judge([LATIN, CYRILLIC], id, "ice-ru")
+        assert raised.value.reason == ("unknown_document" if id == "x" else "contradiction")
+
+
+def test_forgetting_a_person_reaches_all_their_names_and_no_namesake(people):
+    people.forget(CYRILLIC, cluster=people.why(CYRILLIC, "ice-ru").clusters[0], refuse=True)
+    assert grouped(persons(people)) == PERSONS[1:]
+    with pytest.raises(Rejected, match="refused"):
+        people.add(Document(**MESSAGES[5]))
+    people.add(Document(**message(LATIN, "music2", f"{MUSIC} tonight")))
+
+
+def test_a_person_becomes_linked_followthemoney_entities(people):
+    person = people.person(persons(people)["ice1"])
+    first, *others = entities([person])
+    assert (first["id"], first["properties"]["website"]) == (person.id, [ORCID])
+    assert {CYRILLIC, "Ilka Brandvold"} <= set(first["properties"]["alias"])
+    links = [each["properties"] for each in others if each["schema"] == "Documentation"]
+    articles = [[each["id"]] for each in others if each["schema"] == "Article"]
+    assert [link["document"] for link in links] == articles
+    assert [link["entity"] for link in links] == [[person.id]] * 5
