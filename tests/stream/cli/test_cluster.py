@@ -37,7 +37,7 @@ def cluster(tmp_path, capsys):
 def people(output):
     clusters = {}
     for line in map(json.loads, output.splitlines()):
-        assert list(line) == ["name", "id", "cluster", "confidence"]
+        assert list(line)[:5] == ["name", "id", "cluster", "person", "confidence"]
         clusters.setdefault(line["cluster"], []).append(line["id"])
     return sorted("".join(sorted(ids)) for ids in clusters.values())
 
