@@ -21,8 +21,8 @@ from namedis.text.tokens import word_hashes
 
 _LANGUAGES = "en ar bg cs de el es fr he it ja ko nl pl pt ro ru sk sl sv tr uk zh"
 _OTHER_NAMES = {
-    "GB": "uk, great britain, britain, england, scotland, wales, northern ireland",
-    "US": "america, united states of america, ssha, sasht, zda",
+    "GB": "uk, great britain, britain, britaniya, england, scotland, wales, northern ireland",
+    "US": "america, united states of america, ssha, sashch, zda",
     "RU": "russian federation, rf",
     "KR": "republic of korea, korea republic of, korea south, korea",
     "KP": "dprk, democratic people's republic of korea, korea north",
@@ -56,7 +56,7 @@ _OWN_NAME = 5
 """Of two towns, one whose own name is meant beats one up to this many times its size."""
 _CASE_ENDINGS = (
     "е> е>а е>я і> і>а и>ь и>а и>я ы>а у>а у> ю>я а> я>ь ом> ой>а єві>їв єва>їв ові>ів ова>ів "
-    "зі>га ie>a ie> ze>ha ze>ga dze>ga ce>ka e>a e> ě>o ě>a ě> i>a i>e i> u> u>a iu> y>a a>"
+    "зі>га ie>a ie> ze>ha ze>ga dze>ga ce>ka e>a e> ě>o ě>a ě> i>a i>e i> u> u>a iu> y>a a> a>o"
 )
 """How Slavic languages end a place's name after a preposition, and how its base form ends."""
 _ENDINGS = [tuple(pair.split(">")) for pair in _CASE_ENDINGS.split()]

@@ -18,7 +18,7 @@ from namedis.evidence.weighing import Blend, PageTerms, WeighedTerms, count_view
 from namedis.evidence.wording import segmented, stemmed
 from namedis.names.finder import Mentions, find_mentions
 from namedis.names.normal import normalise_name
-from namedis.names.people import NamedPerson, associates, gather_people, pack_people
+from namedis.names.people import NamedPerson, gather_people, pack_people
 from namedis.names.recogniser import Runs, find_runs, recognise
 from namedis.pages.copies import fingerprint
 from namedis.pages.layout import Layout, lay_out
@@ -145,8 +145,7 @@ class Analysis:
         counts = WordCounts.of(layout, vocabulary, views, shared=not document.name)
         spelt, keywords, phrases = spell(evidence, counts)
         people, packed_people = self._people_near(mentions)
-        others = associates(people, mentions)
-        facts, excerpt, passage = gather_facts(document, page, layout, mentions, name, others)
+        facts, excerpt, passage = gather_facts(document, page, layout, mentions, name, people)
         published = document.published or page.published
         meta = orjson.dumps(document.meta, option=orjson.OPT_SORT_KEYS) if document.meta else b""
         return Features(

@@ -22,6 +22,7 @@ from namedis.claims import (
 from namedis.dates import differ
 from namedis.evidence.facts.constraints import majority, with_one_date_each
 from namedis.evidence.facts.spellings import initials, value_key
+from namedis.places import base_form
 
 _SHOWN, _CONSIDERED = 5, 10
 _LIFE = "life"
@@ -167,7 +168,7 @@ def page_facts(packed: bytes) -> dict[str, tuple[str, ...]]:
 def _keyed(packed: bytes) -> list[tuple[str, Claim]]:
     # The people whom a text names are many, and would treble a cluster's memory.
     claims = [
-        claim
+        claim._replace(value=base_form(claim.value)) if claim.kind == PLACE else claim
         for claim in with_one_date_each(unpack_claims(packed))
         if claim.kind != OTHERS
         and (claim.kind not in (ASSOCIATE, PLACE) or claim.weight >= MIN_WEIGHT)

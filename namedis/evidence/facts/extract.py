@@ -26,13 +26,14 @@ from namedis.evidence.facts.quotes import excerpt, passage
 from namedis.evidence.facts.spellings import initials, value_key
 from namedis.evidence.facts.structured import structured_claims
 from namedis.evidence.facts.windows import windows
+from namedis.names.comparison import closeness
 from namedis.names.finder import Mentions
 from namedis.names.normal import normalise_name
 from namedis.names.parts import name_words
+from namedis.names.people import NamedPerson, associates
 from namedis.pages.layout import Layout
 from namedis.pages.page import Page
 from namedis.text.surrogates import well_formed
-from namedis.urls import plain_address
 
 _KEPT = {NAME: 2, IDENTIFIER: 4, ASSOCIATE: 12}
 _KEPT_OF_OTHERS = 3
@@ -56,18 +57,15 @@ def gather_facts(
     layout: Layout,
     mentions: Mentions,
     name: str,
-    associates: Sequence[str] = (),
+    people: Sequence[NamedPerson] = (),
 ) -> PageFacts:
-    """What a document says about the bearer of a normalised name.
-
-    `associates` are the other people whom its text names, nearest first.
-    """
+    """What a document says about the bearer of a normalised name, among the `people` in it."""
     claims: list[Claim] = []
     own_page, telling, most = False, None, 0
-    reader = ProseReader(
-        layout, plain_address(document.url)[0], document.published or page.published
-    )
-    for window in windows(layout, mentions, page, name):
+    reader = ProseReader(layout, document.url, document.published or page.published)
+    own = mentions.own.data
+    strangers = sorted(place for each in people for place in each.places if not own[place])
+    for window in windows(layout, mentions, page, name, strangers):
         found, first = reader.claims(window), window.place
         claims += found
         own_page = own_page or bool(page.links and grammar().values["own"].search(window.tags))
@@ -84,7 +82,7 @@ def gather_facts(
         claims += own_identifiers(page.links, document.url, words, own_page)
         claims += mailboxes(layout.tokens.text, words) if mentions.named else ()
     claims += [Claim(NAME, _tidied(form), 7) for form in mentions.written[:2] if "," not in form]
-    claims += [Claim(ASSOCIATE, other, _NAMED_TOGETHER) for other in associates]
+    claims += [Claim(ASSOCIATE, other, _NAMED_TOGETHER) for other in associates(people, mentions)]
     kept = _with_given(_given(document, name), _consistent(_best(claims)))
     who, what = excerpt(layout, mentions, telling), passage(layout, mentions)
     return PageFacts(pack_claims(kept), well_formed(who), well_formed(what) if what != who else "")
@@ -100,11 +98,6 @@ def _given(document: Document, name: str) -> list[Claim]:
     if own and closeness(name, own.value):
         given.remove(own)
     return given
-
-
-def closeness(name: str, other: str) -> int:
-    one, two = name_words(name), name_words(normalise_name(other))
-    return (sorted(one) == sorted(two)) + bool(two and (one[0][0], one[-1]) == (two[0][0], two[-1]))
 
 
 def _with_given(given: Sequence[Claim], read: Iterable[Claim]) -> Iterable[Claim]:

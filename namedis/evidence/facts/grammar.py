@@ -27,6 +27,7 @@ Rules = list[tuple[re.Pattern[str], list[Rule]]]
 
 @dataclass(frozen=True, slots=True)
 class Grammar:
+    subject: Rules
     after: Rules
     before: Rules
     values: dict[str, re.Pattern[str]]
@@ -39,9 +40,10 @@ def grammar(language: str = "") -> Grammar:
         common, own = grammar(), lexicon().source(language)
         after, before = _rules(own, "after"), _rules(own, "before")
         before += _rules(_source(), "before_declined") if "obliques" in own else []
-        return Grammar(common.after + after, common.before + before, common.values)
+        return Grammar(common.subject, common.after + after, common.before + before, common.values)
     values = {kind: compile_pattern(text) for kind, text in _source()["values"].items()}
-    return Grammar(_rules(_source(), "after"), _rules(_source(), "before"), values)
+    subject, after, before = (_rules(_source(), side) for side in ("subject", "after", "before"))
+    return Grammar(subject, after, before, values)
 
 
 def compile_pattern(text: str) -> re.Pattern[str]:

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -75,12 +75,6 @@ class Lexicon:
         self._spheres = _inverted(english["spheres"])
         self.nationalities = _inverted(english["nationalities"])
 
-    @cached_property
-    def events(self) -> tuple[str, ...]:
-        """How the words begin that tell of an arrest, a bankruptcy, a dismissal or the like."""
-        roots = (root for each in self.sources.values() for root in each.get("events", "").split())
-        return tuple(root.replace("_", " ") for root in roots)
-
     def source(self, language: str) -> dict[str, Any]:
         """A language's file, which is empty if there is none."""
         return self.sources.get("zh" if language == "ja" else language, {})
@@ -133,7 +127,7 @@ class Lexicon:
             return None
         job = next((each for each in reversed(jobs) if each.field != ANY_FIELD), jobs[-1])
         spheres = (self._spheres[word] for word in words if word in self._spheres)
-        if job.field == ANY_FIELD or job.meaning == "captain":
+        if job.field == ANY_FIELD:
             return job._replace(field=next(spheres, job.field))
         return job
 

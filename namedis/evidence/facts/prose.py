@@ -20,7 +20,7 @@ from namedis.claims import (
 )
 from namedis.dates import birth_at_age, iso_date
 from namedis.evidence.facts.grammar import Grammar, Rule, grammar
-from namedis.evidence.facts.lexicon import lexicon
+from namedis.evidence.facts.lexicon import ANY_FIELD, Job, lexicon
 from namedis.evidence.facts.tags import joined
 from namedis.evidence.facts.windows import Window, page_tagger
 from namedis.names.given import is_given_name
@@ -29,9 +29,12 @@ from namedis.pages.page import BLOCK
 from namedis.places import find_place
 from namedis.text.lexicon import rarity
 from namedis.text.tokens import word_hashes
+from namedis.urls import host_and_path
 
 _LOOK_PAST = 3
 """How many words from the mention on a rule that ends at it can see."""
+_PROPER_NAMES = ("employer", "body", "owner", "acronym")
+"""The kinds of value that only their capitals mark, so that each may be a body or a place."""
 _AGES = range(10, 100)
 _COMMON_WORD, _RARE_WORD = 100, 125
 """Rarities: "union" and "reading" are below the first, and few plain words are above the second."""
@@ -51,12 +54,12 @@ class _Found(NamedTuple):
 
 
 class ProseReader:
-    """Reads the windows of one page. `site` is its host, and `published` its date, if known."""
+    """Reads the windows of one page. `published` is its date, if known."""
 
-    def __init__(self, layout: Layout, site: str, published: str) -> None:
-        self._layout, self._site, self._published = layout, site, published
+    def __init__(self, layout: Layout, url: str, published: str) -> None:
+        self._layout, self._url, self._published = layout, url, published
         self._tagger = page_tagger(layout)
-        self._grammar = grammar(self._tagger.language)
+        self._grammar = grammar(layout.language)
         self._declined = "obliques" in lexicon().source(layout.language)
 
     def claims(self, window: Window) -> list[Claim]:
@@ -71,19 +74,23 @@ class ProseReader:
         return claims + [claim for each in found for claim in self._read(window, each)]
 
     def _found(self, window: Window) -> list[_Found]:
-        """Each value with its best weight. They count for less at a surname alone."""
-        best: dict[tuple[str, int, int], int] = {}
+        """Each value with its best weight. They count for less at a pronoun or a surname alone."""
+        best: dict[tuple[str, int], _Found] = {}
         for rule, match in _matches(window, self._grammar):
             # A title before a surname alone, as in "Colonel Brandvold", is often a relative's.
             doubt = 0 if window.full else 1 if match.start() == window.at else 4
             for group, (kind, weight) in enumerate(rule.groups, start=1):
-                if match[group]:
-                    for value in self._grammar.values[kind].finditer(
-                        window.tags, *match.span(group)
-                    ):
-                        key = (kind, *value.span())
-                        best[key] = max(best.get(key, 0), weight - doubt)
-        return [_Found(kind, weight, start, end) for (kind, start, end), weight in best.items()]
+                values = self._grammar.values[kind]
+                for value in (
+                    values.finditer(window.tags, *match.span(group)) if match[group] else ()
+                ):
+                    start, end = value.span()
+                    # Of "secretary" and "foreign secretary", the longer is the value.
+                    _, most, first, _ = best.get((kind, end), (kind, 0, start, end))
+                    best[kind, end] = _Found(
+                        kind, max(most, weight - doubt), min(first, start), end
+                    )
+        return list(best.values())
 
     def _said_of_others(self, window: Window) -> Iterator[tuple[int, int]]:
         """The spans of other people's jobs in the mention's sentence, each with its employer."""
@@ -98,7 +105,7 @@ class ProseReader:
         words = window.words[start:end]
         if kind in (OCCUPATION, "job"):
             job = joined(list(map(self._tagger.job_word, words)))
-            yield Claim(OCCUPATION, job, weight - 3 * (job in lexicon().occasional))
+            yield Claim(OCCUPATION, job, weight - _vagueness(job, window, found))
             if start and weight >= MIN_WEIGHT and job.rpartition(" ")[2] not in _SUBJECTS:
                 yield from _nationality(window.words[start - 1], weight - 1)
         elif kind == "credential":
@@ -123,15 +130,23 @@ class ProseReader:
         text = joined(window.words[start:end]).removesuffix("'s").removesuffix("’s")
         if kind == PLACE:
             yield from _place(text, weight, self._declined)
-        elif kind not in ("employer", "body", "acronym"):
+        elif kind not in _PROPER_NAMES:
             yield Claim(AFFILIATION, text, weight)
+        elif kind == "owner":
+            countries = [each for each in _place(text, weight, False) if each.kind == COUNTRY]
+            yield from countries or [Claim(AFFILIATION, text, weight - 1)]
         elif nationality := _nationality(text, weight - 1):
             yield from nationality
         elif kind != "body" or self._is_proper(window, start):
             place = _place(text, weight - 1, self._declined)
-            # A town after "manager of" or before "striker" is a club, or its council.
-            is_body = not place or (place[0].kind == PLACE and _is_of_a_body(window, found))
-            yield from [Claim(AFFILIATION, text, weight)] if is_body else place
+            # A town with "manager" or "striker" is a club, and a country its national team.
+            country = place and place[0].kind == COUNTRY
+            jobs = _jobs_beside(window, found)
+            if not place or any(_is_held_in_a_body(job, bool(country)) for job in jobs):
+                plain = weight < 7 and " " not in text and _rarity(text) < _RARE_WORD
+                yield Claim(AFFILIATION, text, weight - 2 * (plain and not place))
+                place = place if country else []
+            yield from place
 
     def _is_proper(self, window: Window, place: int) -> bool:
         """Whether a word has its capital by right, and not only for opening a sentence."""
@@ -145,27 +160,36 @@ class ProseReader:
     def _is_the_site(self, window: Window, found: _Found) -> bool:
         """Whether a value stands apart as a site's name does, at a title's end or as the host's."""
         kind, _, start, end = found
-        if kind not in ("employer", "body", "acronym", PLACE) or not start:
+        if kind not in (*_PROPER_NAMES, PLACE) or not start:
             return False
         if window.words[start - 1][-1:].isalpha():
             return False
         blocks, snippet = self._layout.blocks, self._layout.snippet
         block = blocks[window.place] + window.words[window.at : start].count(BLOCK)
         letters = "".join(window.words[start:end]).lower()
-        return bool(0 < block == snippet - 1) or letters in self._site.replace("-", "").split(".")
+        host, _ = host_and_path(self._url)
+        return bool(0 < block == snippet - 1) or letters in host.replace("-", "").split(".")
 
 
 def _matches(window: Window, rules: Grammar) -> list[tuple[Rule, re.Match[str]]]:
     tags, at, matches = window.tags, window.at, []
-    for needed, listed in rules.after:
+    for needed, listed in rules.subject if window.pronoun else rules.subject + rules.after:
         for rule in listed if needed.search(tags, at) else ():
             if found := rule.pattern.match(tags, at):
                 matches.append((rule, found))
-    for needed, listed in rules.before:
+    for needed, listed in () if window.pronoun else rules.before:
         for rule in listed if needed.search(tags, 0, at) else ():
             if found := rule.pattern.search(tags, 0, at + _LOOK_PAST):
                 matches.append((rule, found))
     return matches
+
+
+def _vagueness(job: str, window: Window, found: _Found) -> int:
+    """What a job loses for being a mere post, or a part in one book or meeting such as "host"."""
+    if job in lexicon().occasional and found.end != window.at:
+        return 3
+    known, bare = lexicon().job_of(job), " " not in job and found.weight > MIN_WEIGHT
+    return int(bare and known is not None and known.field == ANY_FIELD)
 
 
 def _nationality(word: str, weight: int) -> list[Claim]:
@@ -192,14 +216,15 @@ def _is_mainly_a_place(name: str, population: int) -> bool:
     return not is_given_name(name.lower()) and (population > _CITY or _rarity(name) > _COMMON_WORD)
 
 
-def _is_of_a_body(window: Window, found: _Found) -> bool:
-    """Whether the job beside a value is a post or a sportsman's, which are held in some body."""
-    near = (
-        window.words[max(found.start - 3, 0) : found.start]
-        + window.words[found.end : found.end + 3]
-    )
-    jobs = filter(None, (lexicon().job(word.lower()) for word in near))
-    return any(job.field in ("any", "sport") or job.meaning == "captain" for job in jobs)
+def _jobs_beside(window: Window, found: _Found) -> list[Job]:
+    words, start, end = window.words, found.start, found.end
+    near = [*words[max(start - 3, 0) : start], *words[end : end + 3]]
+    return list(filter(None, (lexicon().job(word.lower()) for word in near)))
+
+
+def _is_held_in_a_body(job: Job, of_a_country: bool) -> bool:
+    of_a_team = job.field == "sport" or job.meaning in ("captain", "manager", "boss")
+    return of_a_team or (job.field == ANY_FIELD and not of_a_country)
 
 
 @lru_cache(maxsize=4096)

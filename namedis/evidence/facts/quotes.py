@@ -6,6 +6,7 @@ E-mail addresses and telephone numbers are left out of both.
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 import numpy as np
 from ahocorasick_rs import AhoCorasick
@@ -43,20 +44,15 @@ def passage(layout: Layout, mentions: Mentions) -> str:
     """The sentence that introduces the person, and the first that tell of an arrest or the like.
 
     A sentence is about the person if it mentions them, or follows one that does and goes on with
-    a pronoun. A byline is quoted alone, since the story below it is about somebody else.
+    a pronoun. Where none tells of an event, the passage is empty, and the excerpt serves.
     """
-    if not len(mentions.places):
+    text = layout.tokens.text
+    events = list(islice(_events_told(layout, mentions), _SENTENCES))
+    if not events:
         return ""
-    text, starts = layout.tokens.text, layout.tokens.starts
-    first = _sentence(layout, int(starts[_first_in_prose(layout, mentions)]))
-    events: dict[Span, None] = {}
-    for span in _about_the_person(layout, mentions):
-        if _tells_an_event(text[span[0] : span[1]]):
-            events[span] = None
-            if len(events) == _SENTENCES:
-                break
+    first = _sentence(layout, int(layout.tokens.starts[_first_in_prose(layout, mentions)]))
     chosen: list[Span] = []
-    for start, end in dict.fromkeys([*list(events)[:1], first, *events]):
+    for start, end in dict.fromkeys([events[0], first, *events]):
         if sum(b - a for a, b in chosen) + end - start <= _PASSAGE:
             chosen.append((start, end))
     parts, reached = [], 0
@@ -67,26 +63,29 @@ def passage(layout: Layout, mentions: Mentions) -> str:
     return " ".join(parts)
 
 
-def _about_the_person(layout: Layout, mentions: Mentions) -> Iterator[Span]:
-    """The body's sentences about the person, but only those near which some event is told."""
-    text, reached = layout.tokens.text, 0
-    places = mentions.places[:_MENTIONS]
-    places = places[(layout.blocks[places] >= layout.snippet) & layout.prose[places]]
-    for offset in layout.tokens.starts[places].tolist():
-        if offset < reached or not _tells_an_event(
-            text[max(offset - _LEAD, 0) : offset + _PASSAGE]
-        ):
+def _events_told(layout: Layout, mentions: Mentions) -> Iterator[Span]:
+    """The sentences of the body that are about the person and tell of an event."""
+    text, reached, roots = layout.tokens.text, 0, _event_roots(layout.language)
+    blocks, prose, starts = layout.blocks.data, layout.prose.data, layout.tokens.starts.data
+
+    def tells(start: int, end: int) -> bool:
+        return bool(
+            roots.find_matches_as_indexes(f" {text[start:end].lower()}".replace(BLOCK, " "))
+        )
+
+    places = mentions.places[:_MENTIONS].tolist()
+    offsets = [starts[at] for at in places if prose[at] and blocks[at] >= layout.snippet]
+    for offset in offsets:
+        if offset < reached or not tells(max(offset - _LEAD, reached), offset + _LENGTH):
             continue
-        span = _sentence(layout, offset)
-        while True:
-            yield span
-            reached = span[1]
+        start, reached = _sentence(layout, offset)
+        while start < min(reached, offset + _PASSAGE):
+            if tells(start, reached):
+                yield start, reached
             # A line that is no sentence, such as a byline, is not what a pronoun refers to.
-            if text[span[0] : reached].rstrip()[-1:].isalnum() or not _goes_on(text, reached):
+            if text[start:reached].rstrip()[-1:].isalnum() or not _goes_on(text, reached):
                 break
-            span = _sentence(layout, reached + text[reached].isspace())
-            if span[1] <= reached or span[1] > offset + _PASSAGE + _LENGTH:
-                break
+            start, reached = _sentence(layout, reached + text[reached].isspace())
 
 
 def _goes_on(text: str, offset: int) -> bool:
@@ -95,13 +94,14 @@ def _goes_on(text: str, offset: int) -> bool:
     return any(classes.get(word) in ("he", "his") or "-year-old" in word for word in words)
 
 
-def _tells_an_event(text: str) -> bool:
-    return bool(_events().find_matches_as_indexes(f" {text.lower()}".replace(BLOCK, " ")))
-
-
 @cache
-def _events() -> AhoCorasick:
-    return AhoCorasick([root if root >= "\u3040" else f" {root}" for root in lexicon().events])
+def _event_roots(language: str) -> AhoCorasick:
+    """The roots of the language and of English, and all that no English word could begin with."""
+    own = lexicon().source(language).get("events", "").split()
+    others = [each.get("events", "").split() for each in lexicon().sources.values()]
+    roots = [root for each in others for root in each if not root.isascii()] + others[0] + own
+    spaced = (root.replace("_", " ") for root in roots)
+    return AhoCorasick([root if root >= "\u3040" else f" {root}" for root in spaced])
 
 
 def _first_in_prose(layout: Layout, mentions: Mentions) -> int:
@@ -125,11 +125,16 @@ def _end_of_page(layout: Layout) -> int:
     return int(tokens.starts[layout.words]) if layout.words < len(tokens) else len(tokens.text)
 
 
+def _is_mid_sentence(text: str, offset: int) -> bool:
+    before = text[max(offset - 2, 0) : offset]
+    return BLOCK not in before and (before.rstrip(" ")[-1:].isalnum() or "," in before)
+
+
 def _quoted(text: str, start: int, end: int) -> str:
     """A span on one line, with an ellipsis in place of a word that is cut."""
     line = " · ".join(filter(None, map(str.strip, text[start:end].split(BLOCK))))
     words = (_CONTACT.sub("…", line) if _MAY_HOLD_CONTACT(line) else line).split()
-    if words and start and sentence_around(text, start, _FEW_WORDS, 0)[0] < start - 1:
+    if words and _is_mid_sentence(text, start):
         words[0] = "…" if len(words[0]) < _FEW_WORDS else "…" + words[0]
     if words and end == start + _LENGTH:
         words[-1] = "…" if len(words[-1]) < _FEW_WORDS else words[-1] + "…"

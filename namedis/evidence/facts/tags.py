@@ -28,12 +28,16 @@ _SHAPES = re.compile(
 _NUMBER_IN_PARTS = re.compile(rf"(?:{_NUMERIC}|{_AGE}|\d{{4}}年)(?!\d)").match
 _OTHER_CLASSES = (
     *("name", "word", "acronym", "initial", "oblique", "unspaced", "abstract", "nationality"),
-    *("honorific", "suffix"),
+    *("honorific", "suffix", "owner"),
 )
 _UNSPACED_RUN = re.compile("[\u3040-\u30ff\u3400-\u9fff]+").match
 _INSIDE_A_WORD = frozenset("-'’&.@+")
 _MARKS = re.compile(rf"{BLOCK}\s*|-+|\S").findall
-_SHORT_LINE, _SHORT_TITLE, _REMEMBERED = 48, 4, 20_000
+_PLAIN_GAPS = {
+    gap: _MARKS(gap) for gap in ("", " ", ", ", BLOCK, ": ", " (", ") ", " - ", "; ", " & ", "/")
+}
+"""The commonest of the gaps between two tokens that are the same whatever stands round them."""
+_SHORT_LINE, _SHORT_TITLE, _REMEMBERED = 48, 4, 40_000
 
 
 class Tagger(dict[str, str]):
@@ -71,14 +75,21 @@ class Tagger(dict[str, str]):
         """
         text, reached, words = tokens.text, start, list[str]()
         for left, right in zip(tokens.starts.data[first:stop], tokens.ends.data[first:stop]):  # noqa: B905
+            gap, word = text[reached:left], text[left:right]
+            if gap == " " and "A" <= word < "\u3040":
+                words.append(word)
+                reached = right
+                continue
             if left < reached:
                 if right <= reached:
                     continue
-                left = reached
-            gap, word = text[reached:left], text[left:right]
-            if gap != " " and gap and self._bridge(words, text, reached, gap, word, lines):
+                left, word = reached, text[reached:right]
+            elif gap in _PLAIN_GAPS:
+                words += _PLAIN_GAPS[gap]
+            elif self._bridge(words, text, reached, gap, word, lines):
                 reached = right
-            elif word >= "\u3040" and (run := _UNSPACED_RUN(text, left, end)):
+                continue
+            if word >= "\u3040" and (run := _UNSPACED_RUN(text, left, end)):
                 words += _unspaced_word().findall(run[0])
                 reached = run.end()
             elif word < ":" and (number := _NUMBER_IN_PARTS(text, left)):
@@ -100,6 +111,8 @@ class Tagger(dict[str, str]):
             if last and gap in "'’" and last.lower() + gap in self._all.classes:
                 words[-1] += gap
                 return False
+            if gap == "-" and self._all.classes.get(last.lower()) == "adverb" and len(last) < 4:
+                return False  # "ex-minister"
             if last or (word == "s" and gap in "'’"):
                 words[-1 if last else len(words) :] = [last + gap + word]
                 return True
@@ -134,10 +147,12 @@ class Tagger(dict[str, str]):
         if not word.isalpha() and (shape := _SHAPES.fullmatch(word)):
             return shape.lastgroup or ""
         letters = lower.replace(".", "")
+        if letters in SUFFIXES and (
+            letters in GENERATIONS or word[1:] != lower[1:] or letters == "esq"
+        ):
+            return "suffix"
         if word != lower and letters in HONORIFICS:
             return "honorific"
-        if letters in SUFFIXES and (letters in GENERATIONS or word[1:] != lower[1:] or "." in word):
-            return "suffix"
         if word != lower and lower in self._all.nationalities:
             return "nationality"
         if lower not in self._all.jobs and self._all.job(lower):
@@ -146,8 +161,8 @@ class Tagger(dict[str, str]):
             return "acronym" if len(word) > 1 else "initial"
         if len(word) > 6 and lower.endswith(self._all.abstract_endings):
             return "abstract" if word[0].isupper() else "word"
-        if lower.endswith(("'s", "’s")) and self._all.classes.get(lower[:-2]) == "relative":
-            return "relative"
+        if lower.endswith(("'s", "’s")):
+            return "relative" if self._all.classes.get(lower[:-2]) == "relative" else "owner"
         return "unspaced" if is_unspaced(word) else "word"
 
     def _listed(self, word: str, lower: str) -> str:

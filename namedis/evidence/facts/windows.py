@@ -1,8 +1,10 @@
 """The tagged words round the mentions of a name, which are all that is searched for facts."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -16,20 +18,26 @@ from namedis.names.finder import Mentions
 from namedis.pages.layout import Layout
 from namedis.pages.page import BLOCK, Page
 from namedis.text.possessive import compile_possessive
-from namedis.text.tokens import word_hashes
+from namedis.text.tokens import term_hash, word_hashes
 
 _LABEL, _YEAR, _AGE = 4, 2, 1
 _CUES = {
     **dict.fromkeys(("born", "died", "job_label", "org_label", "register"), _LABEL),
     **dict.fromkeys(("job", "oblique", "institution", "institution_noun", "legal_form"), 3),
     **dict.fromkeys(("homonym", "plural", "org", "firm", "unit", "lives", "place_label"), 1),
+    **dict.fromkeys(("works", "runs"), 1),
 }
 """How strongly a word of each class suggests a fact. A label does so even far from the name."""
-_SLOT_BITS = 20
+_PRONOUN, _GIVEN_NAME, _RELATIVE, _OBJECT = range(8, 12)
+_ROLES = {"he": _PRONOUN, "self": _PRONOUN, "relative": _RELATIVE, "of": _OBJECT, "by": _OBJECT}
+"""The codes of words that are no cue, but tell whom a later sentence is about."""
+_STRENGTHS = bytes(code * (code <= _LABEL) for code in range(256))
+_REFERRING = re.compile(b"[%c%c%c]" % (_PRONOUN, _GIVEN_NAME, _RELATIVE))
+_SLOT_BITS = 19
 _SHIFT = np.uint32(32 - _SLOT_BITS)
 # More mentions or a longer reach found few more facts on labelled pages, and cost time on all.
-_WEIGHED, _READ, _LEAST = 24, 6, 2
-_BEFORE, _LEAD, _NEAR, _SENTENCE, _FAR, _PAST_CUE = 10, 4, 10, 24, 46, 8
+_WEIGHED, _READ, _PRONOUNS, _LEAST = 24, 5, 3, 2
+_BEFORE, _LEAD, _NEAR, _SENTENCE, _FAR, _PAST_CUE, _REFERENCE = 9, 4, 10, 18, 46, 7, 150
 """In tokens."""
 _MAX_CHARACTERS = 700
 _SURELY_ENGLISH = 60
@@ -50,6 +58,17 @@ class Window(NamedTuple):
     """Of the mention's first token in the page."""
     full: bool
     """The mention has the given name."""
+    pronoun: bool = False
+    """The mention is "she", "I" or the given name alone."""
+
+
+class _Stretch(NamedTuple):
+    """A mention's first token, the token after it, and the token at which reading stops."""
+
+    first: int
+    end: int
+    stop: int
+    full: bool
 
 
 def page_tagger(layout: Layout) -> Tagger:
@@ -57,12 +76,32 @@ def page_tagger(layout: Layout) -> Tagger:
     return tagger("" if unsure else layout.language)
 
 
-def windows(layout: Layout, mentions: Mentions, page: Page, name: str) -> Iterator[Window]:
-    """The first mention in full and the most promising others, in the page's order."""
+def windows(
+    layout: Layout, mentions: Mentions, page: Page, name: str, strangers: Sequence[int] = ()
+) -> Iterator[Window]:
+    """The most promising mentions, and then the pronouns that stand for the person.
+
+    `strangers` are the places at which other people are named, in order.
+    """
+    if not mentions.named:
+        return
+    tags, cues = page_tagger(layout), _Cues(layout, mentions)
+    yield from _at_mentions(layout, mentions, page, name, cues.stretches())
+    tokens = layout.tokens
+    for place in islice(cues.pronouns(strangers), _PRONOUNS):
+        stop = min(place + _SENTENCE, layout.words)
+        span = int(tokens.ends[place]), int(tokens.ends[stop - 1]) + 1
+        words = [BLOCK, "", *tags.words(tokens, place + 1, stop, *span, not page.has_blocks)]
+        tagged = tags[BLOCK] + tags.tags["name"][0] + tags.tag(words[2:])
+        yield Window(words, tagged, 1, place, full=False, pronoun=True)
+
+
+def _at_mentions(
+    layout: Layout, mentions: Mentions, page: Page, name: str, stretches: list[_Stretch]
+) -> Iterator[Window]:
     tokens, tags, lines = layout.tokens, page_tagger(layout), not page.has_blocks
     text, starts, ends = tokens.text, tokens.starts.data, tokens.ends.data
-    given = mentions.written[0].partition(" ")[0] if mentions.written else ""
-    for first, end, stop, full in _stretches(layout, mentions, tags.language):
+    for first, end, stop, full in stretches:
         start, finish = starts[first], _finish(text, starts[first], ends[end - 1], mentions)
         if text[finish] == "-" and text[finish + 1].isupper():
             continue
@@ -71,57 +110,84 @@ def windows(layout: Layout, mentions: Mentions, page: Page, name: str) -> Iterat
             lead += 1
         while stop > end and ends[stop - 1] > finish + _MAX_CHARACTERS:
             stop -= 1
-        closing = max(min(starts[stop] if stop < len(starts) else 0, ends[stop - 1] + 3), finish)
-        closing = closing if stop < len(starts) else ends[stop - 1] + 2
+        closing = min(ends[stop - 1] + 2, starts[stop] if stop < len(starts) else len(text))
         before = [BLOCK] * (not lead) + tags.words(tokens, lead, first, starts[lead], start, lines)
         after = tags.words(tokens, end, stop, finish, closing, lines)
         if (written := text[start:finish]) not in mentions.written:
             inside = tags.words(tokens, first, end, start, finish)
             titles = _titles(inside, mentions, tags)
             before, written = before + titles, " ".join(inside[len(titles) :])
-            after = [word for word in inside[2:] if lexicon().credential(word)] + after
+            after = _telling_suffixes(inside[len(titles) + 2 :]) + after
         while before and tags[before[-1]] in tags.tags["honorific"]:
             before.pop()
         if not layout.blocks[first] and _PROFILE_TITLE.fullmatch(page.title[:_MAX_CHARACTERS]):
             _join_employer(after)
-        tagged = tags.tag(before) + tags.tags["name"][0] + tags.tag(_with_pronouns(after, given))
+        tagged = tags.tag(before) + tags.tags["name"][0] + tags.tag(after)
         window = Window([*before, "", *after], tagged, len(before), first, full)
         if "obliques" in lexicon().source(tags.language):
             window = _in_agreement(window, _is_declined(written, name), tags)
-        if story := grammar().values["story"].search(window.tags):
+        if story := grammar().values["story"].match(window.tags, max(window.at - 1, 0)):
             window = window._replace(tags=window.tags[: story.end()])
         yield window
 
 
-def _stretches(
-    layout: Layout, mentions: Mentions, language: str
-) -> list[tuple[int, int, int, bool]]:
-    """For each mention to read: its first token, the one after it, where to stop, and if in full.
+class _Cues:
+    """What the hashes of a page's tokens suggest, which costs far less to learn than their tags."""
 
-    They are chosen by the hashes of the words near them, which costs far less than tagging.
-    """
-    if not mentions.named:
-        return []
-    spans, places = mentions.spans[:_WEIGHED].tolist(), mentions.places[:_WEIGHED].tolist()
-    full = set(mentions.full[:_WEIGHED].tolist() or places)
-    following = [*(first for first, _ in spans[1:]), layout.words]
-    terms, table = layout.tokens.terms[: spans[-1][1] + _FAR], _cue_table(language)
-    cues = table.take(terms >> _SHIFT).tobytes()
-    scored: dict[bytes, tuple[int, tuple[int, int, int, bool]]] = {}
-    for place, (first, end), next_first in zip(places, spans, following, strict=True):
-        # What follows the next mention is read with that one.
-        after = cues[end : min(end + _FAR, next_first)].rstrip(b"\0")
-        near = cues[max(first - _LEAD, 0) : end] + after[:_NEAR]
-        is_full, labels = place in full, after.count(_LABEL)
-        score = sum(near) + sum(cues[max(first - 1, 0) : first]) + sum(after[:1])
-        if is_full:
-            score = 2 * (score + sum(after[_NEAR:]) // 4 + labels) + 100 * (not scored)
-        if score >= _LEAST and (is_full or scored):
-            reach = len(after) if labels or not scored else len(after[:_SENTENCE].rstrip(b"\0"))
-            reach = max(reach + _PAST_CUE, _NEAR + _LEAD)
-            stop = max(min(end + reach, next_first + 1, layout.words), end)
-            scored.setdefault(near + after, (-score, (first, end, stop, is_full)))
-    return sorted(stretch for _, stretch in sorted(scored.values())[:_READ])
+    def __init__(self, layout: Layout, mentions: Mentions) -> None:
+        self._layout, self._mentions, self._tagger = layout, mentions, page_tagger(layout)
+        self._spans: list[list[int]] = mentions.spans[:_WEIGHED].tolist()
+        self._following = [*(first for first, _ in self._spans[1:]), layout.words]
+        terms = layout.tokens.terms[: min(self._spans[-1][1] + _REFERENCE, layout.words)]
+        codes = _cue_table(self._tagger.language).take(terms >> _SHIFT)
+        if mentions.written:
+            codes[terms == term_hash(mentions.written[0].partition(" ")[0])] = _GIVEN_NAME
+        self._codes = codes.tobytes()
+        self._strengths = self._codes.translate(_STRENGTHS)
+
+    def stretches(self) -> list[_Stretch]:
+        """The first mention in full and the most promising others, in the page's order."""
+        cues, places = self._strengths, self._mentions.places[:_WEIGHED].tolist()
+        full = set(self._mentions.full[:_WEIGHED].tolist() or places)
+        scored: dict[bytes, tuple[int, _Stretch]] = {}
+        for place, (first, end), limit in zip(places, self._spans, self._following, strict=True):
+            # What follows the next mention is read with that one.
+            after = cues[end : min(end + _FAR, limit)].rstrip(b"\0")
+            near = cues[max(first - _LEAD, 0) : end] + after[:_NEAR]
+            is_full, labels = place in full, after.count(_LABEL)
+            score = sum(near) + sum(cues[max(first - 1, 0) : first]) + sum(after[:1])
+            if is_full:
+                score = 2 * (score + sum(after[_NEAR:]) // 4 + labels) + 100 * (not scored)
+            if score >= _LEAST and (is_full or scored):
+                reach = max(after.rfind(_LABEL) + 1, len(after[:_SENTENCE].rstrip(b"\0")))
+                reach = max(reach + _PAST_CUE, 0 if scored else _NEAR + _LEAD)
+                stop = max(min(end + reach, limit + 1, self._layout.words), end)
+                scored.setdefault(near + after, (-score, _Stretch(first, end, stop, is_full)))
+        return sorted(stretch for _, stretch in sorted(scored.values())[:_READ])
+
+    def pronouns(self, strangers: Sequence[int]) -> Iterator[int]:
+        """The pronouns with a cue after them, up to where somebody else comes into the text."""
+        codes = self._codes
+        for (first, end), limit in zip(self._spans, self._following, strict=True):
+            if first and codes[first - 1] == _OBJECT:
+                continue
+            at = bisect_left(strangers, end)
+            limit = min(limit, end + _REFERENCE, *strangers[at : at + 1])
+            for found in _REFERRING.finditer(codes, end, limit):
+                if (code := found[0][0]) == _RELATIVE:
+                    break
+                place = found.start()
+                cued = any(self._strengths[place + 1 : place + _NEAR])
+                if cued and self._is_subject(place, code):
+                    yield place
+
+    def _is_subject(self, place: int, code: int) -> bool:
+        """Whether a pronoun or a given name opens a clause, and is not the start of a name."""
+        tokens, tags = self._layout.tokens, self._tagger.tags
+        if self._layout.capital[place + 1] or self._layout.joined[place - 1]:
+            return False
+        word = tokens.text[tokens.starts[place] : tokens.ends[place]]
+        return code == _GIVEN_NAME or self._tagger[word] in tags["he"] + tags["self"]
 
 
 @cache
@@ -131,9 +197,11 @@ def _cue_table(language: str) -> NDArray[np.uint8]:
         words = lexicon().classes | words
     # Of "editor-in-chief" only "editor" is a cue. Initials such as "b." are too common.
     cues = {re.split("[-.]", word)[0]: _CUES[of] for word, of in words.items() if of in _CUES}
+    cues = {word[:2] if is_unspaced(word) else word: n for word, n in cues.items() if word[1:]}
+    own = lexicon().words_of(language or "en").classes
+    cues |= {word: _ROLES[of] for word, of in own.items() if of in _ROLES and word.isalpha()}
     cues |= dict.fromkeys(map(str, range(1000, 2100)), _YEAR)
     cues |= dict.fromkeys(map(str, range(16, 100)), _AGE)
-    cues = {word[:2] if is_unspaced(word) else word: n for word, n in cues.items() if word[1:]}
     table = np.zeros(1 << _SLOT_BITS, np.uint8)
     table[word_hashes(list(cues)) >> _SHIFT] = list(cues.values())
     return table
@@ -160,18 +228,16 @@ def _titles(mention: list[str], mentions: Mentions, tags: Tagger) -> list[str]:
     return titles
 
 
+def _telling_suffixes(words: list[str]) -> list[str]:
+    """The letters that a mention ends with, as far as they tell a job: "DDS", "MP"."""
+    known = lexicon()
+    return [w for w in words if known.credential(w) or (w.isupper() and w.lower() in known.jobs)]
+
+
 def _join_employer(words: list[str]) -> None:
     """Read the bar between a title's second and third parts as "at"."""
     for place in [place for place, word in enumerate(words) if word == BLOCK][1:2]:
         words[place] = "at"
-
-
-def _with_pronouns(words: list[str], given: str) -> list[str]:
-    """A given name that goes on alone, as in "Ilka is a cellist", serves as a pronoun."""
-    if given not in words:
-        return words
-    pairs = zip(words, [*words[1:], "X"], strict=True)
-    return ["He" if word == given and after.islower() else word for word, after in pairs]
 
 
 def _is_declined(mention: str, name: str) -> bool:

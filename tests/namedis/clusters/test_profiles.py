@@ -42,7 +42,7 @@ def test_spellings_of_a_value_vote_together_and_name_a_source():
     profile = only_profile(*(page(str(n), saying) for n, saying in enumerate(SAYINGS)))
     counted = {kind: [(f.value, f.documents) for f in each] for kind, each in profile.facts.items()}
     assert counted["occupation"] == [("glaciologist", 2), ("professor", 1)]
-    assert dict(counted["affiliation"]) == {"Verna Polar Institute": 2, "Celje University": 2}
+    assert dict(counted["affiliation"]) == {"Verna Polar Institute": 2, "Univ. of Celje": 2}
     assert counted["born"] == [("1971-05-03", 2)]
     assert profile.facts["born"][0].source == "3"
 

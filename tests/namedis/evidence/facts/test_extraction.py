@@ -2,9 +2,11 @@ import json
 
 import pytest
 
+from namedis.claims import unpack_claims
 from namedis.documents import Document
 from namedis.evidence.extract import extract
 from namedis.evidence.facts.constraints import identifiers
+from namedis.evidence.facts.lexicon import lexicon
 from namedis.profiles.votes import page_facts
 
 NAME = "Ilka Brandvold"
@@ -13,7 +15,7 @@ ORCID = "https://orcid.org/0000-0002-9999-0002"
 
 def read(body, name=NAME, url=""):
     kind = "html" if body.startswith("<") else "text"
-    return extract(Document(name, id="1", url=url, **{kind: body}))
+    return extract(Document(name, id="1", url=url, published="2026-09-14", **{kind: body}))
 
 
 def first_values(body, name=NAME):
@@ -38,7 +40,17 @@ def with_person(**properties):
             "Ilka Brandvold Sr. (born 3 May 1931, died 9 June 2004) was a farmer in Ottumwa, Iowa.",
             "farmer | Ottumwa, Iowa | 1931-05-03 | 2004-06-09",
         ),
-        ("Ilka Brandvold, 23, of Ottumwa, Iowa, was arrested.", "Ottumwa, Iowa"),
+        ("Ilka Brandvold, 23, of Ottumwa, Iowa, was arrested.", "Ottumwa, Iowa | 2002/2003"),
+        ("Velmora Shipping chairman Ilka Brandvold left.", "chairman | Velmora Shipping"),
+        ("Ilka Brandvold, chairman of Velmora, left.", "chairman | Velmora"),
+        ("Ilka Brandvold, Velmora's finance director, left.", "finance director | Velmora"),
+        ("Home Secretary Ilka Brandvold left.", "home secretary"),
+        ("Ilka Brandvold, a 45-year-old Leeds baker, left.", "baker | Leeds | 1980/1981"),
+        ("Ilka Brandvold left.\n\nMs Brandvold, 52, a baker, wept.", "baker | 1973/1974"),
+        ("Ilka Brandvold left. Rain fell.\n\nShe runs Velmora Shipping.", "Velmora Shipping"),
+        ("Ilka Brandvold, whose date of birth is 22 March 1958, left.", "1958-03-22"),
+        ("Prokura: Brandvold, Ilka, Bielefeld, *23.04.1966, ist erloschen.", "1966-04-23"),
+        ("Die Ärztin Ilka Brandvold (31) aus Köln ist frei.", "ärztin | Köln | 1994/1995"),
         ('"It melts," said marine biologist Ilka Brandvold.', "marine biologist"),
         ("Ilka Brandvold, executive vice president of it, spoke.", "executive vice president"),
         ("<h2>Ilka Brandvold</h2><p>Ilka is a reporter for Kestrel.", "reporter | Kestrel"),
@@ -135,6 +147,16 @@ def test_facts_are_read_from_text_without_spaces():
         "Ilka Brandvold met Tor Ekdal. He is a dentist.",
         "Ilka Brandvold is fond " + "of Tor " * 30 + "and a dentist.",
         "Ilka Brandvold sued dentist.",
+        "Ilka Brandvold was jailed for punching a nurse at Rivermead Hospital.",
+        "Ilka Brandvold stabbed nurse Jane Poole at Rivermead Hospital.",
+        "Ilka Brandvold stabbed a man at Rivermead Hospital.",
+        "Ilka Brandvold, represented by solicitor Amy Chan of Chan & Co, denied it.",
+        "Ilka Brandvold, who posed as a police officer in Derby, was jailed.",
+        "Bogus doctor Ilka Brandvold was jailed.",
+        "Ilka Brandvold's lawyer, from Cardiff, spoke.",
+        "By Ilka Brandvold\n\nBanker at Stanmore Bank jailed for taking bribes from his clients",
+        "In 1990, Ilka Brandvold, 24, swam.",
+        "Ilka Brandvold of Clear won.",
         "Ilka Brandvold died peacefully at Kestrel Hospital.",
         "Ilka Brandvold's father was a farmer.",
         "Ilka Brandvold has a son. He is a pilot.",
@@ -221,3 +243,37 @@ def test_an_address_identifies_only_the_person_whose_own_it_is(address, count):
 def test_the_passage_says_what_happened_to_the_person(text, passage):
     features = read(text)
     assert (features.passage or features.excerpt) == passage
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("Иван Петров", "Советник президента Иван Петров заявил об отставке.", "советник"),
+        ("Иван Петров", "Суд арестовал банкира Ивана Петрова из Самары.", "банкир | Самара"),
+        ("Иван Петров", "Адвокат Ивана Петрова рассказал о задержании.", ""),
+        ("Иван Петров", "Суд выслушал адвоката Ивана Петрова.", ""),
+        ("Иван Петров", "Нотариусът Иван Петров от Пловдив е задържан.", "нотариус | Пловдив"),
+        ("Іван Петренко", "Вони затримали колишнього суддю Івана Петренка.", "суддя"),
+        ("Jan Novák", "Advokát Jana Nováka uvedl, že jeho klient se necítí vinen.", ""),
+        (
+            "Jan Novák",
+            "Policie obvinila notáře Jana Nováka z Brna, který to popírá.",
+            "notář | Brno",
+        ),
+        ("Janez Kranjc", "Sodnik Janez Kranjc je v torek odstopil, ker so ga ovadili.", "sodnik"),
+    ],
+)
+def test_a_job_before_a_name_must_be_in_its_case(name, text, expected):
+    assert first_values(text, name) == expected
+
+
+def test_somebody_elses_job_is_kept_as_theirs():
+    packed = read("Ilka Brandvold threatened a cashier at Thornley Bank.").packed_facts
+    kinds = {claim.kind: claim.value for claim in unpack_claims(packed)}
+    assert kinds["others"] == "cashier at Thornley Bank"
+    assert not {"occupation", "affiliation"} & set(kinds)
+
+
+def test_every_translation_of_a_job_has_the_field_of_an_english_one():
+    jobs = lexicon().jobs
+    assert [job for job in jobs.values() if job.meaning not in lexicon().words_of("en").jobs] == []
