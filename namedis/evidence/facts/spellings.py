@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from namedis.claims import AFFILIATION, ASSOCIATE, NAME, OCCUPATION, PLACE, TOPIC
 from namedis.evidence.facts.lexicon import lexicon
+from namedis.names.spelling import folded
 from namedis.places import find_place
-from namedis.text.folding import base_letter
 
 _WORD = re.compile(r"\w+(?:[-'’&]\w+)*")
 _WORDED = (NAME, ASSOCIATE, TOPIC)
@@ -32,16 +32,16 @@ def value_key(kind: str, value: str) -> str:
     if kind == PLACE:
         place = find_place(value) or find_place(value.partition(",")[0])
         return " ".join(meanings(place.name if place else value.partition(",")[0])) or value
-    return unaccented(value.lower().replace(".", "")) if kind in _WORDED else value
+    return folded(value.replace(".", "")) if kind in _WORDED else value
 
 
 def meanings(text: str) -> list[str]:
     """The words that matter, in lower case and without accents, each synonym as the main word."""
     words, found = lexicon(), []
-    for word in _WORD.findall(text.replace(".", "").casefold()):
+    for word in _WORD.findall(text.replace(".", "").lower()):
         if words.classes.get(word) not in _EMPTY:
             job = words.jobs.get(word)
-            found.append(unaccented(job.meaning if job else words.synonyms.get(word, word)))
+            found.append(job.meaning if job else folded(words.synonyms.get(word, word)))
     return found
 
 
@@ -54,7 +54,3 @@ def initials(value: str) -> str:
     """
     words = meanings(value)
     return "".join(word[0] for word in words) if len(words) > 1 else ""
-
-
-def unaccented(text: str) -> str:
-    return text if text.isascii() else "".join(map(base_letter, text))

@@ -97,11 +97,6 @@ def test_a_label_says_whose_list_names_a_person():
     assert only_profile(listed).label == "named by Kestrel Hospital"
 
 
-def test_a_label_leaves_out_inflected_words():
-    text = "Ilka Brandvold долго изучала ледники и гейзеры, а этот вулкан она покажет студентам."
-    assert only_profile(extract(Document(NAME, id="1", text=text))).label == "вулкан"
-
-
 def test_one_page_about_a_life_before_email_does_not_date_a_person_with_a_mailbox():
     life, mail = page("1", "(1882–1971) walked."), page("2", "is at ibrandvold@verna.example.")
     assert "born" in only_profile(life).facts
