@@ -13,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 
 from namedis.errors import Rejected
 from namedis.text.surrogates import well_formed
-from stream.console import api, correcting, watching
+from stream.console import api, correcting, deciding, watching
 from stream.console.backend import Backend, ErrorBody
 from stream.console.guard import Guard
 from stream.errors import Failure, WrongUsage
@@ -49,7 +49,7 @@ def create_app(backend: Backend, token: str) -> FastAPI:
     )
     app.state.backend = backend
     app.middleware("http")(Guard(token))
-    for routes in (api, correcting, watching):
+    for routes in (api, correcting, deciding, watching):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(directory=_STATIC))
     for kind in (Failure, Rejected, RequestValidationError):

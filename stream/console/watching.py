@@ -6,6 +6,9 @@ from typing import Literal
 
 from namedis.claims import read_facts
 from namedis.clusters.inputs import Verdict, WatchJudgement
+from namedis.commands import checked_watch
+from namedis.errors import Rejected
+from namedis.inbox import is_another_person
 from namedis.text.surrogates import well_formed
 from stream.console.backend import Limit, Names, Offset, Servers, api_router, problems
 from stream.errors import WrongUsage
@@ -84,10 +87,13 @@ def show_watch(catalog: Names, id: str, documents: Limit = 30) -> Watched:
 
 @router.get("/watch-list")
 def search_watches(
-    catalog: Names, search: str = "", after: str = "", limit: Limit = 25
+    catalog: Names, search: str = "", open: bool = False, after: str = "", limit: Limit = 25
 ) -> watch_list.WatchPage:
-    """Watches with how much each has, in order of id or found by an id or the words of a name."""
-    return watch_list.watch_page(catalog, search, after, limit)
+    """Watches with how much each has, in order of id or found by an id or the words of a name.
+
+    With `open`, only those with an alert that awaits a decision.
+    """
+    return watch_list.watch_page(catalog, search, open, after, limit)
 
 
 @router.get("/watch-people")
@@ -102,7 +108,10 @@ def watch_people(
 def watch(
     servers: Servers, given: WatchForm, expect: Literal["any", "new", "edit"] = "any"
 ) -> WatchForm:
-    """Send `watch`. It replaces a watch that has this id, unless a `new` one is expected."""
+    """Send `watch`. It replaces a watch that has this id, unless that goes against `expect`.
+
+    `new` expects no watch to have the id, and `edit` expects it to stay the same person's.
+    """
     _check_facts(given)
     if expect != "any":
         _check_id(servers.catalog(), given, expect)
@@ -140,8 +149,19 @@ def _check_facts(given: WatchForm) -> None:
 def _check_id(catalog: Catalog, given: WatchForm, expect: str) -> None:
     with catalog.reading():
         (old,) = catalog.store.watches.get([well_formed(given.id)])
-    if old and expect == "new":
-        raise InTheWay(f"This id is taken, by the watch of {(old.written or old.names)[0]}.")
+    if not old:
+        return
+    whose = (old.written or old.names)[0]
+    if expect == "new":
+        raise InTheWay(f"This id is taken, by the watch of {whose}.")
+    try:
+        new = checked_watch(asdict(given))
+    except Rejected as error:
+        raise WrongUsage(error.detail) from None
+    if is_another_person(old, new):
+        raise InTheWay(
+            f"This is another person than {whose}, whose alerts and decisions would end."
+        )
 
 
 def _check_verdict(given: WatchVerdict, outline: Outline) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 import orjson
 
 from namedis.clusters.inputs import Judgement, WatchJudgement
+from namedis.clusters.records import Watching
 from namedis.clusters.refit import is_due
 from namedis.clusters.watching import watch_matches
 from namedis.evidence.features import Features
@@ -96,10 +97,21 @@ def in_the_way(
 
 
 def judged_watches(outline: Outline, limit: int) -> list[views.JudgedWatch]:
-    """The latest judgements on a name's watches, newest first."""
-    held = (each for watching in outline.state.watches.values() for each in watching.judgements)
+    """The latest judgements on a name's watches, withdrawals included, newest first."""
+    held = (
+        each
+        for watching in outline.state.watches.values()
+        for each in (*watching.judgements, *_withdrawals(watching))
+    )
     latest = heapq.nlargest(limit, held, key=lambda each: each.at)
     return [with_document(outline, each) for each in latest]
+
+
+def _withdrawals(watching: Watching) -> Iterator[WatchJudgement]:
+    """The `unsure` that is the last word on a document."""
+    judged = {each.document for each in watching.judgements}
+    last = {each.document: each for each in watching.earlier if each.document not in judged}
+    return (each for each in last.values() if each.verdict == "unsure")
 
 
 def with_document(outline: Outline, judgement: WatchJudgement) -> views.JudgedWatch:

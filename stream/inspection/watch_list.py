@@ -1,10 +1,10 @@
 """The list of watches as an analyst searches it, and all who bear a watch's names."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, compress, islice
 
 from more_itertools import chunked, unique_everseen
 
@@ -15,6 +15,7 @@ from namedis.names.normal import MAX_NAME_CHARACTERS, normalise_name
 from stream.errors import WrongUsage
 from stream.inspection import views
 from stream.inspection.catalog import Catalog, NotFound
+from stream.inspection.inbox import AlertCounts, alert_counts
 from stream.inspection.matches import Candidate, candidate
 from stream.inspection.outline import Outline
 from stream.store.reader import Store
@@ -29,6 +30,7 @@ class WatchRow(views.View):
     watch: Watch
     documents: int
     """How many are stored under its names, about the person or a namesake."""
+    counts: AlertCounts
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,15 @@ class WatchPage(views.View):
     """Give this as `after` for the following rows. Empty at the end."""
     total: int
     """How many watches there are, whatever was searched for."""
+    open: int
+    """How many of those have an alert that awaits a decision."""
 
 
 @dataclass(frozen=True)
 class Bearers(views.View):
     """Some of the people who bear a watch's names: the likeliest, then the largest."""
 
+    watch: Watch
     rows: tuple[Candidate, ...]
     total: int
 
@@ -59,7 +64,7 @@ def stored_watch(catalog: Catalog, id: str) -> Watch:
     return watch
 
 
-def watch_page(catalog: Catalog, search: str, after: str, limit: int) -> WatchPage:
+def watch_page(catalog: Catalog, search: str, only_open: bool, after: str, limit: int) -> WatchPage:
     """Watches in order of id or, with `search`, the one with that id and those with such a name."""
     store = catalog.store
     with catalog.reading():
@@ -67,24 +72,35 @@ def watch_page(catalog: Catalog, search: str, after: str, limit: int) -> WatchPa
             if after and not (after.isdecimal() and len(after) < 10):
                 raise WrongUsage("In a search, after must be the value that next gave.")
             end = int(after or 0) + limit
-            ids = list(islice(searched_ids(store, search), end - limit, end + 1))
+            found = _searched_ids(store, search)
+            ids = list(islice(_open(store, found) if only_open else found, end - limit, end + 1))
             onward = str(end)
         else:
-            ids = store.watches.ids(after, limit + 1)
+            ids = (store.alerts.open_watches if only_open else store.watches.ids)(after, limit + 1)
             onward = max(ids[:limit], default="")
-        rows = watch_rows(store, ids[:limit])
-        return WatchPage(rows, onward if len(ids) > limit else "", store.watches.count())
+        rows, totals = (
+            _rows(store, ids[:limit]),
+            (store.watches.count(), store.alerts.open_watch_count()),
+        )
+        return WatchPage(rows, onward if len(ids) > limit else "", *totals)
 
 
-def watch_rows(store: Store, ids: list[str]) -> tuple[WatchRow, ...]:
+def _rows(store: Store, ids: list[str]) -> tuple[WatchRow, ...]:
     """A row for each of these watches that exists."""
     watches = [watch for watch in store.watches.get(ids) if watch]
     names = sorted({name for watch in watches for name in watch.names})
     sizes = {each.name: each.documents for each in store.directory.listings(names)}
-    return tuple(WatchRow(w, sum(sizes.get(name, 0) for name in w.names)) for w in watches)
+    counts = map(alert_counts, store.alerts.counts_of([watch.id for watch in watches]))
+    stored = (sum(sizes.get(name, 0) for name in watch.names) for watch in watches)
+    return tuple(map(WatchRow, watches, stored, counts))
 
 
-def searched_ids(store: Store, text: str) -> Iterator[str]:
+def _open(store: Store, ids: Iterable[str]) -> Iterator[str]:
+    for piece in chunked(ids, _PIECE):
+        yield from compress(piece, (tally.open for tally in store.alerts.tallies(piece)))
+
+
+def _searched_ids(store: Store, text: str) -> Iterator[str]:
     """The watch with this id, then those with a name that has these words."""
     exact = [watch.id for watch in store.watches.get([text.strip()]) if watch]
     names = store.watched_terms.having(normalise_name(text[:MAX_NAME_CHARACTERS]))
@@ -102,7 +118,7 @@ def bearers(catalog: Catalog, id: str, limit: int, offset: int) -> Bearers:
     for *_, name, cluster in sorted(ranked)[offset : offset + limit]:
         with suppress(NotFound):
             rows.append(catalog.read(name, partial(_bearer, watch, cluster), suggest=False))
-    return Bearers(tuple(rows), len(ranked))
+    return Bearers(watch, tuple(rows), len(ranked))
 
 
 def judgement_on_cluster(outline: Outline, watch: str, cluster: str) -> WatchJudgement | None:

@@ -58,10 +58,10 @@ export function question(heading, content, button, submit = () => {}) {
 
 export const operator = () => localStorage.getItem("by");
 
-/** As `question`, for something that is recorded with who did it. That is the field `by`. */
-export function signed(heading, content, label, submit = () => {}) {
+/** As `question`, for something that is recorded with who did it. That is the field `by`. `buttons` may be just the label of one. */
+export function signed(heading, content, buttons, submit = () => {}) {
   const field = h("label.field", "Who is judging?", h("input", { name: "by", required: true, maxlength: 200, pattern: ".*\\S.*", value: operator(), autofocus: !operator() && "" }));
-  return question(heading, [content, field], h("button.button.primary", { autofocus: operator() ? "" : null }, label), (fields) => {
+  return question(heading, [content, field], Array.isArray(buttons) ? buttons : h("button.button.primary", { autofocus: operator() ? "" : null }, buttons), (fields) => {
     localStorage.setItem("by", (fields.by = fields.by.trim()));
     return submit(fields);
   });

@@ -1,6 +1,8 @@
 // Start the page, and route its events. A screen's elements have no listeners of their own, so any can be reused.
 
+import { exportAlerts, showNewAlerts } from "./alerts.js";
 import { judge, undo } from "./correct.js";
+import { annotate, decide, introduce, retryDecisions, undoDecision } from "./decide.js";
 import { graphKeys } from "./graph.js";
 import { refused } from "./judgements.js";
 import { deselect, merge, move, removePerson, removeSelected, select, separate } from "./moves.js";
@@ -11,7 +13,10 @@ import { live } from "./source.js";
 import { editWatch, judgeWatch, tieToWatch, unwatch } from "./watches.js";
 
 /** A button names one of these in `data-action`, and its argument in `data-given`. */
-const ACTIONS = { deselect, editWatch, judge, judgeWatch, merge, move, nextCalls, removePerson, removeSelected, select, separate, skip, tieToWatch, undo, unwatch };
+const ACTIONS = {
+  annotate, decide, deselect, editWatch, exportAlerts, introduce, judge, judgeWatch, merge, move, nextCalls, removePerson,
+  removeSelected, retryDecisions, select, separate, showNewAlerts, skip, tieToWatch, undo, undoDecision, unwatch,
+};
 
 const root = document.documentElement;
 const main = document.getElementById("main");
@@ -53,8 +58,10 @@ function rowKeys(event) {
   } else if (/^[A-Z]$/.test(letter) && !event.repeat) {
     const shortcut = `[aria-keyshortcuts=${letter}]`;
     const button = here?.querySelector(shortcut) ?? main.querySelector(`${shortcut}:not([data-row] *)`);
-    if (button) event.preventDefault();
-    button?.click();
+    if (!button) return;
+    event.preventDefault();
+    here?.focus({ preventScroll: true });
+    button.click();
   }
 }
 
@@ -69,7 +76,7 @@ addEventListener("hashchange", () => {
   refresh();
 });
 
-addEventListener("corrected", () => refresh());
+addEventListener("corrected", ({ detail }) => refresh(detail));
 
 addEventListener("scroll", () => saveScrollSoon(isCurrent));
 

@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { action, empty, excerpt, hue, MATCH, personLink } from "./parts.js";
+import { href } from "./routes.js";
 import { send } from "./source.js";
 import { count, percent } from "./words.js";
 
@@ -39,13 +40,22 @@ export function matches({ name }, found, route) {
     ]);
 }
 
-export function candidate({ name, person, confidence, agreeing, conflicting }, ...more) {
-  const evidence = (tone, heading, items) => items.length > 0 && h("p.evidence", h(`span.tag.${tone}`, heading),
-    items.map(({ kind, given, found }) => h("span", h("span.muted", `${kind} `), h("bdi", found || given))));
+/** What speaks for and against. A piece from another document than the one `shown` leads to its source. */
+export function evidence({ agreeing, conflicting, cluster }, name, shown) {
+  const piece = (against) => ({ kind, given, found, source }) => h("span", { title: given && `The record says: ${given}` },
+    h("span.muted", `${kind} `),
+    source && source !== shown ? h("a", { href: href("cluster", { name, cluster, id: source }) }, h("bdi", found || given)) : h("bdi", found || given),
+    against && found && given && h("span.muted", ", not ", h("bdi", given)) || null);
+  const line = (heading, items) => items.length > 0 && h("p.evidence", { "data-key": heading }, h("span.tag", heading), items.map(piece(heading === "Against")));
+  return [line("For", agreeing), line("Against", conflicting)];
+}
+
+export function candidate(found, ...more) {
+  const { name, person, confidence } = found;
   return h(`article.card.candidate.${hue(name, person.id)}`, { "data-key": JSON.stringify([name, person.id]) },
     h("header",
       h("div", h("h2", personLink(name, person)), h("p.muted", h("bdi.name", name), ` · ${count(person.size, "document")}`)),
       h(`span.tag.big.${confidence >= MATCH ? "good" : ""}`, `${confidence >= MATCH ? "Match" : confidence >= POSSIBLE ? "Possible" : "Ruled out"} · ${percent(confidence)}`)),
-    evidence("good", "Agrees", agreeing), evidence("bad", "Conflicts", conflicting),
+    evidence(found, name),
     excerpt(person.profile.representative.excerpt, name), more);
 }

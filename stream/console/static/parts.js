@@ -3,9 +3,11 @@
 import { h, svg } from "./dom.js";
 import { changed, href, offsetOf } from "./routes.js";
 import { live } from "./source.js";
-import { ago, count, number, percent, plain, score, sentence } from "./words.js";
+import { ago, count, country, number, percent, plain, score, sentence } from "./words.js";
 
 export const MATCH = 0.5;
+const WORD = /([\p{L}\p{M}]+)/gu;
+const UNSPACED = /[\p{sc=Han}\p{sc=Hangul}\p{sc=Katakana}\p{sc=Thai}ー]{2,}/gu;
 const HUES = 8;
 const hues = new Map();
 
@@ -30,19 +32,22 @@ export const watchLink = (id) => (live ? h("a", { href: href("watch", { watch: i
 export const clusterLink = (name, id) => h("a", { href: href("cluster", { name, cluster: id }) }, h("code", id));
 
 /** Only http and https become links: any other scheme could run code or open a program. */
-export function address({ url }) {
+export function address({ url }, attributes) {
   if (!/^https?:\/\//i.test(url)) return url ? h("bdi.address", url) : null;
-  return h("a.address", { href: url, target: "_blank", rel: "noopener noreferrer" }, h("bdi", url.replace(/^https?:\/\//i, "")));
+  return h("a.address", { href: url, target: "_blank", rel: "noopener noreferrer", ...attributes }, h("bdi", url.replace(/^https?:\/\//i, "")));
 }
 
 export function chips(words, selector = "") {
   return words.length ? h(`ul.chips.${selector}`, words.map((word) => h("li", { dir: "auto" }, word))) : null;
 }
 
-/** A passage of a page, with the words of the name picked out. */
-export function excerpt(text, name) {
-  const wanted = new Set(name.split(" "));
-  return h("p.excerpt", { dir: "auto" }, text.split(/([\p{L}\p{M}]+)/u).map((part) => (wanted.has(plain(part)) ? h("b", part) : part)));
+/** A passage of a page, with the words of a name picked out, in any of these spellings. */
+export function excerpt(text, ...names) {
+  const wanted = new Set(names.flatMap((name) => plain(name).match(WORD) ?? []));
+  const unspaced = names.flatMap((name) => name.match(UNSPACED) ?? []);
+  const pieces = unspaced.length ? text.split(new RegExp(`(${unspaced.join("|")})`)) : [text];
+  const parts = pieces.flatMap((piece) => piece.split(WORD));
+  return h("p.excerpt", { dir: "auto" }, parts.map((part) => (wanted.has(plain(part)) ? h("b", part) : part)));
 }
 
 /** A message of the service, with its `commands` set as code. */
@@ -128,16 +133,16 @@ const KINDS = { occupation: "Occupation", affiliation: "Affiliation", place: "Pl
 function table(name, facts, show) {
   const told = (kind) => (facts[kind] ?? []).filter((fact) => plain(fact.value ?? fact) !== name);
   const rows = Object.entries(KINDS).filter(([kind]) => told(kind).length);
-  return rows.length > 0 && h("dl.known", rows.map(([kind, heading]) => [h("dt", heading), h("dd", show(told(kind)))]));
+  return rows.length > 0 && h("dl.known", rows.map(([kind, heading]) => [h("dt", heading), h("dd", show(told(kind), kind === "country" ? country : String))]));
 }
 
 /** Each value leads to a document that says so. A card has room only for the chief ones. */
 export function personFacts(name, { id, profile }, brief = false) {
-  const value = (fact) =>
+  const value = (worded) => (fact) =>
     h("a", { href: href("cluster", { name, cluster: id, id: fact.source }), title: `Stated in ${count(fact.documents, "document")}. Open one.` },
-      h("bdi", fact.value), fact.documents > 1 && h("span.count", `×${fact.documents}`));
+      h("bdi", worded(fact.value)), fact.documents > 1 && h("span.count", `×${fact.documents}`));
   const facts = brief ? { ...profile.facts, name: [], identifier: [], associate: [], topic: [], country: [] } : profile.facts;
-  return table(name, facts, (values) => values.slice(0, brief ? 2 : undefined).map(value));
+  return table(name, facts, (values, worded) => values.slice(0, brief ? 2 : undefined).map(value(worded)));
 }
 
 export function watchTags({ watches }) {
@@ -145,4 +150,4 @@ export function watchTags({ watches }) {
   return watches.length > 0 && h("p.chips.watched", watches.map(tag));
 }
 
-export const pageFacts = (name, page) => table(name, page.facts, (values) => values.map((value) => h("bdi", value)));
+export const pageFacts = (name, page) => table(name, page.facts, (values, worded) => values.map((value) => h("bdi", worded(value))));

@@ -1,5 +1,6 @@
 // Show the screen that the address names, keep it up to date, and say when that fails.
 
+import { alerts } from "./alerts.js";
 import { cluster } from "./cluster.js";
 import { h, update } from "./dom.js";
 import { judgements } from "./judgements.js";
@@ -12,7 +13,7 @@ import { currentRoute, restoreScroll } from "./routes.js";
 import { ask, live } from "./source.js";
 import { watch, watches } from "./watches.js";
 
-const SCREENS = new Map(Object.entries({ name, names, cluster, review, judgements, search, ...(live && { rejected, watch, watches }) }));
+const SCREENS = new Map(Object.entries({ name, names, cluster, review, judgements, search, ...(live && { alerts, rejected, watch, watches }) }));
 const PAUSE = 1000;
 const STALLED = { status: 504, message: "There has been no answer for some seconds. Redis or Kafka may be hanging." };
 const STALL = 4000;
@@ -81,7 +82,7 @@ export function redraw() {
 
 function arrive(earlier, route) {
   const differs = (...keys) => keys.some((key) => earlier[key] !== route[key]);
-  if (!restoreScroll() && differs("screen", "name", "cluster", "offset", "after", "batch", "reason")) {
+  if (!restoreScroll() && differs("screen", "name", "cluster", "offset", "after", "batch", "reason", "watch")) {
     scrollTo(0, 0);
     main.querySelector(".full [aria-current]")?.scrollIntoView({ block: "center" });
   }

@@ -15,17 +15,24 @@ export function send(path, body) {
   return call(path, { method: "POST", body: JSON.stringify(body) }, { "Content-Type": "application/json" });
 }
 
-async function call(path, options = {}, headers = {}) {
+/** A plain link would not carry the token. */
+export async function download(path, parameters) {
+  const url = URL.createObjectURL(await call(path + query(parameters), { signal: null }, {}, "blob"));
+  Object.assign(document.createElement("a"), { href: url, download: path }).click();
+  setTimeout(() => URL.revokeObjectURL(url), PATIENCE);
+}
+
+async function call(path, options = {}, headers = {}, kind = "json") {
   const token = sessionStorage.getItem("token");
   if (token) headers.Authorization = `Bearer ${token}`;
   let response;
   try {
-    response = await fetch(`api/${path}`, { ...options, headers, signal: AbortSignal.timeout(PATIENCE) });
+    response = await fetch(`api/${path}`, { signal: AbortSignal.timeout(PATIENCE), ...options, headers });
+    if (response.ok) return await response[kind]();
   } catch {
     throw { status: 503, message: "The console does not answer." };
   }
   const body = await response.json().catch(() => ({}));
-  if (response.ok) return body;
-  const message = body.document_gone ? "That document is no longer stored under this name." : typeof body.detail === "string" ? body.detail : `The console answered ${response.status}.`;
-  throw { ...body, status: response.status, message };
+  const said = typeof body.detail === "string" ? body.detail : `The console answered ${response.status}.`;
+  throw { ...body, status: response.status, message: body.document_gone ? "That document is no longer stored under this name." : said };
 }

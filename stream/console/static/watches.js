@@ -1,13 +1,14 @@
 // Watched people: the list, one watch with its documents and all who bear its names, and the form.
 
+import { alertList, loadAlerts, sumOf } from "./alerts.js";
 import { question, signed, tell } from "./dialog.js";
 import { h } from "./dom.js";
 import { refused } from "./judgements.js";
 import { candidate, field } from "./matching.js";
-import { action, address, byWhom, empty, excerpt, nameLink, onward, pager, panel, published, title } from "./parts.js";
-import { href, offsetOf } from "./routes.js";
+import { action, byWhom, empty, nameLink, onward, pager } from "./parts.js";
+import { changed, href, offsetOf } from "./routes.js";
 import { ask, live, send } from "./source.js";
-import { count } from "./words.js";
+import { count, country, number } from "./words.js";
 
 const ROWS = 25;
 const PEOPLE = 10;
@@ -16,16 +17,18 @@ const waiting = new Map();
 
 export const watches = {
   title: () => "Watches",
-  load: ({ search, after }) => ask("watch-list", { search, after, limit: ROWS }),
+  load: ({ search, open, after }) => ask("watch-list", { search, open, after, limit: ROWS }),
 
-  draw({ rows, next, total }, route) {
-    const none = route.search ? empty("No such watch", "No watch has this id, or a name with these words.") : empty("No watches", "A watch follows one person through new documents, under all their names.");
+  draw({ rows, next, total, open }, route) {
+    const tab = (text, value, n) => h("a", { href: changed(route, { open: value, after: "" }), "aria-current": (route.open ?? "") === value && "page" }, text, h("span.count", number(n)));
+    const none = route.open ? empty("Nothing open", "No such watch has an alert that awaits a decision.") : route.search ? empty("No such watch", "No watch has this id, or a name with these words.") : empty("No watches", "A watch follows one person through new documents, under all their names.");
     return h("div.narrow",
-      h("div.heading", h("h1", "Watches"), h("span.muted", count(total, "watch", "watches")), h("div.choices", action("editWatch", {}, "Watch a person…"))),
+      h("div.heading", h("h1", "Watches"), h("div.choices", action("editWatch", {}, "Watch a person…"))),
       h("div.content",
         h("form.filter", field("Name or id", "search", { type: "search", value: route.search })),
+        h("nav.tabs.flush", { "aria-label": "Which watches" }, tab("All", "", total), tab("With something open", "true", open)),
         rows.length ? h("ul.panel.entries.bare", rows.map(watchRow)) : none,
-        onward(route, next)));
+        onward(route, next, !route.search && `${number(rows.length)} of ${number(route.open ? open : total)}`)));
   },
 };
 
@@ -33,19 +36,19 @@ export const watch = {
   needs: ["watch"],
   title: (route, data) => (data?.watch ? shownName(data.watch) : `Watch ${route.watch}`),
 
-  async load(route) {
+  async load(route, before) {
     const id = route.watch;
     try {
-      const [found, people] = await Promise.all([ask("watch", { id }), ask("watch-people", { id, limit: PEOPLE, offset: offsetOf(route) })]);
+      const people = await ask("watch-people", { id, limit: PEOPLE, offset: offsetOf(route) });
       waiting.delete(id);
-      return { ...found, people };
+      return { watch: people.watch, people, alerts: await loadAlerts({ watch: id, order: "published" }, route, before?.alerts) };
     } catch (error) {
       if (error.status !== 404) throw error;
       return {};
     }
   },
 
-  draw({ watch, people, documents }, route) {
+  draw({ watch, people, alerts }, route) {
     if (!watch && waiting.has(route.watch)) return [empty("Waiting for a worker", "Kafka has the watch, and it appears here once a worker has applied it."), h("div.panel.narrow", record(waiting.get(route.watch)))];
     if (!watch) return empty("This watch is gone", "No watch has the id ", h("q", h("bdi", route.watch)), ". It has been removed, or no worker has applied it yet. ", h("a", { href: href("watches") }, "All watches"));
     const { id } = watch;
@@ -53,11 +56,13 @@ export const watch = {
       h("p.crumb", "Watch ", h("bdi", id)),
       h("div.heading", h("h1", nameOf(watch)), h("div.choices", action("editWatch", watch, "Edit…"), action("unwatch", { id }, "Stop watching…"))),
       h("p.facts", watch.names.map((name) => h("span", nameLink(name))), said(watch).map((text) => h("span", h("bdi", text)))),
-      h("div.columns.top",
-        documents.length > 0 && panel("Newest documents", h("span.muted", "by date of publication"), h("ul.entries.sightings", documents.map(sighting))),
+      h("div.split.watched-person",
+        h("div.content",
+          h("h2", "Documents, the latest published first"),
+          alerts.rows.length ? alertList(alerts, route) : h("p.muted", people.total ? "Documents with this name were found, and all were ruled out." : "Nothing found.")),
         h("div.content",
           h("h2", "People of this name"),
-          people.total ? people.rows.map((each) => candidate(each, decision(id, each))) : h("p.muted", "Nothing found. No stored document has any of these names."),
+          people.total ? people.rows.map((each) => candidate(each, decision(id, each))) : h("p.muted", "No stored document has any of these names."),
           pager(route, { size: PEOPLE, found: people.rows.length, total: people.total }))),
     ];
   },
@@ -73,7 +78,7 @@ export const nameOf = (watch) => h(watch.written?.length ? "bdi" : "bdi.name", s
 const LABELS = { born: "born ", died: "died ", associate: "with " };
 
 function said({ description, born, identifiers = [], facts = {} }) {
-  const told = Object.entries(facts).filter(([, values]) => values.length).map(([kind, values]) => (LABELS[kind] ?? "") + values.join(kind === "born" ? " or " : ", "));
+  const told = Object.entries(facts).filter(([, values]) => values.length).map(([kind, values]) => (LABELS[kind] ?? "") + values.map(kind === "country" ? country : String).join(kind === "born" ? " or " : ", "));
   return [description, ...told, born && `born ${born}`, ...identifiers].filter(Boolean);
 }
 
@@ -85,16 +90,16 @@ export function record(watch) {
     h("p.facts", others.map((name) => h("span", h("bdi", name))), said(watch).map((text) => h("span", h("bdi", text)))));
 }
 
-export function watchRow({ watch, documents }) {
-  return h("li", { "data-key": watch.id }, record(watch), h("span.muted", documents ? `${count(documents, "document")} of this name` : "Nothing found"));
+/** "Nothing found" says that no document has the name at all. "Ruled out" says that some do, and are about others. */
+function findings({ watch, counts, documents }) {
+  const tag = (tone, tab, text) => counts[tab] > 0 && h(`a.tag.${tone}`, { href: href("alerts", { customer: watch.id, tab }) }, text);
+  return h("p.findings",
+    tag("bad", "matches", count(counts.matches, "open match", "open matches")), tag("warn", "possible", `${number(counts.possible)} possible`),
+    tag("good", "confirmed", `${number(counts.confirmed)} confirmed`), tag("", "dismissed", `${number(counts.dismissed)} dismissed`),
+    !sumOf(counts, "all") && (documents ? h("a.tag", { href: href("watch", { watch: watch.id }) }, `${count(documents, "document")} found and ruled out`) : h("span.muted", "Nothing found")));
 }
 
-function sighting({ name, document: page }) {
-  return h("li", { "data-key": JSON.stringify([name, page.id]) }, h("div",
-    h("h3", h("a", { href: href("cluster", { name, cluster: page.cluster, id: page.id }) }, h("bdi", title(page))), page.copy_of && [" ", h("span.tag", "copy")]),
-    excerpt(page.excerpt, name),
-    h("p.source", published(page) || h("span.muted", "Undated"), address(page))));
-}
+export const watchRow = (row) => h("li", { "data-key": row.watch.id }, record(row.watch), findings(row));
 
 const VERDICTS = { same: ["This is them", "Confirmed", "good"], different: ["A namesake", "Dismissed", "warn"], unsure: ["Withdraw", "Withdrawn", ""] };
 
@@ -159,7 +164,7 @@ export async function editWatch(old) {
       field("Identifiers", "identifiers", { value: identifiers.join("; "), placeholder: "ORCID; own site" })),
     field("Description", "description", { value: old.description, maxlength: 2000, placeholder: "Anything else that is known" }),
   ];
-  await question(old.id ? `Edit the watch ${old.id}` : "Watch a person", content, h("button.button.primary", "Watch"), (fields) => sendWatch(old, fields));
+  await question(old.id ? `Edit the watch ${old.id}` : "Watch a person", content, h("button.button.primary", old.id ? "Save" : "Watch"), (fields) => sendWatch(old, fields));
 }
 
 async function sendWatch(old, fields) {

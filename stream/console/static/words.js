@@ -27,6 +27,10 @@ export function ago(milliseconds) {
   return unit ? `${count(Math.floor(seconds / length), unit)} ago` : "just now";
 }
 
+const REGIONS = new Intl.DisplayNames("en", { type: "region" });
+
+export const country = (text) => (/^[A-Z]{2}$/.test(text) ? REGIONS.of(text) : text);
+
 export const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -13,7 +13,7 @@ def press(within, label):
 
 def confirm(page, by="sid"):
     page.get_by_label("Who is judging?").fill(by)
-    press(page, "Confirm")
+    press(page.get_by_role("dialog"), "Confirm")
 
 
 def select(page, *ids):

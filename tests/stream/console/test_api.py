@@ -24,7 +24,7 @@ from tests.stream.inspection.pages import (
 )
 
 SAME = {"name": NAME, "verdict": "same", "ids": ["glacier0", "pastry0"]}
-POSTED = ("preview", "corrections", "removals", "match", "unwatch")
+POSTED = ("preview", "corrections", "removals", "match", "unwatch", "decisions")
 
 
 def client(address):
@@ -74,12 +74,14 @@ def test_every_route_answers_as_its_description_says_and_is_in_the_manual(http, 
         "watch-list": {"search": "brandv"},
         "watch-people": {"id": MARKUP},
         "watch-judgements": {},
+        "alerts": {},
+        "alert": {"watch": MARKUP, "document": "cello0"},
     }
     described = http.get("/openapi.json").json()
-    routes = {"/healthz", *(f"/api/{path}" for path in (*questions, *POSTED))}
+    routes = {"/healthz", "/api/alerts.csv", *(f"/api/{path}" for path in (*questions, *POSTED))}
     assert set(described["paths"]) == routes
     manual = Path(__file__).parents[3].joinpath("docs/console.md").read_text()
-    assert set(re.findall(r"`(?:GET|POST) (/[\w/-]+)`", manual)) == routes
+    assert set(re.findall(r"`(?:GET|POST) (/[\w/.-]+)`", manual)) == routes
     for path, parameters in questions.items():
         response = described["paths"][f"/api/{path}"]["get"]["responses"]["200"]
         schema = response["content"]["application/json"]["schema"]

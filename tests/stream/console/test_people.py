@@ -28,7 +28,7 @@ def test_a_description_finds_its_person_or_nobody(page, visit):
     visit("name", name=DESCRIBED, tab="find")
     page.get_by_label("Description").fill(GLACIOLOGIST)
     press(page, "Find")
-    expect(page.locator(".candidate").first).to_contain_text(re.compile("Match.*Agrees.*Verna"))
+    expect(page.locator(".candidate").first).to_contain_text(re.compile("Match.*For.*Verna"))
     page.get_by_label("Description").fill("dentist, Ljubljana")
     press(page, "Find")
     expect(page.get_by_role("heading", name="Nobody here matches")).to_be_visible()
@@ -54,10 +54,12 @@ def test_a_watch_lists_new_documents_by_date_and_takes_a_verdict(page, visit, li
         expect(form.get_by_role("alert")).to_contain_text(problem)
     form.get_by_label("Born").clear()
     press(form, "Watch")
-    found = page.locator(".sightings h3 a")
+    found = page.locator(".alert h3")
     expect(found).to_have_text(["glacier1", "glacier0"])
     live.send([biography("between", "glacier", married, published="2020-09-01")])
+    press(page, "Show 1 new alert")
     expect(found).to_have_text(["glacier1", "between", "glacier0"])
+    expect(page.locator("h1")).to_have_text("Wanda Maiden")
     for whom, verdict, word in (
         (married, "A namesake", "Dismissed"),
         (name, "is them", "Confirmed"),
@@ -66,7 +68,7 @@ def test_a_watch_lists_new_documents_by_date_and_takes_a_verdict(page, visit, li
         press(card, verdict)
         confirm(page)
         expect(card.locator(".decided")).to_contain_text(f"{word} by sid")
-    expect(found).to_have_text(["glacier1", "glacier0"])
+    expect(page.locator(".alert.withdrawn h3")).to_have_text("between")
     visit("judgements")
     judged = page.locator(".panel", has_text="On watches").locator("li", has_text="crm-17")
     expect(judged).to_contain_text(["Confirmed by sid", "Dismissed by sid"])
