@@ -3,10 +3,8 @@
 Like the step, this writes to no server. The library and the worker each give it a `Shelf`.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
-from difflib import SequenceMatcher
 from typing import Protocol
 
 import msgspec
@@ -15,12 +13,9 @@ from msgspec.structs import replace
 
 from namedis.clusters.inputs import Decide, Rescreen, Watch, WatchJudgement
 from namedis.clusters.records import Report
-from namedis.dates import differ
+from namedis.clusters.watch_edits import is_another_person
 from namedis.errors import Rejected
 from namedis.watches.alerts import Alert, Event, Sighting, Status, grade, timestamp
-
-_TYPO = 0.85
-"""Names that are this alike, letter for letter, are one name and its misspelling."""
 
 
 class Lead(msgspec.Struct, frozen=True, array_like=True):
@@ -131,7 +126,7 @@ class Inbox:
                     leads[document] = replace(lead, judgement=judgement)
                     for other in set(watch.names) - {name}:
                         forwarded[other][document] = judgement
-        for document, lead in leads.items():
+        for document, lead in _sharing_rebuilt_decisions(leads).items():
             self._settle(document, lead)
         for name, judged in sorted(forwarded.items()):
             if judged:
@@ -146,7 +141,7 @@ class Inbox:
             raise Rejected("unknown_alert", detail)
         check_not_overtaken(lead, given)
         original = lead.copy_of or given.document
-        for document in sorted({given.document, original, *self._shelf.copies(self._id, original)}):
+        for document in sorted({original, *self._shelf.copies(self._id, original)}):
             each = self._shelf.lead(self._id, document)
             if each and each.in_force and not _repeats(each, given):
                 self._settle(document, replace(each, history=(*each.history, given)))
@@ -194,7 +189,8 @@ class Inbox:
         """Store a changed lead, and publish its alert if a reader would see a difference."""
         old = self._shelf.lead(self._id, document) or Lead()
         lead = _ranked(lead)
-        wanted = bool(lead.sightings) and (lead.decision != "open" or _standing(lead) > 0)
+        is_known = bool(lead.sightings and lead.sightings[0].cluster)
+        wanted = is_known and (lead.decision != "open" or _standing(lead) > 0)
         if wanted and not lead.history and lead.copy_of:
             original = self._shelf.lead(self._id, lead.copy_of)
             lead = replace(lead, history=original.history) if original else lead
@@ -229,6 +225,22 @@ class Inbox:
 def _with_sighting(lead: Lead, name: str, sighting: Sighting | None) -> Lead:
     by_name = {each.name: each for each in lead.sightings} | {name: sighting}
     return replace(lead, sightings=tuple(filter(None, by_name.values())))
+
+
+def _sharing_rebuilt_decisions(leads: dict[str, Lead]) -> dict[str, Lead]:
+    """A rebuild leaves a decision on one document, as it cannot know which others are copies."""
+    rebuilt = [(id, lead) for id, lead in leads.items() if lead.history and not lead.version]
+    if not rebuilt:
+        return leads
+    originals = {id: _ranked(lead).copy_of or id for id, lead in leads.items()}
+    shared: dict[str, list[Decide]] = defaultdict(list)
+    for id, lead in rebuilt:
+        shared[originals[id]] += lead.history
+    for id, lead in leads.items():
+        if decisions := shared.get(originals[id]):
+            history = sorted(dict.fromkeys((*lead.history, *decisions)), key=lambda each: each.at)
+            leads[id] = replace(lead, history=tuple(history))
+    return leads
 
 
 def _names_in(leads: Mapping[str, Lead]) -> set[str]:
@@ -280,42 +292,3 @@ def check_not_overtaken(lead: Lead, given: Decide) -> None:
             did = "reopened" if last.decision == "open" else last.decision
             detail = f"{last.by or 'Somebody'} {did} this alert meanwhile, at {timestamp(last.at)}."
             raise Rejected("conflict", detail)
-
-
-def is_another_person(old: Watch, new: Watch) -> bool:
-    """Whether a watch's id has been given to somebody else, rather than its details corrected.
-
-    Under a like name, that takes a contradicting birth date or identifier and nothing else in
-    common. A name may change in part, as on marriage, if some detail stays, and wholly if all do.
-
-    >>> ice = Watch("7", ("maria novak",), "glaciologist", "1971")
-    >>> is_another_person(ice, Watch("7", ("maria kovac",), "glaciologist"))
-    False
-    >>> is_another_person(ice, Watch("7", ("maria novak",), "cellist", "1990"))
-    True
-    """
-    if set(old.identifiers) & set(new.identifiers):
-        return False
-    before, after = _details(old), _details(new)
-    pairs = [(one, other) for one in old.names for other in new.names]
-    if any(SequenceMatcher(None, *pair).ratio() >= _TYPO for pair in pairs):
-        births = [(one, other) for one in _births(old) for other in _births(new)]
-        reborn = bool(births) and all(differ(*pair) for pair in births)
-        contradicts = reborn or bool(old.identifiers and new.identifiers)
-        return contradicts and bool(_words(old) and _words(new)) and not before & after
-    if any(set(one.split()) & set(other.split()) for one, other in pairs):
-        return bool(before and after) and 2 * len(before & after) < min(len(before), len(after))
-    return len(before) < 2 or before != after
-
-
-def _births(watch: Watch) -> tuple[str, ...]:
-    return tuple(filter(None, (watch.born, *watch.facts.get("born", ()))))
-
-
-def _words(watch: Watch) -> set[str]:
-    facts = (each for kind, values in watch.facts.items() if kind != "born" for each in values)
-    return set(re.findall(r"\w{3,}", " ".join((watch.description, *facts)).casefold()))
-
-
-def _details(watch: Watch) -> set[str]:
-    return {*_words(watch), *_births(watch)}

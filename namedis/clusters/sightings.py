@@ -115,9 +115,20 @@ class _Reporter:
         elif watching := state.watches.get(id):
             if request.action == "screen":
                 self._want(id, state.ids, revise=True)
-                self._drafts[id].judgements += watching.judgements
+                judged = {each.document for each in (*watching.judgements, *request.judgements)}
+                words = map(watching.last_word, sorted(judged & state.numbers.keys()))
+                self._drafts[id].judgements += (w for w in words if w.at or w.verdict != "unsure")
             for document in (*held, *(j.document for j in self._drafts[id].judgements)):
                 self._due[state.numbers[document]][id] = True
+            for number in self._with_copies(held) if request.action == "screen" else ():
+                self._due[number][id] = True
+
+    def _with_copies(self, ids: Iterable[str]) -> list[int]:
+        state = self._state
+        originals = {state.original(n) or n for n in map(state.numbers.__getitem__, ids)}
+        if not originals:
+            return []
+        return [n for n in state.ids if (state.original(n) or n) in originals]
 
     def _end(self, watch: str, kept: Set[str] = frozenset()) -> None:
         """The inbox still shows the `kept` documents, and must hear when they go."""

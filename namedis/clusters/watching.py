@@ -11,6 +11,7 @@ from namedis.clusters.judgements import Contradiction
 from namedis.clusters.records import Watching
 from namedis.clusters.state import NameState
 from namedis.clusters.updates import WatchMatch
+from namedis.clusters.watch_edits import is_another_person
 from namedis.errors import Rejected
 
 MAX_MATCHES = 200
@@ -94,7 +95,8 @@ def drop_judgements(edit: Edit, ids: Container[str]) -> None:
 
 def _changed(old: Watching | None, given: Watch | Unwatch | WatchJudgement) -> Watching | None:
     if isinstance(given, Watch):
-        return replace(old, watch=given) if old else Watching(given)
+        is_edit = old and not is_another_person(old.watch, given)
+        return replace(old, watch=given) if old and is_edit else Watching(given)
     if isinstance(given, Unwatch) or old is None:
         return None
     others = tuple(each for each in old.judgements if each.document != given.document)

@@ -66,17 +66,18 @@ class Sighting(msgspec.Struct, frozen=True, array_like=True):
 
     name: str
     document: str
-    confidence: float
-    cluster: str
-    url: str
-    title: str
-    published: str
-    meta: str
-    copy_of: str
-    mention: str
-    passage: str
-    agreeing: tuple[Evidence, ...]
-    conflicting: tuple[Evidence, ...]
+    confidence: float = 0.0
+    cluster: str = ""
+    """Empty while a rebuilt inbox waits to hear from the name."""
+    url: str = ""
+    title: str = ""
+    published: str = ""
+    meta: str = ""
+    copy_of: str = ""
+    mention: str = ""
+    passage: str = ""
+    agreeing: tuple[Evidence, ...] = ()
+    conflicting: tuple[Evidence, ...] = ()
     dormant: bool = False
     """The watch no longer has this name."""
 

@@ -56,6 +56,10 @@ def _figures(found: Status) -> Iterator[tuple[str, str]]:
         if found.watches or totals.unmatched:
             unmatched = counted(totals.unmatched, "nameless document")
             yield "Watches", f"{found.watches:,}; {unmatched} mentioned no watched name"
+        if found.watches and (alerts := found.alerts):
+            matches = counted(alerts["open_matches"], "match", "matches")
+            decided = f"{alerts['confirmed']:,} confirmed, {alerts['dismissed']:,} dismissed"
+            yield "Alerts", f"{alerts['open']:,} open ({matches}), {decided}"
         if totals.unusable:
             left_out = (f"{field} of {count:,}" for field, count in totals.unusable.items())
             yield "Unusable", f"{', '.join(left_out)} documents"

@@ -169,29 +169,32 @@ def _kafka_faults(
             yield "kafka_behind", detail
 
 
-class _Update(msgspec.Struct, frozen=True):
-    name: str
+class _Update(msgspec.Struct):
     epoch: int
     version: int
+    name: str = ""
+    watch: str = ""
 
 
 def lost_updates(store: Store, admin: Admin, servers: ServerSettings) -> Iterator[Finding]:
-    versions: dict[str, int] = {}
-    with suppress(TopicAuthorizationFailedError):
-        for update in _last_updates(admin, servers):
-            if update.epoch == store.deployment.epoch:
-                versions[update.name] = max(update.version, versions.get(update.name, 0))
+    epoch, versions = store.deployment.epoch, dict[tuple[str, str], int]()
+    for kind in ("clusters", "alerts"):
+        with suppress(TopicAuthorizationFailedError):
+            for update in _last_updates(admin, servers, kind):
+                key = ("watch", update.watch) if kind == "alerts" else ("name", update.name)
+                if update.epoch == epoch and key[1]:
+                    versions[key] = max(update.version, versions.get(key, 0))
     # A primary that has been replaced still answers, with what it had then.
     follow_sentinels(store.client)
-    for name, version in versions.items():
-        head = store.head(name)
-        if (head.epoch, head.version) < (store.deployment.epoch, version):
-            detail = f"Redis has lost writes: it lacks the published version {version} of a name."
-            yield Finding("redis_behind", name, f"{detail} {RECOVERY}")
+    for (what, id), version in versions.items():
+        head = store.head(id) if what == "name" else store.alerts.tallies([id])[0]
+        if (head.epoch, head.version) < (epoch, version):
+            lacks = f"it lacks the published version {version} of a {what}"
+            yield Finding("redis_behind", id, f"Redis has lost writes: {lacks}. {RECOVERY}")
 
 
-def _last_updates(admin: Admin, servers: ServerSettings) -> Iterator[_Update]:
-    topic = describe_topic(admin, servers.topic("clusters"))
+def _last_updates(admin: Admin, servers: ServerSettings, kind: str) -> Iterator[_Update]:
+    topic = describe_topic(admin, servers.topic(kind))
     if not (used := [each for each in (retained(admin, topic) if topic else ()) if each.end]):
         return
     with closing(connect_consumer(servers, fetch_max_wait_ms=10)) as consumer:

@@ -138,6 +138,8 @@ class Status(View):
     watches: int | None = None
     keep: int | None = None
     """The seconds after which a document expires, or 0."""
+    alerts: dict[str, int] | None = None
+    """Those in force, by decision. `open_matches` counts the open ones from 0.5."""
 
 
 def status(settings: ServerSettings, open_store: Callable[[], Store]) -> Status:
@@ -230,6 +232,7 @@ def _stored(settings: ServerSettings, store: Store, totals: Totals) -> Status:
         old_documents=totals.documents - totals.extractors.get(EXTRACTOR_VERSION, 0),
         watches=store.watches.count(),
         keep=store.deployment.keep,
+        alerts=store.alerts.totals(),
     )
 
 

@@ -21,6 +21,7 @@ from namedis.names.normal import name_hash
 from namedis.settings import Settings
 from stream.errors import Failure
 from stream.messages.work import Work, unpack_or_reject
+from stream.migrations.alerts import queue_renewals
 from stream.migrations.indexes import reindex
 from stream.migrations.names import move_names, note_moves, rename_in_watches
 from stream.migrations.routes import convert_routes
@@ -69,6 +70,7 @@ def upgrade(store: Store, admin: Admin, servers: ServerSettings, move: bool = Tr
         _start_missing_ages(store)
         _recount(store)
         reindex(store)
+        queue_renewals(store)
         write_deployment(client, prefix, replace(deployment, recovering=""))
     return moved
 

@@ -11,7 +11,7 @@ from stream.settings import ServerSettings
 from stream.store.damage import Finding, confirmed
 from stream.store.losses import Losses
 from stream.store.reader import Store
-from stream.store.recovery.checks import leftovers, model, watches
+from stream.store.recovery.checks import alerts, leftovers, model, watches
 from stream.store.recovery.checks.names import NameCheck
 
 
@@ -61,7 +61,18 @@ def audit(
         subject = f"work partition {number}"
         check(subject, partial(leftovers.check_entries, store, number))
         check_sum(subject, partial(leftovers.check_totals, store, number))
-    check_sum("the watches", partial(_check_watches, store, admin, servers))
+    at_rest = partial(_at_rest, store, admin, servers)
+    check_sum("the watches", partial(at_rest, watches.check_watches))
+    watch_ids: set[str] = set()
+
+    def list_watches() -> Iterable[Finding]:
+        watch_ids.update(watch.id for watch in store.watches)
+        return alerts.check_leftovers(store, watch_ids)
+
+    check("the alerts", list_watches)
+    for id in alerts.with_an_inbox(store, sorted(watch_ids)):
+        check(f"the alerts of {id}", partial(alerts.check_inbox, store, id))
+        check_sum("the alerts", partial(at_rest, partial(alerts.check_sightings, watch=id)))
     check("the model", partial(model.check_shares, store))
     check_sum("the model", partial(model.check_sum, store))
     report.names = len(names)
@@ -78,9 +89,11 @@ def _check_offsets(store: Store, admin: Admin, servers: ServerSettings) -> Itera
         yield Finding("retention", servers.topic("documents"), describe_losses(lost, servers))
 
 
-def _check_watches(store: Store, admin: Admin, servers: ServerSettings) -> list[Finding] | None:
-    """None while work waits, as a watch reaches its names some time after it is stored."""
-    if not (found := list(watches.check_watches(store))):
+def _at_rest(
+    store: Store, admin: Admin, servers: ServerSettings, look: Callable[[Store], Iterable[Finding]]
+) -> list[Finding] | None:
+    """None while work waits, as news takes some time to pass between a watch and its names."""
+    if not (found := list(look(store))):
         return []
     unapplied = survey(store, admin, servers).unapplied or store.directory.totals().outbox
     return None if unapplied else found

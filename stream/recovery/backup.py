@@ -16,6 +16,7 @@ from stream.store.reader import Store
 from stream.store.recovery.model import operator_choices, without_pins_of_forgotten
 from stream.store.recovery.reading import (
     all_names,
+    read_inboxes,
     read_name,
     read_partition,
     read_refusals,
@@ -39,6 +40,7 @@ class Backup:
             read_partition(store.client, store.keys, p) for p in range(store.keys.partitions)
         )
         yield from read_routing(store)
+        yield from self._inboxes()
         for name in all_names(store):
             yield from self._name(name)
         # After the names, as the replay skips a change of refusals that its name already has.
@@ -47,6 +49,12 @@ class Backup:
         self._check_undisturbed()
         census = without_pins_of_forgotten(model.census, store.client, store.keys)
         yield Trailer(self.names, self.documents, model.version, operator_choices(census).pack())
+
+    def _inboxes(self) -> Iterator[Record]:
+        try:
+            yield from read_inboxes(self._store)
+        except DAMAGE:
+            raise Failure("The alerts of a watch are damaged. Run `namedis check`.") from None
 
     def _name(self, name: str) -> Iterator[NameRecord]:
         try:

@@ -17,6 +17,7 @@ from namedis.perplexity.census import Census
 from stream.deployment.stopped import require_stopped
 from stream.errors import Failure, WrongUsage
 from stream.messages.work import send_work, unpack_or_reject
+from stream.migrations.alerts import queue_renewals
 from stream.recovery import epochs
 from stream.servers.clients import Admin, Consumer, Producer
 from stream.servers.kafka import (
@@ -36,6 +37,7 @@ from stream.store.directory import Directory
 from stream.store.keys import Keys, deployment_key
 from stream.store.model import ModelStore
 from stream.store.progress import read_progress
+from stream.store.reader import Store
 from stream.store.recovery.model import Recount
 from stream.store.recovery.notes import NotedNames, clear_spent_notes, note_keys
 from stream.store.recovery.records import NameRecord, RoutingRecord
@@ -106,10 +108,11 @@ class EpochChange:
         set_commits(self.admin, self.servers, commits)
 
     def finish(self, deployment: Deployment) -> None:
-        """Queue every noted name to be published whole, even if empty, and let workers start."""
+        """Queue every noted name and every alert to be published again, and let workers start."""
         keys = Keys(self.servers.prefix, deployment.partitions)
         for piece in chunked(self.names, 1000):
             send_work(self.producer, keys, "republish", piece)
+        queue_renewals(Store(self.client, self.servers.prefix, deployment), self.published.alerts)
         write_deployment(self.client, self.servers.prefix, replace(deployment, recovering=""))
         if stash := self.topic(STASH):
             self.admin.delete_topics([stash.name])

@@ -21,6 +21,9 @@ class _Update(msgspec.Struct):
     reset: bool = False
     clusters: list[msgspec.Raw] = []
     unread: int = 0
+    watch: str = ""
+    document: str = ""
+    event: str = ""
 
 
 @dataclass(slots=True)
@@ -30,6 +33,8 @@ class Published:
     epoch: int = 1
     names: set[str] = field(default_factory=set)
     """The names of which a consumer may hold something."""
+    alerts: dict[str, set[str]] = field(default_factory=dict)
+    """By watch, the documents for which a consumer may hold an alert."""
     bypassed: int = 0
     """The last epoch whose rebuild took messages that never reached the work topic."""
 
@@ -46,6 +51,12 @@ def read_published(admin: Admin, consumer: Consumer, servers: ServerSettings) ->
             published.names.discard(update.name)
         else:
             published.names.add(update.name)
+    for alert in _updates(admin, consumer, servers.topic("alerts")):
+        published.epoch = max(published.epoch, alert.epoch)
+        held = published.alerts.pop(alert.watch, set())
+        (held.discard if alert.event == "withdrawn" else held.add)(alert.document)
+        if held and alert.watch:
+            published.alerts[alert.watch] = held
     return published
 
 

@@ -200,7 +200,7 @@ def _moved(records: Iterable[Record], keys: Keys) -> Iterator[NameRecord | Routi
                 yield structs.replace(record, partition=number)
         elif isinstance(record, RoutingRecord):
             reached = {id: _arrived(route) for id, route in record.reached.items()}
-            yield structs.replace(record, reached=reached)
+            yield structs.replace(record.for_a_new_work_topic(), reached=reached)
 
 
 def _arrived(route: Route) -> Route:

@@ -17,6 +17,7 @@ from stream.recovery.epoch_change import EpochChange, install
 from stream.servers.clients import KafkaRecord
 from stream.servers.reading import OffsetRange, read_range, retained
 from stream.servers.topics import end_offsets, first_offsets
+from stream.store.alerts import OWN
 from stream.store.deployment import FORMAT, Deployment
 from stream.store.keys import Keys
 from stream.store.reader import Store
@@ -50,6 +51,10 @@ class Contents:
                 case NameRecord():
                     number = Keys("", deployment.partitions).partition(record.name)
                     reached[number] = max(reached[number], record.applied)
+                case RoutingRecord():
+                    for id, inbox in record.inboxes.items():
+                        number = Keys("", deployment.partitions).partition(id)
+                        reached[number] = max(reached[number], inbox.heard.get(OWN, -1) + 1)
                 case Trailer():
                     trailer = record
         return cls(deployment, partitions, reached, trailer)
@@ -121,7 +126,7 @@ def _names_and_routing(
         if isinstance(record, NameRecord):
             yield record if same_work else replace(record, applied=0)
         elif isinstance(record, RoutingRecord):
-            yield record
+            yield record if same_work else record.for_a_new_work_topic()
 
 
 def _work(change: EpochChange, contents: Contents) -> list[OffsetRange]:

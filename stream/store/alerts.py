@@ -29,6 +29,8 @@ BANDS = ("match", "possible")
 STATES: list[tuple[str, str]] = list(product(STATUSES, BANDS))
 """A decision and a band, the most urgent first. An entry begins with its state's place here."""
 RULED_OUT = ("ruled_out", "")
+OWN = ""
+"""In `Tally.heard`, the watch's own partition: the sender of decisions and of changes to it."""
 MAX_COPIES = 200
 """A row lists no more copies than this."""
 
@@ -133,6 +135,12 @@ class Alerts:
             counts[state] += count
         return counts
 
+    def totals(self) -> dict[str, int]:
+        """All alerts in force by decision, and the `open_matches` among them."""
+        counts = self.counts(AlertQuery())
+        by_decision = {each: sum(counts[each, band] for band in BANDS) for each in STATUSES}
+        return {"open_matches": counts["open", "match"], **by_decision}
+
     def counts_of(self, watches: Sequence[str]) -> list[dict[tuple[str, str], int]]:
         """For each watch, its alerts by decision and band, and its documents `RULED_OUT`."""
         starts = [*(b"%d " % n for n in range(len(STATES))), b"x "]
@@ -160,7 +168,7 @@ class Alerts:
 
     def copies(self, watch: str, original: str) -> list[str]:
         (entries,) = self._ask([_listing(self._copies_range(watch, original), -1)])
-        return [_identity(each)[1] for each in entries]
+        return [identity_of(each)[1] for each in entries]
 
     def whole(self, watch: str) -> WholeInbox:
         keys = self._keys
@@ -173,7 +181,7 @@ class Alerts:
 
     def _found(self, query: AlertQuery, after: bytes, size: int) -> Iterator[_Found]:
         for entries in chunked(self._entries(query, after, size), size):
-            ids = list(map(_identity, entries))
+            ids = list(map(identity_of, entries))
             found = [
                 _Found(entry, *id, lead)
                 for entry, id, lead in zip(entries, ids, self.leads(ids), strict=True)
@@ -214,7 +222,7 @@ class Alerts:
     def _rows(self, found: Sequence[_Found], query: AlertQuery | None) -> list[AlertRow]:
         ranges = [self._copies_range(each.watch, each.document) for each in found if query]
         listed = self._ask(_listing(each, MAX_COPIES) for each in ranges)
-        ids = [_identity(entry) for entries in listed for entry in entries]
+        ids = [identity_of(entry) for entries in listed for entry in entries]
         copies: dict[tuple[str, str], list[tuple[str, Lead]]] = {}
         for (watch, id), lead in zip(ids, self.leads(ids), strict=True):
             if lead and query and query.finds(lead):
@@ -292,7 +300,8 @@ def is_open(lead: Lead | None) -> bool:
     return bool(lead and lead.in_force and lead.decision == "open")
 
 
-def _identity(entry: bytes) -> tuple[str, str]:
+def identity_of(entry: bytes) -> tuple[str, str]:
+    """The watch and the document of an index entry."""
     watch, document = orjson.loads(entry[entry.index(b"[") :])
     return watch, document
 

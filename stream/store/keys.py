@@ -69,7 +69,7 @@ PARTITION_PARTS = (
 MODEL_PARTS = ("current", "shares", "counted", "cycle", "lease", "persons_lease")
 """All that is kept of the background model."""
 
-RECOVERY_PARTS = ("names", "rebuild", "upgrade")
+RECOVERY_PARTS = ("names", "rebuild", "inboxes", "upgrade")
 """What a restore, rebuild or upgrade keeps until it has finished."""
 
 

@@ -17,7 +17,7 @@ from namedis.clusters.records import Report
 from namedis.inbox import Inbox, Lead, Tally
 from namedis.names.normal import name_hash
 from stream.messages.work import Work
-from stream.store.alerts import is_open, lead_commands, tally_commands
+from stream.store.alerts import OWN, is_open, lead_commands, tally_commands
 from stream.store.batch import Batch
 from stream.store.outbox import OutboxMessage
 from stream.store.reader import Store
@@ -29,8 +29,6 @@ _RECORD_BYTES = 500_000
 _SIGHTINGS_A_REPORT = 20
 _IDS_A_REPORT = 200
 _IDS_A_REQUEST = 2000
-_OWN_PARTITION = ""
-"""In `Tally.heard`, the sender of decisions and of changes to the watch."""
 
 
 class _Reports(msgspec.Struct, array_like=True):
@@ -73,10 +71,10 @@ class BatchInboxes:
         """Apply a `report`, a `decide` or a `renew`. Raises `Rejected`."""
         if work.kind == "decide":
             decision = msgspec.json.decode(work.body, type=Decide)
-            return self._change(work, work.id, _OWN_PARTITION, offset, Inbox.decide, decision)
+            return self._change(work, work.id, OWN, offset, Inbox.decide, decision)
         if work.kind == "renew":
             held = msgspec.json.decode(work.body, type=frozenset[str])
-            return self._change(work, work.id, _OWN_PARTITION, offset, Inbox.renew, held)
+            return self._change(work, work.id, OWN, offset, Inbox.renew, held)
         body, requests = _unpack(work), []
         for watch, own in map_reduce(body.reports, lambda each: each.watch).items():
             sender = name_hash(own[0].name)[:16]
@@ -88,7 +86,7 @@ class BatchInboxes:
         old, self._watches[work.id] = self.watch(work.id), new
         if old is None:
             return []
-        return self._change(work, work.id, _OWN_PARTITION, offset, Inbox.change_watch, old, new)
+        return self._change(work, work.id, OWN, offset, Inbox.change_watch, old, new)
 
     def watch(self, id: str) -> Watch | None:
         self._load_watches([id])

@@ -9,6 +9,7 @@ from stream.deployment.agreement import require_agreement
 from stream.monitoring import metrics
 from stream.monitoring.health import Health
 from stream.servers.redis import ERRORS, memory_ratio
+from stream.store.alerts import AlertQuery
 from stream.store.deployment import read_deployment
 from stream.store.heartbeats import Heartbeat, beat, worker_id
 from stream.store.model import ModelStore
@@ -62,6 +63,8 @@ class Monitor:
         for number, partition in self._assigner.partitions.items():
             self._redis.retry(sound_progress, client, keys, number, partition.progress)
         metrics.REDIS_MEMORY.set(self._redis.retry(memory_ratio, client))
+        for state, count in self._redis.retry(self._store.alerts.counts, AlertQuery()).items():
+            metrics.ALERTS.labels(*state).set(count)
 
     def check_agreement(self) -> None:
         try:

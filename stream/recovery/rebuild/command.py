@@ -21,6 +21,7 @@ from stream.migrations.upgrade import current_settings
 from stream.processes import cores, map_in_order
 from stream.recovery.epoch_change import EpochChange
 from stream.recovery.rebuild import gathering
+from stream.recovery.rebuild.inboxes import note_inboxes
 from stream.recovery.rebuild.names import NameBuilder
 from stream.recovery.rebuild.previous import PreviousState
 from stream.recovery.rebuild.replacing import replace_state
@@ -112,6 +113,7 @@ def rebuild(
         seen = _build_names(builder, track(spool.histories(state), "Clustering", None), spool)
         settle_routes(spool, state)
         gathering.note_previous(change, spool, state)
+        note_inboxes(change)
         built = (builder.without(each, spool.removals(each.name)) for each in spool.names())
         unseen = _unseen(state, seen, keys)
         rejected = replace_state(change, wanted, ranges, spool, model, built, unseen)

@@ -8,6 +8,7 @@ from more_itertools import chunked
 from namedis.background.model import Model
 from stream.messages.work import Work
 from stream.recovery.epoch_change import EpochChange, install
+from stream.recovery.rebuild.inboxes import rebuilt_inboxes
 from stream.recovery.rebuild.spool import Spool
 from stream.servers.reading import OffsetRange
 from stream.servers.topics import committed_offsets, end_offsets
@@ -41,7 +42,7 @@ def replace_state(
     for number, offset in starts.items():
         writer.partition(PartitionRecord(number, offset, sources))
     routes = (RoutingRecord(reached=dict(piece)) for piece in chunked(spool.routes(), 1000))
-    records = chain(routes, refusals, _with_watches(names))
+    records = chain(routes, refusals, _with_watches(names), rebuilt_inboxes(change, spool))
     install(change, writer, records, model.version, operator_choices(model.census))
     rejected = _queue_rejections(change, spool.rejections())
     change.finish(deployment)

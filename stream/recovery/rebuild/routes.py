@@ -79,6 +79,8 @@ def _relayed(router: Router, event: Event) -> list[Work]:
     work = event.work
     if work.kind == "relay":
         return work.parts()
+    if not work.is_routed:
+        return []
     with suppress(Rejected):
         deliveries = router.route(work.routable())
         return [Work.of(name, given, work.source, work.payload) for name, given in deliveries]

@@ -156,6 +156,14 @@ class Spool:
         for (key,) in self._run("SELECT DISTINCT key FROM routed WHERE key != 'D'"):
             yield key[1:], list(map(_event, self._rows("routed", key)))
 
+    def watch_ids(self) -> set[str]:
+        """The id of every watch that a message names."""
+        keys = self._run("SELECT DISTINCT key FROM routed WHERE key >= 'W' AND key < 'X'")
+        return {key[1:] for (key,) in keys}
+
+    def of_watch(self, id: str) -> list[Event]:
+        return list(map(_event, self._rows("routed", f"W{id}")))
+
     def routes(self) -> Iterator[tuple[str, Route]]:
         for id, packed in self._run("SELECT id, packed FROM routes"):
             if (route := msgspec.msgpack.decode(packed, type=Route)).copies:

@@ -29,8 +29,10 @@ class NotedNames:
 class Notes:
     """A hash for one command's own use."""
 
-    def __init__(self, client: Redis, prefix: str, command: Literal["rebuild", "upgrade"]) -> None:
-        self._client, self._key = client, recovery_key(prefix, command)
+    def __init__(
+        self, client: Redis, prefix: str, part: Literal["rebuild", "inboxes", "upgrade"]
+    ) -> None:
+        self._client, self._key = client, recovery_key(prefix, part)
 
     def write(self, values: Iterable[tuple[str, bytes]]) -> None:
         """Replace all values."""

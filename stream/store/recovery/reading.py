@@ -7,12 +7,13 @@ from typing import Any
 from more_itertools import chunked
 from redis import Redis
 
+from namedis.inbox import Tally
 from stream.errors import Failure
 from stream.store.ages import sent_times
 from stream.store.keys import Keys
 from stream.store.outbox import OutboxMessage
 from stream.store.reader import Store
-from stream.store.recovery.records import NameRecord, PartitionRecord, RoutingRecord
+from stream.store.recovery.records import InboxRecord, NameRecord, PartitionRecord, RoutingRecord
 
 _DERIVED = ("documents", "clusters", "extractor:", "rejected:")
 _WHOLE = """#!lua flags=no-writes
@@ -47,6 +48,15 @@ def read_routing(store: Store) -> Iterator[RoutingRecord]:
     for number, key in enumerate(store.keys.of_all("routes")):
         for unconverted in chunked(store.client.hscan_iter(key, count=_PAGE), _PAGE):
             yield RoutingRecord(number, routes=dict(unconverted))
+
+
+def read_inboxes(store: Store) -> Iterator[RoutingRecord]:
+    """Call this after `read_routing`, so that no inbox is older than its watch."""
+    for ids in chunked((watch.id for watch in store.watches), _PAGE):
+        for id, tally in zip(ids, store.alerts.tallies(ids), strict=True):
+            if tally != Tally():
+                whole = store.alerts.whole(id)
+                yield RoutingRecord(inboxes={id: InboxRecord(whole.leads, whole.tally.heard)})
 
 
 def read_refusals(store: Store) -> Iterator[RoutingRecord]:

@@ -3,10 +3,13 @@
 These are stored formats: a new field needs a default. Nothing that can be derived is kept.
 """
 
+from typing import Self
+
 import msgspec
 
 from namedis.clusters.inputs import Watch
 from namedis.clusters.packed_name import PackedName
+from namedis.inbox import Lead
 from namedis.routing import Route
 
 
@@ -36,6 +39,14 @@ class NameRecord(PackedName, frozen=True, kw_only=True, tag="name"):
     """When each document was last sent, in milliseconds since 1970."""
 
 
+class InboxRecord(msgspec.Struct, frozen=True):
+    """A watch's inbox at one moment, which may be later than its partition's."""
+
+    leads: dict[str, Lead]
+    heard: dict[str, int] = {}
+    """The replay skips each sender's records up to these."""
+
+
 class RoutingRecord(msgspec.Struct, frozen=True, tag="routing"):
     """A piece of what decides where documents go, and belongs to no listed name."""
 
@@ -45,5 +56,12 @@ class RoutingRecord(msgspec.Struct, frozen=True, tag="routing"):
     """Format 2's routes, as its partition stored them. The upgrade converts them."""
     refusals: dict[str, list[str]] = {}
     """By the hash of their name."""
+    inboxes: dict[str, InboxRecord] = {}
+    """By the id of their watch."""
+
+    def for_a_new_work_topic(self) -> Self:
+        inboxes = {id: InboxRecord(each.leads) for id, each in self.inboxes.items()}
+        return msgspec.structs.replace(self, inboxes=inboxes)
+
     reached: dict[str, Route] = {}
     """The route of each nameless document, by its id."""

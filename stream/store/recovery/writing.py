@@ -10,9 +10,11 @@ from redis import Redis
 
 from namedis.clusters.records import Change, Head, PersonTies
 from namedis.clusters.state import NameState
+from namedis.inbox import Tally
 from namedis.names.normal import name_hash
 from namedis.routing import Route
 from stream.store import changes
+from stream.store.alerts import is_open, lead_commands, tally_commands
 from stream.store.changes import Command, Summary
 from stream.store.encoding import pack_tombstone
 from stream.store.keys import Keys
@@ -112,6 +114,11 @@ class Writer:
         for id, route in record.reached.items():
             self._run(route_commands(self._keys, id, Route(), route))
         self._set(record.partition, "routes", record.routes)
+        for id, inbox in record.inboxes.items():
+            for document, lead in inbox.leads.items():
+                self._run(lead_commands(self._keys, id, document, None, lead))
+            tally = Tally(open=sum(map(is_open, inbox.leads.values())), heard=inbox.heard)
+            self._run(tally_commands(self._keys, id, tally))
         for hashed, members in record.refusals.items():
             key = self._keys.of_partition(record.partition, f"refusals:{hashed}")
             self._queue("SADD", key, members)
