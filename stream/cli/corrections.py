@@ -6,6 +6,7 @@ import sys
 
 from namedis.errors import Rejected
 from namedis.names.normal import checked_name
+from namedis.text.surrogates import well_formed
 from stream.cli.server_options import add_server_options, server_settings
 from stream.errors import WrongUsage
 from stream.messages.decoding import Record
@@ -60,6 +61,10 @@ def run(arguments: argparse.Namespace) -> int:
             command |= {"name": None, "names": names}
     except Rejected as error:
         raise WrongUsage(error.detail) from None
+    if watch := vars(arguments).get("watch"):
+        from stream.cli.overruling import tell_of_reversal
+
+        tell_of_reversal(servers, names[0], well_formed(watch), arguments.ids[0], arguments.command)
     send_commands(servers, commands)
     doubt = " If it cannot, `namedis rejected` says why." if command["ids"] else ""
     whom = printable(", ".join(dict.fromkeys(names)))

@@ -9,6 +9,7 @@ from namedis.errors import Rejected
 from stream.cli.fact_options import add_fact_options
 from stream.cli.input_options import add_encoding_option
 from stream.cli.listing import counted
+from stream.cli.overruling import tell_of_edits
 from stream.cli.problems import Problems
 from stream.cli.server_options import add_server_options, server_settings
 from stream.cli.watch_lists import LIST_FORMATS, add_list_mapping, listed_watches
@@ -38,6 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     servers, problems = server_settings(arguments), Problems()
     watches = [_one(arguments)] if arguments.file is None else _listed(arguments, problems)
+    tell_of_edits(servers, watches)
     with open_sender(servers, problems.reject) as sender:
         for watch in watches:
             message = encode({"op": "watch", **watch_fields(watch)})

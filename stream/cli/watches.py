@@ -4,11 +4,13 @@ import argparse
 import sys
 from collections.abc import Iterable, Iterator
 
+from namedis.clusters.inputs import WatchJudgement
 from namedis.text.surrogates import well_formed
 from stream.cli.listing import columns
 from stream.cli.server_options import server_settings
 from stream.cli.view_output import (
     add_view_options,
+    ago,
     evidence_facts,
     facts,
     percent,
@@ -34,6 +36,8 @@ def run(arguments: argparse.Namespace) -> int:
     catalog = Catalog(server_settings(arguments))
     if arguments.id is not None:
         print_view(watched(catalog, well_formed(arguments.id), _DOCUMENTS), _one, arguments.json)
+        if not arguments.json:
+            print_view(_past_judgements(catalog, well_formed(arguments.id)), _past, as_json=False)
         return 0
     found = list(_listed(catalog, well_formed(arguments.after), arguments.limit))
     print_view(found, _all, arguments.json)
@@ -47,6 +51,19 @@ def _listed(catalog: Catalog, after: str, limit: int | None) -> Iterator[Watched
     while left and (page := watches(catalog, after, min(left, 1000))):
         yield from page
         after, left = page[-1].watch.id, left - len(page)
+
+
+def _past_judgements(catalog: Catalog, id: str) -> list[WatchJudgement]:
+    with catalog.reading():
+        store = catalog.store.watches
+        names = [name for watch in store.get([id]) if watch for name in watch.names]
+        copies = filter(None, store.copies([(name, id) for name in names]))
+    return sorted({each for held in copies for each in held.earlier}, key=lambda each: each.at)
+
+
+def _past(judgements: list[WatchJudgement]) -> Iterator[str]:
+    if rows := [(each.verdict, each.by, ago(each.at), each.document) for each in judgements]:
+        yield from ("", *columns(("Replaced or withdrawn", "By", "When", "Document"), rows))
 
 
 def _all(found: list[Watched]) -> Iterable[str]:

@@ -147,6 +147,7 @@ def test_the_least_rights_in_the_manual_are_enough_for_a_crawler_and_a_follower(
             allow(root, kind, prefix, "ALL", user="nobody")
         allow(root, "TOPIC", f"{prefix}.documents", "WRITE", pattern=Patterns.LITERAL)
         allow(root, "TOPIC", f"{prefix}.clusters", "READ", pattern=Patterns.LITERAL)
+        allow(root, "TOPIC", f"{prefix}.alerts", "READ", pattern=Patterns.LITERAL)
         limited = secured(stack, tmp_path, prefix=prefix)
         with Producer(**asdict(limited.settings)) as crawler:
             crawler.watch("w", ["Ada Quill"])
@@ -158,4 +159,9 @@ def test_the_least_rights_in_the_manual_are_enough_for_a_crawler_and_a_follower(
             with Follower(**start, **asdict(limited.settings)) as follower:
                 *_, last = follower.changes(wait=False)
             assert (last.name, last.version) == ("ada quill", 3)
+        root.send([{"op": "same", "name": "Ada Quill", "ids": ["2"], "watch": "w"}])
+        worker.catch_up()
+        with Follower(**asdict(limited.settings)) as follower:
+            *_, change = follower.alerts(wait=False, offsets={})
+        assert (change.alert.document, change.alert.confidence) == ("2", 1)
         assert "Authorization" in limited.run("check").stderr

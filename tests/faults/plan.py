@@ -15,7 +15,7 @@ FROZEN_AT = [f"{step}.before" for step in ("commit", "publish", "forward", "trim
 SERVERS = ["Kafka", "Redis"]
 PARTED_FROM = [*SERVERS, "Kafka and Redis"]
 BROKERS = ["leader", "coordinator", "controller"]
-TOPICS = ["work", "clusters", "rejected"]
+TOPICS = ["work", "clusters", "alerts", "rejected"]
 
 
 class Fault(NamedTuple):

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from dataclasses import asdict, replace
 
 import jsonschema
@@ -157,3 +158,13 @@ def test_the_clients_and_the_commands_decide_and_follow(deployment):
         assert list(follower.alerts(wait=False, offsets=first.offsets)) == [second]
     following.wait_for("confirmed by bo")
     assert run(deployment, "decide", "w", "nothing", "open").status == 1
+
+    judge = [NAME, "ice", "--watch", "w", "--by"]
+    for verdict, by in (("same", "ada"), ("unsure", "bo")):
+        told = run(deployment, verdict, *judge, by).output
+        deployment.settle()
+    assert "overrules `same`, which ada judged" in told
+    assert re.search(r"same +ada .*\nunsure +bo ", run(deployment, "watches", "w").output)
+    edit = ["watch", "w", "--description", "dentist", "--name"]
+    assert "w keeps what was judged or decided of 1" in run(deployment, *edit, NAME).output
+    assert "w now stands for another person" in run(deployment, *edit, "Ivo Brezar").output
