@@ -229,7 +229,7 @@ def _with_sighting(lead: Lead, name: str, sighting: Sighting | None) -> Lead:
 
 def _sharing_rebuilt_decisions(leads: dict[str, Lead]) -> dict[str, Lead]:
     """A rebuild leaves a decision on one document, as it cannot know which others are copies."""
-    rebuilt = [(id, lead) for id, lead in leads.items() if lead.history and not lead.version]
+    rebuilt = [(id, lead) for id, lead in leads.items() if lead.history and not lead.raised]
     if not rebuilt:
         return leads
     originals = {id: _ranked(lead).copy_of or id for id, lead in leads.items()}
