@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 from dataclasses import replace
 
-from namedis.clusters import screening
+from namedis.clusters import screening, watch_edits
 from namedis.clusters.caches import LiveName
 from namedis.clusters.edit import Edit
 from namedis.clusters.inputs import Rescreen, Unwatch, Verdict, Watch, WatchJudgement
@@ -11,7 +11,6 @@ from namedis.clusters.judgements import Contradiction
 from namedis.clusters.records import Watching
 from namedis.clusters.state import NameState
 from namedis.clusters.updates import WatchMatch
-from namedis.clusters.watch_edits import is_another_person
 from namedis.errors import Rejected
 
 MAX_MATCHES = 200
@@ -95,7 +94,7 @@ def drop_judgements(edit: Edit, ids: Container[str]) -> None:
 
 def _changed(old: Watching | None, given: Watch | Unwatch | WatchJudgement) -> Watching | None:
     if isinstance(given, Watch):
-        is_edit = old and not is_another_person(old.watch, given)
+        is_edit = old and not watch_edits.is_another_person(old.watch, given)
         return replace(old, watch=given) if old and is_edit else Watching(given)
     if isinstance(given, Unwatch) or old is None:
         return None
