@@ -34,7 +34,7 @@ _BLEND = Blend()
 _TITLE = 120
 _MAX_RANK = 2**62
 _ALL_RUNS, _NEAREST_RUNS = 100, 60
-"""Capitalised words in runs. Nine news articles in ten have fewer than the first number."""
+"""Capitalised words in runs. Of 100 news articles, 98 have no more than the first number."""
 
 
 class Analysis:

@@ -16,7 +16,7 @@ from namedis.pages import converter
 from namedis.pages.page import BLOCK, Page
 
 MAX_WAIT_SECONDS = 10
-"""The converter limits its own CPU time. This limit is for one that gets no CPU at all."""
+"""The converter limits its own CPU time. This limit is for one that gets none, and for Windows."""
 
 
 class _Converter:
@@ -37,7 +37,7 @@ class _Converter:
             timer = threading.Timer(MAX_WAIT_SECONDS, process.kill)
             timer.start()
             try:
-                with suppress(BrokenPipeError):
+                with suppress(OSError):  # A closed pipe is EPIPE, or on Windows EINVAL.
                     messages = list(_exchange(process, content))
             finally:
                 timer.cancel()
@@ -49,7 +49,7 @@ class _Converter:
     def stop(self) -> None:
         process, self._process = self._process, None
         if process:
-            with suppress(BrokenPipeError), process:
+            with suppress(OSError), process:
                 process.kill()
 
     def _running(self) -> "subprocess.Popen[bytes]":
@@ -69,7 +69,7 @@ def read_attachment(content: bytes) -> Page:
     texts = [one[1:].decode(errors="replace") for one in messages if one[:1] == converter.TEXT]
     blocks = filter(None, map(str.strip, BLOCK.join(texts).split(BLOCK)))
     if body := BLOCK.join(blocks):
-        return Page("", "", body)
+        return Page("", "", body, cut=messages[-1] != converter.DONE)
     cause = messages[-1][1:].decode() if messages else "a file that is damaged or too slow to read"
     return Page("", "", "", unreadable=cause)
 

@@ -8,7 +8,6 @@ import numpy as np
 from namedis.pages.furniture import find_furniture, find_headlines
 from namedis.pages.links import read_links
 from namedis.pages.markup import Pieces, cut_pieces, join_pieces
-from namedis.pages.microdata import microdata_persons
 from namedis.pages.notices import has_notice, without_notices
 from namedis.pages.page import BLOCK, Page
 from namedis.pages.phrases import names_somebody
@@ -52,8 +51,9 @@ def read_html(html: str, url: str = "", title: str = "") -> Page | None:
         has_blocks=True,
         canonical=_absolute(canonical or metadata.url, url),
         published=metadata.published,
-        persons=metadata.persons + microdata_persons(tags),
+        persons=metadata.persons,
         links=links,
+        cut=tags.cut,
     )
 
 

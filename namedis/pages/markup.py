@@ -19,9 +19,10 @@ BLOCK_TAGS = name_table(
     section summary table td th tr ul"""
 )
 _IN_WORD_TAGS = name_table(
-    "! a abbr acronym b bdi big em font i ins mark s small span strong u wbr"
+    "! a abbr acronym b bdi big em font i ins mark rb rp rt rtc ruby s small span strong u wbr"
 )
-_ANCHOR = name_hash("a")
+_ANCHOR, _RUBY = name_hash("a"), name_hash("ruby")
+_READINGS, _RUBY_PARTS = name_table("rp rt rtc"), name_table("rb rp rt rtc ruby")
 
 # What lies between two pieces of text is described by these bits, in a byte that is below any text.
 _OPEN, _CLOSE, _SPACE, _LINE, _BLOCK = 1, 2, 4, 8, 16
@@ -66,12 +67,23 @@ def cut_pieces(tags: Tags) -> Pieces:
     bits[1:][anchors[1:] & (bits[1:] == _OPEN) & (bits[:-1] == _CLOSE) & (lengths[:-1] == 1)] = (
         _SPACE
     )
+    if len(tags.opening(_RUBY)):
+        text[_in_readings(tags).repeat(lengths)] = _OPEN
     text[offsets] = bits
     sizes = np.add.reduceat(text > 32, offsets, dtype=np.intp)
     blocks = (bits == _BLOCK).cumsum()
     linked = tags.inside((anchors & ~tags.closing).nonzero()[0])
     in_links = np.bincount(blocks, sizes * np.where(linked, 1, -4)) > 0
     return Pieces(text, lengths, sizes, blocks, in_links[blocks])
+
+
+def _in_readings(tags: Tags) -> Flags:
+    """For each tag, whether the text after it is the small print that spells out ruby's base."""
+    # The end tags of readings may be left out, so the last tag that could end one decides.
+    deciding = (_RUBY_PARTS | BLOCK_TAGS).take(tags.names)
+    last = np.maximum.accumulate(np.arange(len(deciding)) * deciding)
+    readings: Flags = (_READINGS.take(tags.names) & ~tags.closing)[last]
+    return readings
 
 
 def join_pieces(pieces: Pieces, dropped: Flags) -> str:

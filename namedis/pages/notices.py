@@ -1,5 +1,6 @@
 """Drop the blocks whose words show them to be furniture, however they are marked up."""
 
+import re
 from bisect import bisect
 from itertools import compress, groupby, pairwise
 
@@ -17,18 +18,29 @@ _REACH = 200
 _CHARACTERS_PER_PHRASE = 70
 """A notice has a listed phrase at least this often. Prose on the same topic has fewer."""
 _CHARACTERS_PER_LABEL = 100
+_TEASER_OPENING = re.compile(r"(?:^|[\f\v\n])(\W{0,3})\Z")
+_TEASER = re.compile(
+    r" ?(?:[:：>»|–—]+ ?[^\s:][^\f\v\n]{0,200}"
+    r"|[:：]?\f[^\f\v]{1,200}(?:\v[^\f\v]{1,200})+"
+    r"|[:：] ?[\f\v\n][^\f\v\n]{0,200}[^\f\v\n.。])(?=[\f\v\n]|\Z)"
+)
+"""After a label: the rest of its line, a run of links, or one more line that is no sentence."""
 
 
 def without_notices(body: str) -> str:
-    """The body without notices about cookies, subscriptions or scripts, and without menus.
+    """The body without notices about cookies, subscriptions or scripts, menus and teasers.
 
     >>> without_notices("We use cookies to improve your experience.\\fAna Ruiz bakes cookies.")
     'Ana Ruiz bakes cookies.'
     """
     text = plain(body[:MAX_SEARCHED])
-    found = find_phrases(text, ("notices", "topics"))[:_MAX_SUSPECTS]
-    suspects = [one.start for one in found if one.kind == "notices" or _has_appeal(text, one.start)]
-    edits = dict.fromkeys(_menus(text), "")
+    found = find_phrases(text, ("notices", "topics", "teasers"))[:_MAX_SUSPECTS]
+    suspects = [
+        start
+        for kind, _, start in found
+        if kind == "notices" or (kind == "topics" and _has_appeal(text, start))
+    ]
+    edits = dict.fromkeys([*_menus(text), *_teasers(text, found)], "")
     for start, end in _blocks_at(text, suspects):
         if (left := _own_sentences(body[start:end])) != body[start:end]:
             edits.setdefault((start, end), left)
@@ -98,6 +110,18 @@ def _blocks_at(text: str, places: list[int]) -> list[tuple[int, int]]:
             after = text.find(". ", place + _LONGEST_NOTICE, end)
             end = after + 1 if after >= 0 else end
             spans.append((before + 2 if before >= 0 else start, end))
+    return spans
+
+
+def _teasers(text: str, phrases: list[Phrase]) -> list[tuple[int, int]]:
+    """The headlines of other articles: after "Read more:" in its block, or as links below it."""
+    spans = []
+    for kind, label, start in phrases:
+        opening = (
+            _TEASER_OPENING.search(text, max(start - 4, 0), start) if kind == "teasers" else None
+        )
+        if opening and (teaser := _TEASER.match(text, start + len(label))):
+            spans.append((opening.start(1), teaser.end()))
     return spans
 
 

@@ -6,7 +6,7 @@ from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.pages.attachments import read_attachment
 from namedis.pages.binary import file_format, is_attachment, is_noise
-from namedis.pages.decoding import to_text, unescape
+from namedis.pages.decoding import to_text, without_markup
 from namedis.pages.html import read_html
 from namedis.pages.notices import without_notices
 from namedis.pages.page import BLOCK, Page
@@ -28,9 +28,8 @@ def read_page(document: Document) -> Page:
     A body that is a wall or cannot be read gives way to the crawler's title and snippet. Raises
     `Rejected` if there are none. The words of `facts` are the last block, and count like any other.
     """
-    # Search engines hand out titles and snippets with their entities still in them.
-    title = unescape(well_formed(document.title[:MAX_TITLE]))
-    snippet = unescape(well_formed(document.snippet[:MAX_SNIPPET]))
+    title = without_markup(well_formed(document.title[:MAX_TITLE]))
+    snippet = without_markup(well_formed(document.snippet[:MAX_SNIPPET]))
     page = _read_body(document, title, snippet)
     facts = document.worded_facts
     if page is None:
@@ -73,7 +72,7 @@ def _read_body(document: Document, title: str, snippet: str) -> Page | None:
         return Page("", "", "", unreadable="binary data")
     if document.html:
         return read_html(body, document.url, title)
-    text = _paragraphs(well_formed(body))
+    text = _paragraphs(without_markup(well_formed(body)))
     headed = is_wall_title(title)
     if is_wall(text or (snippet if headed else ""), headed):
         return None

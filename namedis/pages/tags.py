@@ -5,7 +5,7 @@ of tags or attributes. This takes linear time over any input, and no Python step
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -45,6 +45,8 @@ class Tags:
     names: NDArray[np.uint16]
     """A hash of the letters that begin each name, so `h1` and `h2` are both `h`."""
     closing: Flags
+    cut: bool = False
+    """The page goes on after `MAX_TAGS`."""
 
     def opening(self, name: int) -> Places:
         """The start tags with this `name_hash`."""
@@ -109,7 +111,7 @@ def find_tags(html: bytes) -> Tags:
     source = np.frombuffer(padded, np.uint8)
     brackets = (source | 2 == ord(">")).nonzero()[0]  # "<" differs from ">" in that one bit.
     if len(brackets) > 2 * MAX_TAGS + 4:
-        return find_tags(padded[len("<!>") : brackets[2 * MAX_TAGS + 2]])
+        return replace(find_tags(padded[len("<!>") : brackets[2 * MAX_TAGS + 2]]), cut=True)
     opens = source.take(brackets) == ord("<")
     tags = (opens & _OPENS_TAG.take(source.take(brackets + 1))).nonzero()[0]
     starts, ends = brackets[tags], brackets[tags + 1] + 1

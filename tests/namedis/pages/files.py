@@ -23,10 +23,10 @@ def pdf(lines, pages=1, drawing=b"", trailer=b""):
     return b"%%PDF-1.4\n%strailer\n<</Root 1 0 R%s>>\n%%%%EOF" % (body, trailer)
 
 
-def docx(paragraphs, xml="", header=""):
+def docx(paragraphs, xml="", **parts):
     runs = "".join(f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>" for text in paragraphs)
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for part, inner in (("document", runs + xml), ("header1", header)):
+        for part, inner in {"document": runs + xml, **parts}.items():
             archive.writestr(f"word/{part}.xml", f'<w:x xmlns:w="{WORD}">{inner}</w:x>')
     return content.getvalue()

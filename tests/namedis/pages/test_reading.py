@@ -87,3 +87,40 @@ def test_a_binary_body_is_named_however_it_was_decoded(start, named):
         body(title="CV", text=raw.decode(errors="replace")),
     ):
         assert (page.body, page.unreadable) == ("", named)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "山田<ruby>太郎<rp>(</rp><rt><b>た</b> ろう</rt><rp>)</rp></ruby>です",
+        "<ruby><rb>山<rt>やま<rb>田<rt>だ</ruby>太郎です",
+    ],
+)
+def test_the_reading_above_a_name_does_not_part_it(html):
+    assert body(html=html).body == "山田太郎です"
+
+
+def test_plain_text_loses_the_markup_that_a_feed_left_in_it():
+    text = "<p>Siobh&aacute;n O&#8217;Rourkey</p>&lt;p&gt;AT&T &notes; 1 < 2 <i@a.test>&lt;/p&gt;"
+    page = body(title="Vet Ren&amp;eacute;e", snippet="<b>Gareth</b> <em>Pumphrey</em>", text=text)
+    assert (page.title, page.snippet) == ("Vet Renée", "Gareth Pumphrey")
+    assert page.body.split() == "Siobhán O’Rourkey AT&T &notes; 1 < 2 <i@a.test>".split()  # noqa: SIM905
+
+
+@pytest.mark.parametrize(
+    "teaser",
+    [
+        "<p><strong>READ MORE:</strong> <a href=/x>David Smith grows record marrow</a></p>",
+        "<p>► Lesen Sie auch: David Smith erntet einen Kürbis</p>",
+        "<h3>Related</h3><li><a href=/x>David Smith wins</a><li><a href=/y>Ana Ruiz too</a>",
+        "<p>Читайте также:<p><a href=/x>Дэвид Смит вырастил тыкву</a>",
+    ],
+)
+def test_a_teaser_for_another_article_is_dropped(teaser):
+    own = ["Sam Reddy was banned.", "Related charges: fraud.", "See also:", "He will appeal."]
+    html = f"<p>{own[0]}</p>{teaser}<p>{'<p>'.join(own[1:])}"
+    assert body(html=html).body == "\f".join(own)
+
+
+def test_a_page_of_too_many_tags_is_marked_as_cut():
+    assert body(html="<p>Ice" + "<b>" * 260_000).cut

@@ -3,6 +3,8 @@ import json
 import pytest
 
 from namedis import Document
+from namedis.claims import unpack_claims
+from namedis.evidence.extract import extract
 from namedis.pages.page import BLOCK, Hyperlink
 from namedis.pages.reading import read_page
 
@@ -82,3 +84,39 @@ def test_links_are_the_pages_own_and_those_of_its_content_that_may_be_a_persons(
         Hyperlink("mailto:ib@ice.test", "", "Mail"),
         Hyperlink("https://orcid.org/0000-0002-9999-0002", "", "ORCID"),
     )
+
+
+def facts(html):
+    page = extract(Document("Ilka Vorneth", id="1", html=f"<p>Ice melts.{html}"))
+    return {value for kind, value, weight in unpack_claims(page.packed_facts) if kind != "name"}
+
+
+def test_microdata_gives_a_person_nothing_of_an_item_inside():
+    person = 'itemscope itemtype="https://schema.org/Person"'
+    html = f"""<div {person}><b itemprop=name>Ilka Vorneth</b>
+        <div {person}><meta itemprop=name content=Pavo><meta itemprop=jobTitle content=baker></div>
+        <div itemprop=worksFor itemscope><meta itemprop=roleName content=glaciologist>
+          <i itemprop=worksFor itemscope><meta itemprop=name content="Verna Institute"></i></div>
+        </div>"""
+    assert facts(html) == {"glaciologist", "Verna Institute"}
+
+
+@pytest.mark.parametrize(
+    "employer",
+    [
+        {"@id": "_:b0"},
+        "_:b0",
+        {"@id": "https://verna.test/#org"},
+        [{"@id": "_:lost"}, {"@type": "EmployeeRole", "worksFor": {"@id": "_:b0"}}],
+    ],
+)
+def test_json_ld_is_followed_through_references_and_roles(employer):
+    role = {"@type": "Role", "roleName": "glaciologist"}
+    graph = [
+        {"@id": "#ilka", "@type": "Person", "name": "Ilka Vorneth", "knows": {"@id": "#ilka"}},
+        {"@id": "#ilka", "worksFor": employer, "hasOccupation": role},
+        {"@id": "_:b0", "name": "Verna Institute", "employee": ["#ilka"] * 10},
+        {"@id": "https://verna.test/#org", "schema:name": "Verna Institute"},
+    ]
+    script = f'<script type="application/ld+json">{json.dumps({"@graph": graph})}</script>'
+    assert facts(script) == {"glaciologist", "Verna Institute"}

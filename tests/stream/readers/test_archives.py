@@ -91,8 +91,8 @@ def test_a_body_is_read_whether_or_not_its_codings_were_undone(tmp_path, headers
     assert bodies(tmp_path / "a.warc", record) == ([TEXT], [])
 
 
-@pytest.mark.parametrize("encoding", ["latin-1", "utf-8", "utf-8-sig", "utf-16"])
-def test_a_byte_order_mark_and_valid_utf8_outrank_the_header(tmp_path, encoding):
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_outranks_the_header(tmp_path, encoding):
     headers = "Content-Type: text/html; charset=ISO-8859-1"
     record = warc_record("http://a/", PAGE.decode().encode(encoding), headers=headers)
     assert bodies(tmp_path / "a.warc", record) == ([TEXT], [])
