@@ -7,9 +7,10 @@ from functools import lru_cache
 from itertools import product
 
 from namedis.names.forms import conflict, form_of
-from namedis.names.inflection import NO_FIT, SCRIPTS, Fit, fit, of_languages
+from namedis.names.inflection import NO_FIT, SAME, SCRIPTS, Fit, agreement, fit, of_languages
 from namedis.names.pattern import Reading, pattern_of
-from namedis.names.sounds import far_keys, same_initial, word_key
+from namedis.names.sounds import LATIN, far_keys, same_initial, script_of, word_key
+from namedis.names.spelling import spelling
 
 LEAST_CLOSENESS = 0.78
 """For a given name and a surname together. Fitted on the name pairs and the Slavic news."""
@@ -82,23 +83,27 @@ def together(given: Fit, surname: Fit) -> float:
     return mean if given.cases & surname.cases and mean >= LEAST_CLOSENESS else 0.0
 
 
+def surname_fit(reading: Reading, expected: str, written: str, allowed: int) -> Fit:
+    """How well a word spells a word of the surname."""
+    exact = not reading.respelt and script_of(expected) == script_of(written) == LATIN
+    if exact or len(written) == 1:
+        cases = agreement(spelling(expected), spelling(written))
+        return Fit(1.0, cases) if cases == SAME or cases & allowed else NO_FIT
+    return fit(expected, written, allowed, reading.romanised)
+
+
+@lru_cache(maxsize=2**14)
 def given_fit(reading: Reading, written: str, allowed: int) -> Fit:
     """How well a word spells the given name, or one of the words that stand for it."""
     best = NO_FIT
     for word, share in reading.givens.items():
         if share <= best.closeness:
             continue
-        if word is not reading.joined_given and far_keys(word[:1]).isdisjoint(_openings(written)):
-            continue
         found = fit(word, written, allowed, reading.romanised)
         # A nickname that is also spelt loosely is too far from the name.
         if found.closeness * share > best.closeness and (share == 1 or found.closeness > 0.84):
             best = Fit(found.closeness * share, found.cases)
     return best
-
-
-def _openings(written: str) -> set[str]:
-    return {"", *(key[:1] for key in far_keys(written))}
 
 
 def _closeness(one: Reading, other: Reading) -> float:
@@ -110,7 +115,7 @@ def _closeness(one: Reading, other: Reading) -> float:
         if own.partial and way.partial:
             continue
         expected, surname = "".join(own.words), "".join(way.words).title()
-        found = fit(expected, surname, _CASES, one.romanised)
+        found = surname_fit(one, expected, surname, _CASES)
         if not one.given:
             close = found.closeness if found.closeness > 0.9 else 0.0
         elif one.initial_only or other.initial_only:
@@ -119,7 +124,7 @@ def _closeness(one: Reading, other: Reading) -> float:
             close = max(close * fits, together(given_fit(one, given, 0), found) * (len(given) > 1))
         else:
             straight = together(given_fit(one, given, _CASES), found)
-            turned = fit(expected, given, _CASES, one.romanised)
+            turned = surname_fit(one, expected, given, _CASES)
             close = max(straight, 0.95 * together(given_fit(one, surname, _CASES), turned))
         best = max(best, close * (0.9 if own.partial or way.partial else 1))
     return best

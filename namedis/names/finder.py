@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -25,7 +25,7 @@ from namedis.names.inflection import SAME, Fit, fit, root
 from namedis.names.normal import normalise_name
 from namedis.names.page_words import PageWords
 from namedis.names.pattern import Pattern, Reading, pattern_of, surname_roots
-from namedis.names.sounds import script_of
+from namedis.names.sounds import LATIN, same_initial, script_of
 from namedis.names.spelling import spelling, written_as
 from namedis.names.unspaced import WordPair, occurrences
 from namedis.pages.layout import Layout
@@ -81,9 +81,9 @@ def find_mentions(layout: Layout, name: str) -> Mentions:
     """Find a name in any script. Its surname after another given name is a relative's."""
     page, pattern = keyed_page(layout), pattern_of(name)
     words = page.words
-    found = _as_spelt(words, pattern) if not layout.languages else {}
-    if not any(mention.kind for _, mention in found.values()):
-        found = _by_sound(page, name, pattern)
+    found = _collected(words, pattern, ())
+    if not _is_latin(words, name) or not any(mention.kind for _, mention in found.values()):
+        found = _collected(words, pattern, _index_of(name).surnames(page))
     form, rows, written, closeness = _Form(words), [], [], 0.0
     for place, (reading, mention) in sorted(found.items()):
         suffixes, end = suffixes_after(words, place)
@@ -169,25 +169,11 @@ _Found = dict[int, tuple[Reading, Mention]]
 """The mentions by the place of their surname's last word."""
 
 
-def _as_spelt(words: PageWords, pattern: Pattern) -> _Found:
-    """The mentions whose surname has the name's own letters. That is enough for most pages."""
-    return _collected(
-        words, ((r, _starting_with(words, surname_roots(r.surnames))) for r in pattern.readings)
-    )
-
-
-def _by_sound(page: KeyedPage, name: str, pattern: Pattern) -> _Found:
-    words = {word for word, _, _ in _index_of(name).surnames(page)}
-    places = {place for word in words for place in page.places.get(word, ())}
-    return _collected(
-        page.words,
-        (
-            (
-                reading,
-                sorted(places.union(_starting_with(page.words, surname_roots(reading.surnames)))),
-            )
-            for reading in pattern.readings
-        ),
+def _is_latin(words: PageWords, name: str) -> bool:
+    """Whether the name and the page are. A page that has such a name as spelt needs no keys."""
+    main = next(iter(words.layout.languages.values()), None)
+    return script_of(name.partition(" ")[0]) == LATIN and (
+        main is None or script_of(words.written(main[0])) == LATIN
     )
 
 
@@ -198,11 +184,12 @@ def _index_of(name: str) -> NameIndex:
     return index
 
 
-def _collected(words: PageWords, readings: Iterable[tuple[Reading, list[int]]]) -> _Found:
+def _collected(words: PageWords, pattern: Pattern, by_sound: Collection[int]) -> _Found:
     """A surname alone counts only if it is the name's own, or the page also has it in full."""
     found: _Found = {}
-    for number, (reading, places) in enumerate(readings):
-        mentions = dict(_mentions(words, reading, places))
+    for number, reading in enumerate(pattern.readings):
+        places = _starting_with(words, surname_roots(reading.surnames))
+        mentions = dict(_mentions(words, reading, sorted({*places, *by_sound})))
         if _is_a_woman(words, reading, mentions):
             continue
         in_full = {
@@ -264,7 +251,7 @@ def _unspaced(page: KeyedPage, name: str, pattern: Pattern) -> dict[tuple[int, i
     text, found = page.words.text, dict[tuple[int, int], float]()
     if pattern.unspaced:
         found = dict.fromkeys(occurrences(text, pattern.unspaced), 1.0)
-    if found or not page.pairs:
+    if found or text.isascii() or not page.pairs:
         return found
     best: dict[int, tuple[float, int]] = {}
     for _, pair in _index_of(name).candidates(page):
@@ -290,10 +277,14 @@ def _pair_closeness(reading: Reading, pair: WordPair) -> float:
     if script == "han":
         return _HOMOPHONES * surname.closeness * (given.closeness >= 0.99)
     own = (*reading.inner, *(word for way in reading.surnames for word in way.words[:-1]))
-    if not all(any(fit(word, each, 0).cases for word in own) for each in pair.middle):
+    if not all(any(_stands_for(word, each) for word in own) for each in pair.middle):
         return 0.0
     close = together(given, surname)
-    return close if close >= (0.9 if native else 0.8 + 0.05 * pair.common) else 0.0
+    return close if close >= (0.92 if native else 0.8 + 0.04 * pair.common) else 0.0
+
+
+def _stands_for(word: str, written: str) -> bool:
+    return same_initial(word, written) if len(word) == 1 else bool(fit(word, written, 0).cases)
 
 
 def _words_between(layout: Layout, start: int, end: int) -> tuple[int, int]:

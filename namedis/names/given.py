@@ -1,5 +1,6 @@
 """Which words are given names, and which of them are forms of one name."""
 
+from collections.abc import Container
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from namedis.names.sounds import far_keys, script_of, word_closeness
 from namedis.names.spelling import spelling
 from namedis.names.words import listed, sections
 
-_OTHER_SPELLING, _SHORT_FORM = 0.95, 0.85
+_OTHER_SPELLING, _SHORT_FORM = 0.95, 0.88
 _LISTED_AS = 0.92
 """The closeness from which a word counts as a listed name."""
 
@@ -56,6 +57,11 @@ def is_arabic(word: str) -> bool:
     return known or word.startswith("abd") or word.endswith(("ullah", "uddin", "eddin"))
 
 
+def is_western(given: str) -> bool:
+    """Whether a given name is at home in Latin letters, and not a romanised one."""
+    return given.isascii() and is_given_name(spelling(given)) and given not in _romanised()
+
+
 def are_different(one: str, other: str) -> bool:
     """Whether two words are known as different given names, however close: Hasan and Husain."""
     one, other = spelling(one), spelling(other)
@@ -74,10 +80,10 @@ def has_feminine(given: str) -> bool:
 
 
 def _rows_of(given: str) -> list[_Row]:
-    near = [row for key in sorted(far_keys(given)) for row in _rows_by_key().get(key, ())]
-    exact = [row for row in near if given in row.spellings]
+    exact = _rows_by_key().get(given, [])
     if exact or (given.isascii() and is_given_name(spelling(given))):
         return exact
+    near = [row for key in sorted(far_keys(given)) for row in _rows_by_key().get(key, ())]
     closeness = {row: max(word_closeness(each, given) for each in row.spellings) for row in near}
     return [row for row in closeness if closeness[row] >= max(_LISTED_AS, *closeness.values())]
 
@@ -89,17 +95,25 @@ def _given_names() -> frozenset[str]:
 
 
 @cache
+def _romanised() -> frozenset[str]:
+    lines = sections("given_names")["spellings"].splitlines()
+    return frozenset(each for line in lines for each in line.partition(":")[0].split())
+
+
+@cache
 def _rows() -> list[_Row]:
-    text = sections("given_names")["spellings"] + sections("given_names")["arabic spellings"]
+    headings = ("spellings", "western spellings", "arabic spellings")
+    text = "".join(sections("given_names")[heading] for heading in headings)
     lines = (line.partition(":") for line in text.splitlines() if line)
     return [_Row(tuple(long.split()), tuple(short.split())) for long, _, short in lines]
 
 
 @cache
 def _rows_by_key() -> dict[str, list[_Row]]:
+    """The rows under each spelling, and under its far keys."""
     rows: dict[str, list[_Row]] = {}
     for row in _rows():
-        for key in frozenset[str]().union(*map(far_keys, row.spellings)):
+        for key in frozenset(row.spellings).union(*map(far_keys, row.spellings)):
             rows.setdefault(key, []).append(row)
     return rows
 
@@ -107,11 +121,12 @@ def _rows_by_key() -> dict[str, list[_Row]]:
 @cache
 def _nicknames() -> dict[str, set[str]]:
     """English nicknames and long forms, by spelling."""
+    listed_pairs = nicknames.NickNamer().nickname_lookup
     pairs = [
         (long, short)
-        for long, shorts in nicknames.NickNamer().nickname_lookup.items()
+        for long, shorts in listed_pairs.items()
         for short in shorts
-        if short[0] == long[0] or short in long
+        if short in long or (short[0] == long[0] and not _is_full_name(short, listed_pairs))
     ]
     for line in sections("given_names")["irregular nicknames"].strip().splitlines():
         long, _, shorts = line.partition(":")
@@ -122,3 +137,8 @@ def _nicknames() -> dict[str, set[str]]:
             forms.setdefault(spelling(long), set()).add(short)
             forms.setdefault(spelling(short), set()).add(long)
     return forms
+
+
+def _is_full_name(word: str, long_forms: Container[str]) -> bool:
+    """The package also pairs names that are only alike, such as Patrick and Peter."""
+    return len(word) > 4 and word in long_forms and not word.endswith(("y", "ie"))

@@ -8,8 +8,8 @@ import re
 
 import msgspec
 
-from namedis.names.comparison import BY_INITIAL, given_fit, together
-from namedis.names.given import is_given_name
+from namedis.names.comparison import BY_INITIAL, given_fit, surname_fit, together
+from namedis.names.given import is_arabic, is_given_name
 from namedis.names.inflection import NO_FIT, SAME, Fit, agreement, fit, is_ending, is_masculine
 from namedis.names.page_words import COMMA, HYPHEN, RARE_SURNAME, SPACE, UNCOMMON, PageWords
 from namedis.names.parts import has_two_syllables
@@ -37,9 +37,15 @@ MAX_BEFORE_SURNAME = 7
 _MOST_WORDS = 3
 """In a given name or a surname, of middle names, or of initials."""
 _MOST_AFFIXES = 4
-_IN_A_COUPLE, _FIRST_SURNAME = 0.85, 0.9
+_IN_A_COUPLE, _FIRST_SURNAME, _UNKNOWN_MIDDLE = 0.85, 0.9, 0.9
+"""What is left of a mention's closeness in each of these doubtful forms."""
 _TELLING_WORD = 120
 """The rarity from which a name of one word says who is meant. "Major" and "Tiger" do not."""
+_COMMON_PAIR = 175
+"""The sum of two rarities from which the words meet by chance once in ten million."""
+_TURNED = 0.86
+"""The closeness that a name needs in turned order, where more pairs of words come close to it."""
+_SON_OF = ("bin", "ibn", "bint", "binti", "بن", "ابن", "بنت")
 _BEFORE_GIVEN = {"jr", "sr", "dr", "prof", "mr", "mrs", "ms", "rev", "sir"}
 _AND, _NAMED_BEFORE, _NAMED_AFTER = (
     frozenset(map(spelling, listed("titles", heading)))
@@ -197,8 +203,8 @@ def _word_ending_at(
         if first < last and not _may_be_one_word(words, first, len(expected) > 6):
             break
         written = words.run_together(first, last + 1)
-        found = fit(expected, written, words.cases, reading.romanised)
-        if found.closeness > best.closeness and (first == last or found.closeness > 0.8):
+        found = surname_fit(reading, expected, written, words.cases)
+        if found.closeness > best.closeness and (first == last or found.closeness > 0.75):
             best, start = found, first
         if best.closeness == 1:
             break
@@ -286,13 +292,16 @@ def _given_first(words: PageWords, reading: Reading, surname: _Surname) -> Menti
         if not words.joined(place) and not words.in_cells(place, first, last):
             return None
         end, closeness, cases = _given_at(words, reading, range(place, first), surname)
-        if end and _are_two_entries(words, place, first, last):
+        if end and (
+            _are_two_entries(words, place, first, last) or _is_father(words, reading, place)
+        ):
             return None
         middle = tuple(p for p in range(end, first) if p not in aside) if end else ()
         if end and _are_middle_names(words, reading, middle):
             if _are_plain_words(words, place, last, closeness):
                 return Mention(SURNAME_ALONE, place, last) if closeness == 1 else None
             middle = tuple(p for p in middle if not words.is_child_of(p))
+            closeness *= _UNKNOWN_MIDDLE ** sum(_is_unknown(words, reading, p) for p in middle)
             feminine = SAME not in (cases, surname.fit.cases) and is_masculine(
                 cases & surname.fit.cases
             )
@@ -316,7 +325,7 @@ def _surname_first(words: PageWords, reading: Reading, surname: _Surname) -> Men
         words.gap(last) == SPACE and words.joined(start) and words.spelt(start) in reading.inner
     )
     end, closeness, _ = _given_at(words, reading, range(start + inside, words.count), surname)
-    if not end or _are_plain_words(words, start + inside, last, closeness):
+    if closeness < _TURNED or _are_plain_words(words, start + inside, last, closeness):
         return None
     stop = _end_of_middle_names(words, reading, end)
     surname_follows = words.joined(stop - 1) and words.is_proper(stop)
@@ -372,11 +381,17 @@ def _in_a_couple(words: PageWords, reading: Reading, surname: _Surname) -> Menti
     if not words.is_given(partner) or not words.is_proper(place):
         return None
     end, closeness, _ = _given_at(words, reading, range(place, place + 1), surname, coupled=True)
-    is_surname = words.joined(place - 1) and words.spelt(place - 1) in TITLES
+    # A given name or a title before the word shows that it is a surname. A German noun does not.
+    before = words.spelt(place - 1) if words.joined(place - 1) else ""
+    is_surname = (
+        before in TITLES
+        or is_given_name(before)
+        or (len(before) == 1 and words.is_initial(place - 1))
+    )
     is_surname |= (
         words.follows_a_name(place)
         and words.is_given(place - 1)
-        and words.spelt(place - 1) not in listed("titles", "couples")
+        and words.spelt(place + 1) != "und"
     )
     if not end or is_surname or _is_in_another_name(words, place, surname.last):
         return None
@@ -397,6 +412,9 @@ def _given_at(
     place, best = room.start, (0, 0.0, 0)
     if not room or (words.rarities[place] == STOP and not words.written(place).isalpha()):
         return best
+    written = words.written(place)
+    if written.islower() and spelling(written)[:1] != spelling(reading.joined_given)[:1]:
+        return best
     for end in range(place + 1, min(place + _MOST_WORDS + 1, room.stop) + 1):
         found = _given_fit(words, reading, range(place, end), surname)
         closeness = together(found, Fit(surname.fit.closeness, SAME) if coupled else surname.fit)
@@ -404,11 +422,13 @@ def _given_at(
             best = _after_ending(words, room, end), closeness, found.cases
         if found.closeness == 1 or not words.joined(end - 1):
             break
-        if len(words.run_together(place, end)) >= len(reading.joined_given) + 2:
+        so_far = len(words.run_together(place, end))
+        if so_far >= len(reading.joined_given) + 2 * (words.gap(end - 1) == HYPHEN):
             break
     any_given = reading.initial_only and surname.allowed and surname.fit.closeness > 0.85
     if any_given and not best[0] and same_initial(reading.joined_given, words.written(place)):
-        return _end_of_any_given(words, room), surname.fit.closeness, SAME
+        end = _end_of_any_given(words, room)
+        return end, surname.fit.closeness * bool(end), SAME
     return best
 
 
@@ -471,12 +491,9 @@ def _are_plain_words(words: PageWords, given: int, surname: int, closeness: floa
     rarities = words.rarities[given], words.rarities[surname]
     first, second = words.written(given), words.written(surname)
     if second.lower() == second.upper():
-        common = sum(rarity < _TELLING_WORD for rarity in rarities) - is_given_name(spelling(first))
-        return (
-            closeness < 1
-            and common > 0
-            and (len(first + second) < 6 + 2 * common or closeness < 0.8 + 0.05 * common)
-        )
+        # Two words of a script without vowels are soon close to some name, if they are common.
+        doubtful = closeness < 1 and not is_given_name(spelling(first))
+        return doubtful and sum(rarities) < _COMMON_PAIR + 500 * max(0.9 - closeness, 0)
     lower = [
         p for p in (given, surname) if words.written(p).islower() and words.gap(p - 1) != HYPHEN
     ]
@@ -485,6 +502,24 @@ def _are_plain_words(words: PageWords, given: int, surname: int, closeness: floa
     if not lower or words.text.islower():
         return False
     return STOP in rarities or max(rarities) < UNCOMMON
+
+
+def _is_father(words: PageWords, reading: Reading, given: int) -> bool:
+    """Whether the name is the end of a child's: Ali bin Hasan al-Ubaidi, Ali Hasan al-Ubaidi."""
+    if not words.joined(given - 1):
+        return False
+    before = words.spelt(given - 1)
+    if before in _SON_OF or before in CHILD_OF or words.is_child_of(given - 1):
+        return True
+    if before in listed("given_names", "often left out") or before in ("said", "محمد"):
+        return False
+    if before.isascii():
+        return reading.romanised and is_arabic(before) and words.is_proper(given - 1)
+    return (
+        script_of(before) == "arabic"
+        and is_given_name(before)
+        and before not in ("علي", "امين", "امير", "الله")
+    )
 
 
 def _are_two_entries(words: PageWords, given: int, first: int, last: int) -> bool:
@@ -501,8 +536,12 @@ def _aside_before(words: PageWords, first: int) -> range:
     """The words in quotes or brackets just before a surname."""
     if first and _CLOSES.search(words.between(first - 1)):
         for place in range(first - 1, max(first - 1 - _MOST_AFFIXES, 0), -1):
-            if _OPENS.search(words.between(place - 1)):
-                return range(place, first)
+            if opening := _OPENS.search(words.between(place - 1)):
+                # Brackets hold other things too, as in "Tom Cole (R-OK) John Sullivan".
+                one_name = place == first - 1 or words.spelt(place) in listed(
+                    "titles", "maiden names"
+                )
+                return range(place, first) if one_name or "(" not in opening[0] else range(0)
     return range(0)
 
 
@@ -539,12 +578,25 @@ def _are_middle_names(words: PageWords, reading: Reading, places: tuple[int, ...
     return one_line and known == sorted(known, reverse=True)
 
 
+def _is_unknown(words: PageWords, reading: Reading, place: int) -> bool:
+    """Whether a middle word may as well be a surname, which would end another person's name."""
+    word = words.spelt(place)
+    known = len(word) == 1 or is_given_name(word) or _is_patronymic(words, place)
+    return not (
+        known or _is_inner(words, reading, place) or _is_own_middle_name(words, reading, place)
+    )
+
+
 def _is_own_middle_name(words: PageWords, reading: Reading, place: int) -> bool:
     """Whether the word is a middle name of the name's, or half of one, in another spelling."""
     if not reading.middle:
         return False
     spans = [(place, place + 1), (place, place + 2), (place - 1, place + 1)]
     written = [words.run_together(*span) for span in spans]
+    if not written[0].isascii() and any(
+        len(w) == 1 and same_initial(w, written[0]) for w in reading.inner
+    ):
+        return True
     middle = (*reading.inner, *(word.replace("-", "") for word in reading.middle))
     return any(
         fit(word, each, words.cases, reading.romanised).cases
@@ -557,11 +609,8 @@ def _is_own_middle_name(words: PageWords, reading: Reading, place: int) -> bool:
 def _may_be_middle_name(words: PageWords, place: int) -> bool:
     written, word = words.written(place), words.spelt(place)
     if written.lower() == written.upper():
-        return (
-            is_given_name(word)
-            or words.spelt(place - 1) in PARTICLES
-            or word in ("בן", "פון", "דה", "ואן")
-        )
+        rare = words.rarities[place] >= _TELLING_WORD and written.isalpha()
+        return rare or is_given_name(word) or words.spelt(place - 1) in PARTICLES
     if written.islower():
         ending = word in listed("titles", "after a father's name")
         return ending or (

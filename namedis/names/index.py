@@ -1,38 +1,68 @@
 """Find the places in a page where any of many names may stand, by the keys of their words.
 
-A page's name-like words are keyed once. The names are filed under the keys of their surname and
-given name, so the cost of a search does not follow their number.
+A page's name-like words are keyed once. The index is a sorted array with a hash for each key of a
+surname together with each key of its given name. All pairs of nearby words are looked up in it
+with array operations, so the cost of a search hardly follows the number of names.
 """
 
+from array import array
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
-from itertools import product
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
 
 from namedis.names.grammar import MAX_BEFORE_SURNAME
 from namedis.names.inflection import SAME, base_forms, fit
-from namedis.names.page_words import HYPHEN, RARE_SURNAME, UNCOMMON, PageWords
-from namedis.names.pattern import Pattern, Reading
-from namedis.names.sounds import far_keys, initial_keys, near_keys, script_of
+from namedis.names.page_words import RARE_SURNAME, UNCOMMON, PageWords
+from namedis.names.pattern import Pattern
+from namedis.names.sounds import LATIN, far_keys, initial_keys, near_key, near_keys, script_of
 from namedis.names.spelling import spelling
 from namedis.names.unspaced import WordPair, word_pairs
 from namedis.pages.layout import Layout
-from namedis.text.characters import UNSPACED, code_points
+from namedis.text.characters import LOWER, code_points
 
-_FIRST_WITHOUT_CAPITALS = 0x0590
-_JOINS, _ENDS_A_NAME = (np.isin(np.arange(256), list(marks)) for marks in (b"-'._+", b",;:|\f"))
+_Places, _Hashes = NDArray[np.intp], NDArray[np.uint64]
+
+_FIRST_WITHOUT_CAPITALS, _ARABIC = 0x0590, range(0x0620, 0x0700)
+_JOINS = np.isin(np.arange(0x2020), list(map(ord, "-‐‑'’׳._+")))
+_ENDS_A_NAME = np.isin(np.arange(256), list(b",;:|\f"))
 _FEW_CAPITALS = 0.02
 _MAX_PARTICLES = 2
 _MAX_AFTER_SURNAME = 3
 _MAX_HALF = 5
-"""Letters in the first word of a given name that is written as two, as Xiao Ming is."""
-_NO_GIVEN, _ABBREVIATED, _INITIAL_ONLY = "", ".", "?"
-"""Keys of given names: none; and before an initial's key, a name in full or one with no more."""
+"""Letters in each word of a given name that is written as two, as Xiao Ming is."""
+_NOT_IN_KEYS = "aeiouyjvwmаеиійоуыэюяєїьвм"
+_ANY_GIVEN, _NO_GIVEN, _ABBREVIATED, _INITIAL_ONLY = "*", "0", ".", "?"
+"""Keys of given names. The last two stand before an initial: of a name in full, or with no more."""
 
-_Entry = tuple[str, str, bool, str]
-"""A given name, the last word of a surname, whether they are romanised, and the whole name."""
+_ROW_BITS = 24
+_ROW = (1 << _ROW_BITS) - 1
+_HASH = (1 << 64) - 1 - _ROW
+_MOST_RECENT = 50_000
+_BATCH = 20_000
+"""Pairs of words that are looked up at once. It bounds the memory that a long page takes."""
+
+
+class _Keys(NamedTuple):
+    """The keys of a page's distinct words, word after word."""
+
+    hashes: _Hashes
+    counts: _Places
+
+
+class _Row(NamedTuple):
+    """A name under one of its surnames and one of its given names."""
+
+    name: str
+    surname: str
+    given: str
+    """Empty for an initial, which is not compared."""
+    romanised: bool
+    abbreviated: bool
 
 
 class KeyedPage:
@@ -40,101 +70,80 @@ class KeyedPage:
 
     def __init__(self, layout: Layout) -> None:
         self.words = PageWords(layout)
-        self._by_key: dict[bool, dict[tuple[str, str], list[str]]] = {}
-        self._near: dict[int, list[str]] = {}
+        # A short text may be in any language.
+        self.cases = SAME if self.words.is_short else self.words.cases
+        self._keys: dict[str, _Keys] = {}
 
     @cached_property
-    def pairs(self) -> dict[str, list[WordPair]]:
-        """For each word in Hangul, kana or Chinese characters, the names that it may end."""
-        found: dict[str, list[WordPair]] = {}
-        for pair in word_pairs(self.words.text):
-            found.setdefault(pair.surname, []).append(pair)
-        return found
+    def pairs(self) -> list[WordPair]:
+        """What may be names in Hangul, kana or Chinese characters."""
+        return list(word_pairs(self.words.text))
 
     @cached_property
-    def places(self) -> dict[str, list[int]]:
-        """For each other word, where it ends. A broken word is also there as a whole."""
-        words, found = self.words, dict[str, list[int]]()
-        for place, word in self._written.items():
-            found.setdefault(word, []).append(place)
-            if words.text[words.starts[place] - 1] != " " or "\u0600" < word < "\u0700":
-                for whole in self._wholes(place):
-                    found.setdefault(whole, []).append(place)
-        return found
+    def spots(self) -> tuple[_Places, _Places, list[str]]:
+        """In order, each word's place and its number among the distinct words, which follow.
 
-    def by_key(self, far: bool) -> dict[tuple[str, str], list[str]]:
-        """The words under each script and key."""
-        if far not in self._by_key:
-            found = self._by_key[far] = {}
-            for word in (*self.places, *self.pairs):
-                for key in self.keys(word, far):
-                    found.setdefault(key, []).append(word)
-        return self._by_key[far]
+        Words that may be the parts of one are also there as a whole, at the last one's place.
+        """
+        words, places = self.words, _name_like(self.words.layout)
+        tokens = words.layout.tokens
+        bounds = (edges.take(places).tolist() for edges in (tokens.starts, tokens.ends))
+        written = list(map(words.text.__getitem__, map(slice, *bounds)))
+        wholes = list(_wholes(words, places, written))
+        written += [word for _, word in wholes]
+        in_pairs = chain.from_iterable(pair[:2] for pair in self.pairs)
+        distinct = list(dict.fromkeys(chain([""], written, in_pairs)))
+        numbers = dict(zip(distinct, range(len(distinct)), strict=True))
+        places = np.append(places, np.array([place for place, _ in wholes], np.intp))
+        order = places.argsort(kind="stable")
+        return places[order], np.fromiter(map(numbers.get, written), np.intp)[order], distinct
 
     @cached_property
     def scripts(self) -> set[str]:
-        return set(map(script_of, (*self.places, *self.pairs)))
+        return {LATIN} if self.words.text.isascii() else set(map(script_of, self.spots[2]))
 
-    def keys(self, word: str, far: bool) -> tuple[tuple[str, str], ...]:
-        # A short text may be in any language.
-        return _page_keys(word, SAME if self.words.is_short else self.words.cases, far)
+    def keys(self, script: str) -> _Keys:
+        """The near keys, or the far keys to be looked up among the names of a script."""
+        if script not in self._keys:
+            cases, distinct = self.cases, self.spots[2]
+            keys = [_page_hashes(word, cases, script) for word in distinct]
+            counts = np.fromiter(map(len, keys), np.intp, len(keys))
+            self._keys[script] = _Keys(np.fromiter(chain.from_iterable(keys), np.uint64), counts)
+        return self._keys[script]
 
-    def near(self, surname: int) -> list[str]:
-        """The words around a place that may be the given name, if the surname is there."""
-        if surname not in self._near:
-            places = self._around(surname)
-            self._near[surname] = [word for p in places for word in self._starting(p, surname)]
-        return self._near[surname]
+    def neighbours(self, listed: NDArray[np.bool_]) -> Iterator[tuple[_Places, _Places, _Places]]:
+        """Each listed surname with each word that may be its given name, and with no word.
+
+        Gives the numbers of the two words, and the surname's place or minus a pair's number.
+        """
+        places, numbers, distinct = self.spots
+        surnames = listed[numbers].nonzero()[0]
+        for start in range(0, len(surnames), _BATCH // 8):
+            batch = surnames[start : start + _BATCH // 8]
+            first, stop = (bound[batch] for bound in self._reach)
+            own, near = _spread(first, stop - first)
+            own = batch[own]
+            given = np.where(places[own] == places[near], 0, numbers[near])
+            yield numbers[own], given, places[own]
+        if self.pairs:
+            number = dict(zip(distinct, range(len(distinct)), strict=True))
+            table = np.array([(number[pair.surname], number[pair.given]) for pair in self.pairs])
+            chosen = listed[table[:, 0]].nonzero()[0]
+            for start in range(0, len(chosen), _BATCH // 8):
+                batch = chosen[start : start + _BATCH // 8]
+                yield table[batch, 0], table[batch, 1], -1 - batch
 
     @cached_property
-    def _written(self) -> dict[int, str]:
-        tokens, places = self.words.layout.tokens, _name_like(self.words.layout)
-        bounds = (edges.take(places).tolist() for edges in (tokens.starts, tokens.ends))
-        written = map(self.words.text.__getitem__, map(slice, *bounds))
-        return dict(zip(places.tolist(), written, strict=True))
-
-    def _around(self, surname: int) -> Iterator[int]:
-        """The neighbours always count, as in "Novak, Maria" or a table's cells."""
-        text, ends, written = self.words.text, self.words.ends, self._written
-        if text[ends[surname]] != "." or surname + 1 in written:
-            yield from filter(
-                written.__contains__, range(surname + 1, surname + _MAX_AFTER_SURNAME)
-            )
-        last = surname
-        for place in range(surname - 1, max(surname - 1 - MAX_BEFORE_SURNAME, -1), -1):
-            if last - place > 1 + _MAX_PARTICLES or (
-                text[ends[place]] in ",;:|\f" and place < surname - 1
-            ):
-                return
-            if place in written:
-                last = place
-                yield place
-
-    def _starting(self, place: int, surname: int) -> Iterator[str]:
-        """The word at a place, and what it makes with the next words."""
-        words, word = self.words, self._written[place]
-        yield word
-        for following in range(place + 1, place + 4):
-            broken = words.text[words.ends[following - 1]] != " "
-            short = len(word) <= _MAX_HALF or word[:3].lower() == "abd"
-            if following == surname or not (broken or short) or not words.joined(following - 1):
-                return
-            if not (broken or following in self._written or word[:3].lower() == "abd"):
-                return
-            word += words.written(following)
-            yield word
-
-    def _wholes(self, last: int) -> Iterator[str]:
-        words = self.words
-        for first in (last - 1, last - 2):
-            gap = words.gap(first)
-            if gap != HYPHEN and not (
-                words.joined(first)
-                and first == last - 1
-                and script_of(words.written(first)) == "arabic"
-            ):
-                return
-            yield words.run_together(first, last + 1)
+    def _reach(self) -> tuple[_Places, _Places]:
+        """For each spot, the bounds of the spots that may be in one name with it."""
+        places, tokens = self.spots[0], self.words.layout.tokens
+        steps = np.diff(places, prepend=-MAX_BEFORE_SURNAME)
+        marks = code_points(tokens.text).take(tokens.ends.take(places - steps, mode="clip"))
+        opens = (steps > 1 + _MAX_PARTICLES) | ((steps > 0) & _ENDS_A_NAME.take(marks, mode="clip"))
+        starts = np.maximum.accumulate(places * opens)
+        # The neighbours always count: "Novak, Maria", or a table's cells.
+        first = np.minimum(np.maximum(starts, places - MAX_BEFORE_SURNAME), places - 1)
+        return places.searchsorted(first), places.searchsorted(places + _MAX_AFTER_SURNAME, "right")
 
 
 keyed_page = lru_cache(maxsize=2)(KeyedPage)
@@ -142,139 +151,244 @@ keyed_page = lru_cache(maxsize=2)(KeyedPage)
 
 
 class NameIndex:
-    """Names under the keys of their surname, and then of their given name."""
+    """Names under the keys of their surname and given name."""
 
     def __init__(self) -> None:
-        self._near: dict[tuple[str, str], dict[str, list[_Entry]]] = {}
-        self._far: dict[str, dict[str, dict[str, list[_Entry]]]] = {}
-        """By script, since only a word in another script is looked up by its far keys."""
+        self._rows: list[_Row | None] = []
+        self._rows_of: dict[str, range] = {}
+        self._removed = 0
+        self._scripts: set[str] = set()
+        self._entries = [np.empty(0, np.uint64), np.empty(0, np.uint64)]
+        """Each is a hash above a row's number. The second array holds the recent ones."""
+        self._unsorted = array("Q")
 
     def add(self, name: str, pattern: Pattern) -> None:
-        for givens, key, entry in self._slots(name, pattern):
-            givens.setdefault(key, []).append(entry)
+        first = len(self._rows)
+        for reading in pattern.readings:
+            loose, script = (
+                reading.romanised,
+                script_of(reading.joined_given or reading.surnames[0].words[-1]),
+            )
+            self._scripts.add(script)
+            words = (*reading.givens, *reading.given[: len(reading.given) > 1])
+            givens = _given_hashes(words, reading.initial_only, loose, script)
+            for surname in {way.words[-1] for way in reading.surnames}:
+                near, far = _name_hashes(surname, loose, script)
+                for given, abbreviated, near_given, far_given in givens:
+                    row = len(self._rows)
+                    self._rows.append(_Row(name, surname, given, loose, abbreviated))
+                    self._unsorted.extend(
+                        [(a >> 1 ^ b) & _HASH | row for a in near for b in near_given]
+                    )
+                    self._unsorted.extend(
+                        [(a >> 1 ^ b) & _HASH | row for a in far for b in far_given]
+                    )
+                self._unsorted.extend(
+                    [(a >> 1 ^ _hash(_ANY_GIVEN)) & _HASH | row for a in near + far]
+                )
+        self._rows_of[name] = range(first, len(self._rows))
 
-    def remove(self, name: str, pattern: Pattern) -> None:
-        for givens, key, entry in self._slots(name, pattern):
-            givens[key].remove(entry)
-            if not givens[key]:
-                del givens[key]
+    def remove(self, name: str) -> None:
+        for row in self._rows_of.pop(name):
+            self._rows[row] = None
+            self._removed += 1
+        if 2 * self._removed > len(self._rows):
+            self._renumber()
 
-    def surnames(self, page: KeyedPage) -> Iterator[tuple[str, dict[str, list[_Entry]], bool]]:
-        """Each word that shares a key with listed surnames, their given names, and if it is far."""
-        near = page.by_key(False)
-        for key in near.keys() & self._near.keys():
-            yield from ((word, self._near[key], False) for word in near[key])
-        for script, listed in self._far.items():
-            for other in page.scripts - {script}:
-                far = page.by_key(True)
-                keys = listed if len(listed) < len(far) else [k for s, k in far if s == other]
-                for sound in filter(listed.__contains__, keys):
-                    yield from ((word, listed[sound], True) for word in far.get((other, sound), ()))
+    def surnames(self, page: KeyedPage) -> list[int]:
+        """The places of the words that share a key with a listed surname."""
+        places, numbers, _ = page.spots
+        listed = sum(self._listed(keys).counts for keys in self._key_sets(page))
+        return places[np.asarray(listed)[numbers] > 0].tolist()  # type: ignore[no-any-return]
 
     def candidates(self, page: KeyedPage) -> Iterator[tuple[str, int | WordPair]]:
         """Each name whose surname and given name are close to two words, and where they are."""
-        for word, givens, far in self.surnames(page):
-            named: dict[str, list[str]] = {}
-            spots = [(pair, [pair.given]) for pair in page.pairs.get(word, ())]
-            for spot, near in (*spots, *((at, page.near(at)) for at in page.places.get(word, ()))):
-                telling = isinstance(spot, int) and page.words.rarities[spot] >= RARE_SURNAME
-                for given in (_NO_GIVEN, *near):
-                    if given not in named:
-                        named[given] = _named(page, givens, given, word, far, telling)
-                    yield from ((name, spot) for name in named[given])
+        written, rarities, cases = page.spots[2], page.words.rarities, page.cases
+        for keys in self._key_sets(page):
+            listed = self._listed(keys)
+            for surnames, givens, spots in page.neighbours(listed.counts > 0):
+                pairs, rows = self._rows_for(listed, keys, surnames, givens)
+                columns = (
+                    each.tolist() for each in (rows, surnames[pairs], givens[pairs], spots[pairs])
+                )
+                for number, surname, given, spot in dict.fromkeys(zip(*columns, strict=True)):
+                    row = self._rows[number]
+                    if not row or (row.abbreviated and rarities[max(spot, 0)] < RARE_SURNAME):
+                        continue
+                    if row.given and not fit(row.given, written[given], cases, row.romanised).cases:
+                        continue
+                    if fit(row.surname, written[surname], cases, row.romanised).cases:
+                        yield row.name, spot if spot >= 0 else page.pairs[-1 - spot]
 
-    def _slots(
-        self, name: str, pattern: Pattern
-    ) -> Iterator[tuple[dict[str, list[_Entry]], str, _Entry]]:
-        for reading in pattern.readings:
-            for surname in {way.words[-1] for way in reading.surnames}:
-                script, loose = script_of(surname), reading.romanised
-                near = [
-                    self._near.setdefault((script, key), {}) for key in near_keys(surname, loose)
-                ]
-                listed = self._far.setdefault(script_of(reading.joined_given or surname), {})
-                far = [listed.setdefault(key, {}) for key in far_keys(surname)]
-                for given, near_given, far_given in _given_keys(reading):
-                    entry = (given, surname, loose, name)
-                    yield from ((*slot, entry) for slot in product(near, near_given))
-                    yield from ((*slot, entry) for slot in product(far, far_given))
+    def _key_sets(self, page: KeyedPage) -> list[_Keys]:
+        self._sort()
+        far = [script for script in sorted(self._scripts) if page.scripts - {script}]
+        return [page.keys(script) for script in ("", *far)]
+
+    def _listed(self, keys: _Keys) -> _Keys:
+        """Those of the keys that some surname has."""
+        hashes = (keys.hashes >> np.uint64(1) ^ np.uint64(_hash(_ANY_GIVEN))) & np.uint64(_HASH)
+        found = np.zeros(len(hashes), bool)
+        for entries in filter(len, self._entries):
+            found |= (
+                entries.take(entries.searchsorted(hashes), mode="clip") & np.uint64(_HASH) == hashes
+            )
+        owners = np.arange(len(keys.counts)).repeat(keys.counts)[found]
+        return _Keys(keys.hashes[found], np.bincount(owners, minlength=len(keys.counts)))
+
+    def _rows_for(
+        self, listed: _Keys, keys: _Keys, surnames: _Places, givens: _Places
+    ) -> tuple[_Places, _Places]:
+        """For each row that the keys of a pair of words lead to: the pair's index, and the row."""
+        pairs, own = _spread(
+            (listed.counts.cumsum() - listed.counts)[surnames], listed.counts[surnames]
+        )
+        givens = givens[pairs]
+        again, near = _spread((keys.counts.cumsum() - keys.counts)[givens], keys.counts[givens])
+        hashes = (listed.hashes[own[again]] >> np.uint64(1) ^ keys.hashes[near]) & np.uint64(_HASH)
+        # A search for keys in rising order stays in the processor's cache.
+        order = hashes.argsort()
+        hashes, pairs = hashes[order], pairs[again[order]]
+        found, rows = [pairs[:0]], [pairs[:0]]
+        for entries in filter(len, self._entries):
+            first = entries.searchsorted(hashes)
+            hits = (entries.take(first, mode="clip") & np.uint64(_HASH) == hashes).nonzero()[0]
+            stop = entries.searchsorted(hashes[hits] | np.uint64(_ROW), "right")
+            owners, at = _spread(first[hits], stop - first[hits])
+            found.append(pairs[hits[owners]])
+            rows.append((entries[at] & np.uint64(_ROW)).astype(np.intp))
+        return np.concatenate(found), np.concatenate(rows)
+
+    def _sort(self) -> None:
+        """Recent entries are kept apart, so that adding a name does not sort the whole index."""
+        if self._unsorted:
+            old, recent = self._entries
+            recent = np.sort(np.append(recent, np.frombuffer(self._unsorted, np.uint64)))
+            if len(recent) > _MOST_RECENT:
+                old, recent = np.sort(np.append(old, recent), kind="stable"), recent[:0].copy()
+            self._entries, self._unsorted = [old, recent], array("Q")
+
+    def _renumber(self) -> None:
+        """Drop the rows of removed names, and their entries."""
+        self._sort()
+        kept = np.array([row is not None for row in self._rows], bool)
+        numbers = np.append(0, kept.cumsum())
+        for at, entries in enumerate(self._entries):
+            rows = (entries & np.uint64(_ROW)).astype(np.intp)
+            self._entries[at] = (entries & np.uint64(_HASH) | numbers[rows].astype(np.uint64))[
+                kept[rows]
+            ]
+        self._rows_of = {
+            n: range(numbers[r.start], numbers[r.stop]) for n, r in self._rows_of.items()
+        }
+        self._rows, self._removed = list(filter(None, self._rows)), 0
 
 
-def _given_keys(reading: Reading) -> Iterator[tuple[str, Iterable[str], Iterable[str]]]:
-    """Each word for the given name, with its near and far keys. An initial is not compared."""
-    if not reading.given:
-        yield "", [_NO_GIVEN], [_NO_GIVEN]
-        return
-    mark, first = _INITIAL_ONLY if reading.initial_only else _ABBREVIATED, reading.joined_given[0]
-    yield "", [mark + spelling(first)[:1]], [mark + key for key in initial_keys(first)]
-    for word in {*reading.givens, reading.given[0]} - {first}:
-        yield word, _marked(near_keys(word, reading.romanised)), _marked(far_keys(word))
+def _spread(starts: _Places, counts: _Places) -> tuple[_Places, _Places]:
+    """For ranges of numbers: the index of the range, and the number, for each number in each."""
+    owners = np.arange(len(counts)).repeat(counts)
+    return owners, np.arange(len(owners)) + (starts - counts.cumsum() + counts)[owners]
+
+
+def _hash(key: str, script: str = "") -> int:
+    return xxh3_64_intdigest(f"{script} {key}".encode(errors="replace"))
+
+
+def _hashes(keys: Iterable[str], script: str = "") -> tuple[int, ...]:
+    return tuple([_hash(key, script) for key in keys])
 
 
 @lru_cache(maxsize=2**14)
-def _marked(keys: frozenset[str]) -> tuple[str, ...]:
-    """A word may have the empty key, which must differ from that of no given name."""
-    return tuple(key or "-" for key in keys)
+def _name_hashes(
+    word: str, romanised: bool, script: str
+) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """Of a word's near keys, and of its far keys among the names of a script."""
+    return _hashes(near_keys(word, romanised)), _hashes(far_keys(word), script)
 
 
-def _named(
-    page: KeyedPage,
-    givens: dict[str, list[_Entry]],
-    given: str,
-    surname: str,
-    far: bool,
-    rare: bool,
-) -> list[str]:
-    cases = SAME if page.words.is_short else page.words.cases
-    keys = _lookup_keys(given, cases, far, rare)
-    return [
-        name
-        for key in keys
-        if key in givens
-        for own_given, own_surname, loose, name in givens[key]
-        if not own_given or fit(own_given, given, cases, loose).cases
-        if fit(own_surname, surname, cases, loose).cases
+@lru_cache(maxsize=2**13)
+def _given_hashes(
+    words: tuple[str, ...], initial_only: bool, romanised: bool, script: str
+) -> list[tuple[str, bool, tuple[int, ...], tuple[int, ...]]]:
+    """Each word for a given name, whether it is only its initial, and its `_name_hashes`."""
+    if not words:
+        return [("", False, _hashes([_NO_GIVEN]), _hashes([_NO_GIVEN], script))]
+    mark, first = _INITIAL_ONLY if initial_only else _ABBREVIATED, words[0][0]
+    near, far = [mark + spelling(first)[:1]], [mark + key for key in initial_keys(first)]
+    spelt_out = [
+        (word, False, *_name_hashes(word, romanised, script)) for word in words[initial_only:]
     ]
+    return [("", not initial_only, _hashes(near), _hashes(far, script)), *spelt_out]
 
 
-@lru_cache(maxsize=2**15)
-def _lookup_keys(given: str, cases: int, far: bool, rare: bool) -> tuple[str, ...]:
-    if not given:
-        return (_NO_GIVEN,)
-    initials = initial_keys(given[0]) if far else [spelling(given)[:1]]
-    abbreviated = rare and (given == "Дж" or (len(given) < 3 and not given[-1].islower()))
-    marks = (_INITIAL_ONLY, _ABBREVIATED) if abbreviated else (_INITIAL_ONLY,)
-    keys = (key or "-" for _, key in _page_keys(given, cases, far))
-    return (*keys, *(mark + initial for mark in marks for initial in initials))
+@lru_cache(maxsize=2**16)
+def _page_hashes(word: str, cases: int, script: str) -> tuple[int, ...]:
+    """Of the near keys of a page's word, or of its far keys among the names of a script."""
+    if not word:
+        return _hashes([_NO_GIVEN], script)
+    if script and (script == script_of(word) or word.islower()):
+        return ()
+    forms: Iterable[str] = base_forms(word, cases)
+    if script:
+        forms = {form.rstrip(_NOT_IN_KEYS): form for form in forms}.values()
+        keys, initials = {key for form in forms for key in far_keys(form)}, initial_keys(word[0])
+    else:
+        keys, initials = {key for form in forms for key in near_key(form)}, {spelling(word)[:1]}
+    abbreviated = word == "Дж" or (len(word) < 3 and word.isupper())
+    marks = _INITIAL_ONLY + _ABBREVIATED * abbreviated if word[0].isupper() else ""
+    return _hashes([*keys, *(mark + initial for mark in marks for initial in initials)], script)
 
 
-@lru_cache(maxsize=2**15)
-def _page_keys(word: str, cases: int, far: bool) -> tuple[tuple[str, str], ...]:
-    script = script_of(word)
-    keys = {
-        key for form in base_forms(word, cases) for key in (far_keys if far else near_keys)(form)
-    }
-    return tuple((script, key) for key in keys)
-
-
-def _name_like(layout: Layout) -> NDArray[np.intp]:
+def _name_like(layout: Layout) -> _Places:
     """Capitalised words, those of scripts without capitals, and uncommon pairs in lower case."""
     tokens, count = layout.tokens, layout.words
     codes = code_points(tokens.text)
     starts = tokens.starts[:count]
     chosen = layout.capital[:count] | (codes.take(starts) >= _FIRST_WITHOUT_CAPITALS)
-    hyphenated = _JOINS.take(codes.take(tokens.ends[: count - 1]), mode="clip")
-    hyphenated &= (codes.take(starts[1:] - 1) != ord(" ")) | (
-        codes.take(tokens.ends[: count - 1]) == ord("-")
-    )
-    chosen[1:] |= chosen[:-1] & hyphenated
+    chosen[1:] |= chosen[:-1] & _are_bound(layout, np.arange(count - 1))
     chosen |= np.count_nonzero(chosen) < _FEW_CAPITALS * count
-    if not layout.languages or count < 40:
+    if layout.language == "en":
         # Only in English are enough words listed to tell which are uncommon.
         rarities = layout.rarities[:count]
         rare, fairly_rare = rarities >= UNCOMMON, rarities >= UNCOMMON - 15
         pairs = (rare[:-1] & fairly_rare[1:]) | (fairly_rare[:-1] & rare[1:])
-        pairs &= ~layout.capital[1:count]
+        pairs &= ~layout.capital[1:count] & ~layout.capital[: max(count - 1, 0)]
         chosen[1:] |= pairs
         chosen[:-1] |= pairs
-    return (chosen & (tokens.kinds.take(starts) > UNSPACED + 1)).nonzero()[0]
+    return (chosen & (tokens.kinds.take(starts) >= LOWER)).nonzero()[0]
+
+
+def _are_bound(layout: Layout, places: _Places) -> NDArray[np.bool_]:
+    """Whether a single mark parts each word from the next, or a hyphen and the end of a line."""
+    tokens = layout.tokens
+    ends = tokens.ends.take(places)
+    marks, sizes = code_points(tokens.text).take(ends), tokens.starts.take(places + 1) - ends
+    bound: NDArray[np.bool_] = _JOINS.take(marks, mode="clip") & (
+        (sizes == 1) | (marks == ord("-"))
+    )
+    return bound
+
+
+def _wholes(words: PageWords, places: _Places, written: list[str]) -> Iterator[tuple[int, str]]:
+    """Words run together, with the last one's place: Min-jae, Xiao Ming, Abd el-Karim."""
+    layout = words.layout
+    places = places[places < words.count - 1]
+    lengths, bound = layout.lengths.take(places), _are_bound(layout, places)
+    halves = (np.maximum(lengths, layout.lengths.take(places + 1)) <= _MAX_HALF) & (lengths > 1)
+    halves &= layout.capital.take(places) & layout.capital.take(places + 1)
+    firsts = code_points(words.text).take(layout.tokens.starts.take(places))
+    arabic = (firsts >= _ARABIC.start) & (firsts < _ARABIC.stop)
+    twos = places[bound | ((halves | arabic) & layout.joined.take(places))].tolist()
+    threes = {place for place in places[:-1][bound[:-1] & bound[1:]].tolist()}
+    if "bd" in words.text or "BD" in words.text:
+        servants = [
+            p
+            for p, word in zip(places.tolist(), written, strict=False)
+            if word[:3].lower() == "abd"
+        ]
+        twos += servants
+        threes.update(servants)
+    for size, starts in ((2, twos), (3, sorted(threes))):
+        for place in starts:
+            if place + size <= words.count:
+                yield place + size - 1, words.run_together(place, place + size)

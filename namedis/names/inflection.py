@@ -43,7 +43,7 @@ def fit(expected: str, written: str, allowed: int, romanised: bool = False) -> F
     cases = agreement(spelling(expected), spelling(written))
     if cases == SAME or cases & allowed:
         return Fit(1.0, cases)
-    if written.islower() or are_different(expected, written):
+    if written.islower():
         return NO_FIT
     fits = [
         Fit(word_closeness(expected, base, romanised), cases)
@@ -52,7 +52,7 @@ def fit(expected: str, written: str, allowed: int, romanised: bool = False) -> F
     best, cases = max(fits).closeness, 0
     for each in fits:
         cases |= each.cases if each.closeness >= best - _AS_CLOSE else 0
-    return Fit(best, cases) if best else NO_FIT
+    return Fit(best, cases) if best and not are_different(expected, written) else NO_FIT
 
 
 @lru_cache(maxsize=2**14)
@@ -63,6 +63,8 @@ def base_forms(written: str, allowed: int) -> dict[str, int]:
     True
     """
     word = written.lower()
+    if word.isascii() and allowed == SCRIPTS:
+        return {word: SAME}
     forms = dict.fromkeys([word, *without_attached(word)], SAME)
     for cut in range(max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING), len(word)):
         for declension, bits in _declensions().get(spelling(word[cut:]), ()):

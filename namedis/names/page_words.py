@@ -1,5 +1,7 @@
 """A page's words one at a time: what each looks like, and what stands between them."""
 
+import re
+
 from namedis.names.given import is_given_name
 from namedis.names.inflection import SCRIPTS, of_languages
 from namedis.names.parts import is_initial
@@ -21,6 +23,8 @@ _WITHOUT_CASES = ("bg", "mk")
 _FIRST_AFTER_LATIN = "\u0370"
 _QUOTES_AND_SPACE = "\"'“”„‘’«»()* \t\r\n\u00a0\u2009\u202f\u200b"
 _HYPHENS = "-‐‑–"
+
+_NOT_HEBREW = re.compile("[^\u05d0-\u05ea'’׳]|(?<![גזצץתדח])['’׳]")
 
 APART, COMMA, SPACE, HYPHEN = range(4)
 """What parts a word from the next. `SPACE` may include the full stop of an abbreviation, or a
@@ -50,8 +54,15 @@ class PageWords:
         return spelling(self.text[self.starts[place] : self.ends[place]])
 
     def run_together(self, first: int, stop: int) -> str:
-        """Several words as one."""
-        return "".join(map(self.written, range(first, stop)))
+        """Several words as one. In Hebrew an apostrophe is part of the letter before it."""
+        word = (
+            self.written(first)
+            if stop == first + 1
+            else "".join(map(self.written, range(first, stop)))
+        )
+        if "\u05d0" <= word < "\u0600":
+            return _NOT_HEBREW.sub("", self.text[self.starts[first] : self.ends[stop - 1] + 1])
+        return word
 
     def between(self, place: int) -> str:
         """The characters after the word at this place, up to the next word."""

@@ -158,7 +158,7 @@ def _east_asian(words: list[str]) -> list[str]:
     if len(words) == 2:
         clear = _CLEARLY_TWO.fullmatch(last) and ("-" in last or not any(map(_is_given, words)))
         return [last, first] if clear and _comes_first(first) else []
-    if len(words) == 4 and _is_given(first) and _comes_first(words[1]):
+    if len(words) == 4 and _comes_first(words[1]) and not _comes_first(first):
         return [first, "-".join(words[2:]), words[1]] if _are_syllables(words[2:]) else []
     if len(words) != 3 or not _are_syllables(words) or all(map(_is_given, words[:2])):
         return []

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from anyascii import anyascii
 
-from namedis.names.given import is_arabic, is_given_name, other_names
+from namedis.names.given import is_arabic, is_given_name, is_western, other_names
 from namedis.names.inflection import root
 from namedis.names.normal import normalise_name
 from namedis.names.parts import (
@@ -28,8 +28,12 @@ _DOTS = re.compile("[·・•‧=＝]")
 _SHORTEST_REST = 3
 _LONGEST_UNSPLIT = 12
 _ARTICLES = ("al", "el", "ال")
+_ROMANISED_SURNAME = re.compile(
+    "kh|zh|dj|^ts|^y[aeu].{4}|(?:[oe](?:v|va|ff)|sk[iyj]+|ska[iy]a|enko|[cs]huk|[vw]i(?:t?ch|c)|[iy]an|"
+    "shvili|dze|ets|[^aeiou]{2}in|[a-z]{4}[bdknprt]ina?|[ai][dk]is|poulos|oglu|zadeh?)$"
+)
 _SERVANT_OF = re.compile("^abd(?:ou|[aeu])?(?:l|([rsz])(?=\\1))?")
-_PART_OF_THE_NAME, _BY_SOUND_ALONE = 0.85, 0.8
+_TURNED, _PART_OF_THE_NAME, _BY_SOUND_ALONE = 0.95, 0.85, 0.85
 
 
 def _any_of(heading: str) -> str:
@@ -50,7 +54,7 @@ class Way(NamedTuple):
     """It is the first of two surnames, and so counts only straight after the given name."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Reading:
     """A name's words by their role. They are in normal form."""
 
@@ -67,6 +71,8 @@ class Reading:
     """The name has an initial where its given name would be."""
     romanised: bool
     """The name comes from the Arabic script, so the vowels of its Latin spellings vary."""
+    respelt: bool
+    """The surname may have other Latin spellings. Barry and Barrie are two English surnames."""
     plain: str
     """The given name and the surname, if each is one word."""
     closeness: float = 1.0
@@ -132,6 +138,8 @@ def _readings(parts: NameParts) -> Iterator[Reading]:
     given, middle, surname = parts.given, parts.middle, parts.surname
     if not middle and given in eastern_surnames() and has_two_syllables(surname):
         yield _reading(parts._replace(given=surname, surname=given))
+    elif given and not middle and is_given_name(spelling(surname)) and _is_no_given_name(given):
+        yield replace(_reading(parts._replace(given=surname, surname=given)), closeness=_TURNED)
     if len(middle) == 1 and "-" in middle[0] and has_two_syllables(middle[0]):
         # Kelvin Tan Wei Loong is also Tan Wei Loong.
         yield _reading(parts._replace(given=middle[0], middle=()))
@@ -140,6 +148,11 @@ def _readings(parts: NameParts) -> Iterator[Reading]:
         if middle[1:] and not is_given_name(spelling(middle[-1])):
             usual = usual._replace(middle=middle[1:-1], surname=f"{middle[-1]}-{surname}")
         yield replace(_reading(usual), closeness=_PART_OF_THE_NAME)
+
+
+def _is_no_given_name(word: str) -> bool:
+    """Lists that put the surname first with no comma mostly hold long surnames."""
+    return len(word) > 6 and not is_given_name(spelling(word))
 
 
 def _may_go_by_second_name(parts: NameParts) -> bool:
@@ -164,7 +177,7 @@ def _unspaced_readings(written: str, key: str) -> Iterator[Reading]:
         ways = tuple(Way((each,)) for each in eastern_surnames()[key[:cut]][0][1:])
         reading = _reading(NameParts(given=given, surname=key[:cut]))
         yield replace(reading, surnames=ways, closeness=_BY_SOUND_ALONE if script == "han" else 1)
-    if script in ("hangul", "kana") and 3 < len(key) <= _LONGEST_UNSPLIT:
+    if script in ("hangul", "kana") and 2 < len(key) <= _LONGEST_UNSPLIT:
         # The stored form has no space to show where the given name ends.
         for cut in range(1, len(key)):
             yield _reading(NameParts(given=key[:cut], surname=key[cut:]))
@@ -179,9 +192,13 @@ def _reading(parts: NameParts) -> Reading:
     called = [*parts.asides, *(parts.middle[:1] if initial_only else ())]
     givens = {joined: 1.0} | other_names(joined) if joined else {}
     givens |= {word: 0.95 for word in called if len(word) > 1 and joined and word != joined}
+    if parts.particles[:1] == ("ul",):
+        givens[f"{joined}ul"] = 0.98
     if joined.startswith("abd") and len(joined) > 6:
         givens.setdefault(_SERVANT_OF.sub("abdul", joined), 0.98)
     words = _split(" ".join((parts.given, *parts.middle, *parts.particles, parts.surname)))
+    romanised = any(map(is_arabic, words[:-1])) or not {"al", "el", "bin"}.isdisjoint(words[1:-1])
+    is_foreign = len(joined) > 1 and not is_western(joined)
     return Reading(
         tuple(given),
         givens,
@@ -192,7 +209,8 @@ def _reading(parts: NameParts) -> Reading:
         ),
         parts.suffixes,
         initial_only,
-        any(is_arabic(word) or word in ("al", "el", "bin") for word in words[:-1]),
+        romanised,
+        romanised or is_foreign or bool(_ROMANISED_SURNAME.search(parts.surname)),
         f"{joined} {parts.surname}" if len(given) == 1 and not initial_only else "",
     )
 
@@ -212,7 +230,10 @@ def _surnames(parts: NameParts) -> tuple[Way, ...]:
     ways += [
         way[1:] for way in ways if way[0] in _ARTICLES and way[1:] and way[0] in (*words, "ال")
     ]
-    if has_two_syllables(parts.given) or (len(parts.given) < 5 and not is_given_name(parts.given)):
+    syllables = has_two_syllables(parts.given) or (
+        1 < len(parts.given) < 5 and parts.given.isalpha()
+    )
+    if syllables and not is_given_name(parts.given):
         for own, *latin in eastern_surnames().get(parts.surname, ()):
             korean = script_of(own) == "hangul" and "-" in parts.given
             ways += [[each] for each in (own, *(latin if korean else ()))]

@@ -1,14 +1,16 @@
 """How closely two words spell one name, in any scripts, and the keys that such words share.
 
 `data/sounds.txt` lists the sounds that each letter or group of letters may have. Closeness is an
-edit distance over those groups, in which two that can sound alike cost little. A key is the start
-of a word's consonants, with one key for each way to read it, as in Daitch-Mokotoff Soundex.
+edit distance over those groups, in which two that can sound alike cost little. A near key is a
+spelling without what romanisations differ in. A far key is the start of a word's consonants, with
+one key for each way to read them, as in Daitch-Mokotoff Soundex.
 """
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import islice, product
 from typing import NamedTuple
 
 from anyascii import anyascii
@@ -38,15 +40,36 @@ _SCRIPTS = (
     ("\U0010ffff", "han"),
 )
 _WITHOUT_VOWELS = ("hebrew", "arabic")
+_OWN_LETTERS = ("cyrillic", "greek", "hebrew", "arabic", "hangul", "kana")
+"""The scripts that the table lists besides Latin."""
 _SYLLABIC = ("hangul", "kana", "han")
 _SOUNDS = "aeioubpfvdtgkhxszšžcčjlrmn-"
+_CLASSES = dict(zip(_SOUNDS, "-----PPF-TTKK--SSSSSSSLRMN-", strict=True))
+"""What a far key keeps of each sound."""
+_FAR_KEY = 5
+_REPEATED = re.compile(r"(?<=(.))\1+")
+_VOWEL_RUN = re.compile("[yij]*([aeiouyj])[aeiouyj]*")
+_UNSOUNDED = re.compile("t(?=[szc])|d(?=z)|p(?=h)|k(?=h)|c(?=k)|[^a-z]")
+_SOFT_C = re.compile("c(?=[heiyzs]|$)")
+_NEAR_LETTERS = str.maketrans(
+    {"h": "", "x": "ks"} | dict(zip("iyjuwfzcq", "eeeovvskk", strict=True))
+)
+_CONSONANTS = str.maketrans("g", "k", "aeo")
+_RESPELT = [
+    (re.compile(one), other)
+    for one, other in (
+        *(("kh|(?<![cszkptg])h(?=[aeiouy])", "ch"), ("ch", "kh"), ("ch", "k"), ("ts|tz", "c")),
+        *(("c(?![hzk])", "ts"), ("d?zh|dj", "j"), ("d?j", "zh"), ("(?<!d)j|dzh", "dj")),
+    )
+]
+"""Letters that other romanisations write otherwise."""
 _SILENT = 1 << _SOUNDS.index("-")
 _VOWELS = (1 << 5) - 1
 _ONE_SYLLABLE = 5
 """Letters. In so short a word another initial makes another name: Yang is not Jang."""
 _LONGEST_GROUP = 7
 _LONGEST_WORD = 40
-_MOST_KEYS = 24
+_MOST_KEYS = 64
 _NEVER = 99.0
 
 _JAMO = str.maketrans(
@@ -86,19 +109,7 @@ class _Group(NamedTuple):
     firm: bool
 
 
-class _Classes(NamedTuple):
-    """What a kind of key keeps of a word."""
-
-    of_sound: str
-    """For each of `_SOUNDS`, its class. A digit is a vowel's, and only the first vowel counts."""
-    length: int
-
-
-#                 aeioubpfvdtgkhxszšžcčjlrmn-
-_NEAR = _Classes("12233BPF-DTKK--SSSSSSSLRMN-", 5)
-_FAR = _Classes("-----PPP-TTKK--KKKKKKKLRMN-", 4)
-
-
+@lru_cache(maxsize=2**14)
 def script_of(word: str) -> str:
     """The script of a word's last letter, such as "latin" or "cyrillic"."""
     if word.isascii():
@@ -127,6 +138,13 @@ def word_closeness(one: str, other: str, romanised: bool = False) -> float:
         return 0.0
     else:
         costs = _ROMANISED if romanised else _SAME_SCRIPT
+    if costs is _OTHER_SCRIPT:
+        proposed = not far_keys(one).isdisjoint(far_keys(other))
+    else:
+        pairs = ((one, other), (other, one))
+        proposed = any(near_key(a)[romanised] in near_keys(b, romanised) for a, b in pairs)
+    if not proposed:
+        return 0.0
     first, second = _groups(one), _groups(other)
     size = max(min(len(first), len(second)), 3)
     if costs is _SAME_SCRIPT and size <= _ONE_SYLLABLE and _initial(one) != _initial(other):
@@ -140,10 +158,26 @@ def word_closeness(one: str, other: str, romanised: bool = False) -> float:
     return round(closeness, 2) if closeness >= _LEAST_CLOSENESS else 0.0
 
 
-@lru_cache(maxsize=2**15)
+def near_key(word: str) -> tuple[str, str]:
+    """A key that a word shares with most other spellings in its script, and that key's consonants.
+
+    >>> near_key("Sergeyev") == near_key("Siergiejew")
+    True
+    """
+    letters = spelling(word)
+    letters = (letters if letters.isascii() else anyascii(letters).lower()).replace("ph", "f")
+    letters = _VOWEL_RUN.sub(_first_group, _UNSOUNDED.sub("", letters))
+    if "c" in letters:
+        letters = _SOFT_C.sub("s", letters)
+    key = _REPEATED.sub("", letters.translate(_NEAR_LETTERS))
+    return key, key.translate(_CONSONANTS).upper()
+
+
+@lru_cache(maxsize=2**14)
 def near_keys(word: str, romanised: bool = False) -> frozenset[str]:
-    """Keys, of which a word shares one with its other spellings in the same script."""
-    return _keys(word, _NEAR, romanised)
+    """The near keys that a word's other spellings may have. A romanised one's have no vowels."""
+    spellings = {word, *(letters.sub(other, word) for letters, other in _RESPELT)}
+    return frozenset(near_key(each)[romanised] for each in spellings)
 
 
 @lru_cache(maxsize=2**15)
@@ -153,21 +187,16 @@ def far_keys(word: str) -> frozenset[str]:
     >>> sorted(far_keys("Biden") & far_keys("Байденом") & far_keys("ביידן"))
     ['PTN']
     """
-    return _keys(word, _FAR, True)
+    return frozenset(map(_far_key, islice(product(*_key_parts(word)), _MOST_KEYS)))
 
 
 def word_key(word: str) -> str:
-    """The one of `far_keys` that reads each letter in its commonest way.
+    """One key for a word in any script: its consonants as commonly read, with k and s as one.
 
     >>> word_key("Kuzin"), word_key("Кузиным")
     ('KN', 'KN')
     """
-    groups, end, classes = _groups(word), 0, ""
-    while end < len(groups):
-        group = next((group for group in groups[end] if group.usual), groups[end][-1])
-        classes += _options(group, _FAR, False)[0]
-        end += group.size
-    return "".join(each for each, _ in groupby(classes)).rstrip("M")[: _FAR.length]
+    return _far_key([part[0].replace("S", "K").replace("F", "P") for part in _key_parts(word)])
 
 
 def same_initial(one: str, other: str) -> bool:
@@ -185,7 +214,7 @@ def same_initial(one: str, other: str) -> bool:
 
 def initial_keys(letter: str) -> set[str]:
     """Keys, of which a letter shares one with the same initial in another script."""
-    return {key[:1] for key in far_keys(letter)} | ({"K"} if letter in "дД" else set())
+    return {key[:1] for key in far_keys(letter)} | ({"S"} if letter in "дД" else set())
 
 
 def _initial(word: str) -> str:
@@ -204,31 +233,40 @@ def _last_kinds(groups: tuple[tuple[_Group, ...], ...]) -> set[bool]:
     return kinds
 
 
-def _keys(word: str, classes: _Classes, by_ear: bool) -> frozenset[str]:
-    groups = _groups(word)
-    reached: list[dict[str, None]] = [{"": None}, *({} for _ in groups)]
-    for start, starting in enumerate(groups):
-        keys = list(reached[start])[:_MOST_KEYS]
-        for group in starting:
-            ahead = reached[start + group.size]
-            for option in _options(group, classes, by_ear):
-                for key in keys:
-                    if option < "A":
-                        ahead[key + option if not key or key.isalpha() else key] = None
-                    else:
-                        same = key[-1:] == option or len(key) > classes.length
-                        ahead[key if same else key + option] = None
+def _first_group(found: re.Match[str]) -> str:
+    return found[1]
+
+
+def _far_key(parts: Iterable[str]) -> str:
     # Many case endings have an m, and few have another consonant that keys keep.
-    return frozenset(key.rstrip("M")[: classes.length] for key in reached[-1])
+    return _REPEATED.sub("", "".join(parts)).rstrip("M")[:_FAR_KEY]
+
+
+def _key_parts(word: str) -> list[tuple[str, ...]]:
+    """For each group of letters that may leave a class in a far key, those classes."""
+    expression, classes = _key_table(script_of(word) in _OWN_LETTERS)
+    groups = expression.findall(_letters(word[:_LONGEST_WORD]) + "$")
+    return [classes[group] for group in groups[: 2 * _FAR_KEY]]
 
 
 @cache
-def _options(group: _Group, classes: _Classes, by_ear: bool) -> tuple[str, ...]:
-    """The classes of a group's sounds, in the table's order. Silence is ""."""
-    usual, possible = _table().get(group.letters) or _table().get(group.letters[0], ("-", ""))
-    sounds = (usual + possible if by_ear else usual).replace("!", "")
-    found = (classes.of_sound[_SOUNDS.index(sound)].strip("-") for sound in sounds)
-    return tuple(dict.fromkeys(found)) or (("",) if len(group.letters) == 1 else ())
+def _key_table(own_letters: bool) -> tuple[re.Pattern[str], dict[str, tuple[str, ...]]]:
+    """The groups that matter to keys, each with its classes, the commonest first."""
+    classes: dict[str, tuple[str, ...]] = {}
+    for letters in sorted(_table(), key=len):
+        sounds = "".join(_table()[letters]).replace("!", "")
+        own = [_CLASSES[sound].strip("-") for sound in sounds]
+        singly = [classes.get(letter, ("",)) for letter in letters] if letters[1:] else []
+        split = [_REPEATED.sub("", "".join(each)) for each in product(*singly)] if singly else []
+        usual = bool(_table()[letters][0].strip("!"))
+        found = tuple(dict.fromkeys(own + split if usual else split + own))
+        if found != tuple(dict.fromkeys(split or [""])):
+            classes[letters] = found
+    groups = [g for g in classes if (g[0].islower() and g < "\u0250") != own_letters]
+    longest_first = sorted(groups, key=len, reverse=True)
+    single = "".join(group for group in longest_first if len(group) == 1)
+    several = (re.escape(group) for group in longest_first if len(group) > 1)
+    return re.compile(f"{'|'.join(several)}|[{single}]"), classes
 
 
 def _distance(
@@ -325,6 +363,8 @@ def _letters(word: str) -> str:
         return _DROPPED_R.sub("ʳ", unicodedata.normalize("NFD", word).translate(_JAMO))
     if script == "kana":
         return "ʳ".join(_romanised_kana(piece) for piece in word.split("ー"))
+    if word.isascii() and word.isalpha():
+        return word.lower().replace("x", "ks")
     return "".join(map(_letter, unmixed(word).lower()))
 
 

@@ -27,6 +27,7 @@ _KOREAN_WORDS = re.compile(f"[{_HANGUL}]+(?:(?:[ ·]| [A-Z]\\. )[{_HANGUL}]+)*")
 _KATAKANA_WORDS = re.compile(f"[{_KATAKANA}]+(?:[・·=＝ ](?:[A-Z][.・])?[{_KATAKANA}]+)*")
 _CHINESE_RUN = re.compile(f"[{_HAN}]{{2,}}")
 _SYLLABIC_WORD = re.compile(f"[{_HANGUL}{_KATAKANA}]+")
+_SYLLABIC = re.compile(f"[{_HAN}{_HANGUL}{_KATAKANA}]")
 _LONGEST_WORD = 12
 _MOST_MIDDLE_NAMES = 2
 _COMMON_BANDS, _WORD_BANDS = 500, 580
@@ -79,7 +80,7 @@ class UnspacedNames:
 
 def word_pairs(text: str) -> Iterator[WordPair]:
     """Whatever in Hangul, katakana or Chinese characters may be a name that is read aloud."""
-    if text.isascii():
+    if text.isascii() or not _SYLLABIC.search(text):
         return
     for expression, particles in ((_KOREAN_WORDS, _particles()), (_KATAKANA_WORDS, ())):
         for phrase in expression.finditer(text):
@@ -106,8 +107,9 @@ def _ending_in(word: str, start: int, before: list[re.Match[str]]) -> Iterator[W
     for at, other in enumerate(before):
         middle = tuple(each[0] for each in before[at + 1 :])
         count = common + (other[0] in _common_words())
-        yield WordPair(other[0], word, other.start(), end, middle, count)
-        if not middle:
+        if len(other[0]) <= _LONGEST_WORD:
+            yield WordPair(other[0], word, other.start(), end, middle, count)
+        if not middle and len(other[0]) <= _LONGEST_WORD:
             yield WordPair(word, other[0], other.start(), end, middle, count)
 
 

@@ -39,9 +39,8 @@ class Watchlist:
         """Stop looking for a name, if it was added."""
         if name in self._names:
             self._names.remove(name)
-            pattern = make_pattern(name)
-            self._by_sound.remove(name, pattern)
-            self._unspaced.remove(name, pattern.unspaced)
+            self._by_sound.remove(name)
+            self._unspaced.remove(name, make_pattern(name).unspaced)
 
     def mentioned(self, layout: Layout) -> list[str]:
         """The names, as they were added, that the page has with more than the surname."""
