@@ -39,6 +39,7 @@ _NOT_IN_KEYS = "aeiouyjvwmаеиійоуыэюяєїьвм"
 _ANY_GIVEN, _NO_GIVEN, _ABBREVIATED, _INITIAL_ONLY = "*", "0", ".", "?"
 """Keys of given names. The last two stand before an initial: of a name in full, or with no more."""
 
+_NONE = np.empty(0, np.intp)
 _ROW_BITS = 24
 _ROW = (1 << _ROW_BITS) - 1
 _HASH = (1 << 64) - 1 - _ROW
@@ -52,6 +53,11 @@ class _Keys(NamedTuple):
 
     hashes: _Hashes
     counts: _Places
+
+    def of(self, words: _Places) -> tuple[_Places, _Hashes]:
+        """For each key of each of these words, the index of the word, and the key."""
+        owners, at = _spread((self.counts.cumsum() - self.counts)[words], self.counts[words])
+        return owners, self.hashes[at]
 
 
 class _Row(NamedTuple):
@@ -158,9 +164,7 @@ class NameIndex:
         self._rows_of: dict[str, range] = {}
         self._removed = 0
         self._scripts: set[str] = set()
-        self._entries = [np.empty(0, np.uint64), np.empty(0, np.uint64)]
-        """Each is a hash above a row's number. The second array holds the recent ones."""
-        self._unsorted = array("Q")
+        self._entries = _Entries()
 
     def add(self, name: str, pattern: Pattern) -> None:
         first = len(self._rows)
@@ -177,13 +181,13 @@ class NameIndex:
                 for given, abbreviated, near_given, far_given in givens:
                     row = len(self._rows)
                     self._rows.append(_Row(name, surname, given, loose, abbreviated))
-                    self._unsorted.extend(
+                    self._entries.extend(
                         [(a >> 1 ^ b) & _HASH | row for a in near for b in near_given]
                     )
-                    self._unsorted.extend(
+                    self._entries.extend(
                         [(a >> 1 ^ b) & _HASH | row for a in far for b in far_given]
                     )
-                self._unsorted.extend(
+                self._entries.extend(
                     [(a >> 1 ^ _hash(_ANY_GIVEN)) & _HASH | row for a in near + far]
                 )
         self._rows_of[name] = range(first, len(self._rows))
@@ -221,18 +225,12 @@ class NameIndex:
                         yield row.name, spot if spot >= 0 else page.pairs[-1 - spot]
 
     def _key_sets(self, page: KeyedPage) -> list[_Keys]:
-        self._sort()
         far = [script for script in sorted(self._scripts) if page.scripts - {script}]
         return [page.keys(script) for script in ("", *far)]
 
     def _listed(self, keys: _Keys) -> _Keys:
         """Those of the keys that some surname has."""
-        hashes = (keys.hashes >> np.uint64(1) ^ np.uint64(_hash(_ANY_GIVEN))) & np.uint64(_HASH)
-        found = np.zeros(len(hashes), bool)
-        for entries in filter(len, self._entries):
-            found |= (
-                entries.take(entries.searchsorted(hashes), mode="clip") & np.uint64(_HASH) == hashes
-            )
+        found = self._entries.has(keys.hashes >> np.uint64(1) ^ np.uint64(_hash(_ANY_GIVEN)))
         owners = np.arange(len(keys.counts)).repeat(keys.counts)[found]
         return _Keys(keys.hashes[found], np.bincount(owners, minlength=len(keys.counts)))
 
@@ -240,48 +238,94 @@ class NameIndex:
         self, listed: _Keys, keys: _Keys, surnames: _Places, givens: _Places
     ) -> tuple[_Places, _Places]:
         """For each row that the keys of a pair of words lead to: the pair's index, and the row."""
-        pairs, own = _spread(
-            (listed.counts.cumsum() - listed.counts)[surnames], listed.counts[surnames]
-        )
-        givens = givens[pairs]
-        again, near = _spread((keys.counts.cumsum() - keys.counts)[givens], keys.counts[givens])
-        hashes = (listed.hashes[own[again]] >> np.uint64(1) ^ keys.hashes[near]) & np.uint64(_HASH)
-        # A search for keys in rising order stays in the processor's cache.
-        order = hashes.argsort()
-        hashes, pairs = hashes[order], pairs[again[order]]
-        found, rows = [pairs[:0]], [pairs[:0]]
-        for entries in filter(len, self._entries):
-            first = entries.searchsorted(hashes)
-            hits = (entries.take(first, mode="clip") & np.uint64(_HASH) == hashes).nonzero()[0]
-            stop = entries.searchsorted(hashes[hits] | np.uint64(_ROW), "right")
-            owners, at = _spread(first[hits], stop - first[hits])
-            found.append(pairs[hits[owners]])
-            rows.append((entries[at] & np.uint64(_ROW)).astype(np.intp))
-        return np.concatenate(found), np.concatenate(rows)
-
-    def _sort(self) -> None:
-        """Recent entries are kept apart, so that adding a name does not sort the whole index."""
-        if self._unsorted:
-            old, recent = self._entries
-            recent = np.sort(np.append(recent, np.frombuffer(self._unsorted, np.uint64)))
-            if len(recent) > _MOST_RECENT:
-                old, recent = np.sort(np.append(old, recent), kind="stable"), recent[:0].copy()
-            self._entries, self._unsorted = [old, recent], array("Q")
+        pairs, own = listed.of(surnames)
+        again, near = keys.of(givens[pairs])
+        found, rows = self._entries.rows(own[again] >> np.uint64(1) ^ near)
+        return pairs[again[found]], rows
 
     def _renumber(self) -> None:
         """Drop the rows of removed names, and their entries."""
-        self._sort()
         kept = np.array([row is not None for row in self._rows], bool)
-        numbers = np.append(0, kept.cumsum())
-        for at, entries in enumerate(self._entries):
-            rows = (entries & np.uint64(_ROW)).astype(np.intp)
-            self._entries[at] = (entries & np.uint64(_HASH) | numbers[rows].astype(np.uint64))[
-                kept[rows]
-            ]
+        self._entries.keep(kept)
+        numbers = np.append(0, kept.cumsum()).tolist()
         self._rows_of = {
             n: range(numbers[r.start], numbers[r.stop]) for n, r in self._rows_of.items()
         }
         self._rows, self._removed = list(filter(None, self._rows)), 0
+
+
+class _Entries:
+    """Numbers of rows under hashes. An entry has the hash in its high bits, and the row below.
+
+    Recent entries are sorted apart, so that adding a name does not sort them all. The others have a
+    table of bits in front, which spares most searches.
+    """
+
+    def __init__(self) -> None:
+        self._unsorted = array("Q")
+        self._old = self._recent = np.empty(0, np.uint64)
+        self._bits = np.zeros(1, np.uint8)
+
+    def extend(self, entries: list[int]) -> None:
+        self._unsorted.extend(entries)
+
+    def has(self, hashes: _Hashes) -> NDArray[np.bool_]:
+        found = np.zeros(len(hashes), bool)
+        for _, hits, _ in self._search(hashes & np.uint64(_HASH)):
+            found[hits] = True
+        return found
+
+    def rows(self, hashes: _Hashes) -> tuple[_Places, _Places]:
+        """For each entry under one of the hashes, the index of that hash, and the row."""
+        hashes, found, rows = hashes & np.uint64(_HASH), [_NONE], [_NONE]
+        for entries, hits, first in self._search(hashes):
+            stop = entries.searchsorted(hashes[hits] | np.uint64(_ROW), "right")
+            owners, at = _spread(first, stop - first)
+            found.append(hits[owners])
+            rows.append((entries[at] & np.uint64(_ROW)).astype(np.intp))
+        return np.concatenate(found), np.concatenate(rows)
+
+    def keep(self, kept: NDArray[np.bool_]) -> None:
+        """Keep only the entries of some rows, and number those rows afresh."""
+        self._sort()
+        entries = np.append(self._old, self._recent)
+        rows = (entries & np.uint64(_ROW)).astype(np.intp)
+        numbers = (kept.cumsum() - kept)[rows].astype(np.uint64)
+        self._settle((entries & np.uint64(_HASH) | numbers)[kept[rows]])
+
+    def _search(self, hashes: _Hashes) -> Iterator[tuple[_Hashes, _Places, _Places]]:
+        """For each array: the indexes of the hashes that it has, and where their entries start."""
+        self._sort()
+        for entries in filter(len, (self._old, self._recent)):
+            likely = np.arange(len(hashes))
+            if entries is self._old:
+                slots, bits = self._slots_and_bits(hashes)
+                likely = (self._bits.take(slots) & bits).nonzero()[0]
+            first = entries.searchsorted(hashes[likely])
+            there = entries.take(first, mode="clip") & np.uint64(_HASH) == hashes[likely]
+            yield entries, likely[there], first[there]
+
+    def _sort(self) -> None:
+        if self._unsorted:
+            self._recent = np.append(self._recent, np.frombuffer(self._unsorted, np.uint64))
+            del self._unsorted[:]
+            if len(self._recent) > _MOST_RECENT:
+                self._settle(np.append(self._old, self._recent))
+            else:
+                self._recent.sort()
+
+    def _settle(self, entries: _Hashes) -> None:
+        entries.sort()
+        self._old, self._recent = entries, np.empty(0, np.uint64)
+        self._bits = np.zeros(1 << len(entries).bit_length(), np.uint8)
+        for start in range(0, len(entries), _MOST_RECENT):
+            np.bitwise_or.at(
+                self._bits, *self._slots_and_bits(entries[start : start + _MOST_RECENT])
+            )
+
+    def _slots_and_bits(self, hashes: _Hashes) -> tuple[_Places, NDArray[np.uint8]]:
+        high = (hashes >> np.uint64(_ROW_BITS)).astype(np.intp)
+        return high >> 3 & len(self._bits) - 1, (1 << (high & 7)).astype(np.uint8)
 
 
 def _spread(starts: _Places, counts: _Places) -> tuple[_Places, _Places]:
@@ -379,7 +423,7 @@ def _wholes(words: PageWords, places: _Places, written: list[str]) -> Iterator[t
     firsts = code_points(words.text).take(layout.tokens.starts.take(places))
     arabic = (firsts >= _ARABIC.start) & (firsts < _ARABIC.stop)
     twos = places[bound | ((halves | arabic) & layout.joined.take(places))].tolist()
-    threes = {place for place in places[:-1][bound[:-1] & bound[1:]].tolist()}
+    threes = set(places[:-1][bound[:-1] & bound[1:]].tolist())
     if "bd" in words.text or "BD" in words.text:
         servants = [
             p

@@ -75,11 +75,11 @@ class PageWords:
         between = self.text[self.ends[place] : self.starts[place + 1]]
         if between == " ":
             return SPACE
+        if between[:1] in _HYPHENS and between[1:].strip(" \r") in ("\n", BLOCK):
+            return HYPHEN
         if BLOCK in between:
             return APART
         if len(between) == 1 and between in f"{_HYPHENS}'’‘`׳_.+":
-            return HYPHEN
-        if between[:1] in _HYPHENS and "\n" in between and between[1:].isspace():
             return HYPHEN
         if between == "/":
             return HYPHEN if self.is_child_of(place) else APART

@@ -48,13 +48,18 @@ _CLASSES = dict(zip(_SOUNDS, "-----PPF-TTKK--SSSSSSSLRMN-", strict=True))
 """What a far key keeps of each sound."""
 _FAR_KEY = 5
 _REPEATED = re.compile(r"(?<=(.))\1+")
-_VOWEL_RUN = re.compile("[yij]*([aeiouyj])[aeiouyj]*")
-_UNSOUNDED = re.compile("t(?=[szc])|d(?=z)|p(?=h)|k(?=h)|c(?=k)|[^a-z]")
+_UNSOUNDED = re.compile(
+    # The letter comes before its conditions, since a pattern that opens with a set is found sooner.
+    "[aeiouyjtdkc](?:(?<=[aeou][aeiouyj])[aeiouyj]*|(?<=[yij])(?=[yij]*[aeou])"
+    "|(?<=t)(?=[szc])|(?<=d)(?=z)|(?<=k)(?=h)|(?<=c)(?=k))"
+)
+"""Glides, all but the first of several vowels, and the first letter of "ts", "kh" and their like."""
 _SOFT_C = re.compile("c(?=[heiyzs]|$)")
 _NEAR_LETTERS = str.maketrans(
-    {"h": "", "x": "ks"} | dict(zip("iyjuwfzcq", "eeeovvskk", strict=True))
+    {"h": "", "'": "", "`": "", "x": "ks"} | dict(zip("iyjuwfzcq", "eeeovvskk", strict=True))
 )
 _CONSONANTS = str.maketrans("g", "k", "aeo")
+_AMBIGUOUS = re.compile("[chj]|t[sz]")
 _RESPELT = [
     (re.compile(one), other)
     for one, other in (
@@ -141,8 +146,7 @@ def word_closeness(one: str, other: str, romanised: bool = False) -> float:
     if costs is _OTHER_SCRIPT:
         proposed = not far_keys(one).isdisjoint(far_keys(other))
     else:
-        pairs = ((one, other), (other, one))
-        proposed = any(near_key(a)[romanised] in near_keys(b, romanised) for a, b in pairs)
+        proposed = near_key(other)[romanised] in near_keys(one, romanised)
     if not proposed:
         return 0.0
     first, second = _groups(one), _groups(other)
@@ -158,6 +162,7 @@ def word_closeness(one: str, other: str, romanised: bool = False) -> float:
     return round(closeness, 2) if closeness >= _LEAST_CLOSENESS else 0.0
 
 
+@lru_cache(maxsize=2**14)
 def near_key(word: str) -> tuple[str, str]:
     """A key that a word shares with most other spellings in its script, and that key's consonants.
 
@@ -166,7 +171,7 @@ def near_key(word: str) -> tuple[str, str]:
     """
     letters = spelling(word)
     letters = (letters if letters.isascii() else anyascii(letters).lower()).replace("ph", "f")
-    letters = _VOWEL_RUN.sub(_first_group, _UNSOUNDED.sub("", letters))
+    letters = _UNSOUNDED.sub("", letters)
     if "c" in letters:
         letters = _SOFT_C.sub("s", letters)
     key = _REPEATED.sub("", letters.translate(_NEAR_LETTERS))
@@ -176,7 +181,9 @@ def near_key(word: str) -> tuple[str, str]:
 @lru_cache(maxsize=2**14)
 def near_keys(word: str, romanised: bool = False) -> frozenset[str]:
     """The near keys that a word's other spellings may have. A romanised one's have no vowels."""
-    spellings = {word, *(letters.sub(other, word) for letters, other in _RESPELT)}
+    word = word.lower()
+    respelt = _RESPELT if word.isascii() and _AMBIGUOUS.search(word) else ()
+    spellings = {word, *(letters.sub(other, word) for letters, other in respelt)}
     return frozenset(near_key(each)[romanised] for each in spellings)
 
 
@@ -231,10 +238,6 @@ def _last_kinds(groups: tuple[tuple[_Group, ...], ...]) -> set[bool]:
                 kinds |= {False} if group.possible & ~(_VOWELS | _SILENT) else set()
                 ends |= {start} if group.possible & _SILENT else set()
     return kinds
-
-
-def _first_group(found: re.Match[str]) -> str:
-    return found[1]
 
 
 def _far_key(parts: Iterable[str]) -> str:
