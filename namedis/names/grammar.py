@@ -289,7 +289,9 @@ def _given_first(words: PageWords, reading: Reading, surname: _Surname) -> Menti
     first, last = surname.first, surname.last
     aside = _aside_before(words, first)
     for place in range(first - 1, max(first - 1 - MAX_BEFORE_SURNAME, -1), -1):
-        if not words.joined(place) and not words.in_cells(place, first, last):
+        if not (
+            words.joined(place) or words.in_cells(place, first, last) or words.is_wrapped(place)
+        ):
             return None
         end, closeness, cases = _given_at(words, reading, range(place, first), surname)
         if end and (

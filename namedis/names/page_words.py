@@ -18,6 +18,9 @@ RARE_SURNAME = 130
 
 _RARE = 125
 _SHORT = 40
+_LINE = 40
+"""Characters of the shortest line that is taken to be wrapped."""
+_GOES_ON = re.compile(r"(?:[\w'’-]{1,30}\.? ){0,2}?[\w'’-]{1,30}(?:[,.]| [^\W\dA-ZА-Я])")
 _POSSESSIVE_ONLY = of_languages(["de"])
 _WITHOUT_CASES = ("bg", "mk")
 _FIRST_AFTER_LATIN = "\u0370"
@@ -130,6 +133,16 @@ class PageWords:
         closes = last + 1 >= self.count or blocks[last] != blocks[last + 1]
         whole = blocks[first] == blocks[second - 1] != blocks[second] == blocks[last]
         return opens and closes and whole
+
+    def is_wrapped(self, place: int) -> bool:
+        """Whether the word ends a long line of text whose sentence goes on in the next block."""
+        if (
+            self.between(place).strip(" \r") != BLOCK
+            or self.layout.blocks[place] <= self.layout.snippet
+        ):
+            return False
+        line = self.text[max(self.ends[place] - _LINE, 0) : self.ends[place]]
+        return BLOCK not in line and bool(_GOES_ON.match(self.text, self.starts[place + 1]))
 
     def inflects(self, word: str) -> bool:
         """Whether a name that the page writes so may have a case ending."""

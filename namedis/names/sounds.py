@@ -53,7 +53,7 @@ _UNSOUNDED = re.compile(
     "[aeiouyjtdkc](?:(?<=[aeou][aeiouyj])[aeiouyj]*|(?<=[yij])(?=[yij]*[aeou])"
     "|(?<=t)(?=[szc])|(?<=d)(?=z)|(?<=k)(?=h)|(?<=c)(?=k))"
 )
-"""Glides, all but the first of several vowels, and the first letter of "ts", "kh" and their like."""
+"""Glides, all but the first of several vowels, and the first letter of such as "ts" and "kh"."""
 _SOFT_C = re.compile("c(?=[heiyzs]|$)")
 _NEAR_LETTERS = str.maketrans(
     {"h": "", "'": "", "`": "", "x": "ks"} | dict(zip("iyjuwfzcq", "eeeovvskk", strict=True))
