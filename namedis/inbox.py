@@ -59,8 +59,8 @@ class Lead(msgspec.Struct, frozen=True, array_like=True):
         for last in self.history[-1:]:
             shown |= {"decision": last.decision, "by": last.by, "note": last.note}
             shown["decided"] = timestamp(last.at)
-        place = {"epoch": self.epoch, "version": self.version, "event": self.event}
-        return Alert(watch, raised=timestamp(self.raised), **place, **shown)
+        shown |= {"epoch": self.epoch, "version": self.version, "event": self.event}
+        return Alert(watch, raised=timestamp(self.raised), **shown)
 
 
 class Tally(msgspec.Struct, frozen=True, omit_defaults=True):

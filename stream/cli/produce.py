@@ -61,7 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
                     key, value = encode_command(message.record)
                     headers = barrier = barrier or sender.barrier()
                     if isinstance(message.incoming, Decide):
-                        headers = sender.barrier(applied=True)
+                        headers = sender.decision_headers()
                     if isinstance(message.incoming, Watch | Unwatch):
                         sender.note_watch()
                 sender.send(message.origin, key if arguments.keyed else None, value, headers)

@@ -6,9 +6,9 @@ from typing import Literal
 
 from namedis.claims import read_facts
 from namedis.clusters.inputs import Verdict, WatchJudgement
+from namedis.clusters.watch_edits import is_another_person
 from namedis.commands import checked_watch
 from namedis.errors import Rejected
-from namedis.inbox import is_another_person
 from namedis.text.surrogates import well_formed
 from stream.console.backend import Limit, Names, Offset, Servers, api_router, problems
 from stream.errors import WrongUsage

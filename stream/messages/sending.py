@@ -52,9 +52,12 @@ class Sender:
         self._bytes = 0
         self._after_watches: Headers | None = ()
         self._after_nameless: Headers | None = ()
+        self._after_alerts: Headers = ()
         self.delivered = 0
 
     def send(self, origin: str, key: bytes | None, value: bytes, headers: Headers = ()) -> None:
+        if headers is not self._after_alerts:
+            self._after_alerts = ()
         size = len(value) + len(key or b"") + _FRAMING_BYTES
         limit = min(self._topic.max_message_bytes, MAX_REQUEST_BYTES)
         if size > limit:
@@ -76,7 +79,12 @@ class Sender:
         """A decision waits for its alert to be raised, unless its `version` shows that it is."""
         if command["op"] != "decide":
             return self.barrier()
-        return () if command.get("version") else self.barrier(applied=True)
+        return () if command.get("version") else self.decision_headers()
+
+    def decision_headers(self) -> Headers:
+        """With these, a decision follows the alerts of all that was sent. A run shares one wait."""
+        self._after_alerts = self._after_alerts or self.barrier(applied=True)
+        return self._after_alerts
 
     def watch_headers(self) -> Headers:
         """With these, a watch or its removal follows the nameless documents sent from here."""

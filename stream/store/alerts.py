@@ -138,7 +138,7 @@ class Alerts:
     def totals(self) -> dict[str, int]:
         """All alerts in force by decision, and the `open_matches` among them."""
         counts = self.counts(AlertQuery())
-        by_decision = {each: sum(counts[each, band] for band in BANDS) for each in STATUSES}
+        by_decision = {each: sum(counts[each, band] for band in BANDS) for each, _ in STATES}
         return {"open_matches": counts["open", "match"], **by_decision}
 
     def counts_of(self, watches: Sequence[str]) -> list[dict[tuple[str, str], int]]:

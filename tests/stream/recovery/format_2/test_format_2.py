@@ -9,6 +9,7 @@ from stream.store.model import ModelStore
 from tests.stream.recovery.format_1.loading import released_site
 from tests.stream.recovery.format_2.making import FOLDER, ICE, REFUSED, page, story
 from tests.stream.recovery.site import Site
+from tests.stream.worker.test_alerts import in_force
 
 OLD = orjson.loads((FOLDER / "clusters.json").read_bytes())
 ILKA, DRENK, ADA, MARSH = "ilka vorneth", "p. j. drenk", "ada quill", "t. w. marsh"
@@ -45,6 +46,7 @@ def test_a_saved_file_opens_whole_and_goes_on():
 
     assert_whole(clusters(), OLD["library"])
     assert_judgements_and_watches(lambda name: people._memory.live(name).state)
+    assert [each.document for each in people.alerts("crm-1", least=1)] == ["cello-3"]
     with pytest.raises(Rejected, match="refused"):
         people.add(Document(**page("T.W. Marsh", "back", ICE.format("T.W. Marsh", "snow"))))
     people.refit()
@@ -78,6 +80,7 @@ def test_the_servers_state_opens_whole_and_goes_on(deployment, way):
         assert_whole(now, OLD["servers"], later)
     assert now[DRENK].keys() >= later
     assert_judgements_and_watches(store.load)
+    assert in_force(deployment)["crm-1", "cello-3"]["confidence"] == 1
     watched = {watch.id: watch.names for watch in store.watches}
     assert (watched["crm-3"], watched.get("crm-4")) == (
         (MARSH,),
