@@ -105,6 +105,7 @@ class Reader:
         )
 
     def _converted(self, partition: _Partition) -> Iterator[Converted]:
+        commanded: set[str] = set()
         while partition.waiting:
             record = partition.waiting[0]
             partition.converted = converted = partition.converted or self._convert(
@@ -113,8 +114,13 @@ class Reader:
             if not converted or self._would_overtake(partition, record, converted):
                 return
             if converted.work.is_routed:
+                # A crash can part one tick's records, so an earlier command is published first.
+                if not commanded.isdisjoint(converted.names):
+                    return
                 self._audience.note_use()
                 partition.note_relay(converted.names, record.offset)
+            elif converted.work.kind != "features":
+                commanded.update(converted.names)
             partition.waiting.popleft()
             partition.slow = partition.converted = None
             self._offsets[record.partition] = record.offset + 1

@@ -19,8 +19,9 @@ class Feeder:
         self._pending: deque = deque()
 
     def open_watches(self, settle: Callable[[], None]) -> None:
-        """From now on the stream has watches, and articles with no name."""
-        for messages in (self.workload.first_watches, self.workload.first_article):
+        """From now on the stream has watches, and articles with no name, and discovery is on."""
+        assert self._deployment.run("configure", "--discover", "on").returncode == 0
+        for messages in (self.workload.first_watches, self.workload.first_articles):
             self._send(messages())
             self.flush()
             settle()

@@ -1,6 +1,6 @@
 """A seeded stream of small pages about invented people, with corrections and bad messages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -24,8 +24,21 @@ MIX = {
     "bad": 13,
     "forget": 1,
 }
-NAMELESS = {"article": 60, "rewritten": 20, "withdrawn": 10, "watch": 7, "unwatch": 3}
-WATCHED_NAMES = 6
+NAMELESS = {
+    "article": 60,
+    "rewritten": 20,
+    "listed": 8,
+    "withdrawn": 10,
+    "overtaking": 6,
+    "twinned": 4,
+    "wall": 2,
+    "watch": 7,
+    "unwatch": 3,
+}
+WATCHED = ("margaret hollowby", "peter asquill", "susan trevellick", "david okenshaw")
+DISCOVERED = ("helen brackwater", "george penhallow", "laura whitlocke")
+TWINS = ("robert quillane", "bob quillane")
+"""Both are watched, and one mention reaches both."""
 BAD = {
     "invalid_json": b'{"name": "Cut Short',
     "missing_name": b'{"op": "forget"}',
@@ -68,28 +81,32 @@ class Workload:
         self.may_repeat = True
         """Whether pages made now may be sent again unchanged."""
         self.articles = self.unmatched = 0
-        self._watched: list[str] = []
+        self._mentioned: list[str] = []
 
     def first_watches(self) -> Iterator[Message]:
         """Names that get only articles. Those of different ids arrive in any order."""
-        for number in range(WATCHED_NAMES):
-            self._watched.append(name := f"{self._word(3)} {self._word(4)}")
-            self.ledgers[name] = Ledger(ordered=False, watches={f"standing-{number}"})
-            yield _keyed_by_id({"op": "watch", "id": f"standing-{number}", "names": [name]})
+        self._mentioned = [*WATCHED, *DISCOVERED]
+        self.ledgers |= {name: Ledger(ordered=False) for name in (*self._mentioned, *TWINS)}
+        for number, names in enumerate([TWINS, *([name] for name in WATCHED)]):
+            for name in names:
+                self.ledgers[name].watches.add(f"standing-{number}")
+            yield _keyed_by_id({"op": "watch", "id": f"standing-{number}", "names": names})
         self.ledgers[self._names[1]].watches.add("judged")
         yield _keyed_by_id({"op": "watch", "id": "judged", "names": [self._names[1]]})
 
-    def first_article(self) -> Iterator[Message]:
-        """It stays, so that no order of the others empties a name."""
-        yield self._mentioning("anchor", self._watched)
+    def first_articles(self) -> Iterator[Message]:
+        """They stay, so that no order of the others empties a name."""
+        yield self._mentioning("anchor", self._mentioned)
+        yield self._about_the_twins("twins")
 
     def messages(self, documents: int) -> Iterator[Message]:
         """Go on until this many more distinct pages have been made."""
         goal = self.documents + documents
         while self.documents < goal:
-            if self._watched and self._random.random() < 0.2:
+            if self._mentioned and self._random.random() < 0.2:
                 (kind,) = self._random.choices(list(NAMELESS), list(NAMELESS.values()))
-                yield getattr(self, f"_{kind}")()
+                made = getattr(self, f"_{kind}")()
+                yield from [made] if isinstance(made, Message) else made
             name = self._name()
             (kind,) = self._random.choices(list(MIX), list(MIX.values()))
             if not self.ledgers[name].ordered or len(self._seen[name]) < 2:
@@ -188,25 +205,62 @@ class Workload:
         self.articles += 1
         return self._rewritten(0)
 
-    def _rewritten(self, ago: int = 5) -> Message:
-        id = f"article-{self.articles - self._random.randint(0, ago)}"
-        return self._mentioning(id, self._random.sample(self._watched, self._random.randrange(4)))
+    def _rewritten(self, ago: int = 5, listed: bool = False) -> Message:
+        names = self._random.sample(self._mentioned, self._random.randrange(4))
+        return self._mentioning(self._recent_article(ago), names, listed)
+
+    def _listed(self) -> Message:
+        return self._rewritten(listed=True)
 
     def _withdrawn(self) -> Message:
-        id = f"article-{self.articles - self._random.randint(0, 5)}"
-        for name in self._watched:
+        id = self._recent_article(5)
+        for name in self._mentioned:
             self.ledgers[name].delete(id)
-        return _keyed_by_id({"op": "delete", "id": id})
+        which = self._random.choice([{"id": id}, {"url": f"https://news.example/{id}"}])
+        return Message(id.encode(), orjson.dumps({"op": "delete", **which}))
 
-    def _mentioning(self, id: str, names: list[str]) -> Message:
-        title, words = self._word(6), " ".join(self._random.sample(self._everyday, 12))
-        for name in self._watched:
-            self.ledgers[name].document(id, title) if name in names else self.ledgers[name].delete(
-                id
-            )
+    def _overtaking(self) -> Message:
+        """A delete under one name, with no header, close behind its article in one partition."""
+        id, name = self._recent_article(0), self._random.choice(self._mentioned)
+        self.ledgers[name].delete(id)
+        return _keyed_by_id({"op": "delete", "name": name, "id": id})
+
+    def _twinned(self) -> Iterator[Message]:
+        """A removal under either name reaches both."""
+        yield self._about_the_twins(id := f"twins-{self._word(6)}")
+        for name in TWINS:
+            self.ledgers[name].delete(id)
+        removal = self._random.choice([{"op": "delete"}, {"op": "forget", "ids": [id]}])
+        yield _keyed_by_id(removal | {"name": self._random.choice(TWINS), "id": id})
+
+    def _wall(self) -> Message:
+        wall = {"id": "anchor", "title": "News", "text": "Access denied. Verify you are a human."}
+        return Message(b"anchor", orjson.dumps(wall), "no_content")
+
+    def _recent_article(self, ago: int) -> str:
+        return f"article-{self.articles - self._random.randint(0, ago)}"
+
+    def _about_the_twins(self, id: str) -> Message:
+        article = self._news(id, TWINS[:1])
+        for name in TWINS:
+            self.ledgers[name].document(id, article["title"])
+        return _keyed_by_id(article)
+
+    def _mentioning(self, id: str, names: list[str], listed: bool = False) -> Message:
+        article = self._news(id, names)
+        for name in self._mentioned:
+            if name in names:
+                self.ledgers[name].document(id, article["title"])
+            else:
+                self.ledgers[name].delete(id)
         self.unmatched += not names
-        text = "".join(f"{name.title()} was there. " for name in names) + f"It {_ENGLISH} {words}"
-        return _keyed_by_id({"id": id, "title": title, "text": text})
+        return _keyed_by_id(article | ({"names": names} if listed else {}))
+
+    def _news(self, id: str, names: Sequence[str]) -> dict:
+        words = " ".join(self._random.sample(self._everyday, 12))
+        said = "".join(f"The court heard that Dr {name.title()} was there. " for name in names)
+        text = f"{said}It {_ENGLISH} {words}"
+        return {"id": id, "url": f"https://news.example/{id}", "title": self._word(6), "text": text}
 
     def _watch(self, count: int = 2) -> Message:
         id, names = f"watch-{self._random.randrange(4)}", self._random.sample(self._names, count)
