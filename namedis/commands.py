@@ -86,7 +86,7 @@ def checked_watch(given: Fields) -> Watch:
 def watch_fields(watch: Watch) -> dict[str, object]:
     """The fields from which `checked_watch` makes this watch again."""
     about = {"description": watch.description, "born": watch.born, "facts": watch.facts}
-    names = watch.written or watch.names
+    names = watch.written or watch.sent_names
     return {"id": watch.id, "names": names, "identifiers": watch.identifiers, **about}
 
 

@@ -20,7 +20,16 @@ from namedis.names.watchlist import Watchlist
 from namedis.persons.index import ALL_OF_A_PERSON, MemoryIndex, Search, broken_ties, entries
 from namedis.persons.reading import check_across
 from namedis.persons.resolver import Resolver
-from namedis.routing import Nameless, Routable, Routed, Router, departure, no_name
+from namedis.routing import (
+    Nameless,
+    Routable,
+    Routed,
+    Router,
+    departure,
+    is_looked_for,
+    no_name,
+    with_spellings,
+)
 from namedis.watches.alerts import Alert
 
 
@@ -53,6 +62,9 @@ class InMemoryClusterer:
         """
         self.inboxes.events.clear()
         updates: tuple[Update, ...] = ()
+        if not name and isinstance(given, Watch) and self.discover:
+            self.resolver()
+            given = with_spellings(given, self._index)
         if not name and isinstance(given, Watch | Unwatch | Decide):
             updates = self._answer(self.inboxes.take(given))
         if not isinstance(given, Decide):
@@ -120,7 +132,7 @@ class InMemoryClusterer:
         if self._touched is not None and change.concerns_persons:
             self._touched.add(name)
         if change.watches:
-            (self.watchlist.add if live.state.watches else self.watchlist.remove)(name)
+            (self.watchlist.add if is_looked_for(live.state) else self.watchlist.remove)(name)
         if not change.departed:
             return change.updates
         gone = (id for id in change.removed_ids(former) if id not in live.state.numbers)

@@ -5,6 +5,7 @@
 all run these two, and differ only in how an input travels to its name.
 """
 
+import dataclasses
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from typing import Literal, Protocol, TypeAlias
@@ -13,16 +14,22 @@ import msgspec
 from msgspec.structs import replace
 
 from namedis.clusters.inputs import Delete, Forget, ForgetPerson, Input, Unwatch, Watch
+from namedis.clusters.state import NameState
 from namedis.errors import Rejected
 from namedis.evidence.analysis import Analysis
 from namedis.evidence.features import Features
+from namedis.names.comparison import BY_INITIAL, closeness, compatible
 from namedis.names.normal import checked_name
 from namedis.names.watchlist import Watchlist
 from namedis.pages.layout import Layout
+from namedis.persons.index import NameIndex, spelling_searches
 from namedis.text.surrogates import well_formed
 
 MAX_NAMES_PER_DOCUMENT = 500
 URL_CHARACTERS = 2048
+_MOST_SPELLINGS = 50
+_REACH = 200
+"""How many stored names are compared with a watch's, on each side of each spelling key."""
 
 Reason: TypeAlias = Literal["watched", "discovered", "listed"]
 Delivery: TypeAlias = tuple[str, Input]
@@ -140,6 +147,31 @@ class Nameless:
         if not 0 < len(self.names) <= MAX_NAMES_PER_DOCUMENT:
             detail = f"The document would go to over {MAX_NAMES_PER_DOCUMENT} names."
             raise Rejected("too_many_names", detail)
+
+
+def with_spellings(watch: Watch, index: NameIndex) -> Watch:
+    """Add the stored names that spell a watch's own in another way, so that it sees their past.
+
+    Discovery stores a person under whatever each page writes. An initial alone says too little.
+    """
+    searches = [each for name in watch.names for each in spelling_searches(name, ())]
+    found = index.find([each._replace(reach=_REACH) for each in searches]).difference(watch.names)
+    close = {
+        name: max(closeness(own, name) for own in watch.names)
+        for name in sorted(found)
+        if any(closeness(own, name) > BY_INITIAL and compatible(own, name) for own in watch.names)
+    }
+    return spelt_also(watch, sorted(close, key=lambda name: -close[name]))
+
+
+def spelt_also(watch: Watch, spellings: Iterable[str]) -> Watch:
+    added = tuple(name for name in spellings if name not in watch.names)[:_MOST_SPELLINGS]
+    return dataclasses.replace(watch, names=watch.names + added, spellings=added)
+
+
+def is_looked_for(state: NameState) -> bool:
+    """Whether a watch was sent with this name. A page reaches its other spellings by discovery."""
+    return any(state.name not in each.watch.spellings for each in state.watches.values())
 
 
 def no_name() -> Rejected:

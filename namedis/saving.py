@@ -16,7 +16,7 @@ from namedis.migrations import upgrade_memory
 from namedis.names.watchlist import Watchlist
 from namedis.private_file import private_file
 from namedis.registry import make_method
-from namedis.routing import Route, Router
+from namedis.routing import Route, Router, is_looked_for
 from namedis.settings import Settings
 
 FORMAT = 2
@@ -63,7 +63,9 @@ def load(path: Path) -> tuple[InMemoryClusterer, str, Settings]:
     memory.discover, memory.inboxes.shelf = saved.discover, saved.inboxes
     if format < FORMAT:
         upgrade_memory(memory, saved.reached)
-    memory.watchlist = Watchlist(name for name, live in memory.names.items() if live.state.watches)
+    memory.watchlist = Watchlist(
+        name for name, live in memory.names.items() if is_looked_for(live.state)
+    )
     return memory, saved.method, settings
 
 

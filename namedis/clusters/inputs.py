@@ -1,6 +1,6 @@
 """Everything that can happen to a name. A new document arrives as its `Features`."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from xxhash import xxh3_64_hexdigest
@@ -76,6 +76,16 @@ class Watch:
     """The usable values of each key, as `claims.read_facts` gives them."""
     written: tuple[str, ...] = field(default=(), compare=False)
     """The names as they were sent, to show. Empty in a watch that an older release stored."""
+    spellings: tuple[str, ...] = ()
+    """Those of `names` that were not sent: other spellings under which documents were stored."""
+
+    @property
+    def sent_names(self) -> tuple[str, ...]:
+        """The names to look for in new documents."""
+        return tuple(name for name in self.names if name not in self.spellings)
+
+    def as_sent(self) -> "Watch":
+        return replace(self, names=self.sent_names, spellings=())
 
 
 @dataclass(frozen=True, slots=True)

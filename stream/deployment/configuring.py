@@ -20,7 +20,8 @@ def reconfigure(
     if deployment.recovering or deployment.format < FORMAT:
         raise Failure(f"Run `namedis {deployment.recovering or 'upgrade'}` to its end first.")
     if discover is not None:
-        deployment = replace(deployment, discover=discover)
+        was_on = deployment.discover or deployment.has_discovered
+        deployment = replace(deployment, discover=discover, has_discovered=was_on)
     if keep is not None:
         deployment = replace(deployment, keep=keep)
     if settings is not None:

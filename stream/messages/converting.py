@@ -50,13 +50,17 @@ Steps = Generator[None, None, Converted]
 class Audience(WatchedNames, Protocol):
     """Who gets the documents that have no name."""
 
-    discover: bool
+    @property
+    def discover(self) -> bool: ...
 
     def catch_up(self, quickly: bool) -> bool:
         """Learn of new watches and settings. False if that cannot be done `quickly`."""
 
     def route(self, id: str) -> Route:
         """The names that hold a document now."""
+
+    def with_spellings(self, watch: Watch) -> Watch:
+        """A watch that also has the stored spellings of its names, where discovery has made any."""
 
     def has_been_used(self) -> bool:
         """Whether there has been a watch, or a document with no name."""
@@ -88,7 +92,8 @@ class Converter:
             if isinstance(item, Document):
                 work, names = yield from self._document(name, item)
             else:
-                work, names = self._command(name, item, record), [name] if name else []
+                work = self._command(name, item, record)
+                names = [*item.names] if isinstance(item, CrossJudgement) else [name] * bool(name)
             length = _DOCUMENT_PAYLOAD_BYTES if isinstance(item, Document) else PAYLOAD_BYTES
             payload = (record.value or b"")[:length].decode(errors="replace")
             work = replace(work, source=_source(record), payload=payload)
@@ -138,7 +143,9 @@ class Converter:
                 return Work.of(name, as_expiry(command, record))
             case Delete() if not self.audience.has_been_used():
                 raise no_name()
-            case Delete() | Watch() | Unwatch():
+            case Watch():
+                return Work.routed(self.audience.with_spellings(command))
+            case Delete() | Unwatch():
                 return Work.routed(command)
             case Decide():
                 return replace(Work.of("", command), id=command.watch)

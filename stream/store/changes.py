@@ -16,6 +16,7 @@ from namedis.evidence.bags import total
 from namedis.evidence.features import Features
 from namedis.names.normal import name_hash
 from namedis.persons.index import broken_ties, changed_entries
+from namedis.routing import is_looked_for
 from stream.store import encoding, history
 from stream.store.keys import NAME_PARTS, Keys, url_hash
 from stream.store.lookup import term_entries
@@ -224,7 +225,7 @@ def _watches_and_refusals(
 ) -> Iterator[Command]:
     yield from _hash(own("watches"), change.watches, str, msgspec.json.encode)
     if change.watches and state.watches:
-        yield "ZADD", listed("watched"), (applied, state.name)
+        yield "ZADD", listed("watched"), (applied if is_looked_for(state) else -1, state.name)
         yield "ZADD", listed("watched_terms"), _scored(0, term_entries(state.name))
     elif change.watches:
         yield "ZREM", listed("watched"), [state.name]

@@ -34,6 +34,8 @@ class Deployment:
     """The seconds after which a document that has not been sent again expires. 0 for never."""
     discover: bool = False
     """Whether a document with no name goes to everybody whom it names."""
+    has_discovered: bool = False
+    """Whether discovery has been on before."""
 
 
 def read_deployment(client: Redis, prefix: str) -> Deployment | None:

@@ -63,29 +63,36 @@ class Watches:
 
     def pending(self, watches: Sequence[Watch]) -> list[Watch]:
         """Those that some name does not yet hold. The rest route every document sent from now."""
-        pairs = [(name, watch) for watch in watches for name in watch.names]
+        pairs = [
+            (name, watch)
+            for watch, stored in zip(watches, self.get([each.id for each in watches]), strict=True)
+            for name in (stored if stored and stored.as_sent() == watch else watch).names
+        ]
         copies = self.copies([(name, watch.id) for name, watch in pairs])
-        late = (
-            w for (_, w), copy in zip(pairs, copies, strict=True) if not copy or copy.watch != w
-        )
+        late = (w for (_, w), copy in zip(pairs, copies, strict=True) if not _holds(copy, w))
         return list(dict.fromkeys(late))
 
-    def names(self, partition: int) -> Iterator[str]:
-        """The watched names of one partition."""
+    def names(self, partition: int, looked_for: bool = False) -> Iterator[str]:
+        """The names of one partition that hold a watch, or just those that one was sent with."""
         key = self._keys.of_partition(partition, "watched")
-        return (name.decode() for name, _ in self._client.zscan_iter(key, count=_PAGE))
+        scored = self._client.zscan_iter(key, count=_PAGE)
+        return (name.decode() for name, offset in scored if offset >= 0 or not looked_for)
 
     def names_after(self, offsets: Sequence[int]) -> list[tuple[int, list[tuple[str, int]]]]:
-        """For each partition, how many names are watched, and the first that got a watch after its
-        work offset, each with the offset at which it did."""
+        """For each partition, how many names are looked for, and the first that got a watch after
+        its work offset, each with the offset at which it did."""
         pipeline = self._client.pipeline(transaction=False)
         for key, offset in zip(self._keys.of_all("watched"), offsets, strict=True):
-            pipeline.zcard(key)
+            pipeline.zcount(key, 0, "+inf")
             pipeline.zrangebyscore(key, f"({offset}", "+inf", 0, NAMES_A_CALL, withscores=True)
         return [
             (count, [(name.decode(), int(at)) for name, at in page])
             for count, page in chunked(pipeline.execute(), 2)
         ]
+
+
+def _holds(copy: Watching | None, watch: Watch) -> bool:
+    return copy is not None and copy.watch.as_sent() == watch.as_sent()
 
 
 def watch_commands(keys: Keys, id: str, watch: Watch | None) -> list[Command]:

@@ -28,18 +28,25 @@ class _Partition:
     """The same, while it waits for nameless documents."""
     is_held: bool = False
     relayed: dict[str, int] = field(default_factory=dict)
-    """For each name, the offset after the last message that goes to it by way of an id."""
+    """For each name, the offset after the last nameless document that goes to it."""
+    judged: dict[str, int] = field(default_factory=dict)
+    """The same for the judgements that go to it by way of a watch, or of another name."""
     unnoted: int | None = None
     """Any message before this offset may have gone to any name in that way."""
 
-    def note_relay(self, names: Iterable[str], offset: int) -> None:
-        self.relayed.update(dict.fromkeys(names, offset + 1))
-        if len(self.relayed) > _NOTED_NAMES:
-            self.relayed, self.unnoted = {}, offset + 1
+    def note_relay(self, converted: Converted, offset: int) -> None:
+        noted = self.relayed if converted.work.is_routed else self.judged
+        noted.update(dict.fromkeys(converted.names, offset + 1))
+        if len(noted) > _NOTED_NAMES:
+            noted.clear()
+            self.unnoted = offset + 1
 
-    def relays_to(self, name: str) -> int:
-        """The offset before which lies all that is relayed to a name."""
-        return self.relayed.get(name, self.unnoted or 0)
+    def awaited(self, converted: Converted) -> int:
+        """The offset before which lie the relayed messages that this one must not overtake."""
+        ends = [self.judged.get(name, 0) for name in converted.names]
+        if converted.work.kind != "features" and ends:
+            ends += [self.unnoted or 0, *(self.relayed.get(name, 0) for name in converted.names)]
+        return max(ends, default=0)
 
 
 class Reader:
@@ -113,13 +120,14 @@ class Reader:
             )
             if not converted or self._would_overtake(partition, record, converted):
                 return
-            if converted.work.is_routed:
-                # A crash can part one tick's records, so an earlier command is published first.
-                if not commanded.isdisjoint(converted.names):
-                    return
+            work = converted.work
+            # A crash can part one tick's records, so an earlier command is published first.
+            if not work.name and not commanded.isdisjoint(converted.names):
+                return
+            if work.is_routed or work.kind == "relay":
                 self._audience.note_use()
-                partition.note_relay(converted.names, record.offset)
-            elif converted.work.kind != "features":
+                partition.note_relay(converted, record.offset)
+            elif work.kind != "features":
                 commanded.update(converted.names)
             partition.waiting.popleft()
             partition.slow = partition.converted = None
@@ -151,10 +159,9 @@ class Reader:
     def _would_overtake(
         self, partition: _Partition, record: KafkaRecord, converted: Converted
     ) -> bool:
-        """A command goes straight to its name, so it waits for earlier nameless documents."""
-        if converted.work.kind == "features" or converted.work.is_routed or not converted.names:
+        """A message that goes straight to its name waits for earlier ones that are relayed."""
+        if converted.work.is_routed or not (end := partition.awaited(converted)):
             return False
-        end = max(map(partition.relays_to, converted.names))
         partition.is_held = not self._retry(
             partial(self._barriers.relayed, record, end, partition.is_held)
         )

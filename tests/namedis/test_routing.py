@@ -100,3 +100,20 @@ def test_discovery_gives_a_document_to_everybody_and_outlasts_a_save(tmp_path):
     assert held(people) == {ROBERT: ["1"], WIFE: ["1"]}
     people.add(Document(id="1", text="The firm is run by Ida Quillane, a plumber."))
     assert held(people) == {WIFE: ["1"]}
+
+
+def test_with_discovery_a_new_watch_sees_the_past_in_any_spelling():
+    people, job = Disambiguator(discover=True), "is a notary of Tavistock."
+    written = {"en": "Sergey Kuzminov", "de": "Sergej Kusminow", "no": "Semyon Kuzminov"}
+    for id, name in written.items():
+        people.add(Document(id=id, text=f"The court heard that Mr {name} {job}"))
+    people.add(Document(id="ru", text="Нотариус Сергей Кузьминов задержан в Тавистоке."))
+    before = held(people)
+
+    people.watch("crm", "Sergei Kuzminov", "notary, Tavistock")
+
+    assert {alert.document for alert in people.alerts()} == {"en", "de", "ru"}
+    people.add(Document(id="new", text=f"The court heard that Mr Sergey Kuzminov {job}"))
+    assert held(people) == before | {"sergey kuzminov": ["en", "new"], "sergei kuzminov": ["new"]}
+    people.unwatch("crm")
+    assert people.alerts() == []

@@ -70,6 +70,7 @@ def wanted_deployment(
         change.next_epoch(),
         keep=old.keep if old else 0,
         discover=discover or bool(old and old.discover),
+        has_discovered=bool(old and old.has_discovered),
     )
 
 

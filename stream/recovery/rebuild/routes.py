@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from namedis.clusters.inputs import ForgetPerson
+from namedis.clusters.inputs import ForgetPerson, Watch
 from namedis.errors import Rejected
 from namedis.names.watchlist import Watchlist
 from namedis.pages.layout import Layout
@@ -33,6 +33,10 @@ class EverWatched:
 
     def route(self, id: str) -> Route:
         return Route()
+
+    def with_spellings(self, watch: Watch) -> Watch:
+        """Only the old state knows which spellings were stored when the watch came."""
+        return watch
 
     def has_been_used(self) -> bool:
         return True

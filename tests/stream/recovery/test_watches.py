@@ -5,8 +5,10 @@ from dataclasses import asdict
 import pytest
 
 from namedis import Document
+from namedis.commands import checked_watch
 from stream.client import Producer
 from stream.messages.work import Work
+from stream.store.alerts import AlertQuery
 
 BOTH = "Ada Quill and Bo Tern opened the honey fair in Tavistock on Saturday."
 
@@ -116,3 +118,31 @@ def test_removals_reach_every_copy_and_discovered_pages_stay(site, tmp_path, rec
     assert [(id, [*route.copies]) for id, route in deployment.store.routes] == [
         ("story", ["ada quill"])
     ]
+
+
+@pytest.mark.parametrize("recovery", ["restore", "rebuild"])
+def test_a_new_watch_sees_what_discovery_stored_under_other_spellings(site, tmp_path, recovery):
+    deployment, file = site.deployment, tmp_path / "state.backup"
+    watch = {"op": "watch", "id": "w", "names": ["Sergei Kuzminov"], "description": "notary"}
+
+    def send(*messages):
+        deployment.send(messages)
+        site.work()
+        return {alert.document for alert in deployment.store.alerts.every(AlertQuery())}
+
+    def story(id, name):
+        return {"id": id, "text": f"The court heard that Mr {name}, a notary, has {id} debts."}
+
+    site.work()
+    assert site.run("configure", "--discover", "on").status == 0
+    send(story("old", "Sergey Kuzminov"), story("other", "Semyon Kuzminov"))
+    assert send(watch) == {"old"}
+    assert deployment.store.watches.pending([checked_watch(watch)]) == []
+    assert site.run("configure", "--discover", "off").status == 0
+    assert site.run("backup", file).status == 0
+    assert site.run(recovery, *[file][: recovery == "restore"]).status == 0
+    site.work()
+
+    assert send(watch, story("new", "Sergey Kuzminov")) == {"old", "new"}
+    assert site.clusters()["sergey kuzminov"].keys() == {"old"}
+    assert (check := site.run("check")).status == 0, check.output

@@ -115,6 +115,15 @@ def test_a_command_with_no_header_follows_the_nameless_pages_in_its_partition(de
     assert deployment.rejections() == []
 
 
+def test_nothing_overtakes_a_judgement_that_goes_by_way_of_its_watch(deployment, apply):
+    apply(watch("w", NAME), page(1), page(2, "cello"))
+    judgements = [command("same", ids=["1"], watch="w"), command("different", ids=["2"], watch="w")]
+    later = [command("same", ids=["1", "2"]), command("delete", id="1")]
+    deployment.send([*judgements, *later], key=b"one partition")
+    apply()
+    assert [each["reason"] for each in deployment.rejections()] == ["contradiction"]
+
+
 def test_a_new_worker_holds_a_command_for_pages_that_the_last_one_forwarded(deployment, apply):
     apply(watch("w", NAME))
     first = deployment.loop()
