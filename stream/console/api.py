@@ -2,8 +2,9 @@
 
 from typing import Literal
 
+from namedis.persons import Person
 from stream.console.backend import Limit, Name, Names, Offset, Servers, api_router
-from stream.inspection import views, worklists
+from stream.inspection import persons, views, worklists
 from stream.inspection.health import Status
 from stream.inspection.rejected import Rejections, latest_rejections
 from stream.store.directory import Holder, Listing
@@ -60,6 +61,12 @@ def cluster(
     return catalog.cluster(name, id, limit, offset, _TERMS, document, doubts_offset)
 
 
+@router.get("/person")
+def person(catalog: Names, id: str) -> Person:
+    """One person under all their names, as `namedis person --json` gives it."""
+    return persons.whole_person(catalog, id)
+
+
 @router.get("/holders")
 def holders(catalog: Names, url: str, limit: Limit = 100, offset: Offset = 0) -> list[Holder]:
     """The clusters that hold this URL, however it is spelt, under any name."""
@@ -82,6 +89,20 @@ def why(catalog: Names, name: Name, id: str, other: str = "") -> views.Why:
 def review(catalog: Names, name: Name = "", limit: Limit = 20) -> list[views.CallView]:
     """The calls most worth judging of a name or, without one, of the latest names."""
     return worklists.review(catalog, name, limit)
+
+
+@router.get("/review-joins")
+def review_joins(catalog: Names, name: Name = "", limit: Limit = 20) -> list[persons.JoinCall]:
+    """The same for joins between clusters of different names."""
+    return worklists.review_joins(catalog, name, limit)
+
+
+@router.get("/join-judgements")
+def join_judgements(
+    catalog: Names, name: Name = "", limit: Limit = 50, offset: Offset = 0
+) -> list[views.JudgedAcross]:
+    """The latest judgements on documents of two names."""
+    return worklists.judgements_across(catalog, name, limit, offset)
 
 
 @router.get("/judgements")

@@ -76,7 +76,7 @@ class ErrorBody(views.View):
     """For an unknown name, those that are like it."""
     document_gone: bool = False
     """What is unknown is a document."""
-    judgements: tuple[views.Judged | views.JudgedWatch, ...] = ()
+    judgements: tuple[views.AnyJudged, ...] = ()
     """For a contradiction, the judgements in the way."""
     forestalled: bool = False
     """A colleague has spoken since the sender looked. Without `replaces` it would be overruled."""

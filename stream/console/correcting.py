@@ -8,14 +8,15 @@ from typing import Annotated
 from pydantic import Field
 
 from namedis.clusters import inputs
-from namedis.clusters.inputs import Judgement
+from namedis.clusters.inputs import CrossJudgement, Judgement
 from stream.console.backend import Names, Servers, api_router, problems
 from stream.errors import WrongUsage
 from stream.inspection import plans, views
-from stream.inspection.catalog import Catalog, require
+from stream.inspection.catalog import Catalog, normal_name, require
 from stream.inspection.moves import MOST_JUDGEMENTS, plan_merge, plan_move
 from stream.inspection.outline import Outline
 from stream.inspection.people import person
+from stream.inspection.persons import check_judgement
 from stream.messages.decoding import Record
 
 _WAIT_SECONDS, _POLL_SECONDS = 10, 0.05
@@ -29,6 +30,16 @@ class Verdict(views.View):
     """A judgement on two documents of a name."""
 
     name: str
+    verdict: inputs.Verdict
+    ids: tuple[str, str]
+    by: str = "console"
+
+
+@dataclass(frozen=True)
+class JoinVerdict(views.View):
+    """A judgement on a document of each of two names."""
+
+    names: tuple[str, str]
     verdict: inputs.Verdict
     ids: tuple[str, str]
     by: str = "console"
@@ -89,6 +100,20 @@ _CONTRADICTION = problems(_409="It contradicts other judgements.")
 def judge(servers: Servers, given: Verdict) -> Verdict:
     """Send `same`, `different` or `unsure` to the documents topic. A worker then applies it."""
     _send(servers, Correction(given.name, (plans.Step(given.verdict, given.ids),), given.by))
+    return given
+
+
+@router.post("/join-judgements", status_code=202, responses=_CONTRADICTION)
+def judge_join(servers: Servers, catalog: Names, given: JoinVerdict) -> JoinVerdict:
+    """Send a judgement with `names`. The periodic worker then joins or parts the persons."""
+    first, second = map(normal_name, given.names)
+    if first == second:
+        _send(servers, Correction(first, (plans.Step(given.verdict, given.ids),), given.by))
+    else:
+        check_judgement(catalog, CrossJudgement(given.verdict, (first, second), given.ids))
+        servers.send(
+            [{"op": given.verdict, "names": given.names, "ids": given.ids, "by": given.by}]
+        )
     return given
 
 

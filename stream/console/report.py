@@ -9,10 +9,14 @@ from pathlib import Path
 from typing import Any
 
 import orjson
+from more_itertools import flatten, unique_everseen
 
+from namedis.clusters.state import NameState
 from namedis.in_memory import InMemoryClusterer
+from namedis.persons.reading import doubtful_joins, every_person, read_person
 from namedis.private_file import private_file
-from stream.inspection import links, people
+from namedis.text.romanising import romanised
+from stream.inspection import links, people, persons
 from stream.inspection.outline import Outline
 
 # Keeps the file small enough to mail. Past it, the smaller names are listed but not shown.
@@ -21,6 +25,7 @@ _MOST_LISTED = 5_000
 _MOST_CLUSTERS = 500
 _EACH_IN_A_HUGE_NAME = 50
 _CALLS = 10
+_REVIEWED = 200
 _JUDGEMENTS = 200
 _TERMS = 20
 
@@ -68,9 +73,28 @@ def _answers(memory: InMemoryClusterer) -> dict[str, Any]:
         },
         "names": [
             {"name": state.name, "documents": len(state.documents), "clusters": len(state.members)}
+            | {"romanised": romanised(state.name)}
             for state in states[:_MOST_LISTED]
         ],
         "shown": shown,
+        **_persons(memory, states[: len(shown)]),
+    }
+
+
+def _persons(memory: InMemoryClusterer, states: list[NameState]) -> dict[str, Any]:
+    """The persons of these names, and the doubtful joins of the largest."""
+    resolver = memory.resolver()
+
+    def read_side(name: str, id: str) -> persons.Side:
+        return persons.side(id, Outline.of(memory.names[name], memory.method, memory.model))
+
+    found = every_person(states, lambda: resolver)
+    whole = (read_person(resolver, each.id) if each.clusters[1:] else each for each in found)
+    doubtful = (doubtful_joins(resolver, state.name)[:_CALLS] for state in states[:_REVIEWED])
+    joins = unique_everseen(flatten(doubtful), lambda join: frozenset(join.clusters))
+    return {
+        "persons": [replace(each, documents=each.documents[-MOST_DOCUMENTS:]) for each in whole],
+        "joins": [persons.join_call(join, read_side) for join in joins],
     }
 
 

@@ -128,7 +128,7 @@ class InTheWay(Failure):
     def __init__(
         self,
         message: str,
-        judgements: Iterable[views.Judged | views.JudgedWatch] = (),
+        judgements: Iterable[views.AnyJudged] = (),
         forestalled: bool = False,
     ) -> None:
         super().__init__(message)

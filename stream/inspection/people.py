@@ -52,6 +52,8 @@ def person(
         confidence=round(fmean(confidences), 3) if confidences else None,
         doubtful=sum(each < DOUBTFUL for each in confidences),
         watches=watch_matches(outline.live, cluster),
+        person=outline.state.person_of(cluster),
+        joined=cluster in outline.state.ties.persons,
     )
 
 

@@ -1,4 +1,4 @@
-"""Find names by any of their words, or from a misspelling."""
+"""Find names by any of their words, in another script or spelling, or from a slip."""
 
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -7,6 +7,8 @@ from string import ascii_lowercase
 from more_itertools import unique_everseen
 from rapidfuzz import fuzz
 
+from namedis.names.comparison import closeness
+from namedis.persons.index import spelling_searches
 from stream.store.directory import Listing
 from stream.store.lookup import words_of
 from stream.store.reader import Store
@@ -22,8 +24,15 @@ _EDITED_LETTERS = 8
 def search(store: Store, wanted: str, limit: int, offset: int = 0) -> list[Listing]:
     """The name that is this normalised text, then all that have its words, then those like it."""
     exact = [each.name for each in store.directory.listings([wanted])]
-    found = unique_everseen(chain(exact, store.terms.having(wanted), _alike(store, wanted)))
+    others = chain(_spelt_otherwise(store, wanted), _alike(store, wanted))
+    found = unique_everseen(chain(exact, store.terms.having(wanted), others))
     return store.directory.listings(list(islice(found, offset, offset + limit)))
+
+
+def _spelt_otherwise(store: Store, wanted: str) -> Iterator[str]:
+    candidates = store.persons.find(spelling_searches(wanted, ()))
+    ranked = sorted((-closeness(wanted, name), name) for name in candidates)
+    yield from (name for score, name in ranked if score)
 
 
 def _alike(store: Store, wanted: str) -> Iterator[str]:

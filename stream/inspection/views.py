@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from namedis.clusters.explain import Reason
-from namedis.clusters.inputs import Judgement, WatchJudgement
+from namedis.clusters.inputs import CrossJudgement, Judgement, WatchJudgement
 from namedis.clusters.updates import Profile, WatchMatch
 from namedis.methods.interface import Comparison
 
@@ -71,6 +71,10 @@ class PersonCard(View):
     """How many of its documents have a confidence under 0.7."""
     watches: tuple[WatchMatch, ...]
     """The watches that it may be. From 0.5 it is a match."""
+    person: str
+    """The id of the person, which clusters of other names may share."""
+    joined: bool
+    """Whether another cluster has been found to be the same person."""
 
 
 @dataclass(frozen=True)
@@ -214,3 +218,14 @@ class JudgedWatch(View):
     judgement: WatchJudgement
     documents: tuple[PageView, ...]
     """The document, if it is still stored."""
+
+
+@dataclass(frozen=True)
+class JudgedAcross(View):
+    """A judgement in force on documents of two names."""
+
+    judgement: CrossJudgement
+    documents: tuple[PageView, ...]
+
+
+AnyJudged = Judged | JudgedWatch | JudgedAcross

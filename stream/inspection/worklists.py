@@ -1,14 +1,16 @@
 """The calls to review and the judgements in force, of one name or across names."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 from typing import TypeVar
 
 from more_itertools import unique_everseen
 
-from stream.inspection import links, people, views
-from stream.inspection.catalog import Answer, Catalog, NotFound
+from namedis.persons.reading import doubtful_joins
+from stream.inspection import links, people, persons, views
+from stream.inspection.catalog import Answer, Catalog, NotFound, normal_name
 from stream.inspection.outline import Outline
 from stream.store.directory import Listing
 
@@ -17,7 +19,7 @@ _MOST_NAMES, _MOST_DOCUMENTS = 20, 20_000
 # For each row of a list of judgements, how many judged names may be searched.
 _MOST_JUDGED = 8
 
-_Row = TypeVar("_Row", views.Judged, views.JudgedWatch)
+_Row = TypeVar("_Row", views.Judged, views.JudgedWatch, persons.Half)
 
 
 def review(catalog: Catalog, name: str, limit: int) -> list[views.CallView]:
@@ -25,12 +27,24 @@ def review(catalog: Catalog, name: str, limit: int) -> list[views.CallView]:
     calls = partial(links.calls, limit=limit)
     if name:
         return catalog.read(name, calls)
-    names, room = [], _MOST_DOCUMENTS
-    for listing in catalog.names("latest", _MOST_NAMES, ""):
-        if room > 0:
-            room -= listing.documents
-            names.append(listing)
-    found = _read_each(catalog, names, calls)
+    found = _read_each(catalog, _changed_last(catalog), calls)
+    return sorted(found, key=lambda call: -call.doubt * call.at_stake)[:limit]
+
+
+def review_joins(catalog: Catalog, name: str, limit: int) -> list[persons.JoinCall]:
+    """The same for the doubtful joins between clusters of different names."""
+
+    def read_side(name: str, id: str) -> persons.Side:
+        return catalog.read(name, partial(persons.side, id), suggest=False)
+
+    names = [normal_name(name)] if name else [each.name for each in _changed_last(catalog)]
+    with catalog.reading():
+        resolver = catalog.store.resolver()
+        joins = [join for each in names for join in doubtful_joins(resolver, each)[:limit]]
+    found = []
+    for join in unique_everseen(joins, lambda join: frozenset(join.clusters)):
+        with suppress(NotFound):
+            found.append(persons.join_call(join, read_side))
     return sorted(found, key=lambda call: -call.doubt * call.at_stake)[:limit]
 
 
@@ -44,6 +58,23 @@ def watch_judgements(
 ) -> list[views.JudgedWatch]:
     """The judgements on watches, newest first, of one name or of all."""
     return _newest(catalog, name, people.judged_watches, offset + limit)[offset:]
+
+
+def judgements_across(
+    catalog: Catalog, name: str, limit: int, offset: int
+) -> list[views.JudgedAcross]:
+    """The judgements on documents of two names, newest first, of one name or of all."""
+    # Across all names, each judgement is found at both of its ends.
+    ends = _newest(catalog, name, persons.halves, 2 * (offset + limit))
+    return list(islice(persons.completed(catalog, ends), offset, offset + limit))
+
+
+def _changed_last(catalog: Catalog) -> Iterator[Listing]:
+    room = _MOST_DOCUMENTS
+    for listing in catalog.names("latest", _MOST_NAMES, ""):
+        if room > 0:
+            room -= listing.documents
+            yield listing
 
 
 def _newest(

@@ -98,9 +98,7 @@ def commands(
             yield "ZADD", listed("names"), (0, name)
             yield "ZADD", listed("terms"), _scored(0, term_entries(name))
             yield "HDEL", listed("versions"), [name_hash(name)]
-        if any(change.judgements.values()) or any(
-            w and w.judgements for w in change.watches.values()
-        ):
+        if _judges(change):
             yield "ZADD", listed("judged"), (now, name)
         if _last_refit(change.head) != _last_refit(before.head):
             # A name that is still behind after a refit queues again, at the end.
@@ -109,6 +107,13 @@ def commands(
 
 def _last_refit(head: Head) -> tuple[int, int]:
     return head.fitted_revision, head.fitted_model
+
+
+def _judges(change: Change) -> bool:
+    """Whether a step leaves a judgement of any kind that may be new."""
+    on_watches = any(each and each.judgements for each in change.watches.values())
+    across = change.ties and set(change.ties[1].halves) - set(change.ties[0].halves)
+    return bool(any(change.judgements.values()) or on_watches or across)
 
 
 def summaries(

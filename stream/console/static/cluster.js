@@ -4,7 +4,7 @@ import { documentRow, noteArrivals } from "./documents.js";
 import { h } from "./dom.js";
 import { picture } from "./graph.js";
 import { selectionBar } from "./moves.js";
-import { action, address, bar, chips, clusterLink, excerpt, hue, label, nameLink, pager, panel, personFacts, published, sureness, time, title, watchTags } from "./parts.js";
+import { action, address, bar, chips, clusterLink, excerpt, hue, label, nameLink, pager, panel, personFacts, published, sureness, time, title, watchTags, wholePerson } from "./parts.js";
 import { href, offsetOf } from "./routes.js";
 import { ask, live } from "./source.js";
 import { loadWhy, reasons } from "./why.js";
@@ -38,7 +38,7 @@ export const cluster = {
       h("p.crumb", "One of the people called ", nameLink(name)),
       h("div.heading", h("h1", h("bdi", label(person))), live && h("div.choices",
         action("merge", given, "Merge with…"), action("tieToWatch", { name, document: profile.representative.id }, "Tie to a watch…"), action("removePerson", given, "Remove person…"))),
-      h("p.facts", h("span", h("b", count(size, "document"))), sureness(person), h("span", h("code", id)), profile.sites.map((site) => h("span", h("bdi", site)))),
+      h("p.facts", h("span", h("b", count(size, "document"))), sureness(person), h("span", wholePerson(person)), h("span", h("code", id)), profile.sites.map((site) => h("span", h("bdi", site)))),
       h("ul.notices", view.asked !== id && h("li.warn", h("code", view.asked), " was merged into this cluster.")),
       h("div.split",
         h("aside", picture(graph, route, new Map()), reasons(why, route)),

@@ -92,9 +92,11 @@ const withdrawn = new Set();
 export const wasWithdrawn = (name, ids) => withdrawn.has(pairKey(name, ids));
 
 /** `current` is the verdict that the operator sees. If a colleague has changed it, the server refuses. */
-export function judgeButtons(name, ids, current = "unsure", { onlyWithdraw, more } = {}) {
+export const judgeButtons = (name, ids, ...rest) => buttons("judge", { name, ids }, ...rest);
+
+function buttons(what, pair, current = "unsure", { onlyWithdraw, more } = {}) {
   const button = (verdict) =>
-    action("judge", { name, ids, verdict, replaces: current }, CHOICES[verdict][0], { "data-verdict": verdict, "aria-keyshortcuts": CHOICES[verdict][2], "aria-pressed": verdict !== "unsure" && String(verdict === current) });
+    action(what, { ...pair, verdict, replaces: current }, CHOICES[verdict][0], { "data-verdict": verdict, "aria-keyshortcuts": CHOICES[verdict][2], "aria-pressed": verdict !== "unsure" && String(verdict === current) });
   return live && h("div.choices", { role: "group", "aria-label": "Judge this pair" },
     current !== "unsure" && button("unsure"), !onlyWithdraw && [button("same"), button("different")], more);
 }
@@ -103,4 +105,22 @@ export async function judge({ name, ids, verdict, replaces }) {
   if (verdict === replaces || isUnderWay(name, ids)) return;
   if (verdict === "unsure") withdrawn.add(pairKey(name, ids));
   await correct(CHOICES[verdict][1], { name, steps: [{ ids, verdict, replaces }] });
+}
+
+export const joinKey = ({ names, ids }) => JSON.stringify(names.map((name, n) => JSON.stringify([name, ids[n]])).sort());
+
+/** The same buttons for documents of two names. */
+export const joinButtons = ({ names, ids }, ...rest) => buttons("judgeJoin", { names, ids }, ...rest);
+
+export async function judgeJoin({ verdict, replaces, ...pair }) {
+  if (verdict === replaces) return;
+  await signed(CHOICES[verdict][1], h("p", "No document moves. It decides whether the two are shown and published as one person."), "Confirm", async ({ by }) => {
+    try {
+      await send("join-judgements", { ...pair, verdict, by });
+      tell("good", "Sent. The persons change with the next refit cycle.");
+    } catch (error) {
+      if (!error.judgements?.length) throw error;
+      refused(error);
+    }
+  });
 }

@@ -11,7 +11,7 @@ function bare(url) {
   return JSON.stringify([host, new URLSearchParams(`path=${pathname.replace(/\/+$/, "")}`).toString(), kept]);
 }
 
-export function embedded({ totals, names, shown }) {
+export function embedded({ totals, names, shown, persons, joins }) {
   const held = new Map(shown.map((entry) => [entry.name.name, entry]));
   const missing = (message) => ({ status: 404, message });
   const worth = ({ doubt, at_stake }) => doubt * at_stake;
@@ -48,7 +48,7 @@ export function embedded({ totals, names, shown }) {
     status: () => totals,
     names: ({ search = "", order, after = "", offset = 0, limit }) => {
       const words = plain(search).split(/[\s,"]+/);
-      const found = names.filter(({ name }) => name > after && words.every((word) => plain(name).includes(word)));
+      const found = names.filter(({ name, romanised }) => name > after && words.every((word) => `${plain(name)} ${romanised}`.includes(word)));
       return (order === "alphabetical" ? found.sort((a, b) => (a.name < b.name ? -1 : 1)) : found).slice(offset, offset + limit);
     },
     name: ({ name, offset = 0, limit }) => {
@@ -66,6 +66,9 @@ export function embedded({ totals, names, shown }) {
     why: ({ name, id }) => why(name, id),
     review: ({ name, limit }) =>
       ofName(name).flatMap(({ review }) => review).sort((a, b) => worth(b) - worth(a)).slice(0, limit),
+    "review-joins": ({ name, limit }) => joins.filter(({ join }) => !name || join.names.includes(name)).sort((a, b) => worth(b) - worth(a)).slice(0, limit),
+    person: ({ id }) => persons.find((each) => each.id === id) ?? Promise.reject(missing("This person is not among those in the report.")),
+    "join-judgements": () => [],
     judgements: judged("judgements"),
     "watch-judgements": judged("watch-judgements"),
     holders: ({ url, offset, limit }) =>

@@ -1,7 +1,7 @@
 // Start the page, and route its events. A screen's elements have no listeners of their own, so any can be reused.
 
 import { exportAlerts, showNewAlerts } from "./alerts.js";
-import { judge, undo } from "./correct.js";
+import { judge, judgeJoin, undo } from "./correct.js";
 import { annotate, decide, introduce, retryDecisions, undoDecision } from "./decide.js";
 import { graphKeys } from "./graph.js";
 import { refused } from "./judgements.js";
@@ -14,7 +14,7 @@ import { editWatch, judgeWatch, tieToWatch, unwatch } from "./watches.js";
 
 /** A button names one of these in `data-action`, and its argument in `data-given`. */
 const ACTIONS = {
-  annotate, decide, deselect, editWatch, exportAlerts, introduce, judge, judgeWatch, merge, move, nextCalls, removePerson,
+  annotate, decide, deselect, editWatch, exportAlerts, introduce, judge, judgeJoin, judgeWatch, merge, move, nextCalls, removePerson,
   removeSelected, retryDecisions, select, separate, showNewAlerts, skip, tieToWatch, undo, undoDecision, unwatch,
 };
 

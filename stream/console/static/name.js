@@ -6,7 +6,7 @@ import { picture } from "./graph.js";
 import { judgementList, loadJudgements } from "./judgements.js";
 import { loadMatches, matches } from "./matching.js";
 import { selectionBar } from "./moves.js";
-import { action, bar, chips, empty, excerpt, hue, label, pager, panel, personFacts, personLink, sureness, watchTags } from "./parts.js";
+import { action, bar, chips, empty, excerpt, hue, label, pager, panel, personFacts, personLink, sureness, watchTags, wholePerson } from "./parts.js";
 import { loadCalls, queue } from "./review.js";
 import { href, offsetOf } from "./routes.js";
 import { ask, live } from "./source.js";
@@ -99,7 +99,7 @@ function card(name, person, place, route) {
   return h(`article.card.${hue(name, id)}`, { "data-key": id },
     h("header",
       h("span.badge", { "aria-hidden": true }, place),
-      h("div", h("h2", personLink(name, person)), h("p.facts.muted", h("span.size", { "data-key": size }, count(size, "document")), sureness(person))),
+      h("div", h("h2", personLink(name, person)), h("p.facts.muted", h("span.size", { "data-key": size }, count(size, "document")), sureness(person), person.joined && h("span", wholePerson(person)))),
       newTag(name, person.last_arrival)),
     watchTags(person),
     facts,

@@ -1,7 +1,7 @@
 // Find names: all of them from A to Z, or by what is typed, with the watches and the URLs that fit it.
 
 import { h } from "./dom.js";
-import { bar, empty, nameLink, onward, pager, panel, time } from "./parts.js";
+import { bar, empty, label, nameLink, onward, pager, panel, time } from "./parts.js";
 import { href, offsetOf } from "./routes.js";
 import { ask, live } from "./source.js";
 import { watchRow } from "./watches.js";
@@ -10,6 +10,7 @@ import { number } from "./words.js";
 const ROWS = 100;
 const FOUND = 30;
 const WATCHES = 5;
+const NAMES_OF_PERSONS = 4;
 const LONGEST_NAME = 200;
 
 export const names = {
@@ -37,20 +38,35 @@ export const search = {
       /[:/.]/.test(wanted) ? ask("holders", { url: wanted, limit: FOUND + 1, offset: offsetOf(route, "held") }) : [],
       live && wanted ? ask("watch-list", { search: wanted, limit: WATCHES }) : { rows: [] },
     ]);
-    return { names, holders, watches };
+    return { names, holders, watches, persons: offsetOf(route) ? [] : await personsOf(names.slice(0, NAMES_OF_PERSONS)) };
   },
 
-  draw({ names, holders, watches }, route) {
+  draw({ names, holders, watches, persons }, route) {
     const { text = "" } = route;
     return h("div.narrow", h("h1", "Search"), h("div.content",
       holders.length > 0 && panel("This URL is held under", null, h("table", h("tbody", holders.slice(0, FOUND).map(holder)))),
       pager(route, { key: "held", size: FOUND, found: holders.length }),
       watches.rows.length > 0 && panel("Watches", watches.next && h("a", { href: href("watches", { search: text }) }, "More watches"), h("ul.entries", watches.rows.map(watchRow))),
+      persons.length > 0 && panel("People", h("span.muted", "the largest under the first names"), h("ul.entries.persons", persons.map(personRow))),
       names.length > 0 && panel("Names", null, nameTable(names.slice(0, FOUND))),
       pager(route, { size: FOUND, found: names.length }),
       !holders.length && !names.length && !watches.rows.length && empty("Nothing found", "No name is like ", h("q", h("bdi", text)), ", and no document has that URL.")));
   },
 };
+
+/** The largest clusters of these names, with those of one person together. */
+async function personsOf(listings) {
+  const views = await Promise.all(listings.map(({ name }) => ask("name", { name, limit: 3 }).catch(() => ({ clusters: [] }))));
+  const cards = views.flatMap(({ name, clusters }) => clusters.map((card) => ({ ...card, name })));
+  return [...Map.groupBy(cards, ({ person }) => person).values()];
+}
+
+function personRow(cards) {
+  const names = [...new Set(cards.map(({ name }) => name))];
+  return h("li", { "data-key": cards[0].person }, h("div",
+    h("h3", h("a", { href: href("person", { person: cards[0].person }) }, names.map((name, n) => [n > 0 && " · ", h("bdi.name", name)]))),
+    h("p.muted", h("bdi", label(cards.reduce((a, b) => (b.size > a.size ? b : a)))))));
+}
 
 function holder({ name, id, cluster }) {
   const place = href("cluster", { name, cluster, id });

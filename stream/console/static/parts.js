@@ -136,14 +136,21 @@ function table(name, facts, show) {
   return rows.length > 0 && h("dl.known", rows.map(([kind, heading]) => [h("dt", heading), h("dd", show(told(kind), kind === "country" ? country : String))]));
 }
 
-/** Each value leads to a document that says so. A card has room only for the chief ones. */
-export function personFacts(name, { id, profile }, brief = false) {
+/** Each value leads to a document that says so, at the address that `source` gives. */
+export function factTable(name, facts, source, most) {
   const value = (worded) => (fact) =>
-    h("a", { href: href("cluster", { name, cluster: id, id: fact.source }), title: `Stated in ${count(fact.documents, "document")}. Open one.` },
+    h("a", { href: source(fact), title: `Stated in ${count(fact.documents, "document")}. Open one.` },
       h("bdi", worded(fact.value)), fact.documents > 1 && h("span.count", `×${fact.documents}`));
-  const facts = brief ? { ...profile.facts, name: [], identifier: [], associate: [], topic: [], country: [] } : profile.facts;
-  return table(name, facts, (values, worded) => values.slice(0, brief ? 2 : undefined).map(value(worded)));
+  return table(name, facts, (values, worded) => values.slice(0, most).map(value(worded)));
 }
+
+/** A card has room only for the chief ones. */
+export function personFacts(name, { id, profile }, brief = false) {
+  const facts = brief ? { ...profile.facts, name: [], identifier: [], associate: [], topic: [], country: [] } : profile.facts;
+  return factTable(name, facts, (fact) => href("cluster", { name, cluster: id, id: fact.source }), brief ? 2 : undefined);
+}
+
+export const wholePerson = ({ person, joined }) => h("a.whole", { href: href("person", { person }) }, joined ? "Also under other names" : "Timeline");
 
 export function watchTags({ watches }) {
   const tag = ({ id, confidence }) => h(`${live ? "a" : "span"}.tag.${confidence >= MATCH ? "good" : ""}`, { href: live && href("watch", { watch: id }) }, "Watch ", h("bdi", id), ` · ${percent(confidence)}`);

@@ -8,12 +8,13 @@ import { name } from "./name.js";
 import { names, search } from "./names.js";
 import { overview, rejected } from "./overview.js";
 import { empty, nameLink, prose } from "./parts.js";
+import { person } from "./person.js";
 import { review } from "./review.js";
 import { currentRoute, restoreScroll } from "./routes.js";
 import { ask, live } from "./source.js";
 import { watch, watches } from "./watches.js";
 
-const SCREENS = new Map(Object.entries({ name, names, cluster, review, judgements, search, ...(live && { alerts, rejected, watch, watches }) }));
+const SCREENS = new Map(Object.entries({ name, names, cluster, person, review, judgements, search, ...(live && { alerts, rejected, watch, watches }) }));
 const PAUSE = 1000;
 const STALLED = { status: 504, message: "There has been no answer for some seconds. Redis or Kafka may be hanging." };
 const STALL = 4000;
@@ -38,6 +39,7 @@ export async function refresh(selector) {
   wanted = selector ?? wanted;
   const [mine, hash, route] = [++turn, location.hash, currentRoute()];
   const screen = screenOf(route);
+  const started = Date.now();
   const before = isCurrent() ? shown.data : undefined;
   clearTimeout(timer);
   if (!isCurrent()) main.ariaBusy = "true";
@@ -53,7 +55,9 @@ export async function refresh(selector) {
   if (earlier.hash !== hash) arrive(earlier.route ?? {}, route);
   if (wanted) main.querySelector(wanted)?.focus();
   wanted = null;
-  if (live && error?.status !== 401) timer = setTimeout(poll, screen.pause ?? PAUSE);
+  // A screen that reads whole names takes a small, fixed share of the servers' time.
+  const rest = screen.costly && !error ? 10 * (Date.now() - started) : 0;
+  if (live && error?.status !== 401) timer = setTimeout(poll, Math.max(screen.pause ?? PAUSE, rest));
 }
 
 function poll() {
@@ -71,7 +75,7 @@ function stall() {
 export function redraw() {
   const { route, screen, data, error } = shown;
   const focused = document.activeElement;
-  const key = JSON.stringify([route.screen, route.name, route.cluster, route.watch]);
+  const key = JSON.stringify([route.screen, route.name, route.cluster, route.watch, route.person]);
   update(main, [h("div", { "data-key": key }, data ? screen.draw(data, route, Boolean(error)) : trouble(error))]);
   main.ariaBusy = null;
   document.title = `${screen.title(route, data)} · namedis`;
@@ -82,7 +86,7 @@ export function redraw() {
 
 function arrive(earlier, route) {
   const differs = (...keys) => keys.some((key) => earlier[key] !== route[key]);
-  if (!restoreScroll() && differs("screen", "name", "cluster", "offset", "after", "batch", "reason", "watch")) {
+  if (!restoreScroll() && differs("screen", "name", "cluster", "offset", "after", "batch", "reason", "watch", "person")) {
     scrollTo(0, 0);
     main.querySelector(".full [aria-current]")?.scrollIntoView({ block: "center" });
   }

@@ -1,6 +1,7 @@
 """The JSON API and its guards, over HTTP."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import httpx
@@ -18,6 +19,7 @@ from tests.stream.inspection.pages import (
     DESCRIBED,
     GLACIOLOGIST,
     MARKUP,
+    doubtful,
     judgement,
     message,
     namesakes,
@@ -55,8 +57,11 @@ def test_every_route_answers_as_its_description_says_and_is_in_the_manual(http, 
     )
     live.settle()
     live.send([judgement("same", "cello0", name=DESCRIBED) | {"watch": MARKUP}])
+    live.send([{"op": "different", "names": [NAME, DESCRIBED], "ids": ["cello0", "cello0"]}])
+    live.send(doubtful("Arno Keswick", "A. Keswick"))
     live.settle()
-    cluster = ask("name", name=AWKWARD_NAME)["clusters"][0]["id"]
+    card = ask("name", name=AWKWARD_NAME)["clusters"][0]
+    cluster = card["id"]
     name = {"name": AWKWARD_NAME}
     questions = {
         "status": {},
@@ -74,6 +79,9 @@ def test_every_route_answers_as_its_description_says_and_is_in_the_manual(http, 
         "watch-list": {"search": "brandv"},
         "watch-people": {"id": MARKUP},
         "watch-judgements": {},
+        "person": {"id": card["person"]},
+        "review-joins": {},
+        "join-judgements": {},
         "alerts": {},
         "alert": {"watch": MARKUP, "document": "cello0"},
     }
@@ -87,7 +95,8 @@ def test_every_route_answers_as_its_description_says_and_is_in_the_manual(http, 
         schema = response["content"]["application/json"]["schema"]
         answer = ask(path, **parameters)
         assert answer
-        jsonschema.validate(answer, {**schema, "components": described["components"]})
+        whole = {**schema, "components": described["components"]}
+        jsonschema.Draft202012Validator(whole).validate(answer)
 
 
 def test_the_api_and_the_command_give_the_same_answer(ask, live):
@@ -236,3 +245,23 @@ def test_it_refuses_to_start_unguarded_or_on_a_taken_port(live, address, monkeyp
     assert "Choose another --port" in capsys.readouterr().err
     monkeypatch.setenv("NAMEDIS_CONSOLE_TOKEN", "short")
     assert main(taken) == 2
+
+
+def test_a_contradiction_across_names_lists_the_judgements_in_the_way(http, live):
+    names = ["una first", "una second", "una third"]
+    ends = [(each["name"], each["id"]) for each in doubtful(*names)]
+    live.send(doubtful(*names))
+    live.settle()
+
+    def judge(verdict, *pair):
+        names, ids = zip(*pair, strict=True)
+        sent = http.post(
+            "/api/join-judgements", json={"names": names, "ids": ids, "verdict": verdict}
+        )
+        live.settle()
+        return sent
+
+    assert [judge("same", *pair).status_code for pair in pairwise(ends)] == [202, 202]
+    rows = judge("different", ends[0], ends[2]).json()["judgements"]
+    shown = {tuple(sorted(row["judgement"]["names"])) for row in rows}
+    assert (len(rows), shown) == (2, set(pairwise(names)))

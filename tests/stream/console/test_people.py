@@ -1,11 +1,21 @@
 """Who each person is, and asking for one, in the browser."""
 
+import math
 import re
 
 from playwright.sync_api import expect
 
-from tests.stream.console.steps import confirm, press
-from tests.stream.inspection.pages import DESCRIBED, GLACIOLOGIST, biography, described, judgement
+from stream.refit.persons import settle_persons
+from tests.namedis.persons.cast import MESSAGES
+from tests.stream.console.steps import confirm, press, see_the_glaciologist
+from tests.stream.inspection.pages import (
+    DESCRIBED,
+    GLACIOLOGIST,
+    biography,
+    described,
+    doubtful,
+    judgement,
+)
 
 
 def test_a_card_leads_with_facts_and_each_fact_with_its_source(page, visit):
@@ -98,3 +108,26 @@ def test_a_person_whom_no_description_finds_can_be_tied_to_a_watch(page, visit, 
     page.get_by_role("searchbox").fill(name.split()[1][:12])
     page.locator("a.watch").click()
     expect(page.locator(".candidate")).to_contain_text(["Confirmed", "Ruled out", "Ruled out"])
+
+
+def test_a_person_is_found_by_any_spelling_and_a_join_is_reviewed(page, visit, live):
+    live.send([*MESSAGES, *doubtful("Robert Hale", "Bob Hale")])
+    live.settle()
+    settle_persons(live.store, live.producer, math.inf, lambda: True)
+    live.settle()
+    page.get_by_role("searchbox").fill("Ίλκα Βόρνετ")
+    page.locator(".persons li", has_text="i. vorneth").get_by_role("link").click()
+    see_the_glaciologist(page)
+    press(page.locator(".joins li", has_text="илка ворнет"), "Different")
+    confirm(page)
+    visit("name", name="bob hale", tab="review")
+    call = page.locator(".call", has_text="robert hale")
+    press(call, "Same")
+    confirm(page)
+    expect(call.locator(".state")).to_contain_text("Same person by sid")
+    visit("judgements")
+    rows = page.locator(".panel", has_text="Across names").locator("li", has_text="by sid")
+    expect(rows).to_contain_text([re.compile("Same.*hale"), re.compile("Different.*ворнет")])
+    press(rows.first, "Withdraw")
+    confirm(page)
+    expect(rows).to_have_count(1)

@@ -7,8 +7,9 @@ from playwright.sync_api import expect
 from namedis.calibration import Weights
 from stream.cli.main import main
 from tests.namedis.clusters.world import NAME
-from tests.stream.console.steps import THREE_PEOPLE, sizes
-from tests.stream.inspection.pages import AWKWARD_NAME, awkward, judgement, namesakes
+from tests.namedis.persons.cast import MESSAGES
+from tests.stream.console.steps import THREE_PEOPLE, see_the_glaciologist, sizes
+from tests.stream.inspection.pages import AWKWARD_NAME, awkward, doubtful, judgement, namesakes
 
 
 @pytest.fixture
@@ -19,8 +20,8 @@ def page(tab):
 
 @pytest.fixture
 def report(tmp_path):
-    def write(*options):
-        messages = [*namesakes(), *awkward(), judgement("different", "glacier0", "cello0")]
+    def write(*options, more=()):
+        messages = [*namesakes(), *awkward(), judgement("different", "glacier0", "cello0"), *more]
         given, path = tmp_path / "pages.jsonl", tmp_path / "report.html"
         given.write_bytes(b"\n".join(map(orjson.dumps, messages)))
         assert main(["cluster", str(given), "--jobs", "1", "--report", str(path), *options]) == 0
@@ -49,6 +50,15 @@ def test_the_report_is_the_console_in_one_file(page, report):
     assert {url for url in requested if not url.startswith("data:")} == {file}
 
 
+def test_the_report_shows_a_person_under_all_their_names_and_doubtful_joins(page, report):
+    page.goto(report(more=[*MESSAGES, *doubtful("Robert Hale", "Bob Hale")]))
+    page.get_by_role("searchbox").fill("vornet")
+    page.locator(".persons li", has_text="i. vorneth").get_by_role("link").click()
+    see_the_glaciologist(page)
+    page.locator(".bar").get_by_role("link", name="Review").click()
+    expect(page.locator(".call", has_text="bob hale and robert hale")).to_be_visible()
+
+
 def test_page_text_stays_text_in_the_report(page, report):
     page.goto(report())
     page.get_by_role("searchbox").fill("javascript:alert(1)")
@@ -62,7 +72,7 @@ def test_the_reports_search_takes_names_and_urls_as_people_write_them(page, repo
     for text, heading in (("Novák, Maria", "Names"), ("http://cello1.example/about/#a", "URL")):
         page.get_by_role("searchbox").fill(text)
         expect(page.get_by_role("heading", name="Search")).to_be_visible()
-        expect(page.locator(".panel", has_text=heading)).to_contain_text(NAME)
+        expect(page.locator(".panel", has_text=heading).last).to_contain_text(NAME)
 
 
 def test_doubtful_documents_are_marked_and_counted(page, report, tmp_path):

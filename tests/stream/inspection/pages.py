@@ -41,6 +41,12 @@ def described(name=DESCRIBED):
     ]
 
 
+def doubtful(*names):
+    """A page under each of these spellings, with too little in common to be sure."""
+    pairs = zip(names, VOCABULARY, strict=False)
+    return [message(f"lone-{topic}", topic, name=name) for name, topic in pairs]
+
+
 def awkward():
     """Text that would act, if it were not kept as text."""
     urls = {f"one/{MARKUP}": "javascript:alert(1)", "two": " data:text/html,x", "web": None}
