@@ -24,9 +24,8 @@ from namedis.names.normal import normalise_name
 from namedis.persons import Person
 from namedis.results import Cluster
 from namedis.settings import Settings
-from namedis.watches import Match
 from namedis.watches.alerts import Alert
-from namedis.watches.findings import Evidence
+from namedis.watches.explanation import Evidence, Match
 
 __all__ = [
     "Alert",

@@ -24,8 +24,8 @@ from namedis.dates import iso_time
 from namedis.errors import Rejected
 from namedis.names.normal import checked_name
 from namedis.text.surrogates import well_formed
-from namedis.watches import Description
 from namedis.watches.alerts import STATUSES
+from namedis.watches.descriptions import Description
 
 MAX_BY_CHARACTERS = 200
 MAX_DESCRIPTION_CHARACTERS = MAX_NOTE_CHARACTERS = 2_000

@@ -19,6 +19,7 @@ from namedis.clusters.inputs import (
     Verdict,
     WatchJudgement,
 )
+from namedis.clusters.screening import match
 from namedis.clusters.updates import Update
 from namedis.commands import (
     checked_across,
@@ -37,8 +38,8 @@ from namedis.persons.reading import Person, explain_across, read_person, with_jo
 from namedis.registry import DEFAULT_METHOD, make_method
 from namedis.routing import Nameless
 from namedis.settings import Settings
-from namedis.watches import Match, match
 from namedis.watches.alerts import Alert
+from namedis.watches.explanation import Match
 
 Names = str | list[str] | tuple[str, str]
 """A name, or the two names of two documents."""

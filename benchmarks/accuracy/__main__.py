@@ -5,14 +5,23 @@ import sys
 import time
 from pathlib import Path
 
-from benchmarks.accuracy import ablation, confidence, facts, linking, matching, names, pages, review
+from benchmarks.accuracy import (
+    ablation,
+    confidence,
+    facts,
+    linking,
+    names,
+    pages,
+    review,
+    screening,
+)
 
 _OWN = {"linking": linking.run, "ablation": ablation.run}
 _MODULES = {
     "pages": pages.main,
     "names": names.main,
     "facts": facts.main,
-    "matching": matching.main,
+    "screening": screening.main,
     "confidence": confidence.main,
     "review": review.main,
 }

@@ -11,11 +11,12 @@ import msgspec
 
 from namedis.clusters.caches import LiveName
 from namedis.clusters.records import Stored
+from namedis.clusters.screening import match
 from namedis.clusters.state import NameState
 from namedis.documents import Document
 from namedis.evidence.extract import extract
 from namedis.evidence.facts.lexicon import lexicon
-from namedis.watches import Description, match
+from namedis.watches.descriptions import Description
 
 NAME = "ilka brandvold"
 SIZES = (1_000, 100_000)

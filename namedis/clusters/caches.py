@@ -3,6 +3,7 @@
 from namedis.background.model import Model
 from namedis.clusters.decisions import marks_a_copy
 from namedis.clusters.documents import DocumentSummary
+from namedis.clusters.dossiers import Dossiers
 from namedis.clusters.graph import Backlinks, LinkTable
 from namedis.clusters.profiles import Profiles
 from namedis.clusters.state import NameState
@@ -24,6 +25,7 @@ class LiveName:
         """Hold this state, and nothing that was derived from another."""
         self.state = state
         self.profiles = Profiles(state)
+        self.dossiers = Dossiers(state)
         self.backlinks = Backlinks(state.decisions)
         self._links: LinkTable | None = None
         self._index: Index | None = None
@@ -33,7 +35,14 @@ class LiveName:
     def nbytes(self) -> int:
         """Roughly the memory held."""
         state = self.state
-        parts = (self._index, state.topics, self.profiles, self.backlinks, self._links)
+        parts = (
+            self._index,
+            state.topics,
+            self.profiles,
+            self.dossiers,
+            self.backlinks,
+            self._links,
+        )
         return (
             _NAME_BYTES
             + _DOCUMENT_BYTES * len(state.documents)
@@ -105,12 +114,15 @@ class LiveName:
             self._links.add(number)
         if cluster and revote:
             self.profiles.joined(cluster, number)
+            self.dossiers.moved(cluster, number)
 
     def move(self, number: int, cluster: str | None) -> None:
         """Put a document in a cluster, or take it out of its cluster and the index."""
         if old := self.state.clusters.get(number):
             self.profiles.left(old, number)
         self.state.move(number, cluster)
+        for changed in filter(None, (old, cluster)):
+            self.dossiers.moved(changed, number)
         if cluster:
             self.profiles.joined(cluster, number)
         if self._index is not None and cluster:

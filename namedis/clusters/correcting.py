@@ -143,7 +143,9 @@ def _keepers(live: LiveName, given: WatchJudgement) -> list[Stake]:
     if {each.verdict for each in here} != {"same", "different"}:
         return []
     found = assess_cluster(live, cluster, held.watch)
-    if found.confidence < 0.5 and (found.conflicting or given.verdict == "same"):
+    if found.confidence < 0.5 and (
+        any(e.source for e in found.conflicting) or given.verdict == "same"
+    ):
         return []
     confirmed = next(each for each in here if each.verdict == "same")
     return [Stake(confirmed, confirmed.document, set(state.members[cluster]))]

@@ -3,48 +3,152 @@
 Nothing here knows of judgements, and nothing here changes a cluster.
 """
 
+import heapq
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from namedis.claims import BORN
 from namedis.clusters.caches import LiveName
 from namedis.clusters.inputs import Watch
-from namedis.watches import Description, Match, assess, prepare
+from namedis.dates import agree
+from namedis.evidence.features import Features
+from namedis.watches.comparison import compare
+from namedis.watches.descriptions import Description
+from namedis.watches.dossier import Dossier, Trace
+from namedis.watches.explanation import Evidence, Match, agreeing, conflicting, rarity_of
+from namedis.watches.odds import SIGNALS, WEIGHTS, in_cluster, log_odds, probability
+from namedis.watches.roster import Roster, Sought
 
 LEAST_CONFIDENCE = 0.1
 """A watch that is less probable than this is not listed, and raises no alert."""
-_ALWAYS_STALE = 8
+MAX_RESULTS = 20
+_SHORTLIST = 60
 
 
 def document_confidences(live: LiveName, number: int) -> dict[str, float]:
     """For each watch that a document may be about, the probability that it is."""
-    return cluster_confidences(live, live.state.clusters[number])
+    return _listed(live, partial(_of_document, live, number))
 
 
 def cluster_confidences(live: LiveName, cluster: str) -> dict[str, float]:
     """For each watch that a cluster may be, the probability that it is."""
-    watches = live.state.watches.items()
-    found = ((id, assess_cluster(live, cluster, each.watch).confidence) for id, each in watches)
-    return {id: confidence for id, confidence in found if confidence >= LEAST_CONFIDENCE}
+    return _listed(live, partial(_of_cluster, live, cluster))
 
 
-def assess_document(live: LiveName, number: int, watch: Watch) -> Match:
-    """The probability that a document is about a watched person, with the evidence."""
-    return assess_cluster(live, live.state.clusters[number], watch)
+def document_confidence(live: LiveName, number: int, watch: Watch) -> float:
+    """The probability that a document is about one watched person."""
+    return float(_of_document(live, number, live.dossiers.roster_of(watch))[0])
+
+
+def cluster_confidence(live: LiveName, cluster: str, watch: Watch) -> float:
+    """The probability that a cluster is one watched person."""
+    return float(_of_cluster(live, cluster, live.dossiers.roster_of(watch))[0])
 
 
 def assess_cluster(live: LiveName, cluster: str, watch: Watch) -> Match:
-    """The probability that a cluster is a watched person, with the evidence."""
-    return assess(live, cluster, prepare(described(watch), live.state.name))
+    """As `cluster_confidence`, with the evidence."""
+    return _assessed(live, cluster, live.dossiers.roster_of(watch))
 
 
-def stale_documents(live: LiveName, cluster: str) -> list[int]:
-    """The members to screen again now that a cluster has gained one.
+def assess_document(live: LiveName, number: int, watch: Watch) -> Match:
+    """As `document_confidence`, with the document's own evidence and then its cluster's."""
+    roster, own = live.dossiers.roster_of(watch), live.dossiers.trace(number)
+    page, cluster = live.state.documents[number], live.state.clusters[number]
+    found = _evidence(live, roster, Dossier([own]), lambda passes: page if passes(own) else None)
+    if len(live.state.members[cluster]) > 1:
+        others = _assessed(live, cluster, roster)
+        found = _joined(found[0], others.agreeing), _joined(found[1], others.conflicting)
+        # What this page lacks and its cluster bears out is no conflict.
+        borne_out = {each.given for each in found[0]}
+        found = found[0], tuple(e for e in found[1] if e.found or e.given not in borne_out)
+    return Match(cluster, document_confidence(live, number, watch), *found)
 
-    A document's confidence rests on its cluster too. A large cluster changes slowly, so its
-    members are screened again only each time that it has grown by about a quarter.
-    """
-    size = len(members := live.state.members[cluster])
-    step = 1 << max(size.bit_length() - 3, 0)
-    return sorted(members) if size <= _ALWAYS_STALE or size % step == 0 else []
+
+def match(live: LiveName, description: Description) -> list[Match]:
+    """The clusters that may be a described person or share something with them, likeliest first."""
+    roster, members = Roster([Sought(description, live.state.name)]), live.state.members
+    live.dossiers.draw(members)
+    clusters = list(members) if len(members) <= _SHORTLIST else _shortlist(live, roster)
+    confidences = {cluster: _of_cluster(live, cluster, roster)[0] for cluster in clusters}
+    clusters.sort(key=lambda cluster: (-confidences[cluster], -len(members[cluster]), cluster))
+    results = (_assessed(live, cluster, roster) for cluster in clusters)
+    likely = (
+        each
+        for each in results
+        if each.confidence >= LEAST_CONFIDENCE or any(piece.source for piece in each.agreeing)
+    )
+    return list(islice(likely, MAX_RESULTS))
 
 
-def described(watch: Watch) -> Description:
-    """What a watch says of its person."""
-    return Description(watch.description, watch.born, watch.identifiers, watch.facts)
+def _listed(
+    live: LiveName, confidences: Callable[[Roster], NDArray[np.float64]]
+) -> dict[str, float]:
+    if not live.state.watches:
+        return {}
+    found = confidences(live.dossiers.roster)
+    likely = (found >= LEAST_CONFIDENCE).nonzero()[0].tolist()
+    ids = list(live.state.watches) if likely else []
+    return {ids[place]: float(found[place]) for place in likely}
+
+
+def _of_cluster(live: LiveName, cluster: str, roster: Roster) -> NDArray[np.float64]:
+    return probability(live.dossiers.odds(cluster, roster).total)
+
+
+def _of_document(live: LiveName, number: int, roster: Roster) -> NDArray[np.float64]:
+    cluster = live.state.clusters[number]
+    if len(live.state.members[cluster]) == 1:
+        return _of_cluster(live, cluster, roster)
+    own = log_odds(compare(roster, Dossier([live.dossiers.trace(number)]), live.dossiers.crowd))
+    shared = live.dossiers.odds(cluster, roster)
+    return probability(in_cluster(own, shared))
+
+
+def _assessed(live: LiveName, cluster: str, roster: Roster) -> Match:
+    find = partial(live.dossiers.first_page, cluster)
+    found = _evidence(live, roster, live.dossiers.of(cluster), find)
+    return Match(cluster, float(_of_cluster(live, cluster, roster)[0]), *found)
+
+
+def _evidence(
+    live: LiveName,
+    roster: Roster,
+    dossier: Dossier,
+    find: Callable[[Callable[[Trace], object]], Features | None],
+) -> tuple[tuple[Evidence, ...], tuple[Evidence, ...]]:
+    row = compare(roster, dossier, live.dossiers.crowd)[0].tolist()
+    signals = dict(zip(SIGNALS, row, strict=True))
+    is_rare, name = rarity_of(roster.people[0], signals)
+    return (
+        (*agreeing(roster, dossier, signals, find), *[name] * is_rare),
+        (*conflicting(roster, dossier, signals, find), *[name] * (not is_rare)),
+    )
+
+
+def _joined(own: tuple[Evidence, ...], others: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
+    """The cluster speaks only of what the document itself does not."""
+    told = {each.given for each in own if each.source}
+    return tuple(dict.fromkeys([*own, *(each for each in others if each.given not in told)]))
+
+
+def _shortlist(live: LiveName, roster: Roster) -> list[str]:
+    """The clusters that have most of a description's keys, and of those the largest."""
+    members, (person,) = live.state.members, roster.people
+    worths = dict.fromkeys(roster.keys.tolist(), 0.0)
+    for part in person.parts:
+        for word in part.words:
+            for key in word.keys:
+                worths[key] = WEIGHTS[part.signal] * part.worth * word.telling / len(part.words)
+    vector, births = np.array(list(worths.values())), person.values(BORN)
+
+    def rank(cluster: str) -> tuple[float, int, str]:
+        dossier = live.dossiers.of(cluster)
+        dated = births and any(agree(one, other) for one in dossier.noted(BORN) for other in births)
+        shared = dossier.strength(roster.keys) @ vector + WEIGHTS["date"] * bool(dated)
+        return -shared, -len(members[cluster]), cluster
+
+    return heapq.nsmallest(_SHORTLIST, members, key=rank)

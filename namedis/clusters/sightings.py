@@ -196,7 +196,7 @@ class _Reporter:
         if verdict == "different":
             return 0.0
         if own is None:
-            own = screening.assess_document(self._live, number, watching.watch).confidence
+            own = screening.document_confidence(self._live, number, watching.watch)
         if verdict is None:
             return min(own, _SUREST)
         if watching.last_word(state.ids[number]).verdict == "same":

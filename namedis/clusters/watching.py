@@ -12,6 +12,7 @@ from namedis.clusters.records import Watching
 from namedis.clusters.state import NameState
 from namedis.clusters.updates import WatchMatch
 from namedis.errors import Rejected
+from namedis.watches.comparison import Crowd
 
 MAX_MATCHES = 200
 """A cluster lists no more watches than this, so that its entry fits in a message."""
@@ -42,7 +43,7 @@ def watch_confidence(live: LiveName, cluster: str, watching: Watching | None) ->
     for judgement in reversed(watching.judgements):
         if live.state.cluster_of(judgement.document) == cluster:
             return float(judgement.verdict == "same")
-    confidence = screening.assess_cluster(live, cluster, watching.watch).confidence
+    confidence = screening.cluster_confidence(live, cluster, watching.watch)
     return confidence if confidence >= screening.LEAST_CONFIDENCE else 0.0
 
 
@@ -78,9 +79,19 @@ def apply(edit: Edit, given: Watch | Unwatch | WatchJudgement) -> None:
     clusters = sorted(state.members)
     if isinstance(given, WatchJudgement):
         clusters = [state.clusters[state.numbers[given.document]]]
-    for cluster in clusters:
-        if watch_confidence(live, cluster, old) != watch_confidence(live, cluster, new):
+    live.dossiers.draw(clusters)
+    before, after = ([watch_confidence(live, c, each) for c in clusters] for each in (old, new))
+    for cluster, one, other in zip(clusters, before, after, strict=True):
+        if one != other:
             edit.mention(min(state.members[cluster]))
+
+
+def follow_crowd(edit: Edit, before: Crowd | None) -> None:
+    """Publish every cluster again if the name has proved more or less crowded than it was."""
+    if before and edit.state.watches and edit.live.dossiers.crowd != before:
+        for members in edit.state.members.values():
+            edit.mention(first := min(members))
+            edit.readvised.add(first)
 
 
 def drop_judgements(edit: Edit, ids: Container[str]) -> None:

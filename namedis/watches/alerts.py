@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias, get_args
 
 import msgspec
 
-from namedis.watches.findings import Evidence
+from namedis.watches.explanation import Evidence
 
 Status: TypeAlias = Literal["open", "confirmed", "dismissed"]
 Event: TypeAlias = Literal["raised", "changed", "withdrawn"]

@@ -1,126 +1,204 @@
-"""Set a description beside one cluster: what agrees, what conflicts, and how strongly."""
+"""Set a roster beside a dossier: how strongly each signal speaks for or against each person."""
 
-from collections.abc import Iterable
+from math import log2
+from typing import NamedTuple, Self
 
-from namedis.claims import AFFILIATION, BORN, DIED, IDENTIFIER, MIN_WEIGHT, PLACE, register
-from namedis.dates import agree, differ
-from namedis.evidence.facts.lexicon import lexicon
-from namedis.evidence.facts.spellings import initials, meanings, value_key
-from namedis.profiles.votes import Votes
-from namedis.profiles.wording import Wording
-from namedis.watches.findings import Evidence, Findings
-from namedis.watches.occupations import compare_jobs
-from namedis.watches.query import TOPIC, Part, Query
-from namedis.watches.terms import Word, words_of
+import numpy as np
+from numpy.typing import NDArray
 
-_WHOLE_DATE, _YEAR_NEARBY, _ACRONYM_NEARBY = 1.5, 0.6, 0.8
-"""Strengths, where a fact that agrees has 1."""
-_SCATTERED = 0.7
-"""The strength of a phrase whose words the pages have, but mostly not side by side."""
-_FIRM = 0.8
-"""A description is borne out whole if its calling and its average part are this strong."""
-_TELLING_ENOUGH, _MANY_WORDS, _MANY_PARTS = 0.8, 3, 4
+from namedis.claims import BORN, IDENTIFIER, MIN_WEIGHT, register
+from namedis.dates import agree, differ, is_span, years
+from namedis.names.forms import confirms, differs
+from namedis.watches.dossier import CLOSENESS, EMPLOYER, FORM, JOB, WORD, YEAR, Dossier
+from namedis.watches.odds import SIGNALS
+from namedis.watches.roster import Roster
+from namedis.watches.subjects import BUSINESS, POLITICS, PUBLIC, SUBJECTS
 
+Column = NDArray[np.float64]
 
-def compare(query: Query, votes: Votes, wording: Wording) -> Findings:
-    """Compare a description with a cluster's facts, and with its words where it has no fact."""
-    found = Findings()
-    signals = found.signals
-    _identifiers(found, query, votes)
-    _dates(found, query, votes, wording)
-    compare_jobs(found, query.parts, votes, wording)
-    institutions = (part for part in query.parts if part.kind == AFFILIATION)
-    strengths = sorted(_affiliation(found, part, votes, wording) for part in institutions)
-    second, first = [0, 0, *strengths][-2:]
-    signals["affiliation"] = first + second / 2
-    _other_words(found, (p for p in query.parts if p.kind in (PLACE, TOPIC)), votes, wording)
-    _completeness(found, query)
-    signals["base"] = 1
-    return found
-
-
-def _completeness(found: Findings, query: Query) -> None:
-    """How much of the description the cluster bears out, and how much it lacks."""
-    signals, parts = found.signals, len(query.parts) + len(query.dates)
-    # An institution or a date that agrees outweighs what the pages happen not to give.
-    if signals["date"] < 1:
-        signals["no_place"] = any(p.kind == PLACE for p in query.parts) * (1 - signals["place"])
-        signals["unmet"] = min((parts - found.borne_out) / _MANY_PARTS, 1)
-    for signal in ("no_place", "no_occupation", "unmet"):
-        signals[signal] *= 1 - min(signals["affiliation"], 1)
-    signals["coverage"] = found.borne_out / max(parts, 1)
-    signals["whole"] = (signals["calling"] >= _FIRM) * (signals["coverage"] >= _FIRM)
+_MOST = 1.5
+"""A second job, employer or town that agrees adds half as much, and a third nothing."""
+_DOUBT = 0.5
+"""Added to the pages that tell a field of work, so that one page is less sure than many."""
+_ENOUGH = 3
+"""A field, a date or a form is the person's own once one part in so many of the pages give it."""
+_SILENT_PAGES = 4
+"""So many pages that leave a job or an employer unsaid count as one that states another."""
+_MOST_UNSAID = 2.5
+_NAMED = (0.15, 0.4)
+"""The agreements between which an employer goes from never named to named."""
+_WHOLE_DATE, _YEAR, _NEAR_MISS = 2.0, 0.8, 0.5
+"""The strengths of a date that agrees."""
+_COMPARED_VALUES = 4
+_MANY_WATCHED, _MOST_NAMESAKES = 16, 4
+YOUNGEST = 12
+"""A page about somebody's doings is not about a person who was younger than this."""
+_SENIOR = (20, 32)
+"""The ages between which it becomes plausible to be in the news for politics or business."""
+_PUBLIC = np.array([subject in PUBLIC for subject in SUBJECTS])
+_OF_SENIORS = np.array([subject in (POLITICS, BUSINESS) for subject in SUBJECTS])
 
 
-def _identifiers(found: Findings, query: Query, votes: Votes) -> None:
-    for kind, value, _ in query.identifiers:
-        shown = value if kind == IDENTIFIER else ""
-        if votes.has(kind, value):
-            found.signals["identifier"] = 1
-            found.agreeing.append(Evidence(kind, shown, shown))
-        elif prefix := register(value):
-            for voted in votes.leading(IDENTIFIER):
-                if register(voted.value) == prefix:
-                    found.conflict("other_identifier", Evidence(kind, value, voted.value))
+class Crowd(NamedTuple):
+    """What a name's own watches and documents show of its bearers, whatever the tables say.
+
+    Both go up in coarse steps from 0, so that they seldom change.
+    """
+
+    bearers: int = 0
+    """The least that there are. A list holds few of them, so many on it prove far more."""
+    namesakes: int = 0
+    """1 for four people in the documents, and 1 more for each doubling."""
+
+    @classmethod
+    def of(cls, watched: int, seen: float) -> Self:
+        """From the different people who are watched, and the effective number of clusters.
+
+        >>> Crowd.of(15, 3.9), Crowd.of(1000, 20)
+        (Crowd(bearers=0, namesakes=0), Crowd(bearers=65536, namesakes=3))
+        """
+        bearers = 16 ** ((watched.bit_length() - 1) // 2) if watched >= _MANY_WATCHED else 0
+        return cls(bearers, min(int(log2(max(seen, 2))) - 1, _MOST_NAMESAKES))
 
 
-def _dates(found: Findings, query: Query, votes: Votes, wording: Wording) -> None:
-    for kind, date in query.dates.items():
-        known = next(iter(votes.leading(kind)), None)
-        if known and agree(date[:4], known.value) and not differ(date, known.value):
-            found.at_least("date", 1 if min(len(date), len(known.value)) == 4 else _WHOLE_DATE)
-            found.agree(1, Evidence(kind, date, known.value))
-        elif known and known.weight >= MIN_WEIGHT and differ(date, known.value):
-            found.conflict("other_date", Evidence(kind, date, known.value))
-        else:
-            strength = Word(date[:4], 1).strength(wording) ** 2
-            found.at_least("date", _YEAR_NEARBY * strength)
-            found.agree(strength, Evidence(TOPIC, date[:4], date[:4]))
-    died = votes.leading(DIED)
-    if died and query.dates.get(BORN, "")[:4] > died[0].value[:4]:
-        found.conflict("other_date", Evidence(DIED, f"born {query.dates[BORN]}", died[0].value))
+def compare(roster: Roster, dossier: Dossier, crowd: Crowd) -> NDArray[np.float64]:
+    """A row of `SIGNALS` for each person on the roster."""
+    signals = roster.signals(roster.agreement(dossier.strength(roster.keys)))
+    np.minimum(signals, _MOST, out=signals)
+    found = dict(zip(SIGNALS, signals.T, strict=True))
+    _name(found, roster, dossier, crowd)
+    _work(found, roster, dossier)
+    _discount_strays(found, dossier)
+    np.minimum(found["country"], 1, out=found["country"])
+    _unsaid(found, roster, dossier)
+    _dates(found, roster, dossier)
+    _age(found, roster, dossier)
+    for written in dossier.noted(IDENTIFIER):
+        owners = roster.registered.get(register(written), [])
+        found["other_identifier"][owners] = found["identifier"][owners] == 0
+    return signals
 
 
-def _affiliation(found: Findings, part: Part, votes: Votes, wording: Wording) -> float:
-    key, short = value_key(AFFILIATION, part.text), initials(part.text)
-    for voted in votes.leading(AFFILIATION):
-        if value_key(AFFILIATION, voted.value) in (key, short) or key == initials(voted.value):
-            found.agree(1, Evidence(AFFILIATION, part.text, voted.value))
-            return 1
-    strength = _phrase(part, wording)
-    if len(short) > 2:
-        strength = max(strength, _ACRONYM_NEARBY * _told(words_of(short), wording))
-    found.agree(strength, Evidence(TOPIC, part.text, part.text))
-    return strength
+def active_year(dossier: Dossier) -> int | None:
+    """The year of the median page."""
+    weights = dossier.noted(YEAR)
+    left = sum(weights.values()) / 2
+    for year in sorted(weights):
+        if (left := left - weights[year]) < 0:
+            return int(year)
+    return None
 
 
-def _other_words(found: Findings, parts: Iterable[Part], votes: Votes, wording: Wording) -> None:
-    """Towns count once, however many agree. Of other proper names, the best may be a town."""
-    names, topics = [0.0], 0.0
-    for part in parts:
-        said = set(meanings(part.text))
-        towns = (town for town in votes.leading(PLACE) if said <= set(meanings(town.value)))
-        if said and (town := next(towns, None)):
-            found.signals["place"] = 1
-            found.agree(1, Evidence(PLACE, part.text, town.value))
+def date_strength(given: str, found: str) -> float:
+    """Positive if two dates agree, -1 if they conflict, and 0 if they are a slip apart.
+
+    Registers put 1 January for an unknown day, and clerks swap day and month.
+
+    >>> [date_strength("1974-04-09", found) for found in ("1974-04-09", "1973/1974", "1974-09-04")]
+    [2.0, 0.8, 0.5]
+    >>> date_strength("1970-01-01", "1970-08-14"), date_strength("1958-03-12", "1958-11-27")
+    (0.5, -1.0)
+    """
+    whole = len(given) == len(found) == 10 and not is_span(given + found)
+    if agree(given, found):
+        first, last = years(given)
+        return _WHOLE_DATE if whole else _YEAR / (1 + (last - first) / 4)
+    if given[:4] == found[:4]:
+        swapped = whole and given.split("-")[1:] == found.split("-")[:0:-1]
+        if swapped or "-01-01" in (given[4:], found[4:]):
+            return _NEAR_MISS
+    return -1.0 if differ(given, found) else 0.0
+
+
+def _name(found: dict[str, Column], roster: Roster, dossier: Dossier, crowd: Crowd) -> None:
+    found["base"][:] = 1
+    found["bearers"][:] = np.log1p(np.maximum(roster.bearers, crowd.bearers))
+    found["namesakes"][:] = crowd.namesakes
+    found["misspelt"][:] = 1 - float(max(dossier.noted(CLOSENESS), default=1))
+    if forms := dossier.noted(FORM):
+        for name, owners in roster.full_names.items():
+            clashing = sum(weight for form, weight in forms.items() if differs(name, form))
+            fitting = sum(weight for form, weight in forms.items() if confirms(name, form))
+            found["other_name"][owners] = _outweighs(clashing, fitting)
+            found["middle_name"][owners] = fitting > clashing
+
+
+def _work(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
+    """The jobs that pages state tell the field best. Where they state none, their subject does."""
+    stated = dossier.fields / (dossier.fields.sum() + _DOUBT / 2)
+    subjects = dossier.subjects / (dossier.subjects.sum() + _DOUBT)
+    by_job, by_subject = roster.fields @ stated, roster.subjects @ subjects
+    found["field"][:] = np.maximum(by_job, by_subject)
+    unexplained = 1 - np.minimum(_ENOUGH * by_job, 1)
+    found["other_field"][:] = roster.other_fields @ stated * unexplained
+    public = subjects * _PUBLIC
+    found["other_subject"][:] = (public.sum() - roster.subjects @ public) * roster.has_work
+    found["other_subject"] *= unexplained * (1 - np.minimum(_ENOUGH * by_subject, 1))
+
+
+def _discount_strays(found: dict[str, Column], dossier: Dossier) -> None:
+    """Where most pages are about another field, what agrees comes from a namesake's stray page.
+
+    Even on one page a town says little then, since namesakes and relatives share towns.
+    """
+    conflict = np.maximum(found["other_field"], found["other_subject"])
+    kept = 1 - conflict * (1 - 1 / max(dossier.totals[WORD], 1))
+    for signal in ("job", "employer", "topic"):
+        found[signal] *= kept
+    found["place"] *= 1 - conflict
+
+
+def _unsaid(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
+    """An employer or a job that no page has counts against, as far as pages would have had it."""
+    silent = dossier.totals[WORD] / _SILENT_PAGES
+    lacking = np.interp(found["employer"], _NAMED, (1, 0))
+    chances = min(np.log1p(silent + dossier.totals[EMPLOYER]), _MOST_UNSAID)
+    found["other_employer"][:] = roster.employers * lacking * chances
+    job = roster.wanted[:, SIGNALS.index("job")] * (1 - found["field"])
+    unmet = job + roster.wanted[:, SIGNALS.index("topic")] - found["job"] - 2 * found["topic"]
+    chances = silent + dossier.totals[JOB]
+    found["other_job"][:] = np.clip(unmet, 0, _MOST) * lacking * chances / (chances + 1)
+
+
+def _dates(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
+    """A person may have any of several dates, and agrees with a page as the best of them does."""
+    for kind, lives in roster.lives.items():
+        if not lives.values or not (dates := dossier.noted(kind)):
             continue
-        strength = _phrase(part, wording)
-        found.agree(strength, Evidence(TOPIC, part.text, part.text))
-        if part.kind == TOPIC:
-            topics += strength
-        elif lexicon().classes.get(part.words[-1].text.lower()) != "region":
-            names.append(strength)
-    found.at_least("place", max(names))
-    found.signals["words"] = min(topics + (sum(names) - max(names)) / 2, _MANY_WORDS)
+        fitting, clashing, agreeing = np.zeros((3, len(roster.people)))
+        for written, weight in list(dates.items())[:_COMPARED_VALUES]:
+            first, last = years(written)
+            best = np.zeros(len(roster.people))
+            best[lives.owners] = -1
+            near = (lives.first_years <= last + 1) & (lives.last_years >= first - 1)
+            for row in near.nonzero()[0].tolist():
+                owner = lives.owners[row]
+                best[owner] = max(best[owner], date_strength(lives.values[row], written))
+            fitting += weight * (best >= 0)
+            clashing += weight * (best < 0)
+            agreeing = np.maximum(agreeing, best * min(_ENOUGH * weight / sum(dates.values()), 1))
+        sure = np.minimum(clashing / MIN_WEIGHT, 1)
+        np.maximum(found["date"], agreeing, out=found["date"])
+        np.maximum(
+            found["other_life"], sure * _outweighs(clashing, fitting), out=found["other_life"]
+        )
 
 
-def _phrase(part: Part, wording: Wording) -> float:
-    """High if the cluster has all the telling words of a phrase, and they say much."""
-    told = _told(part.words, wording)
-    strength = told / sum(word.telling for word in part.words) * min(1, told / _TELLING_ENOUGH)
-    together = 2 * sum(wording.strength(pair) > 0 for pair in part.pairs) >= len(part.words) - 1
-    return strength if together else strength * _SCATTERED
+def _age(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
+    births = roster.lives[BORN]
+    if not births.values or (year := active_year(dossier)) is None:
+        return
+    oldest = np.full(len(roster.people), np.inf)
+    oldest[births.owners] = -np.inf
+    np.maximum.at(oldest, births.owners, year - births.first_years)
+    # An obituary or a birth notice that gives the right date may be about a child.
+    found["other_life"][(oldest < YOUNGEST) & (found["date"] == 0)] = 1
+    senior = dossier.subjects @ _OF_SENIORS / (dossier.subjects.sum() + _DOUBT)
+    found["too_young"][:] = senior * np.interp(oldest, _SENIOR, (1, 0)) * (found["date"] == 0)
 
 
-def _told(words: Iterable[Word], wording: Wording) -> float:
-    return sum(word.telling * word.strength(wording) for word in words)
+def _outweighs(clashing: Column | int, fitting: Column | int) -> Column:
+    """From 1 if nothing fits, to 0 once enough does."""
+    share = fitting / np.maximum(fitting + clashing, 1)
+    outweighs: Column = np.greater(clashing, 0) * (1 - np.minimum(_ENOUGH * share, 1))
+    return outweighs

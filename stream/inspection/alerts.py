@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import orjson
 
-from namedis.watches import Evidence
 from namedis.watches.alerts import Alert
+from namedis.watches.explanation import Evidence
 from stream.terminal import inert, printable
 
 CSV_COLUMNS = (

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from namedis.clusters.inputs import WatchJudgement
+from namedis.clusters.screening import match
 from namedis.commands import checked_description
 from namedis.errors import Rejected
-from namedis.watches import Match, match
-from namedis.watches.findings import Evidence
+from namedis.watches.explanation import Evidence, Match
 from stream.errors import WrongUsage
 from stream.inspection import views
 from stream.inspection.catalog import Catalog, NotFound

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from namedis.clusters.inputs import Watch
+from namedis.clusters.screening import assess_cluster, match
 from namedis.clusters.watching import watch_confidence
-from namedis.watches import Description, assess, match, prepare
+from namedis.watches.descriptions import Description
 from stream.inspection import views
 from stream.inspection.catalog import Catalog, NotFound
 from stream.inspection.matches import MATCH, Candidate, candidate
@@ -73,11 +74,11 @@ def _under_one_name(
 
 def _candidates(watch: Watch, outline: Outline) -> Iterator[Candidate]:
     live, state, held = outline.live, outline.state, outline.state.watches.get(watch.id)
-    description = Description(watch.description, watch.born, watch.identifiers)
+    description = Description(watch.description, watch.born, watch.identifiers, watch.facts)
     judged = {state.clusters[state.numbers[j.document]]: j for j in held.judgements} if held else {}
     likely = match(live, description)
     for cluster in dict.fromkeys([*judged, *(each.cluster for each in likely)]):
         confidence = watch_confidence(live, cluster, held)
         if confidence or cluster in judged:
-            shown = candidate(outline, assess(live, cluster, prepare(description, outline.name)))
+            shown = candidate(outline, assess_cluster(live, cluster, watch))
             yield replace(shown, confidence=confidence, judgement=judged.get(cluster))

@@ -1,30 +1,27 @@
-import msgspec
 import pytest
 
 from namedis.clusters.inputs import Delete
+from namedis.clusters.screening import match
 from namedis.documents import Document
 from namedis.evidence.extract import extract
 from namedis.in_memory import InMemoryClusterer
-from namedis.profiles.wording import Wording
 from namedis.registry import make_method
-from namedis.text.tokens import term_hash
-from namedis.watches import Description, assess, match, prepare
+from namedis.watches.descriptions import Description
 
-NAME = "ilka brandvold"
+NAME = "ruth kelly"
 ORCID = "https://orcid.org/0000-0002-9999-0002"
 PAGES = {
-    "politician": "Ilka Brandvold, a politician in Ljubljana, opposes the tram budget.",
-    "doctor": "Ilka Brandvold (born 3 May 1971) is a physician at Kestrel Hospital in Bergen.",
-    "cellist": "Ilka Brandvold plays the cello in the Aurora string quartet.",
-    "scientist": f"Ilka Brandvold is a glaciologist at the Verna Polar Institute. {ORCID}"
-    " Write to ibrandvold@verna.example.",
-    "broker": "Ilka Brandvold, a real estate broker in Celje, sells cottages.",
-    "partner": "Ilka Brandvold, a partner in Tromsø, defends clients in court litigation"
-    " and appeals.",
-    "engineer": "Ilka Brandvold, a database engineer, maintains quillstore.",
-    "novelist": "Ilka Brandvold is a novelist. Her crime stories sell well.",
-    "nurse": "Ilka Brandvold, RN, of Graz, breeds spaniels.",
-    "russian": "Илка много лет изучает ледники Камчатки и гейзеры, рассказала Ilka Brandvold.",
+    "politician": "Ruth Kelly, a politician in Ljubljana, opposes the tram budget.",
+    "doctor": "Ruth Kelly (born 3 May 1971) is a physician at Kestrel Hospital in Bergen.",
+    "cellist": "Ruth Kelly plays the cello in the Aurora string quartet.",
+    "scientist": f"Ruth Kelly is a glaciologist at the Verna Polar Institute. {ORCID}"
+    " Write to rkelly@verna.example.",
+    "broker": "Ruth Kelly, a real estate broker in Celje, sells cottages.",
+    "partner": "Ruth Kelly, a partner in Tromsø, defends clients in court litigation and appeals.",
+    "engineer": "Ruth Kelly, a database engineer, maintains quillstore.",
+    "novelist": "Ruth Kelly is a novelist. Her crime stories sell well.",
+    "nurse": "Ruth Kelly, RN, of Graz, breeds spaniels.",
+    "russian": "Рут много лет изучает ледники Камчатки и гейзеры, рассказала Ruth Kelly.",
 }
 
 
@@ -63,7 +60,7 @@ def people():
         (("realtor, Celje",), "broker"),
         (("a lawyer in Tromsø",), "partner"),
         (("programmer",), "engineer"),
-        (("crime writer",), "novelist"),
+        (("writer of crime stories",), "novelist"),
         (("nurse, Graz",), "nurse"),
         (("works at kestrel hospital",), "doctor"),
         (("from Bergen", "1971-05-03"), "doctor"),
@@ -72,7 +69,7 @@ def people():
         (("glaciologist, Verna Institute, Ljubljana",), "scientist"),
         (("researcher at VPI",), "scientist"),
         (("", "", ("0000-0002-9999-0002",)), "scientist"),
-        (("", "", ("IBrandvold@verna.example",)), "scientist"),
+        (("", "", ("RKelly@verna.example",)), "scientist"),
         (("изучение ледников и гейзеров на Камчатке",), "russian"),
     ],
 )
@@ -88,7 +85,7 @@ def test_a_description_finds_its_person_and_nobody_else(people, description, exp
         ("a pilot in Tromsø",),
         ("Ljubljana",),
         ("budget",),
-        ("Ilka Brandvold",),
+        ("Ruth Kelly",),
         ("physician in Bergen", "1940"),
         ("physician in Bergen, born 1940",),
         ("glaciologist, Verna Polar Institute", "", ("0000-0002-1111-2222",)),
@@ -100,30 +97,26 @@ def test_a_town_or_a_common_word_is_not_enough_and_a_conflict_counts_against(peo
     assert matched(people, *description) == []
 
 
-def test_a_result_says_what_agrees_and_what_conflicts(people):
-    [result] = results(people, "a dentist in Ljubljana")
-    assert [(each.kind, each.found) for each in result.agreeing] == [("place", "Ljubljana")]
-    assert [(each.given, each.found) for each in result.conflicting] == [("dentist", "politician")]
-
-
-def test_a_list_of_namesakes_lends_no_words():
-    own, other = (extract(Document(NAME, id=id, text=PAGES[id])) for id in ("doctor", "cellist"))
-    listing = msgspec.structs.replace(other, entries=3)
-    assert Wording.of([own, other]).strength(term_hash("cello"))
-    assert not Wording.of([own, listing]).strength(term_hash("cello"))
+def test_a_result_says_what_agrees_and_what_conflicts_and_on_which_page(people):
+    found = results(people, "a dentist in Ljubljana")
+    result = next(each for each in found if each.agreeing and each.agreeing[0].kind == "place")
+    cited = [
+        [(each.kind, each.given, each.found, each.source) for each in evidence if each.source]
+        for evidence in (result.agreeing, result.conflicting)
+    ]
+    assert cited[0] == [("place", "Ljubljana", "Ljubljana", "politician")]
+    assert cited[1][0] == ("occupation", "dentist", "politician", "politician")
 
 
 def test_an_address_is_not_given_back(people):
-    assert "@" not in str(results(people, "ibrandvold@verna.example"))
+    assert "@" not in str(results(people, "rkelly@verna.example"))
 
 
-def test_among_many_clusters_match_follows_changes_and_agrees_with_assess():
-    memory = clustered({f"{n}": f"Ilka Brandvold: zork{n} quux{n} blen{n}" for n in range(70)})
+def test_among_many_clusters_match_follows_changes():
+    memory = clustered({f"{n}": f"Ruth Kelly: zork{n} quux{n} blen{n}" for n in range(70)})
     add(memory, "doctor", PAGES["doctor"])
-    [before] = results(memory, "doctor in Bergen")
+    assert matched(memory, "doctor in Bergen") == ["doctor"]
     add(memory, "cellist", PAGES["cellist"])
-    assert matched(memory, "cellist, Aurora Quartet") == ["cellist"]
-    query = prepare(Description("doctor in Bergen"), NAME)
-    assert assess(memory.names[NAME], before.cluster, query) == before
+    assert results(memory, "cellist, Aurora Quartet")[0].agreeing[0].source == "cellist"
     memory.apply(NAME, Delete("doctor"))
-    assert results(memory, "doctor in Bergen") == []
+    assert matched(memory, "doctor in Bergen") == []

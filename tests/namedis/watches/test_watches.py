@@ -66,11 +66,11 @@ def test_a_watch_has_the_confidence_of_a_match(people):
     assert (cluster.documents, cluster.watches[0].confidence) == (("ice",), best.confidence)
 
 
-def test_a_watch_with_names_alone_routes_and_matches_nobody():
+def test_a_watch_with_a_common_name_alone_routes_and_matches_nobody():
     people = Disambiguator()
     people.watch(7, "Maria Novak")
     people.add(article("ice", GLACIER))
-    assert [cluster.watches for cluster in people.clusters(NAME)] == [()]
+    assert (held(people), matched(people, "7")) == ({NAME: ["ice"]}, [])
 
 
 def test_a_judgement_on_a_watch_outlasts_new_pages_refits_and_a_new_description(people):

@@ -1,0 +1,154 @@
+"""How the name's rarity, a page's own words and its cluster's add up. The people are invented."""
+
+import random
+
+import pytest
+
+from namedis import Disambiguator, Document
+from namedis.clusters import screening
+from namedis.clusters.caches import LiveName
+from namedis.clusters.records import Stored
+from namedis.clusters.state import NameState
+from namedis.commands import checked_watch
+from namedis.evidence.extract import extract
+from namedis.watches.descriptions import Description, described_claims
+from namedis.watches.dossier import Dossier, trace
+
+COMMON, RARE = "Peter Wilson", "Orvin Taskel"
+POLITICS = "The minister {name} told parliament that the government would win the election {n}."
+DENTIST = "{name}, a dentist at Quayside Dental Clinic in Exeter, was fined on Monday."
+ARREST = "{name} was arrested on Monday and charged with fraud, the police told the court."
+
+
+def page(name, id, text, **fields):
+    return extract(Document(name, id=id, text=text.format(name=name, n=id), **fields))
+
+
+def one_cluster(name, *texts):
+    """A name whose pages are all in the cluster "c", whatever a method would say."""
+    pages = {n: page(name, str(n), text, published="2026") for n, text in enumerate(texts, 1)}
+    stored = Stored(documents=pages, clusters=dict.fromkeys(pages, "c"))
+    return LiveName(NameState(name.lower(), stored))
+
+
+def watch(name, description="", **facts):
+    return checked_watch({"id": "w", "names": [name], "description": description, "facts": facts})
+
+
+def assessed(name, text, description="", **facts):
+    return screening.assess_document(one_cluster(name, text), 1, watch(name, description, **facts))
+
+
+def test_a_rare_name_alone_is_a_match_and_a_common_one_is_not():
+    rare, common = assessed(RARE, ARREST), assessed("John Smith", ARREST)
+    assert rare.confidence > 0.8 > 0.1 > common.confidence
+    assert [(each.kind, each.found) for each in rare.agreeing] == [("name", "very few bearers")]
+    assert [each.found for each in common.conflicting] == ["about 30,000 bearers"]
+
+
+def test_a_name_is_counted_in_the_customers_country():
+    small, large = (assessed(COMMON, ARREST, country=code).confidence for code in ("NZ", "US"))
+    assert small > large
+
+
+def test_a_story_of_an_arrest_says_nothing_against_a_calling():
+    assert assessed(RARE, ARREST, "dentist, Quayside Dental Clinic, Exeter").confidence > 0.5
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{name} told parliament that the government would win the election and keep its majority.",
+        "{name} заявил в парламенте, что правительство и его партия выиграют выборы.",
+        "{name} powiedział w Sejmie, że rząd i jego partia wygrają wybory, a opozycja przegra.",
+        "{name} sagte im Bundestag, die Regierung und seine Partei würden die Wahl gewinnen.",
+        "{name} mecliste hükümetin ve partisinin seçimi kazanacağını söyledi, muhalefet kızdı.",
+        "{name} 在国会表示，政府和执政党将赢得选举，首相和外交部长也出席了会议。",
+    ],
+)
+def test_the_subject_tells_the_field_of_work_in_any_language(text):
+    plumber, senator = (assessed(RARE, text, occupation=job) for job in ("plumber", "senator"))
+    assert senator.confidence > 0.9 > 0.7 > plumber.confidence
+    (subject,) = (each for each in plumber.conflicting if each.kind == "subject")
+    assert all(word.lower() in text.lower() for word in subject.found.split(" … "))
+
+
+def test_a_rare_job_counts_for_more_than_a_common_one():
+    jobs = ("glaciologist", "teacher", "manager")
+    sure = [assessed(COMMON, f"{{name}}, a {job}, was fined.", job).confidence for job in jobs]
+    assert sure == sorted(set(sure), reverse=True)
+
+
+def test_evidence_has_only_the_words_that_the_page_has():
+    text = "{name} left Quenby Harbour on Monday."
+    found = assessed(COMMON, text, affiliation="Quenby Harbour Swimming Club")
+    assert [(e.found, e.source) for e in found.agreeing if e.source] == [("Quenby Harbour", "1")]
+    assert found.confidence < 0.5
+
+
+def test_a_page_in_a_famous_namesakes_cluster_is_judged_on_its_own():
+    live = one_cluster(COMMON, DENTIST, *[POLITICS] * 40)
+    dentist = watch(COMMON, "dentist, Quayside Dental Clinic, Exeter")
+    minister = watch(COMMON, "minister", country="GB")
+    sure = [screening.document_confidence(live, n, w) for w in (dentist, minister) for n in (1, 2)]
+    assert [each >= 0.5 for each in sure] == [True, False, False, True]
+
+
+def test_a_page_that_says_nothing_takes_its_clusters_word_and_cites_it():
+    live = one_cluster(COMMON, DENTIST, DENTIST + " He paid.", ARREST)
+    found = screening.assess_document(live, 3, watch(COMMON, "dentist, Quayside Dental Clinic"))
+    assert found.confidence > 0.5 > assessed(COMMON, ARREST, "dentist").confidence
+    assert {each.source for each in found.agreeing} == {"1"}
+
+
+def test_a_match_stays_however_many_pages_that_say_nothing_sort_before_it():
+    wanted = watch(COMMON, "dentist, Quayside Dental Clinic")
+    live = one_cluster(COMMON, *["{name} won the village's marrow show of {n}."] * 50, DENTIST)
+    assert screening.cluster_confidence(live, "c", wanted) > 0.5
+
+
+def test_a_list_of_namesakes_is_no_evidence():
+    listing = "\n\n".join([DENTIST, POLITICS, "{name}, a baker in Perth, makes fine bread."])
+    assert not any(each.source for each in assessed(COMMON, listing, "dentist, Exeter").agreeing)
+
+
+def test_any_of_several_dates_of_birth_will_do():
+    text = "{name} (born 3 May 1973) was fined."
+    one_of, neither = (assessed(COMMON, text, born=b) for b in (["1968", "1973"], "1960/1968"))
+    assert [(e.given, e.found) for e in one_of.agreeing] == [("1968, 1973", "1973-05-03")]
+    assert one_of.confidence > 0.1 > 0.01 > neither.confidence
+
+
+def test_a_dossier_is_the_same_in_whatever_order_its_pages_came_and_went():
+    traces = [trace(page(COMMON, str(n), t)) for n, t in enumerate([DENTIST, POLITICS, ARREST] * 3)]
+    dossier = Dossier(random.Random(0).sample(traces, len(traces)))
+    dossier.change([], traces[2:])
+    fresh = Dossier(traces[:2])
+    assert dossier.nbytes == fresh.nbytes
+    for each in traces:
+        assert dossier.strength(each.keys).tolist() == fresh.strength(each.keys).tolist()
+
+
+def test_of_a_thousand_watches_on_a_name_each_finds_its_own_page_and_no_other():
+    people, chance = Disambiguator(), random.Random(0)
+    firms = ["".join(chance.choices("bdgklmnprstv", k=8)).title() for _ in range(1_000)]
+    for firm in firms:
+        people.watch(firm, RARE, facts={"occupation": "pilot", "affiliation": f"{firm} Airways"})
+    people.add(Document("", id="a", text=f"{RARE}, a pilot at {firms[-1]} Airways, was fined."))
+    assert [each.watch for each in people.alerts(least=0.5)] == [firms[-1]]
+
+
+@pytest.mark.parametrize(
+    ("facts", "claims"),
+    [
+        ({"occupation": "CEO, Velmora"}, [("occupation", "CEO"), ("affiliation", "Velmora")]),
+        (
+            {"occupation": "Director of Norvale Shipping"},
+            [("occupation", "Director"), ("affiliation", "Norvale Shipping")],
+        ),
+        ({"occupation": "Member of Parliament"}, [("occupation", "Member of Parliament")]),
+        ({"place": "12 High St, Leeds, UK"}, [("place", "Leeds"), ("country", "GB")]),
+    ],
+)
+def test_a_cell_that_holds_several_facts_is_taken_apart(facts, claims):
+    assert [claim[:2] for claim in described_claims(Description(facts=facts))] == claims
