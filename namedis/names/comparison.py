@@ -9,7 +9,15 @@ from itertools import product
 from namedis.names.forms import conflict, form_of
 from namedis.names.inflection import NO_FIT, SAME, SCRIPTS, Fit, agreement, fit, of_languages
 from namedis.names.pattern import Reading, pattern_of
-from namedis.names.sounds import LATIN, far_keys, same_initial, script_of, word_key
+from namedis.names.sounds import (
+    LATIN,
+    far_keys,
+    near_key,
+    near_keys,
+    same_initial,
+    script_of,
+    word_key,
+)
 from namedis.names.spelling import spelling
 
 LEAST_CLOSENESS = 0.78
@@ -17,6 +25,8 @@ LEAST_CLOSENESS = 0.78
 BY_INITIAL = 0.7
 """The closeness of a name with only an initial to the name in full."""
 
+_LOOSEST = {False: 0.84, True: 0.96}
+"""The closeness that a nickname needs, in another script and in its own."""
 _CASES = SCRIPTS | of_languages(["pl"])
 
 
@@ -92,18 +102,30 @@ def surname_fit(reading: Reading, expected: str, written: str, allowed: int) -> 
     return fit(expected, written, allowed, reading.romanised)
 
 
-@lru_cache(maxsize=2**14)
 def given_fit(reading: Reading, written: str, allowed: int) -> Fit:
     """How well a word spells the given name, or one of the words that stand for it."""
     best = NO_FIT
+    if allowed == SCRIPTS and written.isascii() and reading.joined_given.isascii():
+        # A short cut for most words of most pages.
+        keys = _near_keys(tuple(reading.givens), reading.romanised)
+        if near_key(written)[reading.romanised] not in keys:
+            return best
+    same_script = script_of(written) == script_of(reading.joined_given) == LATIN
     for word, share in reading.givens.items():
         if share <= best.closeness:
             continue
         found = fit(word, written, allowed, reading.romanised)
         # A nickname that is also spelt loosely is too far from the name.
-        if found.closeness * share > best.closeness and (share == 1 or found.closeness > 0.84):
+        if found.closeness * share > best.closeness and (
+            share == 1 or found.closeness > _LOOSEST[same_script]
+        ):
             best = Fit(found.closeness * share, found.cases)
     return best
+
+
+@lru_cache(maxsize=2**12)
+def _near_keys(words: tuple[str, ...], romanised: bool) -> frozenset[str]:
+    return frozenset[str]().union(*(near_keys(word, romanised) for word in words))
 
 
 def _closeness(one: Reading, other: Reading) -> float:

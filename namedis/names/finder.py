@@ -37,6 +37,7 @@ _AFTER_FIRST = {"a": "ae", "o": "e", "u": "e", "d": "j"}
 _HOMOPHONES = 0.85
 """The closeness of a name to Chinese characters that are read as it."""
 _FEMININE_VERB = re.compile(r"(?:, [^,.]{1,80},)?(?: [а-яіїє]+[ео])? [а-яіїє]+ла(?:сь|ся)?\b")
+_BROKEN_WORD = re.compile(r"-[ \r]?[\n\f]")
 _SHE, _HE = (
     re.compile(r"\b(?:[Оо]на|[Вв]она)\b"),
     re.compile(r"\b(?:[Оо]н|[Вв]ін|[Ее]го|[Йй]ого)\b"),
@@ -81,9 +82,9 @@ def find_mentions(layout: Layout, name: str) -> Mentions:
     """Find a name in any script. Its surname after another given name is a relative's."""
     page, pattern = keyed_page(layout), pattern_of(name)
     words = page.words
-    found = _collected(words, pattern, ())
-    if not _is_latin(words, name) or not any(mention.kind for _, mention in found.values()):
-        found = _collected(words, pattern, _index_of(name).surnames(page))
+    found = _collected(words, pattern, ()) if _is_latin(words, name) else {}
+    if not any(mention.kind for _, mention in found.values()):
+        found = _collected(words, pattern, _places_by_sound(page, name, pattern))
     form, rows, written, closeness = _Form(words), [], [], 0.0
     for place, (reading, mention) in sorted(found.items()):
         suffixes, end = suffixes_after(words, place)
@@ -95,7 +96,8 @@ def find_mentions(layout: Layout, name: str) -> Mentions:
         closeness = max(closeness, mention.closeness * reading.closeness)
         if mention.kind == FULL:
             written.append((words.starts[mention.first], words.ends[mention.last]))
-    for (start, end), close in _unspaced(page, name, pattern).items():
+    unspaced = _unspaced(page, name, pattern)
+    for (start, end), close in unspaced.items():
         first, stop = _words_between(layout, start, end)
         if 0 <= first < layout.words:
             rows.append((first, first, stop, FULL))
@@ -103,7 +105,7 @@ def find_mentions(layout: Layout, name: str) -> Mentions:
             closeness = max(closeness, close)
     table = np.array(sorted(rows), np.intp).reshape(-1, 4)
     places, kinds, own = table[:, 0], table[:, 3], _own_words(layout, name, rows)
-    for start, end in written if pattern.unspaced or not words.text.isascii() else ():
+    for start, end in unspaced:
         # The pair of characters that ends in the name's first one is part of the name too.
         own[
             layout.tokens.ends.searchsorted(start, "right") : layout.tokens.starts.searchsorted(end)
@@ -175,6 +177,14 @@ def _is_latin(words: PageWords, name: str) -> bool:
     return script_of(name.partition(" ")[0]) == LATIN and (
         main is None or script_of(words.written(main[0])) == LATIN
     )
+
+
+def _places_by_sound(page: KeyedPage, name: str, pattern: Pattern) -> list[int]:
+    """The places of the words that may be the surname in another script or romanisation."""
+    exact = all(not reading.respelt for reading in pattern.readings) and name.isascii()
+    if exact and page.words.is_latin and not _BROKEN_WORD.search(page.words.text):
+        return []
+    return _index_of(name).surnames(page)
 
 
 @lru_cache(maxsize=512)
@@ -251,7 +261,7 @@ def _unspaced(page: KeyedPage, name: str, pattern: Pattern) -> dict[tuple[int, i
     text, found = page.words.text, dict[tuple[int, int], float]()
     if pattern.unspaced:
         found = dict.fromkeys(occurrences(text, pattern.unspaced), 1.0)
-    if found or text.isascii() or not page.pairs:
+    if found or page.words.is_latin or not page.pairs:
         return found
     best: dict[int, tuple[float, int]] = {}
     for _, pair in _index_of(name).candidates(page):
@@ -313,6 +323,7 @@ def _opening_letters(roots: tuple[str, ...]) -> tuple[list[int], list[int]]:
     return _values("".join(each[:1] for each in roots)), _values(seconds)
 
 
+@lru_cache(maxsize=1024)
 def _values(letters: str) -> list[int]:
     """Of letters and of those spelt as them. Archaic ones are left out, as each costs a pass."""
     others = "".join(written_as().get(letter, "") for letter in set(letters))

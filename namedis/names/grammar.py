@@ -289,6 +289,8 @@ def _given_first(words: PageWords, reading: Reading, surname: _Surname) -> Menti
     first, last = surname.first, surname.last
     aside = _aside_before(words, first)
     for place in range(first - 1, max(first - 1 - MAX_BEFORE_SURNAME, -1), -1):
+        if ")" in words.between(place) and place not in aside:
+            return None
         if not (
             words.joined(place) or words.in_cells(place, first, last) or words.is_wrapped(place)
         ):
@@ -412,10 +414,10 @@ def _given_at(
 ) -> tuple[int, float, int]:
     """The end, the whole name's closeness and the cases of a given name that starts the room."""
     place, best = room.start, (0, 0.0, 0)
-    if not room or (words.rarities[place] == STOP and not words.written(place).isalpha()):
+    if not room:
         return best
     written = words.written(place)
-    if written.islower() and spelling(written)[:1] != spelling(reading.joined_given)[:1]:
+    if written.islower() and not spelling(reading.joined_given).startswith(spelling(written)[:3]):
         return best
     for end in range(place + 1, min(place + _MOST_WORDS + 1, room.stop) + 1):
         found = _given_fit(words, reading, range(place, end), surname)
@@ -570,7 +572,9 @@ def _are_middle_names(words: PageWords, reading: Reading, places: tuple[int, ...
     """Of the words between given name and surname. Not so in "Maria And Ivo Novak"."""
     others = [p for p in places if not words.is_initial(p) and not _is_inner(words, reading, p)]
     others = [p for p in others if not _is_own_middle_name(words, reading, p)]
-    if len(others) > _MOST_WORDS or not all(_may_be_middle_name(words, p) for p in others):
+    if len(others) > _MOST_WORDS - reading.initial_only or not all(
+        _may_be_middle_name(words, p) for p in others
+    ):
         return False
     if len(others) < 2:
         return True

@@ -6,24 +6,28 @@ with array operations, so the cost of a search hardly follows the number of name
 """
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from namedis.names.grammar import MAX_BEFORE_SURNAME
-from namedis.names.inflection import SAME, base_forms, fit
+from namedis.names.inflection import SAME, SCRIPTS, agreement, base_forms, fit
 from namedis.names.page_words import RARE_SURNAME, UNCOMMON, PageWords
 from namedis.names.pattern import Pattern
 from namedis.names.sounds import LATIN, far_keys, initial_keys, near_key, near_keys, script_of
 from namedis.names.spelling import spelling
 from namedis.names.unspaced import WordPair, word_pairs
 from namedis.pages.layout import Layout
+from namedis.pages.page import BLOCK
 from namedis.text.characters import LOWER, code_points
+from namedis.text.lexicon import STOP
+from namedis.text.tokens import term_hash
 
 _Places, _Hashes = NDArray[np.intp], NDArray[np.uint64]
 
@@ -32,6 +36,11 @@ _JOINS = np.isin(np.arange(0x2020), list(map(ord, "-‐‑'’׳._+")))
 _ENDS_A_NAME = np.isin(np.arange(256), list(b",;:|\f"))
 _FEW_CAPITALS = 0.02
 _MAX_PARTICLES = 2
+_SHORT_WORD = 4
+_CONTEXT = 80
+_INSIDE = np.array(
+    [term_hash(word) for word in ("and", "the", "y", "e", "i", "a", "o", "in", "do", "d")]
+)
 _MAX_AFTER_SURNAME = 3
 _MAX_HALF = 5
 """Letters in each word of a given name that is written as two, as Xiao Ming is."""
@@ -44,8 +53,8 @@ _ROW_BITS = 24
 _ROW = (1 << _ROW_BITS) - 1
 _HASH = (1 << 64) - 1 - _ROW
 _MOST_RECENT = 50_000
-_BATCH = 20_000
-"""Pairs of words that are looked up at once. It bounds the memory that a long page takes."""
+_BATCH = 2_000
+"""Surnames that are looked up at once. It bounds the memory that a long page takes."""
 
 
 class _Keys(NamedTuple):
@@ -60,7 +69,18 @@ class _Keys(NamedTuple):
         return owners, self.hashes[at]
 
 
-class _Row(NamedTuple):
+class _Neighbours(NamedTuple):
+    """Pairs of a page's words that may be a surname and a given name, by their numbers."""
+
+    surnames: _Places
+    givens: _Places
+    spots: _Places
+    """The surname's place, or minus one minus the index of a `WordPair`."""
+    distances: _Places
+    """How many words the given name stands before the surname."""
+
+
+class _Row(msgspec.Struct, frozen=True, gc=False):
     """A name under one of its surnames and one of its given names."""
 
     name: str
@@ -68,6 +88,7 @@ class _Row(NamedTuple):
     given: str
     """Empty for an initial, which is not compared."""
     romanised: bool
+    respelt: bool
     abbreviated: bool
 
 
@@ -83,7 +104,7 @@ class KeyedPage:
     @cached_property
     def pairs(self) -> list[WordPair]:
         """What may be names in Hangul, kana or Chinese characters."""
-        return list(word_pairs(self.words.text))
+        return [] if self.words.is_latin else list(word_pairs(self.words.text))
 
     @cached_property
     def spots(self) -> tuple[_Places, _Places, list[str]]:
@@ -106,7 +127,7 @@ class KeyedPage:
 
     @cached_property
     def scripts(self) -> set[str]:
-        return {LATIN} if self.words.text.isascii() else set(map(script_of, self.spots[2]))
+        return {LATIN} if self.words.is_latin else set(map(script_of, self.spots[2]))
 
     def keys(self, script: str) -> _Keys:
         """The near keys, or the far keys to be looked up among the names of a script."""
@@ -117,39 +138,57 @@ class KeyedPage:
             self._keys[script] = _Keys(np.fromiter(chain.from_iterable(keys), np.uint64), counts)
         return self._keys[script]
 
-    def neighbours(self, listed: NDArray[np.bool_]) -> Iterator[tuple[_Places, _Places, _Places]]:
-        """Each listed surname with each word that may be its given name, and with no word.
+    def context(self, spot: int | WordPair) -> Hashable:
+        """What decides whether a name is mentioned at a spot. A page often repeats it."""
+        if isinstance(spot, WordPair):
+            return spot._replace(start=0, end=0)
+        words, end = self.words, self.words.ends[spot]
+        return words.text[max(end - _CONTEXT, 0) : end], words.text[end : end + _CONTEXT // 2]
 
-        Gives the numbers of the two words, and the surname's place or minus a pair's number.
-        """
+    def neighbours(self, listed: NDArray[np.bool_]) -> Iterator[_Neighbours]:
+        """Each listed surname with each word that may be its given name, and with no word."""
         places, numbers, distinct = self.spots
-        surnames = listed[numbers].nonzero()[0]
-        for start in range(0, len(surnames), _BATCH // 8):
-            batch = surnames[start : start + _BATCH // 8]
+        for batch in _batches(listed[numbers].nonzero()[0]):
             first, stop = (bound[batch] for bound in self._reach)
             own, near = _spread(first, stop - first)
             own = batch[own]
-            given = np.where(places[own] == places[near], 0, numbers[near])
-            yield numbers[own], given, places[own]
+            distances = places[own] - places[near]
+            yield _Neighbours(
+                numbers[own], numbers[near] * (distances != 0), places[own], distances
+            )
         if self.pairs:
             number = dict(zip(distinct, range(len(distinct)), strict=True))
             table = np.array([(number[pair.surname], number[pair.given]) for pair in self.pairs])
-            chosen = listed[table[:, 0]].nonzero()[0]
-            for start in range(0, len(chosen), _BATCH // 8):
-                batch = chosen[start : start + _BATCH // 8]
-                yield table[batch, 0], table[batch, 1], -1 - batch
+            for batch in _batches(listed[table[:, 0]].nonzero()[0]):
+                yield _Neighbours(table[batch, 0], table[batch, 1], -1 - batch, 0 * batch)
 
     @cached_property
     def _reach(self) -> tuple[_Places, _Places]:
         """For each spot, the bounds of the spots that may be in one name with it."""
-        places, tokens = self.spots[0], self.words.layout.tokens
+        places, layout = self.spots[0], self.words.layout
         steps = np.diff(places, prepend=-MAX_BEFORE_SURNAME)
-        marks = code_points(tokens.text).take(tokens.ends.take(places - steps, mode="clip"))
-        opens = (steps > 1 + _MAX_PARTICLES) | ((steps > 0) & _ENDS_A_NAME.take(marks, mode="clip"))
+        before = np.maximum(places - steps, 0)
+        marks = code_points(layout.tokens.text).take(layout.tokens.ends.take(before))
+        ended = _ENDS_A_NAME.take(marks, mode="clip")
+        spaced = layout.tokens.starts.take(places) - layout.tokens.ends.take(before) > 1
+        ended |= (marks == ord(".")) & spaced & (layout.lengths.take(before) > _SHORT_WORD)
+        # Between two of the words may stand particles, the "and" of a couple, or a nickname.
+        last = np.maximum(places - 1, 0)
+        stop_word = (layout.rarities.take(last) == STOP) & ~np.isin(
+            layout.tokens.terms.take(last), _INSIDE
+        )
+        ended |= (steps > 1) & (stop_word | (layout.lengths.take(last) > _SHORT_WORD + 1))
+        opens = (steps > 1 + _MAX_PARTICLES) | ((steps > 0) & ended)
         starts = np.maximum.accumulate(places * opens)
-        # The neighbours always count: "Novak, Maria", or a table's cells.
-        first = np.minimum(np.maximum(starts, places - MAX_BEFORE_SURNAME), places - 1)
-        return places.searchsorted(first), places.searchsorted(places + _MAX_AFTER_SURNAME, "right")
+        # In a table or a wrapped line, the two words of a name are in two blocks.
+        first = np.maximum(starts, places - MAX_BEFORE_SURNAME)
+        first = np.minimum(first, places - (marks == ord(BLOCK)))
+        after = code_points(layout.tokens.text).take(layout.tokens.ends.take(places))
+        in_cell = (after == ord(BLOCK)) & ((marks == ord(BLOCK)) | (steps > 1) | (places == 0))
+        follows = (after == ord(",")) | layout.joined.take(places) | in_cell | (after == ord("-"))
+        short = layout.lengths.take(places + 1, mode="clip") <= _MAX_HALF
+        ahead = places + follows * (1 + short * (_MAX_AFTER_SURNAME - 1))
+        return places.searchsorted(first), places.searchsorted(ahead, "right")
 
 
 keyed_page = lru_cache(maxsize=2)(KeyedPage)
@@ -180,7 +219,9 @@ class NameIndex:
                 near, far = _name_hashes(surname, loose, script)
                 for given, abbreviated, near_given, far_given in givens:
                     row = len(self._rows)
-                    self._rows.append(_Row(name, surname, given, loose, abbreviated))
+                    self._rows.append(
+                        _Row(name, surname, given, loose, reading.respelt, abbreviated)
+                    )
                     self._entries.extend(
                         [(a >> 1 ^ b) & _HASH | row for a in near for b in near_given]
                     )
@@ -207,21 +248,19 @@ class NameIndex:
 
     def candidates(self, page: KeyedPage) -> Iterator[tuple[str, int | WordPair]]:
         """Each name whose surname and given name are close to two words, and where they are."""
-        written, rarities, cases = page.spots[2], page.words.rarities, page.cases
+        written = page.spots[2]
         for keys in self._key_sets(page):
             listed = self._listed(keys)
-            for surnames, givens, spots in page.neighbours(listed.counts > 0):
-                pairs, rows = self._rows_for(listed, keys, surnames, givens)
-                columns = (
-                    each.tolist() for each in (rows, surnames[pairs], givens[pairs], spots[pairs])
-                )
-                for number, surname, given, spot in dict.fromkeys(zip(*columns, strict=True)):
+            for near in page.neighbours(listed.counts > 0):
+                pairs, rows = self._rows_for(listed, keys, near.surnames, near.givens)
+                columns = [rows.tolist(), *(column[pairs].tolist() for column in near)]
+                for number, surname, given, spot, distance in dict.fromkeys(
+                    zip(*columns, strict=True)
+                ):
                     row = self._rows[number]
-                    if not row or (row.abbreviated and rarities[max(spot, 0)] < RARE_SURNAME):
+                    if row is None or not (row.given or _initial_tells(page, row, spot, distance)):
                         continue
-                    if row.given and not fit(row.given, written[given], cases, row.romanised).cases:
-                        continue
-                    if fit(row.surname, written[surname], cases, row.romanised).cases:
+                    if _fits(row, written[given], written[surname], page.cases):
                         yield row.name, spot if spot >= 0 else page.pairs[-1 - spot]
 
     def _key_sets(self, page: KeyedPage) -> list[_Keys]:
@@ -251,7 +290,7 @@ class NameIndex:
         self._rows_of = {
             n: range(numbers[r.start], numbers[r.stop]) for n, r in self._rows_of.items()
         }
-        self._rows, self._removed = list(filter(None, self._rows)), 0
+        self._rows, self._removed = [row for row in self._rows if row is not None], 0
 
 
 class _Entries:
@@ -328,6 +367,24 @@ class _Entries:
         return high >> 3 & len(self._bits) - 1, (1 << (high & 7)).astype(np.uint8)
 
 
+def _initial_tells(page: KeyedPage, row: _Row, spot: int, distance: int) -> bool:
+    """An initial stands close to its surname, and for a name in full only if that is rare."""
+    rare = not row.abbreviated or page.words.rarities[max(spot, 0)] >= RARE_SURNAME
+    return rare and -1 <= distance <= _MAX_AFTER_SURNAME + 1
+
+
+def _fits(row: _Row, given: str, surname: str, cases: int) -> bool:
+    if row.given and not fit(row.given, given, cases, row.romanised).cases:
+        return False
+    if row.respelt or not surname.isascii() or not row.surname.isascii():
+        return bool(fit(row.surname, surname, cases, row.romanised).cases)
+    return bool(agreement(spelling(row.surname), spelling(surname)) & cases)
+
+
+def _batches(indexes: _Places) -> list[_Places]:
+    return [indexes[start : start + _BATCH] for start in range(0, len(indexes), _BATCH)]
+
+
 def _spread(starts: _Places, counts: _Places) -> tuple[_Places, _Places]:
     """For ranges of numbers: the index of the range, and the number, for each number in each."""
     owners = np.arange(len(counts)).repeat(counts)
@@ -372,7 +429,9 @@ def _page_hashes(word: str, cases: int, script: str) -> tuple[int, ...]:
         return _hashes([_NO_GIVEN], script)
     if script and (script == script_of(word) or word.islower()):
         return ()
-    forms: Iterable[str] = base_forms(word, cases)
+    forms: Iterable[str] = (
+        [word] if cases == SCRIPTS and word.isascii() else base_forms(word, cases)
+    )
     if script:
         forms = {form.rstrip(_NOT_IN_KEYS): form for form in forms}.values()
         keys, initials = {key for form in forms for key in far_keys(form)}, initial_keys(word[0])

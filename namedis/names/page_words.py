@@ -1,6 +1,7 @@
 """A page's words one at a time: what each looks like, and what stands between them."""
 
 import re
+from functools import cached_property
 
 from namedis.names.given import is_given_name
 from namedis.names.inflection import SCRIPTS, of_languages
@@ -27,6 +28,7 @@ _FIRST_AFTER_LATIN = "\u0370"
 _QUOTES_AND_SPACE = "\"'“”„‘’«»()* \t\r\n\u00a0\u2009\u202f\u200b"
 _HYPHENS = "-‐‑–"
 
+_NOT_LATIN = re.compile("[\u0370-\u1dff\u1f00-\u1fff\u3041-\ud7a3\U00020000-\U000323af]")
 _NOT_HEBREW = re.compile("[^\u05d0-\u05ea'’׳]|(?<![גזצץתדח])['’׳]")
 
 APART, COMMA, SPACE, HYPHEN = range(4)
@@ -49,6 +51,11 @@ class PageWords:
         """The cases that names may take in the page's languages."""
         self.is_caseless = not self.is_short and layout.language in _WITHOUT_CASES
         """The page is in a language that writes Cyrillic, and yet gives names no endings."""
+
+    @cached_property
+    def is_latin(self) -> bool:
+        """Whether the page has no letter of another script."""
+        return self.text.isascii() or not _NOT_LATIN.search(self.text)
 
     def written(self, place: int) -> str:
         return self.text[self.starts[place] : self.ends[place]]

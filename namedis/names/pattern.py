@@ -117,6 +117,9 @@ def surname_roots(surnames: tuple[Way, ...]) -> tuple[str, ...]:
 
 def _names_in(normal: str) -> Iterator[NameParts]:
     """The name itself, and each alias or maiden name that is written inside it."""
+    if normal.count(" ") < 2 and "(" not in normal:
+        yield name_parts(normal)
+        return
     maiden = _MAIDEN.search(normal)
     if maiden and " " in (rest := _MAIDEN.sub("", normal)):
         normal = rest
@@ -196,7 +199,8 @@ def _reading(parts: NameParts) -> Reading:
         givens[f"{joined}ul"] = 0.98
     if joined.startswith("abd") and len(joined) > 6:
         givens.setdefault(_SERVANT_OF.sub("abdul", joined), 0.98)
-    words = _split(" ".join((parts.given, *parts.middle, *parts.particles, parts.surname)))
+    inner = [word for each in (*parts.middle, *parts.particles) for word in _split(each)]
+    words = [*given, *inner, *_split(parts.surname)]
     romanised = any(map(is_arabic, words[:-1])) or not {"al", "el", "bin"}.isdisjoint(words[1:-1])
     is_foreign = len(joined) > 1 and not is_western(joined)
     return Reading(
@@ -204,9 +208,7 @@ def _reading(parts: NameParts) -> Reading:
         givens,
         _surnames(parts),
         parts.middle,
-        frozenset(
-            map(spelling, _split(" ".join((*parts.middle, *parts.particles, *parts.asides))))
-        ),
+        frozenset(map(spelling, [*inner, *_split(" ".join(parts.asides))])),
         parts.suffixes,
         initial_only,
         romanised,
@@ -224,7 +226,7 @@ def _surnames(parts: NameParts) -> tuple[Way, ...]:
         ways.append(["".join((*parts.particles, *words))])
     for prefix in SURNAME_PREFIXES:
         rest = words[0].removeprefix(prefix)
-        if rest != words[0] and len(rest) >= _SHORTEST_REST:
+        if rest != words[0] and len(rest) >= _SHORTEST_REST + (len(prefix) == 1):
             ways.append([prefix, rest, *words[1:]])
     # The Arabic article comes and goes.
     ways += [
@@ -256,5 +258,7 @@ def _first_surname(parts: NameParts, words: list[str]) -> str:
 
 def _split(text: str) -> list[str]:
     """An apostrophe for a glottal stop, as in Sa'id, parts no words; that of O'Neill does."""
+    if text.isalpha() and text.isascii():
+        return [text]
     text = re.sub(r"(?<=\w\w)'", "", text) if "'" in text else text
     return [word for word in _NOT_IN_A_WORD.split(text) if spelling(word)]

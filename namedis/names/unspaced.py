@@ -27,7 +27,6 @@ _KOREAN_WORDS = re.compile(f"[{_HANGUL}]+(?:(?:[ ·]| [A-Z]\\. )[{_HANGUL}]+)*")
 _KATAKANA_WORDS = re.compile(f"[{_KATAKANA}]+(?:[・·=＝ ](?:[A-Z][.・])?[{_KATAKANA}]+)*")
 _CHINESE_RUN = re.compile(f"[{_HAN}]{{2,}}")
 _SYLLABIC_WORD = re.compile(f"[{_HANGUL}{_KATAKANA}]+")
-_SYLLABIC = re.compile(f"[{_HAN}{_HANGUL}{_KATAKANA}]")
 _LONGEST_WORD = 12
 _MOST_MIDDLE_NAMES = 2
 _COMMON_BANDS, _WORD_BANDS = 500, 580
@@ -80,8 +79,6 @@ class UnspacedNames:
 
 def word_pairs(text: str) -> Iterator[WordPair]:
     """Whatever in Hangul, katakana or Chinese characters may be a name that is read aloud."""
-    if text.isascii() or not _SYLLABIC.search(text):
-        return
     for expression, particles in ((_KOREAN_WORDS, _particles()), (_KATAKANA_WORDS, ())):
         for phrase in expression.finditer(text):
             words = list(_SYLLABIC_WORD.finditer(text, *phrase.span()))

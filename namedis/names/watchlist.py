@@ -48,7 +48,10 @@ class Watchlist:
             return []
         page = keyed_page(layout)
         found = dict.fromkeys(self._unspaced.mentioned(page.words.text), True)
+        checked = set()
         for name, spot in self._by_sound.candidates(page):
-            if name not in found and (named := is_named_at(page, name, spot)) is not False:
-                found[name] = named or find_mentions(layout, name).named
+            if name not in found and (context := (name, page.context(spot))) not in checked:
+                checked.add(context)
+                if (named := is_named_at(page, name, spot)) is not False:
+                    found[name] = named or find_mentions(layout, name).named
         return sorted(name for name, named in found.items() if named)
