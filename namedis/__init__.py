@@ -5,14 +5,7 @@ The names in `__all__` are the public interface. Every module below is private.
 
 from namedis.clusters.explain import Explanation, Join, Reason
 from namedis.clusters.inputs import Judgement
-from namedis.clusters.updates import (
-    ClusterChange,
-    Fact,
-    Profile,
-    Representative,
-    Update,
-    WatchMatch,
-)
+from namedis.clusters.updates import ClusterChange, Update, WatchMatch
 from namedis.documents import Document
 from namedis.engine import Disambiguator
 from namedis.errors import Rejected
@@ -22,6 +15,8 @@ from namedis.methods.plsa import PlsaSettings
 from namedis.methods.spc import SpcSettings
 from namedis.names.normal import normalise_name
 from namedis.persons import Person
+from namedis.profiles.profile import Profile, Representative
+from namedis.profiles.votes import Fact
 from namedis.results import Cluster
 from namedis.settings import Settings
 from namedis.watches.alerts import Alert

@@ -135,21 +135,24 @@ def _base_forms(name: str) -> Iterator[str]:
 
 
 def _named(name: str, within: str, foreign: bool) -> Place | None:
+    """If `foreign`, a name in plain Latin letters may be a country's in another language."""
     key = _key(name)
-    if not within:
-        if code := _english_names().get(key):
-            return Place(country_name(code), code, is_country=True)
-        if len(key) > 2 and key in _regions():
-            return _regions()[key][0]
-        if (foreign or not name.isascii()) and (code := _foreign_names().get(key)):
-            return Place(country_name(code), code, is_country=True)
     towns = _towns().called(name) if len(key) > 1 else []
     if within:
-        place, state = _regions().get(_key(within.partition(",")[0]), (None, ""))
-        country = place.country if place else country_code(within.rpartition(",")[2])
-        towns = [
-            each for each in towns if country in ("", each[0].country) and state in ("", each[1])
-        ]
+        region, state = _regions().get(_key(within.partition(",")[0]), (None, ""))
+        country = region.country if region else country_code(within.rpartition(",")[2])
+        there = (
+            town for town, area in towns if country in ("", town.country) and state in ("", area)
+        )
+        return next(there, None)
+    code = _english_names().get(key)
+    if not code and len(key) > 2 and key in _regions():
+        return _regions()[key][0]
+    own_name = towns and towns[0][0].name == name
+    if not code and not own_name and (foreign or not name.isascii()):
+        code = _foreign_names().get(key)
+    if code:
+        return Place(country_name(code), code, is_country=True)
     return towns[0][0] if towns else None
 
 

@@ -9,8 +9,9 @@ import orjson
 from namedis.calibration import Calibration
 from namedis.clusters.caches import LiveName
 from namedis.clusters.confidence import confidence
-from namedis.clusters.updates import Profile, WatchMatch
+from namedis.clusters.updates import WatchMatch
 from namedis.clusters.watching import watch_matches
+from namedis.profiles.profile import Profile
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,30 +6,18 @@ drawn from a sample of its best-ranked members.
 
 import heapq
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import islice
-from typing import Protocol
 
 from namedis.clusters.state import NameState
-from namedis.clusters.updates import Fact, Profile
 from namedis.evidence.features import Features
-from namedis.profiles.labels import label
-from namedis.profiles.sketch import Sketch, draw_sketch
+from namedis.profiles.profile import Profile, Sketch, draw_sketch
 from namedis.profiles.votes import Votes
-from namedis.profiles.wording import Wording
 
 _SAMPLE = 12
 _SKETCH_BYTES, _PROFILE_BYTES, _FACT_BYTES = 2_000, 400, 150
-_NOTHING_KNOWN = "only a name"
 _RECOUNTED = 2
 """The votes of a cluster this small are not kept, since most clusters are and counting is quick."""
-
-
-class SearchIndex(Protocol):
-    """What `matching` keeps with a name. It is told which clusters have changed."""
-
-    changed: set[str]
-    nbytes: int
 
 
 class Profiles:
@@ -42,13 +30,11 @@ class Profiles:
         self._sketches: dict[str, Sketch] = {}
         self._profiles: dict[str, Profile] = {}
         self._votes: dict[str, Votes] = {}
-        self._wordings: dict[str, Wording] = {}
         self._votes_bytes = self._profiles_bytes = 0
-        self.search_index: SearchIndex | None = None
 
     @property
     def nbytes(self) -> int:
-        return self.evictable_bytes + self._votes_bytes + getattr(self.search_index, "nbytes", 0)
+        return self.evictable_bytes + self._votes_bytes
 
     @property
     def evictable_bytes(self) -> int:
@@ -59,18 +45,18 @@ class Profiles:
         """Who a cluster is."""
         if cluster not in self._profiles:
             self.draw([cluster])
-            profile = _profile(self._sketches[cluster], self.votes(cluster))
+            profile = self._sketches[cluster].with_facts(self.votes(cluster).facts())
             self._profiles[cluster] = profile
             self._profiles_bytes += _size(profile)
         return self._profiles[cluster]
 
     def votes(self, cluster: str) -> Votes:
-        """What the cluster's distinct pages say, including what is too unsure for a profile."""
+        """What the cluster's distinct pages say."""
         if (votes := self._votes.get(cluster)) is None:
             members, votes = self._members[cluster], Votes()
             self._documents.summaries(members)
             for number in members:
-                votes.add(*self._ballot(number))
+                self._count(votes.add, number)
             if len(members) > _RECOUNTED:
                 self._votes[cluster] = votes
                 self._votes_bytes += votes.nbytes
@@ -79,23 +65,10 @@ class Profiles:
     def draw(self, clusters: Iterable[str]) -> None:
         """Load what the profiles of these clusters need, with few calls of the feature loader."""
         lacking = [cluster for cluster in clusters if cluster not in self._sketches]
-        for cluster, sample in self.samples(lacking):
+        for cluster, sample in self._sampled(lacking) if lacking else ():
             self._sketches[cluster] = draw_sketch(sample)
 
-    def wording(self, cluster: str) -> Wording:
-        """The words by which a description may know a cluster."""
-        if cluster not in self._wordings:
-            self.draw_wordings([cluster])
-        return self._wordings[cluster]
-
-    def draw_wordings(self, clusters: Iterable[str]) -> None:
-        """As `draw`, for `wording`."""
-        lacking = [cluster for cluster in clusters if cluster not in self._wordings]
-        for cluster, sample in self.samples(lacking):
-            wording = self._wordings[cluster] = Wording.of(sample)
-            self._profiles_bytes += wording.nbytes
-
-    def samples(self, clusters: Sequence[str]) -> Iterable[tuple[str, list[Features]]]:
+    def _sampled(self, clusters: Sequence[str]) -> Iterable[tuple[str, list[Features]]]:
         """Each cluster with the features of its best-ranked members."""
         unsampled = [cluster for cluster in clusters if cluster not in self._samples]
         self._documents.summaries(
@@ -109,17 +82,17 @@ class Profiles:
 
     def clear(self) -> None:
         """Drop the profiles. The samples and votes stay, for they cost a walk over the members."""
-        self._sketches, self._profiles, self._wordings, self._profiles_bytes = {}, {}, {}, 0
+        self._sketches, self._profiles, self._profiles_bytes = {}, {}, 0
 
     def joined(self, cluster: str, number: int) -> None:
         """Note a new member, once the state has it."""
         sample = self._samples.get(cluster)
         if sample and number in (best := self._best([*sample, number])):
             self._samples[cluster] = best
-            self._resample(cluster)
+            self._sketches.pop(cluster, None)
         if votes := self._votes.get(cluster):
             self._votes_bytes -= votes.nbytes
-            votes.add(*self._ballot(number))
+            self._count(votes.add, number)
             self._votes_bytes += votes.nbytes
         self._outdate(cluster)
 
@@ -127,32 +100,25 @@ class Profiles:
         """Note that a member is going, while the state still has it."""
         if number in self._samples.get(cluster, ()):
             del self._samples[cluster]
-            self._resample(cluster)
+            self._sketches.pop(cluster, None)
         if votes := self._votes.get(cluster):
             self._votes_bytes -= votes.nbytes
             if len(self._members[cluster]) > _RECOUNTED:
-                votes.remove(*self._ballot(number))
+                self._count(votes.remove, number)
                 self._votes_bytes += votes.nbytes
             else:
                 del self._votes[cluster]
         self._outdate(cluster)
 
-    def _resample(self, cluster: str) -> None:
-        self._sketches.pop(cluster, None)
-        if wording := self._wordings.pop(cluster, None):
-            self._profiles_bytes -= wording.nbytes
-
     def _outdate(self, cluster: str) -> None:
-        if self.search_index:
-            self.search_index.changed.add(cluster)
         if profile := self._profiles.pop(cluster, None):
             self._profiles_bytes -= _size(profile)
 
-    def _ballot(self, number: int) -> tuple[str, bytes]:
-        """A document's id and its facts. A copy has none, since its original votes."""
-        packed = self._documents.summaries([number])[number].packed_facts
-        voting = packed and not (number in self._decisions and self._decisions.is_copy(number))
-        return self._documents.ids[number], packed if voting else b""
+    def _count(self, vote: Callable[[str, bytes], None], number: int) -> None:
+        """Add or remove a document's votes. A copy has none, since its original votes."""
+        if not (number in self._decisions and self._decisions.is_copy(number)):
+            packed = self._documents.summaries([number])[number].packed_facts
+            vote(self._documents.ids[number], packed)
 
     def _best(self, numbers: Collection[int]) -> list[int]:
         summaries, ids = self._documents.summaries(numbers), self._documents.ids
@@ -162,16 +128,6 @@ class Profiles:
             return (math.inf if rank is None else rank, ids[number])
 
         return heapq.nsmallest(_SAMPLE, numbers, key=order)
-
-
-def _profile(sketch: Sketch, votes: Votes) -> Profile:
-    facts = {
-        kind: tuple(Fact(voted.value, voted.documents, voted.source) for voted in values)
-        for kind, values in votes.facts().items()
-    }
-    terms, phrases, sites, representative, words, host = sketch
-    caption = label(facts, words, host) or (sites and f"named on {sites[0]}") or _NOTHING_KNOWN
-    return Profile(caption, terms, phrases, sites, representative, facts)
 
 
 def _size(profile: Profile) -> int:

@@ -10,8 +10,9 @@ import orjson
 from namedis.calibration import Calibration
 from namedis.clusters.caches import LiveName
 from namedis.clusters.confidence import confidence
-from namedis.clusters.updates import ClusterChange, Profile, Update, WatchMatch
+from namedis.clusters.updates import ClusterChange, Update, WatchMatch
 from namedis.clusters.watching import watch_matches
+from namedis.profiles.profile import Profile
 
 # Kafka's default limit is 1 MB; the rest is room for the name and the record's envelope.
 _MESSAGE_BYTES = 900_000

@@ -3,28 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from namedis.profiles.profile import Profile
+
 SCHEMA = 1
-
-
-@dataclass(frozen=True, slots=True)
-class Representative:
-    """The one document to look at first."""
-
-    id: str
-    url: str
-    title: str
-    excerpt: str
-
-
-@dataclass(frozen=True, slots=True)
-class Fact:
-    """One value of an attribute, such as an occupation."""
-
-    value: str
-    documents: int
-    """How many distinct pages say so."""
-    source: str
-    """The id of one of them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,19 +14,6 @@ class WatchMatch:
 
     id: str
     confidence: float
-
-
-@dataclass(frozen=True, slots=True)
-class Profile:
-    """Enough to tell which person a cluster is, without the pages."""
-
-    label: str
-    terms: tuple[str, ...]
-    phrases: tuple[str, ...]
-    sites: tuple[str, ...]
-    representative: Representative
-    facts: dict[str, tuple[Fact, ...]] = field(default_factory=dict, hash=False)
-    """Up to five values for each attribute that the pages state, best first."""
 
 
 @dataclass(frozen=True, slots=True)

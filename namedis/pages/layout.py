@@ -15,7 +15,7 @@ from namedis.text.lexicon import rarity
 from namedis.text.sentences import sentence_around, sentence_ends
 from namedis.text.tokens import Tokens, tokenise
 
-_TITLE_BAR = re.compile(r" (?:[-–—|·•»]|::) ")
+TITLE_BAR = re.compile(r" (?:[-–—|·•»]|::) ")
 _PROSE_WORDS = 10
 """The paper's rule: a shorter block is navigation."""
 
@@ -60,7 +60,7 @@ class Layout:
 def lay_out(page: Page, address: tuple[str, str] = ("", "")) -> Layout:
     """Tokenise a page and the host and path of its URL, once for all that is drawn from it."""
     # A title's parts are blocks of their own, since one is usually the name of the site.
-    head = [part.replace(BLOCK, " ") for part in (*_TITLE_BAR.split(page.title), page.snippet)]
+    head = [part.replace(BLOCK, " ") for part in (*TITLE_BAR.split(page.title), page.snippet)]
     tail = (part.replace(BLOCK, " ") for part in address)
     tokens = tokenise(BLOCK.join([*head, page.body, *tail]))
     kinds, starts, ends = tokens.kinds, tokens.starts, tokens.ends

@@ -15,14 +15,13 @@ from namedis.clusters.graph import path_to, reach
 from namedis.clusters.inputs import CrossJudgement
 from namedis.clusters.judgements import Contradiction
 from namedis.clusters.state import NameState
-from namedis.clusters.updates import Fact
 from namedis.errors import Rejected
 from namedis.evidence.features import Features
 from namedis.persons.index import sound_key
 from namedis.persons.joins import pair
 from namedis.persons.portraits import Portrait, portraits
 from namedis.persons.resolver import Resolver, Ruling, likeliest_first
-from namedis.profiles.votes import Votes
+from namedis.profiles.votes import Fact, Votes
 
 _ASSOCIATES = 20
 _LEAST_DOUBT = 0.05
@@ -110,11 +109,7 @@ def _summed_up(id: str, members: list[Portrait]) -> Person:
         min(written, key=lambda each: (-written[each], each), default=largest.name),
         tuple(name for name, _ in sizes.most_common()),
         LiveName(largest.state).profiles.of(largest.cluster).label,
-        {
-            kind: tuple(Fact(each.value, each.documents, each.source) for each in values)
-            for kind, values in votes.facts().items()
-            if kind != ASSOCIATE
-        },
+        {kind: values for kind, values in votes.facts().items() if kind != ASSOCIATE},
         _associates([page for _, page in pages.values()]),
         tuple(PersonCluster(each.name, each.cluster, len(each.pages)) for each in members),
         tuple(sorted((_document(*each) for each in pages.values()), key=_by_date)),

@@ -1,1 +1,1 @@
-"""Who a cluster is: the facts that its documents vote for, its label and its words."""
+"""Who a cluster is: the facts that its documents vote for, and its label."""

@@ -1,25 +1,23 @@
-"""Count what the pages of a cluster say, as pages come and go."""
+"""Count what the pages of a cluster say, as pages come and go, and publish what enough say."""
 
 from bisect import bisect_left, insort
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import NamedTuple
 
 from namedis.claims import (
     AFFILIATION,
-    ASSOCIATE,
     BORN,
     DIED,
-    EMAIL,
+    IDENTIFIER,
     MIN_WEIGHT,
-    OTHERS,
+    NAME,
     PLACE,
     PUBLISHED,
     Claim,
     unpack_claims,
 )
-from namedis.dates import differ
+from namedis.dates import differ, years
 from namedis.evidence.facts.constraints import majority, with_one_date_each
 from namedis.evidence.facts.spellings import initials, value_key
 from namedis.places import base_form
@@ -28,20 +26,26 @@ _SHOWN, _CONSIDERED = 5, 10
 _LIFE = "life"
 """The years of birth and death that one page gives together."""
 _LONE_DEATH = 4
-_FIRST_MAILBOXES = "1980"
+"""A death is not shown beside a birth that this many times more pages give, if none gives both."""
+_LEAST_VOTE = 4
+"""Weaker claims, such as a job or a person merely near the name, add up but make no fact."""
 _OUTVOTED = 10
 """A value is left out when the leading one has this many times its weight."""
+_LARGE, _PAGES_A_VOTE = 20, 100
+"""In a cluster of 20 pages a fact needs two of them, and one more for each hundred."""
 # Python's own objects, as tracemalloc counts them.
 _KIND_BYTES, _VALUE_BYTES, _SPELLING_BYTES, _VOTE_BYTES = 350, 450, 220, 9
 
 
-class Voted(NamedTuple):
-    """A value, how many pages give it, and the id of one of them."""
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """One value of an attribute, such as an occupation."""
 
     value: str
     documents: int
+    """How many distinct pages say so."""
     source: str
-    weight: int
+    """The id of one of them."""
 
 
 @dataclass(slots=True)
@@ -56,70 +60,75 @@ class _Value:
     spellings: dict[str, _Spelling] = field(default_factory=dict)
 
 
-class Votes:
-    """Everything is kept in order, so that no answer depends on the order of arrival."""
+Weighed = tuple[Fact, int]
+"""A value with the summed weight of its claims."""
 
-    __slots__ = ("_leading", "_ranked", "_values", "nbytes")
+
+class Votes:
+    """Everything is kept in order, so that no answer depends on the order of arrival.
+
+    A page costs only the kinds that it speaks of: what is shown of the others is remembered.
+    """
+
+    __slots__ = ("_least", "_pages", "_ranked", "_shown", "_values", "nbytes")
 
     def __init__(self) -> None:
         self._values: dict[str, dict[str, _Value]] = {}
         self._ranked: dict[str, list[tuple[int, str]]] = {}
-        self._leading: dict[str, tuple[Voted, ...]] = {}
-        self.nbytes = 0
+        self._shown: dict[str, tuple[Fact, ...]] = {}
+        self._pages, self._least, self.nbytes = 0, (1, MIN_WEIGHT), 0
 
     def add(self, id: str, packed: bytes) -> None:
         """Count a page's `Features.packed_facts`."""
+        self._pages += 1
         for key, claim in _keyed(packed):
             self._count(id, key, claim, 1)
 
     def remove(self, id: str, packed: bytes) -> None:
         """Undo `add`."""
+        self._pages -= 1
         for key, claim in _keyed(packed):
             self._count(id, key, claim, -1)
 
-    def has(self, kind: str, key: str) -> bool:
-        """Whether any page gives the value with this `value_key`."""
-        return key in self._values.get(kind, ())
-
-    def keys(self, kind: str) -> Iterable[str]:
-        """The `value_key` of every value of a kind."""
-        return self._values.get(kind, ())
-
-    def leading(self, kind: str) -> tuple[Voted, ...]:
-        """The values with most weight, best first, however little that is."""
-        if not self._values.get(kind):
-            return ()
-        if kind not in self._leading:
-            values = self._values[kind]
-            best = {key: _voted(values[key]) for _, key in self._ranked[kind][:_CONSIDERED]}
-            join = _JOINED.get(kind)
-            self._leading[kind] = join(best) if join else tuple(best.values())
-        return self._leading[kind]
-
-    def facts(self, min_weight: int = MIN_WEIGHT) -> dict[str, tuple[Voted, ...]]:
-        """The values that are sure enough to publish, for each kind that has any."""
-        kinds = (kind for kind in PUBLISHED if kind in self._values)
-        shown = ((kind, _sure(self.leading(kind), min_weight)) for kind in kinds)
-        facts = {kind: values for kind, values in shown if values}
-        if BORN in facts and DIED in facts:
-            if not self._one_life(facts[BORN][0], facts[DIED][0]):
-                del facts[DIED]
-            elif self._is_stray(facts[BORN][0], facts[DIED][0]):
-                del facts[BORN], facts[DIED]
+    def facts(self, min_weight: int = MIN_WEIGHT) -> dict[str, tuple[Fact, ...]]:
+        """The values that are sure enough to publish, best first, for each kind that has any."""
+        least = 1 + (self._pages >= _LARGE) + self._pages // _PAGES_A_VOTE, min_weight
+        if least != self._least:
+            self._least, self._shown = least, {}
+        facts = {}
+        for kind in PUBLISHED:
+            if self._values.get(kind):
+                if kind not in self._shown:
+                    self._shown[kind] = self._sure(kind)
+                if self._shown[kind]:
+                    facts[kind] = self._shown[kind]
+        if BORN in facts and DIED in facts and not self._one_life(facts[BORN][0], facts[DIED][0]):
+            del facts[DIED]
         return facts
 
-    def _is_stray(self, born: Voted, died: Voted) -> bool:
-        """Whether one page gives a life that ended before e-mail, and another gives a mailbox."""
-        lone = born.documents == died.documents == 1 and died.value < _FIRST_MAILBOXES
-        return lone and any(mailbox.source != died.source for mailbox in self.leading(EMAIL))
+    def _leading(self, kind: str) -> dict[str, Weighed]:
+        ranked = self._ranked.get(kind, [])[:_CONSIDERED]
+        return {key: _weighed(self._values[kind][key]) for _, key in ranked}
 
-    def _one_life(self, born: Voted, died: Voted) -> bool:
+    def _sure(self, kind: str) -> tuple[Fact, ...]:
+        best = self._leading(kind)
+        values: Iterable[Weighed] = best.values()
+        if len(best) > 1 and kind in (AFFILIATION, BORN, DIED):
+            values = _with_acronyms(best) if kind == AFFILIATION else _one_date(kind, best)
+        pages, weight = self._least
+        pages = 1 if kind in (IDENTIFIER, NAME) else pages
+        weight = max(weight, -self._ranked[kind][0][0] // _OUTVOTED)
+        sure = (fact for fact, total in values if total >= weight and fact.documents >= pages)
+        return tuple(sure)[:_SHOWN]
+
+    def _one_life(self, born: Fact, died: Fact) -> bool:
         """A namesake's obituary in the cluster must not bury the person whom most pages give."""
-        lives = [voted.value.split() for voted in self.leading(_LIFE)]
         life = [born.value[:4], died.value[:4]]
-        if related := [each for each in lives if each[0] == life[0] or each[1] == life[1]]:
-            return related[0] == life
-        return born.value < died.value and died.documents * _LONE_DEATH >= born.documents
+        for each in map(str.split, self._leading(_LIFE)):
+            if each[0] == life[0] or each[1] == life[1]:
+                return each == life
+        in_order = years(born.value)[0] <= years(died.value)[1]
+        return in_order and died.documents * _LONE_DEATH >= born.documents
 
     def _count(self, id: str, key: str, claim: Claim, sign: int) -> None:
         kind, text, weight = claim
@@ -138,7 +147,7 @@ class Votes:
         else:
             del values[key]
             self.nbytes -= _VALUE_BYTES
-        self._leading.pop(kind, None)
+        self._shown.pop(kind, None)
 
     def _spell(self, value: _Value, id: str, text: str, weight: int) -> None:
         if not (spelling := value.spellings.get(text)):
@@ -166,49 +175,48 @@ def page_facts(packed: bytes) -> dict[str, tuple[str, ...]]:
 
 @lru_cache(maxsize=1024)
 def _keyed(packed: bytes) -> list[tuple[str, Claim]]:
-    # The people whom a text names are many, and would treble a cluster's memory.
-    claims = [
-        claim._replace(value=base_form(claim.value)) if claim.kind == PLACE else claim
-        for claim in with_one_date_each(unpack_claims(packed))
-        if claim.kind != OTHERS
-        and (claim.kind not in (ASSOCIATE, PLACE) or claim.weight >= MIN_WEIGHT)
-    ]
-    years = {kind: value[:4] for kind, value, _ in claims if kind in (BORN, DIED)}
-    if len(years) == 2:
-        claims.append(Claim(_LIFE, f"{years[BORN]} {years[DIED]}"))
-    return [(value_key(claim.kind, claim.value), claim) for claim in claims]
+    """A page's votes, each under the key that its value's spellings share."""
+    votes: dict[tuple[str, str], Claim] = {}
+    for claim in with_one_date_each(unpack_claims(packed)):
+        kind, value, weight = claim
+        if kind in PUBLISHED and weight >= (MIN_WEIGHT if kind == PLACE else _LEAST_VOTE):
+            shown = claim._replace(value=base_form(value)) if kind == PLACE else claim
+            votes.setdefault((kind, value_key(kind, value)), shown)
+    life = {kind: value[:4] for kind, value in votes if kind in (BORN, DIED)}
+    if len(life) == 2:
+        both = f"{life[BORN]} {life[DIED]}"
+        votes[_LIFE, both] = Claim(_LIFE, both)
+    return [(key, claim) for (_, key), claim in votes.items()]
 
 
-def _voted(value: _Value) -> Voted:
+def _weighed(value: _Value) -> Weighed:
     """The commonest spelling stands for all."""
     spellings = value.spellings
+    if len(spellings) == 1:
+        ((text, only),) = spellings.items()
+        return Fact(text, len(only.ids), only.ids[0]), value.weight
     text = min(spellings, key=lambda text: (-spellings[text].weight, text.isupper(), text))
     documents = sum(len(spelling.ids) for spelling in spellings.values())
-    return Voted(text, documents, spellings[text].ids[0], value.weight)
+    return Fact(text, documents, spellings[text].ids[0]), value.weight
 
 
-def _one_date(best: dict[str, Voted]) -> tuple[Voted, ...]:
+def _one_date(kind: str, best: dict[str, Weighed]) -> list[Weighed]:
     """A person has one birth and one death. Without a majority of the pages, any may be wrong."""
-    date, pages = majority(BORN, {each.value: each.documents for each in best.values()})
-    weight = sum(each.weight for each in best.values() if date and not differ(each.value, date))
-    return (Voted(date, pages, best[date].source, weight),) if date else ()
+    date, pages = majority(kind, {key: fact.documents for key, (fact, _) in best.items()})
+    if not date:
+        return []
+    weight = sum(weight for key, (_, weight) in best.items() if not differ(key, date))
+    return [(replace(best[date][0], documents=pages), weight)]
 
 
-def _with_acronyms(best: dict[str, Voted]) -> tuple[Voted, ...]:
+def _with_acronyms(best: dict[str, Weighed]) -> list[Weighed]:
     """Count an acronym with the institution that it stands for. No page claims both."""
-    for key in list(best) if len(best) > 1 else ():
-        if key in best and (short := best.pop(initials(best[key].value), None)):
-            value, documents, source, weight = best[key]
-            best[key] = Voted(value, documents + short.documents, source, weight + short.weight)
-    return tuple(sorted(best.values(), key=lambda voted: -voted.weight))
+    for key in list(best):
+        if key in best and (short := best.pop(initials(best[key][0].value), None)):
+            fact, weight = best[key]
+            pages = fact.documents + short[0].documents
+            best[key] = replace(fact, documents=pages), weight + short[1]
+    return sorted(best.values(), key=lambda each: -each[1])
 
 
-_JOINED = {AFFILIATION: _with_acronyms, BORN: _one_date, DIED: _one_date}
-
-
-def _sure(values: tuple[Voted, ...], min_weight: int) -> tuple[Voted, ...]:
-    if not values:
-        return ()
-    lead = values[0].weight
-    least = max(min_weight, lead / _OUTVOTED)
-    return tuple(voted for voted in values[:_SHOWN] if voted.weight >= least)
+Voted = Fact  # SHIM

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Iterable, Iterator
 
-from namedis.clusters.updates import Fact
+from namedis.profiles.votes import Fact
 from stream.cli.listing import counted
 from stream.cli.server_options import server_settings
 from stream.cli.view_output import (

@@ -8,8 +8,9 @@ from typing import Any, ClassVar
 
 from namedis.clusters.explain import Reason
 from namedis.clusters.inputs import CrossJudgement, Judgement, WatchJudgement
-from namedis.clusters.updates import Profile, WatchMatch
+from namedis.clusters.updates import WatchMatch
 from namedis.methods.interface import Comparison
+from namedis.profiles.profile import Profile
 
 
 class View:

@@ -130,7 +130,7 @@ def _interpret(record: Record, nameless: bool) -> tuple[str, Incoming]:
     )
     if anonymous and isinstance(incoming, Document):
         record["id"] = _content_id(incoming)
-        incoming = replace(incoming, id=record["id"])
+        return _interpret(record, nameless)
     return name, incoming
 
 

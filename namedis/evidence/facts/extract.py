@@ -35,7 +35,7 @@ from namedis.pages.layout import Layout
 from namedis.pages.page import Page
 from namedis.text.surrogates import well_formed
 
-_KEPT = {NAME: 2, IDENTIFIER: 4, ASSOCIATE: 12}
+_KEPT = {NAME: 2, IDENTIFIER: 4}
 _KEPT_OF_OTHERS = 3
 _MAX_TEXT = 80
 _SHORTEST_SPAN = 18
@@ -82,8 +82,8 @@ def gather_facts(
         claims += own_identifiers(page.links, document.url, words, own_page)
         claims += mailboxes(layout.tokens.text, words) if mentions.named else ()
     claims += [Claim(NAME, _tidied(form), 7) for form in mentions.written[:2] if "," not in form]
-    claims += [Claim(ASSOCIATE, other, _NAMED_TOGETHER) for other in associates(people, mentions)]
-    kept = _with_given(_given(document, name), _consistent(_best(claims)))
+    others = (Claim(ASSOCIATE, each, _NAMED_TOGETHER) for each in associates(people, mentions))
+    kept = _with_given(_given(document, name), [*_consistent(_best(claims)), *others])
     who, what = excerpt(layout, mentions, telling), passage(layout, mentions)
     return PageFacts(pack_claims(kept), well_formed(who), well_formed(what) if what != who else "")
 

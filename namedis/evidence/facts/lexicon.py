@@ -67,10 +67,9 @@ class Lexicon:
         self.serving = frozenset(english["serving"].split())
         self.abstract_endings = tuple(english["abstract_endings"].split())
         self._job_endings = tuple(english["job_endings"].split())
-        self.compounds: dict[str, str] = english["compounds"]
+        self._compounds: dict[str, str] = english["compounds"]
         self.general: dict[str, str] = english["general"]
         self.alongside: dict[str, str] = english["alongside"]
-        self.signs: dict[str, str] = english["signs"]
         self._credentials = _inverted(english["credentials"])
         self._spheres = _inverted(english["spheres"])
         self.nationalities = _inverted(english["nationalities"])
@@ -116,7 +115,7 @@ class Lexicon:
         words = [word if word in self.classes else word.rstrip(".") for word in words]
         telling = [word for word in words if self.classes.get(word) not in ("of", "article")]
         for pair in pairwise(telling):
-            if compound := self.compounds.get(" ".join(pair)):
+            if compound := self._compounds.get(" ".join(pair)):
                 return self.jobs[compound]
         jobs: list[Job] = []
         for word in words:
@@ -130,10 +129,6 @@ class Lexicon:
         if job.field == ANY_FIELD:
             return job._replace(field=next(spheres, job.field))
         return job
-
-    def compound(self, title: str) -> Job | None:
-        """The job that a title's last two words mean together, such as "estate agent"."""
-        return self.jobs.get(self.compounds.get(" ".join(title.lower().split()[-2:]), ""))
 
     def credential(self, letters: str) -> str:
         """The job that letters after a name stand for, or "".

@@ -35,6 +35,7 @@ _LOOK_PAST = 3
 """How many words from the mention on a rule that ends at it can see."""
 _PROPER_NAMES = ("employer", "body", "owner", "acronym")
 """The kinds of value that only their capitals mark, so that each may be a body or a place."""
+_SURE = 7
 _AGES = range(10, 100)
 _COMMON_WORD, _RARE_WORD = 100, 125
 """Rarities: "union" and "reading" are below the first, and few plain words are above the second."""
@@ -124,38 +125,39 @@ class ProseReader:
         elif not self._is_the_site(window, found):
             yield from self._place_or_body(window, found)
 
-    def _place_or_body(self, window: Window, found: _Found) -> Iterator[Claim]:
+    def _place_or_body(self, window: Window, found: _Found) -> list[Claim]:
         """A proper name is a place if the gazetteer knows it, and may otherwise be an employer."""
         kind, weight, start, end = found
         text = joined(window.words[start:end]).removesuffix("'s").removesuffix("’s")
         if kind == PLACE:
-            yield from _place(text, weight, self._declined)
-        elif kind not in _PROPER_NAMES:
-            yield Claim(AFFILIATION, text, weight)
-        elif kind == "owner":
-            countries = [each for each in _place(text, weight, False) if each.kind == COUNTRY]
-            yield from countries or [Claim(AFFILIATION, text, weight - 1)]
-        elif nationality := _nationality(text, weight - 1):
-            yield from nationality
-        elif kind != "body" or self._is_proper(window, start):
-            place = _place(text, weight - 1, self._declined)
-            # A town with "manager" or "striker" is a club, and a country its national team.
-            country = place and place[0].kind == COUNTRY
-            jobs = _jobs_beside(window, found)
-            if not place or any(_is_held_in_a_body(job, bool(country)) for job in jobs):
-                plain = weight < 7 and " " not in text and _rarity(text) < _RARE_WORD
-                yield Claim(AFFILIATION, text, weight - 2 * (plain and not place))
-                place = place if country else []
-            yield from place
+            return _place(text, weight, self._declined)
+        if kind not in _PROPER_NAMES:
+            return [Claim(AFFILIATION, text, weight)]
+        if nationality := _nationality(text, weight - 1):
+            return nationality
+        place = _place(text, weight - 1, self._declined)
+        country = place if place and place[0].kind == COUNTRY else []
+        if kind == "owner":
+            # "Leeds's NAME" plays for a club, and "Verdi's NAME" is an opera.
+            return (
+                _place(text, weight, False) if country else [Claim(AFFILIATION, text, weight - 1)]
+            )
+        if not place:
+            return [Claim(AFFILIATION, text, weight)] if self._is_proper(window, found) else []
+        # A town with "manager" or "striker" is a club, and a country is its national team.
+        if any(_is_held_in_a_body(job, bool(country)) for job in _jobs_beside(window, found)):
+            return [Claim(AFFILIATION, text, weight), *country]
+        return place
 
-    def _is_proper(self, window: Window, place: int) -> bool:
-        """Whether a word has its capital by right, and not only for opening a sentence."""
-        word = window.words[place]
-        if word.isupper() or (place and window.words[place - 1][-1:].isalnum()):
+    def _is_proper(self, window: Window, found: _Found) -> bool:
+        """Whether a value has its capital by right, and is no plain word in a title or the like."""
+        word, text = window.words[found.start], self._layout.tokens.text
+        if word.isupper() or found.weight >= _SURE or _rarity(word) > _RARE_WORD:
             return True
-        return _rarity(word) > _RARE_WORD or bool(
-            _inside_a_sentence(word, self._layout.tokens.text)
-        )
+        if found.end - found.start == 1 and f" {word.lower()} " in text:
+            return False
+        before = window.words[found.start - 1] if found.start else ""
+        return before[-1:].isalnum() or _inside_a_sentence(word, text)
 
     def _is_the_site(self, window: Window, found: _Found) -> bool:
         """Whether a value stands apart as a site's name does, at a title's end or as the host's."""
@@ -186,10 +188,10 @@ def _matches(window: Window, rules: Grammar) -> list[tuple[Rule, re.Match[str]]]
 
 def _vagueness(job: str, window: Window, found: _Found) -> int:
     """What a job loses for being a mere post, or a part in one book or meeting such as "host"."""
-    if job in lexicon().occasional and found.end != window.at:
-        return 3
-    known, bare = lexicon().job_of(job), " " not in job and found.weight > MIN_WEIGHT
-    return int(bare and known is not None and known.field == ANY_FIELD)
+    if job in lexicon().occasional:
+        return 2 if found.end == window.at else 3
+    known = lexicon().job_of(job)
+    return int(found.weight > MIN_WEIGHT and known is not None and known.field == ANY_FIELD)
 
 
 def _nationality(word: str, weight: int) -> list[Claim]:

@@ -22,7 +22,7 @@ Span = tuple[int, int]
 _LENGTH, _LEAD, _PASSAGE = 300, 200, 500
 _FEW_WORDS = 60
 """A heading or a table's cell says little alone, and takes in blocks until it has this length."""
-_MENTIONS, _SENTENCES = 24, 2
+_MENTIONS, _SENTENCES = 16, 2
 """The mentions that are searched for an event, and the sentences with one that are quoted."""
 _CONTACT = re.compile(
     r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|(?:\+\d[\d ().-]{7,18}|\(?\b\d{3}\)?[ .-]\d{3}[ .-]\d{3})\d"

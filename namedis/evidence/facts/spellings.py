@@ -9,7 +9,6 @@ from namedis.names.spelling import folded
 from namedis.places import find_place
 
 _WORD = re.compile(r"\w+(?:[-'’&]\w+)*")
-_WORDED = (NAME, ASSOCIATE, TOPIC)
 _EMPTY = frozenset({"article", "of", "for", "and", "at", "in", "grade", "legal_form"})
 """Classes of words that do not change which job or institution is meant."""
 
@@ -32,7 +31,9 @@ def value_key(kind: str, value: str) -> str:
     if kind == PLACE:
         place = find_place(value) or find_place(value.partition(",")[0])
         return " ".join(meanings(place.name if place else value.partition(",")[0])) or value
-    return folded(value.replace(".", "")) if kind in _WORDED else value
+    if kind == ASSOCIATE:
+        return " ".join(sorted(_WORD.findall(folded(value))))
+    return folded(value.replace(".", "")) if kind in (NAME, TOPIC) else value
 
 
 def meanings(text: str) -> list[str]:

@@ -37,7 +37,7 @@ _SLOT_BITS = 19
 _SHIFT = np.uint32(32 - _SLOT_BITS)
 # More mentions or a longer reach found few more facts on labelled pages, and cost time on all.
 _WEIGHED, _READ, _PRONOUNS, _LEAST = 24, 5, 3, 2
-_BEFORE, _LEAD, _NEAR, _SENTENCE, _FAR, _PAST_CUE, _REFERENCE = 9, 4, 10, 18, 46, 7, 150
+_BEFORE, _LEAD, _NEAR, _SENTENCE, _FAR, _PAST_CUE, _REFERENCE = 9, 4, 10, 18, 46, 7, 250
 """In tokens."""
 _MAX_CHARACTERS = 700
 _SURELY_ENGLISH = 60
@@ -149,6 +149,7 @@ class _Cues:
         """The first mention in full and the most promising others, in the page's order."""
         cues, places = self._strengths, self._mentions.places[:_WEIGHED].tolist()
         full = set(self._mentions.full[:_WEIGHED].tolist() or places)
+        prose = self._layout.prose.data
         scored: dict[bytes, tuple[int, _Stretch]] = {}
         for place, (first, end), limit in zip(places, self._spans, self._following, strict=True):
             # What follows the next mention is read with that one.
@@ -157,7 +158,9 @@ class _Cues:
             is_full, labels = place in full, after.count(_LABEL)
             score = sum(near) + sum(cues[max(first - 1, 0) : first]) + sum(after[:1])
             if is_full:
-                score = 2 * (score + sum(after[_NEAR:]) // 4 + labels) + 100 * (not scored)
+                # A name in a list, with no cue near it, has nothing to be read.
+                leads = not scored and (after or score or prose[place])
+                score = 2 * (score + sum(after[_NEAR:]) // 4 + labels) + 100 * bool(leads)
             if score >= _LEAST and (is_full or scored):
                 reach = max(after.rfind(_LABEL) + 1, len(after[:_SENTENCE].rstrip(b"\0")))
                 reach = max(reach + _PAST_CUE, 0 if scored else _NEAR + _LEAD)
@@ -169,7 +172,7 @@ class _Cues:
         """The pronouns with a cue after them, up to where somebody else comes into the text."""
         codes = self._codes
         for (first, end), limit in zip(self._spans, self._following, strict=True):
-            if first and codes[first - 1] == _OBJECT:
+            if (first and codes[first - 1] == _OBJECT) or not _REFERRING.search(codes, end, limit):
                 continue
             at = bisect_left(strangers, end)
             limit = min(limit, end + _REFERENCE, *strangers[at : at + 1])

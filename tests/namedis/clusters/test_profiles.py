@@ -1,6 +1,7 @@
 import random
 
 import msgspec
+import pytest
 
 from namedis.clusters.caches import LiveName
 from namedis.clusters.inputs import Delete, Judgement
@@ -8,6 +9,7 @@ from namedis.clusters.state import NameState
 from namedis.documents import Document
 from namedis.evidence.extract import extract
 from namedis.in_memory import InMemoryClusterer
+from namedis.profiles.votes import Votes
 from namedis.registry import make_method
 
 NAME = "ilka brandvold"
@@ -91,23 +93,42 @@ def test_a_label_writes_out_a_credential():
     assert only_profile(page("1", "DDS, of Celje, walks.")).label == "dentist, Celje"
 
 
-def test_a_label_says_whose_list_names_a_person():
-    text = "Tor Ekdal\nIlka Brandvold\nShawn Quistgaard"
-    listed = extract(Document(NAME, id="1", title="Kestrel Hospital - Who we are", text=text))
-    assert only_profile(listed).label == "named by Kestrel Hospital"
+@pytest.mark.parametrize(
+    ("title", "text", "label"),
+    [
+        (
+            "Ilka Brandvold wins the gala | Verna News",
+            "Rain fell.",
+            "“Ilka Brandvold wins the gala”",
+        ),
+        (
+            "Staff",
+            "Tor and Ilka Brandvold swam backstroke.",
+            "“Tor and Ilka Brandvold swam backstroke.”",
+        ),
+        ("Ilka Brandvold - Illustrator - Wikipedia", "Rain fell.", "illustrator"),
+        ("", "Ilka Brandvold, 45, of Leeds, swam.", "Leeds (born c. 1980)"),
+        ("", "Ilka Brandvold, a Norwegian cellist from Level, swam.", "cellist, Norway"),
+    ],
+)
+def test_a_label_holds_facts_or_else_a_quotation(title, text, label):
+    url = "https://verna-news.example/1"
+    document = Document(NAME, url=url, title=title, text=text, published="2026-09-14")
+    assert only_profile(extract(document)).label == label
 
 
-def test_one_page_about_a_life_before_email_does_not_date_a_person_with_a_mailbox():
-    life, mail = page("1", "(1882–1971) walked."), page("2", "is at ibrandvold@verna.example.")
-    assert "born" in only_profile(life).facts
-    assert not {"born", "died"} & set(only_profile(life, mail).facts)
+def test_a_page_that_the_first_release_stored_is_labelled_by_its_excerpt():
+    features = extract(Document(NAME, id="1", text="Ilka Brandvold, a cellist, swam."))
+    released = msgspec.structs.replace(features, extractor=1, packed_facts=b"", mention="")
+    assert only_profile(released).label == "“Ilka Brandvold, a cellist, swam.”"
 
 
-def test_a_label_without_facts_has_telling_words_and_nobodys_name():
-    text = "Tor Ekdal, Shawn Quistgaard and Ilka Brandvold swam backstroke at the gala."
-    features = extract(Document(NAME, id="1", text=text))
-    released = msgspec.structs.replace(
-        features, extractor=1, packed_facts=b"", packed_keywords=features.packed_keywords.lower()
-    )
-    for stored in (features, released):
-        assert set(only_profile(stored).label.split(", ")) == {"backstroke", "swam", "gala"}
+def test_one_page_in_sixty_makes_no_fact():
+    votes, stray = Votes(), page("stray", "is a dentist in Celje.").packed_facts
+    votes.add("stray", stray)
+    assert {"occupation", "place"} <= set(votes.facts())
+    for number in range(59):
+        votes.add(str(number), b"")
+    assert not {"occupation", "place"} & set(votes.facts())
+    votes.add("second", stray)
+    assert votes.facts()["occupation"][0].documents == 2

@@ -34,7 +34,7 @@ def test_an_update_names_the_document_and_profiles_its_person():
         "confidence": {url: None},
     }
     assert set(profile["terms"]) <= set(VOCABULARY["glacier"].split())
-    assert profile["terms"][0] in profile["label"]
+    assert profile["label"].startswith("“")
     assert profile["representative"]["url"] == url
 
 

@@ -267,10 +267,11 @@ def test_a_job_before_a_name_must_be_in_its_case(name, text, expected):
     assert first_values(text, name) == expected
 
 
-def test_somebody_elses_job_is_kept_as_theirs():
-    packed = read("Ilka Brandvold threatened a cashier at Thornley Bank.").packed_facts
+@pytest.mark.parametrize("job", ["cashier at Thornley Bank", "Thornley Bank cashier"])
+def test_somebody_elses_job_is_kept_as_theirs(job):
+    packed = read(f"Ilka Brandvold threatened a {job}.").packed_facts
     kinds = {claim.kind: claim.value for claim in unpack_claims(packed)}
-    assert kinds["others"] == "cashier at Thornley Bank"
+    assert kinds["others"] == job
     assert not {"occupation", "affiliation"} & set(kinds)
 
 

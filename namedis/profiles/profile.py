@@ -1,0 +1,88 @@
+"""Who a cluster is: the facts that all its pages vote for, and a sketch from a sample of them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from namedis.claims import MIN_WEIGHT, OCCUPATION, unpack_claims
+from namedis.evidence.features import Features
+from namedis.profiles.labels import headline, label
+from namedis.profiles.votes import Fact
+
+_SENTENCE = 40
+_TERMS, _PHRASES, _SITES, _HEADLINES = 10, 5, 5, 5
+# A word's weight by its place in a document's list. It falls slowly, so that a word which two
+# members have beats any word that only one has.
+_WEIGHTS = [1 / (place + 16) for place in range(16)]
+
+
+@dataclass(frozen=True, slots=True)
+class Representative:
+    """The one document to look at first."""
+
+    id: str
+    url: str
+    title: str
+    excerpt: str
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """Enough to tell which person a cluster is, without the pages."""
+
+    label: str
+    terms: tuple[str, ...]
+    phrases: tuple[str, ...]
+    sites: tuple[str, ...]
+    representative: Representative
+    facts: dict[str, tuple[Fact, ...]] = field(default_factory=dict, hash=False)
+    """Up to five values for each attribute that the pages state, best first."""
+
+
+class Sketch(NamedTuple):
+    """The part of a profile that is drawn from a sample of the cluster's pages."""
+
+    terms: tuple[str, ...]
+    phrases: tuple[str, ...]
+    sites: tuple[str, ...]
+    representative: Representative
+    headline: str
+    """The label, if there are no facts to make one of."""
+
+    def with_facts(self, facts: dict[str, tuple[Fact, ...]]) -> Profile:
+        caption = label(facts, self.headline)
+        return Profile(caption, self.terms, self.phrases, self.sites, self.representative, facts)
+
+
+def draw_sketch(sample: Sequence[Features]) -> Sketch:
+    """`sample` holds a cluster's best-ranked pages, the best first."""
+    keywords = [features.keywords for features in sample]
+    terms = _leading(keywords, _TERMS)
+    phrases = _leading([features.phrases for features in sample], _PHRASES)
+    counted = Counter(features.site for features in sample if features.site)
+    sites = tuple(site for site, _ in counted.most_common(_SITES))
+    shared = [len(set(terms).intersection(words)) for words in keywords]
+    typical = [sample[at] for at in sorted(range(len(sample)), key=lambda at: -shared[at])]
+    best = max(typical, key=_quotability) if len(typical) > 1 else typical[0]
+    representative = Representative(best.id, best.url, best.title, best.excerpt)
+    return Sketch(terms, phrases, sites, representative, headline(typical[:_HEADLINES]))
+
+
+def _quotability(features: Features) -> int:
+    """1 for a page with a whole sentence to quote, and 2 if it also states an occupation."""
+    text = features.excerpt
+    if len(text) < _SENTENCE or "..." in text or " · " in text or not text.endswith("."):
+        return 0
+    claims = unpack_claims(features.packed_facts)
+    return 1 + any(claim.kind == OCCUPATION and claim.weight >= MIN_WEIGHT for claim in claims)
+
+
+def _leading(lists: Sequence[tuple[str, ...]], count: int) -> tuple[str, ...]:
+    if len(lists) == 1:
+        return lists[0][:count]
+    weights: dict[str, float] = {}
+    for words in lists:
+        for word, weight in zip(words, _WEIGHTS, strict=False):
+            weights[word] = weights.get(word, 0.0) + weight
+    return tuple(sorted(weights, key=weights.__getitem__, reverse=True)[:count])
