@@ -73,4 +73,6 @@ def _languages() -> dict[str, dict[str, str]]:
 def _automaton(kinds: tuple[str, ...]) -> tuple[AhoCorasick, list[tuple[str, str]]]:
     phrases = [(kind, text) for kind in kinds for text in sorted(listed(kind))]
     texts = [text for _, text in phrases]
-    return AhoCorasick(texts, MatchKind.Standard, implementation=Implementation.DFA), phrases
+    # A DFA is quicker, but takes 5 to 20 MB. Only notices are sought in whole pages.
+    how = Implementation.DFA if kinds[0] == "notices" else Implementation.ContiguousNFA
+    return AhoCorasick(texts, MatchKind.Standard, implementation=how), phrases
