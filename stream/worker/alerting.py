@@ -84,7 +84,7 @@ class BatchInboxes:
     def change_watch(self, work: Work, offset: int, new: Watch | None) -> Requests:
         """Follow a watch as it is set or removed. The requests must reach its names first."""
         old, self._watches[work.id] = self.watch(work.id), new
-        if old is None:
+        if old in (None, new):
             return []
         return self._change(work, work.id, OWN, offset, Inbox.change_watch, old, new)
 
