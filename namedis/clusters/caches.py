@@ -12,7 +12,7 @@ from namedis.methods.interface import Context, Index, Method
 # Python's own objects, as tracemalloc counts them.
 _NAME_BYTES = 6_000
 _DOCUMENT_BYTES = 780
-_CLUSTER_BYTES = 400
+_CLUSTER_BYTES = _MARKED_BYTES = 400
 
 
 class LiveName:
@@ -47,6 +47,7 @@ class LiveName:
             _NAME_BYTES
             + _DOCUMENT_BYTES * len(state.documents)
             + _CLUSTER_BYTES * len(state.members)
+            + _MARKED_BYTES * len(state.marks)
             + state.documents.held_bytes
             + sum(part.nbytes for part in parts if part is not None)
         )

@@ -15,14 +15,16 @@ from namedis.clusters.edit import Edit
 from namedis.clusters.inputs import Input, Rescreen, Watch, WatchJudgement
 from namedis.clusters.records import Mark, Report, Watching
 from namedis.clusters.watching import verdicts
-from namedis.watches.alerts import Sighting, grade
+from namedis.watches.alerts import MATCH, Sighting, grade
 
 _STAYS_FROM = (0.05, 0.4)
 """An alert, and a match, last down to these confidences, so that neither flickers."""
 _DRIFT = 0.05
 """A cluster's members are screened again when its own confidence has moved by this much."""
 _SUREST = 0.999
-_RULED_OUT = -1.0
+_CONFIRMED, _RULED_OUT = 2.0, -1.0
+"""The levels of a judged cluster, far from any confidence."""
+_UNSEEN, _MATCH = Mark(0), grade(MATCH)
 
 
 @dataclass(slots=True)
@@ -155,19 +157,30 @@ class _Reporter:
         clusters = {*filter(None, edit.origins.values()), *(state.clusters[n] for n in changed)}
         for cluster in sorted(clusters):
             members = state.members.get(cluster, set())
-            levels = self._levels(cluster) if members else {}
-            known = state.levels.get(cluster, {})
-            # Members grow surer of their cluster as it grows, so each doubling counts too.
-            has_doubled = bool(levels) and len(members).bit_count() == 1
-            if has_doubled or _has_drifted(known, levels):
-                edit.level(cluster, levels)
-                if edit.change.clusters or edit.change.decisions:
-                    changed |= members
+            known, levels = state.levels.get(cluster, {}), self._levels(cluster) if members else {}
+            drifted = {id for id in known.keys() | levels.keys() if _has_drifted(id, known, levels)}
+            if len(members).bit_count() == 1:
+                # A cluster's evidence, and its members' ties to it, grow on after it seems certain.
+                drifted |= {id for id, level in levels.items() if level > 0}
+            if drifted:
+                kept = {id: level for id, level in known.items() if id not in drifted}
+                edit.level(cluster, kept | {id: levels[id] for id in drifted & levels.keys()})
+            for id in sorted(drifted - edit.former_watches.keys()):
+                changed.update(self._affected(members - changed, id, known, levels))
         return changed
+
+    def _affected(
+        self, members: set[int], watch: str, known: Mapping[str, float], levels: Mapping[str, float]
+    ) -> Iterable[int]:
+        """A cluster that has become no less probable leaves its matches as they are."""
+        if levels.get(watch, 0) <= known.get(watch, 0) - _DRIFT:
+            return members
+        marks, ids = self._state.marks, self._state.ids
+        return (n for n in members if marks.get(ids[n], {}).get(watch, _UNSEEN).grade < _MATCH)
 
     def _levels(self, cluster: str) -> dict[str, float]:
         judged = self._verdicts.get(cluster, {})
-        certain = {id: 2.0 if verdict == "same" else _RULED_OUT for id, verdict in judged.items()}
+        certain = {id: _CONFIRMED if said == "same" else _RULED_OUT for id, said in judged.items()}
         return screening.cluster_confidences(self._live, cluster) | certain
 
     def _screen(self, number: int, for_all: bool) -> None:
@@ -231,9 +244,6 @@ def _has_crossed(known: int, sure: float) -> bool:
     return not grade(sure) <= known <= grade(sure, *_STAYS_FROM)
 
 
-def _has_drifted(known: Mapping[str, float], levels: Mapping[str, float]) -> bool:
-    return any(
-        abs(known.get(id, 0) - levels.get(id, 0)) >= _DRIFT
-        or grade(levels.get(id, 0)) > grade(known.get(id, 0))
-        for id in known.keys() | levels.keys()
-    )
+def _has_drifted(watch: str, known: Mapping[str, float], levels: Mapping[str, float]) -> bool:
+    before, now = known.get(watch, 0), levels.get(watch, 0)
+    return abs(now - before) >= _DRIFT or grade(now) > grade(before)

@@ -5,6 +5,7 @@ from contextlib import closing, suppress
 import pytest
 
 from tests.faults import checker
+from tests.faults.alerts import alert_problems
 from tests.faults.feeder import Feeder
 from tests.faults.launcher import WORKER_STEPS, note_publishing, trapped
 from tests.faults.workload import Workload
@@ -56,4 +57,5 @@ class Crashes:
         return [
             *checker.delivery_problems(deployment, self.feeder, consumer),
             *checker.state_problems(deployment.store, workload.ledgers, consumer),
+            *alert_problems(deployment, workload),
         ]

@@ -16,6 +16,7 @@ from namedis.registry import DEFAULT_METHOD, METHODS
 from stream.servers.topics import end_offsets
 from stream.worker.transport.consumer import SESSION_SECONDS
 from tests.faults import checker, operations
+from tests.faults.alerts import alert_problems
 from tests.faults.plan import Fault, plan
 from tests.faults.rig import Rig, Shape
 from tests.faults.servers import breakable_servers
@@ -99,6 +100,7 @@ def _verdict(rig: Rig) -> tuple[list[str], dict[str, int]]:
         *rig.fleet.problems,
         *checker.delivery_problems(deployment, feeder, consumer),
         *checker.state_problems(deployment.store, ledgers, consumer),
+        *alert_problems(deployment, feeder.workload),
         *(f"{run.args[3]}: {run.stdout}{run.stderr}" for run in (refit, check) if run.returncode),
     ]
     figures = {
@@ -106,6 +108,7 @@ def _verdict(rig: Rig) -> tuple[list[str], dict[str, int]]:
         "articles with no name": feeder.workload.articles,
         "messages": feeder.sent,
         "names": len(ledgers),
+        "alerts": sum(end_offsets(deployment.admin, deployment.topic("alerts")).values()),
         "rejections": len(feeder.rejections),
         "updates": sum(end_offsets(deployment.admin, deployment.topic("clusters")).values()),
         "repeated updates": consumer.repeats,

@@ -27,6 +27,10 @@ def test_nothing_is_lost_or_doubled_by_a_crash_at_any_step(deployment):
             crashes.run_to(f"{step}.{moment}")
     assert crashes.problems() == []
     assert crashes.feeder.workload.articles > 20
+    assert crashes.feeder.workload.decisions
+
+    deployment.redis.unlink(deployment.store.keys.of_watch("standing-1", "inbox"))
+    assert kinds(crashes.problems()) >= {"alerts do not rebuild Redis", "missed alert"}
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,7 @@ NAMELESS = {
     "overtaking": 6,
     "twinned": 4,
     "wall": 2,
+    "decision": 8,
     "watch": 7,
     "unwatch": 3,
 }
@@ -39,6 +40,8 @@ WATCHED = ("margaret hollowby", "peter asquill", "susan trevellick", "david oken
 DISCOVERED = ("helen brackwater", "george penhallow", "laura whitlocke")
 TWINS = ("robert quillane", "bob quillane")
 """Both are watched, and one mention reaches both."""
+CALLING = "a glaciologist"
+"""Of every standing watch, and of everybody in an article, so that each raises an alert."""
 BAD = {
     "invalid_json": b'{"name": "Cut Short',
     "missing_name": b'{"op": "forget"}',
@@ -82,6 +85,8 @@ class Workload:
         """Whether pages made now may be sent again unchanged."""
         self.articles = self.unmatched = 0
         self._mentioned: list[str] = []
+        self.decisions: dict[str, list[str]] = {}
+        """By watch, the notes of the decisions on its alert for the first article."""
 
     def first_watches(self) -> Iterator[Message]:
         """Names that get only articles. Those of different ids arrive in any order."""
@@ -90,7 +95,8 @@ class Workload:
         for number, names in enumerate([TWINS, *([name] for name in WATCHED)]):
             for name in names:
                 self.ledgers[name].watches.add(f"standing-{number}")
-            yield _keyed_by_id({"op": "watch", "id": f"standing-{number}", "names": names})
+            watch = {"id": f"standing-{number}", "names": names, "description": CALLING}
+            yield _keyed_by_id({"op": "watch", **watch})
         self.ledgers[self._names[1]].watches.add("judged")
         yield _keyed_by_id({"op": "watch", "id": "judged", "names": [self._names[1]]})
 
@@ -233,6 +239,13 @@ class Workload:
         removal = self._random.choice([{"op": "delete"}, {"op": "forget", "ids": [id]}])
         yield _keyed_by_id(removal | {"name": self._random.choice(TWINS), "id": id})
 
+    def _decision(self) -> Message:
+        watch, note = f"standing-{self._random.randint(1, len(WATCHED))}", self._word(6)
+        self.decisions.setdefault(watch, []).append(note)
+        decision = self._random.choice(["confirmed", "dismissed", "open"])
+        fields = {"watch": watch, "document": "anchor", "decision": decision, "note": note}
+        return Message(watch.encode(), orjson.dumps({"op": "decide", **fields}))
+
     def _wall(self) -> Message:
         wall = {"id": "anchor", "title": "News", "text": "Access denied. Verify you are a human."}
         return Message(b"anchor", orjson.dumps(wall), "no_content")
@@ -258,7 +271,8 @@ class Workload:
 
     def _news(self, id: str, names: Sequence[str]) -> dict:
         words = " ".join(self._random.sample(self._everyday, 12))
-        said = "".join(f"The court heard that Dr {name.title()} was there. " for name in names)
+        people = (f"Dr {name.title()}, {CALLING}," for name in names)
+        said = "".join(f"The court heard that {person} was there. " for person in people)
         text = f"{said}It {_ENGLISH} {words}"
         return {"id": id, "url": f"https://news.example/{id}", "title": self._word(6), "text": text}
 

@@ -65,7 +65,7 @@ def test_an_alert_tells_of_its_document_and_cites_its_evidence(desk):
     assert message.items() >= {**told, "meta": {"feed": 7}, "decision": "open"}.items()
     assert (message["name"], message["mention"]) == (NAME, "Maria Novak")
     assert "glaciologist" in message["passage"]
-    assert "occupation" in {each["kind"] for each in message["agreeing"]}
+    assert ("occupation", "ice") in {(each["kind"], each["source"]) for each in message["agreeing"]}
     assert not {"by", "copy_of", "decided"} & message.keys()
 
 
