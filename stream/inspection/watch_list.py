@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, compress, islice
+from typing import NamedTuple
 
 from more_itertools import chunked, unique_everseen
 
@@ -29,7 +30,7 @@ class WatchRow(views.View):
 
     watch: Watch
     documents: int
-    """How many are stored under its names, about the person or a namesake."""
+    """The most that one of its names has, about the person or a namesake."""
     counts: AlertCounts
 
 
@@ -53,6 +54,16 @@ class Bearers(views.View):
     watch: Watch
     rows: tuple[Candidate, ...]
     total: int
+
+
+class _Rank(NamedTuple):
+    """Sorts the likeliest cluster first, and then the largest."""
+
+    minus_confidence: float
+    minus_size: int
+    name: str
+    cluster: str
+    documents: frozenset[str]
 
 
 def stored_watch(catalog: Catalog, id: str) -> Watch:
@@ -91,7 +102,7 @@ def _rows(store: Store, ids: list[str]) -> tuple[WatchRow, ...]:
     names = sorted({name for watch in watches for name in watch.names})
     sizes = {each.name: each.documents for each in store.directory.listings(names)}
     counts = map(alert_counts, store.alerts.counts_of([watch.id for watch in watches]))
-    stored = (sum(sizes.get(name, 0) for name in watch.names) for watch in watches)
+    stored = (max(sizes.get(name, 0) for name in watch.names) for watch in watches)
     return tuple(map(WatchRow, watches, stored, counts))
 
 
@@ -110,15 +121,16 @@ def _searched_ids(store: Store, text: str) -> Iterator[str]:
 
 def bearers(catalog: Catalog, id: str, limit: int, offset: int) -> Bearers:
     """One page of the clusters under a watch's names, however unlikely."""
-    watch, ranked = stored_watch(catalog, id), list[tuple[float, int, str, str]]()
+    watch, ranked = stored_watch(catalog, id), list[_Rank]()
     for name in watch.names:
         with suppress(NotFound):
             ranked += catalog.read(name, partial(_ranks, watch), suggest=False)
-    rows = []
-    for *_, name, cluster in sorted(ranked)[offset : offset + limit]:
+    # One article is stored under each name that it fits, so clusters can have the same documents.
+    rows, distinct = [], list(unique_everseen(sorted(ranked), lambda rank: rank.documents))
+    for _, _, name, cluster, _ in distinct[offset : offset + limit]:
         with suppress(NotFound):
             rows.append(catalog.read(name, partial(_bearer, watch, cluster), suggest=False))
-    return Bearers(watch, tuple(rows), len(ranked))
+    return Bearers(watch, tuple(rows), len(distinct))
 
 
 def judgement_on_cluster(outline: Outline, watch: str, cluster: str) -> WatchJudgement | None:
@@ -128,12 +140,14 @@ def judgement_on_cluster(outline: Outline, watch: str, cluster: str) -> WatchJud
     return next((j for j in newest_first if outline.state.cluster_of(j.document) == cluster), None)
 
 
-def _ranks(watch: Watch, outline: Outline) -> list[tuple[float, int, str, str]]:
+def _ranks(watch: Watch, outline: Outline) -> list[_Rank]:
     live, held = outline.live, outline.state.watches.get(watch.id)
-    return [
-        (-watch_confidence(live, cluster, held), -len(members), outline.name, cluster)
-        for cluster, members in outline.state.members.items()
-    ]
+    ranks = []
+    for cluster, members in outline.state.members.items():
+        ids = frozenset(map(outline.state.ids.__getitem__, members))
+        confidence = watch_confidence(live, cluster, held)
+        ranks.append(_Rank(-confidence, -len(members), outline.name, cluster, ids))
+    return ranks
 
 
 def _bearer(watch: Watch, cluster: str, outline: Outline) -> Candidate:

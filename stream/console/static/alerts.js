@@ -3,12 +3,12 @@
 import { decisionButtons, hasUndo, keyOf, settle, unsentCount, unsettled } from "./decide.js";
 import { operator } from "./dialog.js";
 import { h } from "./dom.js";
-import { evidence, field } from "./matching.js";
+import { evidence, field, likelihood } from "./matching.js";
 import { action, address, byWhom, empty, excerpt, keyHelp, MATCH, onward, published, time, title } from "./parts.js";
 import { changed, href } from "./routes.js";
 import { ask, download } from "./source.js";
 import { nameOf, record } from "./watches.js";
-import { count, number, percent, sentence } from "./words.js";
+import { count, number, sentence } from "./words.js";
 
 const ROWS = 25;
 const MOST_HELD = 100;
@@ -131,12 +131,12 @@ export function alertList({ rows, counts, next, arrivals }, route, inInbox) {
   return h("div.alerts",
     h("div.tools",
       h("p.muted", keyHelp(["JK", "move"], ["C", "confirm"], ["D", "dismiss"], ["N", "note"], ["O", "open"], ["U", "undo"])),
-      hasUndo() && action("undoDecision", {}, "Undo", { "aria-keyshortcuts": "U" })),
+      hasUndo() && action("undoDecision", {}, "Undo", { "aria-keyshortcuts": "U", "data-anywhere": "" })),
     rows.map((row, place) => [heading(row, place), alertRow(row, inInbox)]),
     onward(route, next, `${number(rows.filter(({ left }) => !left).length)} of ${number(total)}`),
     h("div.arrivals", { role: "status" },
       unsentCount() > 0 && action("retryDecisions", {}, `${count(unsentCount(), "decision")} not sent: try again`, { "data-key": "retry", class: "button primary bad" }),
-      arrivals > 0 && action("showNewAlerts", {}, [`Show ${count(arrivals, "new alert")} `, h("kbd", "R")], { "data-key": "new", "aria-keyshortcuts": "R", class: "button primary" })));
+      arrivals > 0 && action("showNewAlerts", {}, [`Show ${count(arrivals, "new alert")} `, h("kbd", "R")], { "data-key": "new", "aria-keyshortcuts": "R", "data-anywhere": "", class: "button primary" })));
 }
 
 function alertRow(row, withRecord) {
@@ -149,7 +149,7 @@ function alertRow(row, withRecord) {
     h("div.story",
       h("header",
         h("h3", h("bdi", title({ title: alert.title, excerpt: alert.mention, url: alert.url }))),
-        h(`span.tag.big.${band === "match" ? "bad" : "warn"}`, { title: "The chance that this document is about this person" }, `${sentence(band)} · ${percent(confidence)}`)),
+        likelihood(confidence)),
       h("p.source", published(alert) || h("span.muted", "Undated"), address(alert, { "aria-keyshortcuts": "O" })),
       excerpt(alert.passage, name, alert.mention),
       evidence(alert, name, id),

@@ -48,7 +48,7 @@ function find() {
 /** A form of the class `filter` is its screen's address, and a change starts from the first page. */
 const filtered = (form) => changed(currentRoute(), { after: "", offset: "", ...Object.fromEntries(new FormData(form)) });
 
-/** J and K move among a screen's rows. Another letter presses the button that has it as its shortcut, in the row or the screen. */
+/** J and K move among a screen's rows. Another letter presses the button that has it as its shortcut, in the row or marked `data-anywhere`. */
 function rowKeys(event) {
   const rows = [...main.querySelectorAll("[data-row]")];
   const here = event.target.closest("[data-row]");
@@ -57,7 +57,7 @@ function rowKeys(event) {
     rows[here ? rows.indexOf(here) + (letter === "J" ? 1 : -1) : 0]?.focus();
   } else if (/^[A-Z]$/.test(letter) && !event.repeat) {
     const shortcut = `[aria-keyshortcuts=${letter}]`;
-    const button = here?.querySelector(shortcut) ?? main.querySelector(`${shortcut}:not([data-row] *)`);
+    const button = here?.querySelector(shortcut) ?? main.querySelector(`${shortcut}[data-anywhere]`);
     if (!button) return;
     event.preventDefault();
     here?.focus({ preventScroll: true });

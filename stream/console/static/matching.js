@@ -50,12 +50,17 @@ export function evidence({ agreeing, conflicting, cluster }, name, shown) {
   return [line("For", agreeing), line("Against", conflicting)];
 }
 
+export function likelihood(confidence) {
+  const [word, tone] = confidence >= MATCH ? ["Match", "bad"] : confidence >= POSSIBLE ? ["Possible", "warn"] : ["Ruled out", ""];
+  return h(`span.tag.big.${tone}`, { title: "The chance that this is the person" }, `${word} · ${percent(confidence)}`);
+}
+
 export function candidate(found, ...more) {
   const { name, person, confidence } = found;
   return h(`article.card.candidate.${hue(name, person.id)}`, { "data-key": JSON.stringify([name, person.id]) },
     h("header",
       h("div", h("h2", personLink(name, person)), h("p.muted", h("bdi.name", name), ` · ${count(person.size, "document")}`)),
-      h(`span.tag.big.${confidence >= MATCH ? "good" : ""}`, `${confidence >= MATCH ? "Match" : confidence >= POSSIBLE ? "Possible" : "Ruled out"} · ${percent(confidence)}`)),
+      likelihood(confidence)),
     evidence(found, name),
     excerpt(person.profile.representative.excerpt, name), more);
 }

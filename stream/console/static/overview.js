@@ -25,7 +25,7 @@ export const overview = {
       h("div.heading", h("h1", "Overview"), health(status, outdated)),
       h("p.facts", h("span", "Prefix ", h("code", status.prefix)), status.method && h("span", "Method ", h("code", status.method))),
       h("ul.notices", status.problems.map((text) => h("li.bad", prose(text))), status.warnings.map((text) => h("li.warn", prose(text)))),
-      status.totals && h("dl.tiles", totals(status.totals), status.lag && tile("Messages waiting", status.lag.read + status.lag.assign + status.lag.publish)),
+      status.totals && h("dl.tiles", totals(status.totals), status.watches > 0 && status.alerts && tile(h("a", { href: href("alerts") }, "Open alerts"), status.alerts.open), status.lag && tile("Messages waiting", status.lag.read + status.lag.assign + status.lag.publish)),
       largest.length > 0
         ? h("div.columns.names", panel("Largest names", h("a", { href: href("names") }, "All names"), nameTable(largest)), panel("Latest names", null, nameTable(latest, true)))
         : status.totals && empty("No names yet", "Send some documents with ", h("code", "namedis produce FILE"), ". They appear here as they arrive."),

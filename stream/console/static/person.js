@@ -32,11 +32,11 @@ export const person = {
             h("a.name", { href: href("cluster", { name: each.name, cluster: each.id }) }, h("bdi", each.name)), h("span.muted", count(each.size, "document")))))),
           Object.keys(facts).length > 0 && panel("Facts", h("span.muted", "each leads to a source"), factTable(names[0], facts, (fact) => place(sources.get(fact.source)))),
           associates.length > 0 && panel("Most often named with", null, h("ul.rows.associates", associates.map(({ value, documents }) => h("li",
-            h("a", { href: href("search", { text: value }) }, h("bdi", value)), h("span.muted", count(documents, "document")))))),
-          joins.length > 0 && panel("Why these are one person", null, h("ul.entries.joins", joins.map(join)))),
+            h("a", { href: href("search", { text: value }) }, h("bdi", value)), h("span.muted", count(documents, "document"))))))),
         h("div.content",
           panel("Timeline", h("span.muted", "the latest first"), histogram(dated, route), h("ol.timeline", shown.map((page, n) => entry(page, shown[n - 1])))),
-          pager(route, { size: ROWS, found: shown.length, total: documents.length }))),
+          pager(route, { size: ROWS, found: shown.length, total: documents.length }),
+          joins.length > 0 && panel("Why these are one person", null, h("ul.entries.joins", joins.map(join))))),
     ];
   },
 };

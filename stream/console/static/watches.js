@@ -68,7 +68,7 @@ export const watch = {
   },
 };
 
-const writtenNames = ({ written, names }) => (written?.length ? written : names);
+const writtenNames = ({ written, names, spellings = [] }) => (written?.length ? written : names.filter((name) => !spellings.includes(name)));
 
 export const shownName = (watch) => writtenNames(watch)[0];
 
@@ -96,7 +96,7 @@ function findings({ watch, counts, documents }) {
   return h("p.findings",
     tag("bad", "matches", count(counts.matches, "open match", "open matches")), tag("warn", "possible", `${number(counts.possible)} possible`),
     tag("good", "confirmed", `${number(counts.confirmed)} confirmed`), tag("", "dismissed", `${number(counts.dismissed)} dismissed`),
-    !sumOf(counts, "all") && (documents ? h("a.tag", { href: href("watch", { watch: watch.id }) }, `${count(documents, "document")} found and ruled out`) : h("span.muted", "Nothing found")));
+    !sumOf(counts, "all") && (documents ? h("a.tag", { href: href("watch", { watch: watch.id }) }, "Found and ruled out") : h("span.muted", "Nothing found")));
 }
 
 export const watchRow = (row) => h("li", { "data-key": row.watch.id }, record(row.watch), findings(row));
