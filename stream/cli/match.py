@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterator
 
+from namedis.watches.alerts import MATCH
 from stream.cli.fact_options import add_fact_options
 from stream.cli.listing import counted
 from stream.cli.server_options import server_settings
@@ -15,7 +16,7 @@ from stream.cli.view_output import (
     sized_label,
 )
 from stream.inspection.catalog import Catalog
-from stream.inspection.matches import MATCH, Candidate, candidates
+from stream.inspection.matches import Candidate, candidates
 
 _LISTED = 5
 

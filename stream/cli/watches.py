@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from namedis.clusters.inputs import WatchJudgement
 from namedis.text.surrogates import well_formed
+from namedis.watches.alerts import MATCH
 from stream.cli.listing import columns
 from stream.cli.server_options import server_settings
 from stream.cli.view_output import (
@@ -19,7 +20,6 @@ from stream.cli.view_output import (
     whole_number,
 )
 from stream.inspection.catalog import Catalog
-from stream.inspection.matches import MATCH
 from stream.inspection.watches import Watched, watched, watches
 
 _DOCUMENTS = 5

@@ -12,12 +12,11 @@ from namedis.errors import Rejected
 from namedis.text.surrogates import well_formed
 from stream.console.backend import Limit, Names, Offset, Servers, api_router, problems
 from stream.errors import WrongUsage
-from stream.inspection import views, watch_list
+from stream.inspection import views, watches
 from stream.inspection.catalog import Catalog, InTheWay, NotFound, require
 from stream.inspection.matches import Candidate, candidates
 from stream.inspection.outline import Outline
 from stream.inspection.people import with_document
-from stream.inspection.watches import Watched, watched, watches
 
 
 @dataclass(frozen=True)
@@ -74,34 +73,32 @@ def match(catalog: Names, question: Question) -> list[Candidate]:
 
 
 @router.get("/watches")
-def list_watches(catalog: Names, after: str = "", limit: Limit = 20) -> list[Watched]:
+def list_watches(catalog: Names, after: str = "", limit: Limit = 20) -> list[watches.Watched]:
     """Watches with their matches, in order of id, going on from the id `after`."""
-    return watches(catalog, after, limit)
+    return watches.watches(catalog, after, limit)
 
 
 @router.get("/watch")
-def show_watch(catalog: Names, id: str, documents: Limit = 30) -> Watched:
-    """A watch with its matches, and up to so many of the last documents of each."""
-    return watched(catalog, id, documents)
+def show_watch(catalog: Names, id: str, documents: Limit = 30) -> watches.Watched:
+    """A watch with its matches, and up to so many of the latest documents of each."""
+    return watches.watched(catalog, id, documents)
 
 
 @router.get("/watch-list")
 def search_watches(
     catalog: Names, search: str = "", open: bool = False, after: str = "", limit: Limit = 25
-) -> watch_list.WatchPage:
+) -> watches.WatchPage:
     """Watches with how much each has, in order of id or found by an id or the words of a name.
 
     With `open`, only those with an alert that awaits a decision.
     """
-    return watch_list.watch_page(catalog, search, open, after, limit)
+    return watches.watch_page(catalog, search, open, after, limit)
 
 
 @router.get("/watch-people")
-def watch_people(
-    catalog: Names, id: str, limit: Limit = 10, offset: Offset = 0
-) -> watch_list.Bearers:
+def watch_people(catalog: Names, id: str, limit: Limit = 10, offset: Offset = 0) -> watches.Bearers:
     """Everybody who bears one of a watch's names, likeliest first."""
-    return watch_list.bearers(catalog, id, limit, offset)
+    return watches.bearers(catalog, id, limit, offset)
 
 
 @router.post("/watches", status_code=202, responses=problems(_409="Another person has the id."))
@@ -169,7 +166,7 @@ def _check_verdict(given: WatchVerdict, outline: Outline) -> None:
     if given.watch not in outline.state.watches:
         raise NotFound(f"{outline.name!r} has no watch with the id {given.watch!r}.")
     cluster = outline.state.clusters[outline.state.numbers[given.document]]
-    held = watch_list.judgement_on_cluster(outline, given.watch, cluster)
+    held = watches.judgement_on_cluster(outline, given.watch, cluster)
     if held and given.replaces not in (None, held.verdict):
         word = "confirmed" if held.verdict == "same" else "dismissed"
         said = f"{held.by or 'Somebody'} has {word} this person."

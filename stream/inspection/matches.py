@@ -15,7 +15,6 @@ from stream.inspection.catalog import Catalog, NotFound
 from stream.inspection.outline import Outline
 from stream.inspection.people import person
 
-MATCH = 0.5
 _DOCUMENTS = 3
 
 

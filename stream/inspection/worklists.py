@@ -93,7 +93,7 @@ def _newest(
             judged = catalog.store.directory.judged(wanted)
         # Judgements that an earlier release stored are not in the index of judged names.
         latest = catalog.names("latest", max(0, _MOST_NAMES - len(judged)), "")
-        found = _read_each(catalog, unique_everseen([*judged, *latest], lambda e: e.name), view)
+        found = _read_each(catalog, {each.name: each for each in judged + latest}.values(), view)
         if len(found) >= count or len(judged) < wanted or wanted >= _MOST_JUDGED * count:
             return sorted(found, key=lambda each: -each.judgement.at)[:count]
         wanted *= 2

@@ -4,9 +4,10 @@ import { h } from "./dom.js";
 import { action, empty, excerpt, hue, MATCH, personLink } from "./parts.js";
 import { href } from "./routes.js";
 import { send } from "./source.js";
-import { count, percent } from "./words.js";
+import { count, country, percent } from "./words.js";
 
 const POSSIBLE = 0.1;
+const KINDS = { word: "mentions", subject: "about", year: "active in", affiliation: "at", associate: "with" };
 
 const described = ({ description = "", born = "", identifier = "" }) => ({ description, born, identifiers: identifier.split(";").filter((each) => each.trim()) });
 
@@ -42,10 +43,14 @@ export function matches({ name }, found, route) {
 
 /** What speaks for and against. A piece from another document than the one `shown` leads to its source. */
 export function evidence({ agreeing, conflicting, cluster }, name, shown) {
-  const piece = (against) => ({ kind, given, found, source }) => h("span", { title: given && `The record says: ${given}` },
-    h("span.muted", `${kind} `),
-    source && source !== shown ? h("a", { href: href("cluster", { name, cluster, id: source }) }, h("bdi", found || given)) : h("bdi", found || given),
-    against && found && given && h("span.muted", ", not ", h("bdi", given)) || null);
+  const piece = (against) => ({ kind, given, found, source }) => {
+    if (!found) return h("span", h("span.muted", against ? "no page names " : `${kind} `), h("bdi", given));
+    const quoted = h("bdi", kind === "country" ? country(found) : found);
+    return h("span", { title: given && `The record says: ${given}` || null },
+      h("span.muted", `${KINDS[kind] ?? kind} `),
+      source && source !== shown ? h("a", { href: href("cluster", { name, cluster, id: source }) }, quoted) : quoted,
+      against && source && given && h("span.muted", ", not ", h("bdi", given)) || null);
+  };
   const line = (heading, items) => items.length > 0 && h("p.evidence", { "data-key": heading }, h("span.tag", heading), items.map(piece(heading === "Against")));
   return [line("For", agreeing), line("Against", conflicting)];
 }
