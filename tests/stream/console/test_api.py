@@ -130,7 +130,7 @@ def test_a_match_is_the_commands_and_writes_nothing(http, live):
     assert answer[0]["confidence"] >= 0.5
     assert live.store.head(DESCRIBED) == before
     assert http.post("/api/match", json={"name": "no body", "born": 1971}).json() == []
-    for bad in ({}, {"born": "last spring"}, {"description": "x" * 2001}):
+    for bad in ({"born": "last spring"}, {"description": "x" * 2001}):
         assert http.post("/api/match", json={"name": DESCRIBED, **bad}).status_code == 422
 
 

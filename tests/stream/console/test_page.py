@@ -147,7 +147,7 @@ def test_rejections_are_shown_with_their_cause_and_message(page, visit, live):
 def test_page_text_stays_text_and_only_web_addresses_are_links(page, visit):
     page.get_by_role("searchbox").fill("a/../b")
     expect(page.get_by_role("heading", name="Search")).to_be_visible()
-    page.get_by_role("link", name=AWKWARD_NAME).click()
+    page.get_by_role("table").get_by_role("link", name=AWKWARD_NAME).click()
     expect(page.locator("h1")).to_have_text(AWKWARD_NAME)
     page.locator(".card h2 a").first.click()
     page.locator(".full .document").first.click()

@@ -91,7 +91,7 @@ def test_a_watch_lists_new_documents_by_date_and_takes_a_verdict(page, visit, li
     expect(page.get_by_role("heading", name="This watch is gone")).to_be_visible()
 
 
-def test_a_person_whom_no_description_finds_can_be_tied_to_a_watch(page, visit, live, name):
+def test_tying_a_person_to_a_watch_warns_of_a_colleagues_judgement(page, visit, live, name):
     live.send([{"op": "watch", "id": "crm-18", "names": [name]}])
     live.settle()
     visit("name", name=name)
@@ -107,7 +107,7 @@ def test_a_person_whom_no_description_finds_can_be_tied_to_a_watch(page, visit, 
     expect(page.locator(".watched")).to_have_text("Watch crm-18 · 100%")
     page.get_by_role("searchbox").fill(name.split()[1][:12])
     page.locator("a.watch").click()
-    expect(page.locator(".candidate")).to_contain_text(["Confirmed", "Ruled out", "Ruled out"])
+    expect(page.locator(".candidate")).to_contain_text(["Confirmed", "2 documents", "1 document"])
 
 
 def test_a_person_is_found_by_any_spelling_and_a_join_is_reviewed(page, visit, live):
