@@ -28,9 +28,9 @@ Article = dict[str, Any]
 
 def renamed(folder: Path) -> Corpus:
     """Each article and each person is used once. The choice is seeded."""
-    mentions = {each["id"]: each["mentions"] for each in _records(folder / "slavic-mentions")}
+    mentions = {each["id"]: each["mentions"] for each in records(folder / "slavic-mentions")}
     named: dict[str, dict[str, list[Article]]] = defaultdict(lambda: defaultdict(list))
-    for article in _records(folder / "slavic-news"):
+    for article in records(folder / "slavic-news"):
         for person in article["full"]:
             named[article["lang"]][person].append(article | {"mentions": mentions[article["id"]]})
     random, used = Random(0), set[str]()
@@ -43,7 +43,7 @@ def renamed(folder: Path) -> Corpus:
     )
 
 
-def _records(stem: Path) -> Iterator[Article]:
+def records(stem: Path) -> Iterator[Article]:
     with lzma.open(f"{stem}.jsonl.xz") as lines:
         yield from map(orjson.loads, lines)
 

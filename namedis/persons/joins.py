@@ -23,8 +23,8 @@ DOUBTFUL = math.log(0.1 / 0.9)
 PROOF = 6.9
 """The log odds of 0.999, for a shared identifier or mention. Only a judgement gives 1."""
 
-_NO_EVIDENCE = -2.0
-_BY_COSINE = (6.0, 6.0, 8.0)
+_NO_EVIDENCE = -3.4
+_BY_COSINE = (6.1, 5.5, 9.2)
 """For the root of each cosine of `Portrait.vectors`. Fitted by benchmarks/accuracy/persons.py."""
 _RAREST_NAME, _BY_BEARERS, _BY_SPELLING, _BY_SHARE = 4.0, 0.6, 8.0, 0.7
 _ALIAS_CLOSENESS = 0.9
