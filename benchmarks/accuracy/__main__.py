@@ -12,6 +12,7 @@ from benchmarks.accuracy import (
     linking,
     names,
     pages,
+    persons,
     review,
     screening,
 )
@@ -23,6 +24,7 @@ _MODULES = {
     "facts": facts.main,
     "screening": screening.main,
     "confidence": confidence.main,
+    "persons": persons.main,
     "review": review.main,
 }
 """Each of these can also be run as `python -m benchmarks.accuracy.PART`."""

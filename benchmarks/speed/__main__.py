@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-from benchmarks.speed import embedded, floor, scripts, streamed
+from benchmarks.speed import embedded, floor, persons, scripts, streamed
 from benchmarks.speed.rows import Material
 
 PARTS = {
@@ -22,6 +22,7 @@ PARTS = {
         streamed.cache,
         streamed.watches,
         streamed.names,
+        persons.persons,
         scripts.scripts,
         streamed.huge,
     )

@@ -60,9 +60,20 @@ def judge(edit: Edit, judgement: Judgement) -> None:
 
 
 def judge_half(edit: Edit, half: HalfJudgement) -> None:
-    """Set or withdraw this name's end of a judgement across names. No cluster changes."""
-    ties = edit.state.ties
-    others = tuple(each for each in ties.halves if each.key != half.key)
+    """Set or withdraw this name's end of a judgement across names. No cluster changes.
+
+    An `unsure` on the page that has inherited a judgement withdraws it too, as users see only that.
+    """
+    ties, parts = edit.state.ties, half.key.split("-")
+    inherited = [
+        each.key
+        for each in ties.halves
+        if each.origin and each.document == half.document and each.key.startswith(parts[0])
+    ]
+    ended = {half.key}
+    if half.verdict == "unsure" and all(each.key != half.key for each in ties.halves):
+        ended.update([key for key in inherited if parts[1] in key or parts[2] in key] or inherited)
+    others = tuple(each for each in ties.halves if each.key not in ended)
     edit.tie(replace(ties, halves=others if half.verdict == "unsure" else (*others, half)))
 
 

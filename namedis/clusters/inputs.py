@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
-from xxhash import xxh3_64_hexdigest
+from xxhash import xxh32_hexdigest
 
 from namedis.clusters.decisions import Decisions
 from namedis.evidence.features import Features
@@ -168,7 +168,9 @@ class CrossJudgement:
     def halves(self) -> list[tuple[str, HalfJudgement]]:
         """What each of the two names gets."""
         ends = sorted(zip(self.names, self.ids, strict=True))
-        key = xxh3_64_hexdigest(repr(ends).encode())
+        # By these parts, a half that has passed to another page still knows its judgement.
+        parts = (sorted(self.names), *ends)
+        key = "-".join(xxh32_hexdigest(repr(part).encode()) for part in parts)
         return [(name, HalfJudgement(self.verdict, key, id, self.by, self.at)) for name, id in ends]
 
 

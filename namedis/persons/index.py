@@ -174,7 +174,7 @@ def _entries_of_documents(state: NameState) -> Iterator[set[str]]:
 
 
 def _spellings(name: str) -> list[Search]:
-    order = f"{sound_key(name)},{_letters(name)}"
+    order = f"{sound_key(name)},{_letters(name)[:4]}"
     return [Search(SPELLING + key, order) for key in sorted(spelling_keys(name))]
 
 

@@ -26,6 +26,7 @@ def test_an_update_names_the_document_and_profiles_its_person():
     profile = cluster.pop("profile")
     assert message == {"schema": 1, "name": NAME, "epoch": 1, "version": 1, "cause": "documents"}
     assert cluster.pop("id").startswith("c-")
+    assert cluster.pop("person").startswith("p-")
     assert cluster == {
         "event": "created",
         "added": [url],

@@ -122,7 +122,10 @@ def test_an_identifier_that_one_page_gives_to_two_of_its_people_joins_nobody():
     assert len({people.clusters(name)[0].person for name in names}) == 2
 
 
-def test_judgements_across_names_outlast_their_pages_refits_and_a_saved_file(people, tmp_path):
+@pytest.mark.parametrize("withdrawn_on", ["ice1", "ice2"])
+def test_judgements_across_names_outlast_their_pages_and_a_saved_file(
+    people, tmp_path, withdrawn_on
+):
     people.same(SMITHS, "smith", "smith-ru", by="ana")
     people.different([CYRILLIC, LATIN], "ice-ru", "ice1", by="ben")
     people.delete(LATIN, "ice1")
@@ -134,7 +137,7 @@ def test_judgements_across_names_outlast_their_pages_refits_and_a_saved_file(peo
     assert found["smith"] == found["smith-ru"]
     assert found["ice2"] != found["ice-ru"] == found["ice-ru2"]
     assert "ben judged them different" in people.why([LATIN, CYRILLIC], "ice2", "ice-ru2").summary
-    people.unsure([LATIN, CYRILLIC], "ice1", "ice-ru")
+    people.unsure([LATIN, CYRILLIC], withdrawn_on, "ice-ru")
     people.unsure(SMITHS, "smith", "smith-ru")
     found = persons(people)
     assert (found["ice2"], found["smith"] != found["smith-ru"]) == (found["ice-ru"], True)

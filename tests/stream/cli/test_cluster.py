@@ -196,7 +196,7 @@ def test_watch_lines_route_the_documents_that_follow_and_people_lists_the_matche
     ]
     status, output, errors = cluster([watch, *feed], "--format=people")
     found = list(map(json.loads, output.splitlines()))
-    assert list(found[0]) == ["name", "cluster", "documents", "profile", "watches"]
+    assert list(found[0]) == ["name", "cluster", "person", "documents", "profile", "watches"]
     assert [(each["documents"], len(each["watches"])) for each in found] == [(["a"], 1), (["b"], 0)]
     assert found[0]["profile"]["facts"]["occupation"] == [
         {"value": "botanist", "documents": 1, "source": "a"}
