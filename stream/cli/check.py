@@ -7,7 +7,7 @@ from dataclasses import asdict
 from stream.cli.listing import counted, json_line
 from stream.cli.progress import track
 from stream.cli.server_options import add_server_options, server_settings
-from stream.recovery.audit import Report, audit
+from stream.recovery.audit import AuditReport, audit
 from stream.servers.kafka import connect_admin, kafka_failures
 from stream.servers.redis import redis_failures
 from stream.servers.topics import existing_topic, first_offsets
@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 1 if report.problems else 0
 
 
-def _print(report: Report) -> None:
+def _print(report: AuditReport) -> None:
     for problem in report.problems[:_LINES]:
         print(printable(f"{problem.invariant}: {problem.subject}: {problem.detail}"))
     if len(report.problems) > _LINES:

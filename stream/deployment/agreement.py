@@ -169,7 +169,7 @@ def _kafka_faults(
             yield "kafka_behind", detail
 
 
-class _Update(msgspec.Struct):
+class _Version(msgspec.Struct):
     epoch: int
     version: int
     name: str = ""
@@ -193,7 +193,7 @@ def lost_updates(store: Store, admin: Admin, servers: ServerSettings) -> Iterato
             yield Finding("redis_behind", id, f"Redis has lost writes: {lacks}. {RECOVERY}")
 
 
-def _last_updates(admin: Admin, servers: ServerSettings, kind: str) -> Iterator[_Update]:
+def _last_updates(admin: Admin, servers: ServerSettings, kind: str) -> Iterator[_Version]:
     topic = describe_topic(admin, servers.topic(kind))
     if not (used := [each for each in (retained(admin, topic) if topic else ()) if each.end]):
         return
@@ -202,4 +202,4 @@ def _last_updates(admin: Admin, servers: ServerSettings, kind: str) -> Iterator[
             for record in read_range(consumer, offsets.last(_LAST_UPDATES)):
                 # What some other program wrote here is no update.
                 with suppress(msgspec.DecodeError):
-                    yield msgspec.json.decode(record.value or b"", type=_Update)
+                    yield msgspec.json.decode(record.value or b"", type=_Version)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import starmap
 from typing import NamedTuple, Protocol
 
+from namedis.claims import read_facts
 from namedis.clusters.inputs import CrossJudgement, Decide, Delete, Unwatch, Watch, WatchJudgement
 from namedis.documents import Document
 from namedis.errors import Rejected
@@ -15,7 +16,7 @@ from namedis.pages.binary import file_format
 from namedis.routing import Nameless, Route, WatchedNames, no_name
 from stream.errors import Failure
 from stream.messages.expiry import as_expiry
-from stream.messages.incoming import Incoming, parse
+from stream.messages.incoming import Incoming, fields_of, interpret
 from stream.messages.mapping import FieldMapping
 from stream.messages.rejections import PAYLOAD_BYTES, rejection
 from stream.messages.work import Source, Work, internal_error
@@ -86,7 +87,8 @@ class Converter:
                 )
             if len(record.value or b"") > _QUICK_BYTES:
                 yield
-            name, item = parse(record.value, record.timestamp, self.mapping, nameless=True)
+            given = fields_of(record.value, self.mapping)
+            name, item = interpret(given, record.timestamp, nameless=True)
             # A rejection goes there too. A replay may end otherwise, and must be seen as a repeat.
             key = _key(name, item)
             if isinstance(item, Document):
@@ -94,6 +96,8 @@ class Converter:
             else:
                 work = self._command(name, item, record)
                 names = [*item.names] if isinstance(item, CrossJudgement) else [name] * bool(name)
+            if isinstance(item, Watch):
+                work = replace(work, unusable=read_facts(given.get("facts")).unusable)
             length = _DOCUMENT_PAYLOAD_BYTES if isinstance(item, Document) else PAYLOAD_BYTES
             payload = (record.value or b"")[:length].decode(errors="replace")
             work = replace(work, source=_source(record), payload=payload)

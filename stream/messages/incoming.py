@@ -29,11 +29,16 @@ def parse(
     The name is empty for `watch`, `unwatch`, `decide` and a judgement across names. If `nameless`,
     it may also be empty for a document and for a `delete`.
     """
+    return interpret(fields_of(raw, mapping), timestamp_ms, nameless=nameless)
+
+
+def fields_of(raw: bytes | None, mapping: FieldMapping | None) -> Record:
+    """A message, decoded and mapped. Raises `Rejected`."""
     if not raw:
         raise Rejected("invalid_json", "The message is empty.")
     record = decode(raw)
     mapping = mapping_for(record, mapping)
-    return interpret(mapping.apply(record) if mapping else record, timestamp_ms, nameless=nameless)
+    return mapping.apply(record) if mapping else record
 
 
 def interpret(record: Record, timestamp_ms: int, *, nameless: bool = False) -> tuple[str, Incoming]:

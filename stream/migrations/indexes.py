@@ -28,6 +28,9 @@ def reindex(store: Store) -> None:
         light = store.load_light(name)
         add("persons", name, name_entries(name) | tie_entries(name, light.stored.ties))
         add("unsettled", name, [name])
+        on_watches = [each.at for held in light.stored.watches.values() for each in held.judgements]
+        if times := [each.at for each in light.stored.judgements.values()] + on_watches:
+            store.client.zadd(keys.of_partition(keys.partition(name), "judged"), {name: max(times)})
         for numbers in chunked(light.ids, _PIECE):
             documents = dict(store.loader.features(name, numbers))
             add("urls", name, url_entries(name, documents))

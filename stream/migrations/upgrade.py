@@ -204,5 +204,9 @@ def _start_missing_ages(store: Store) -> None:
 def _recount(store: Store) -> None:
     writer = Writer(store.client, store.keys, store.deployment.epoch)
     for number in range(store.keys.partitions):
-        writer.counters(number, count_totals(store, number))
+        totals, key = count_totals(store, number), store.keys.of_partition(number, "counters")
+        # The first extractor had no counter of its own.
+        later = store.client.hscan_iter(key, "extractor:[2-9]")
+        totals["extractor:1"] = totals["documents"] - sum(int(count) for _, count in later)
+        writer.counters(number, totals)
     writer.flush()

@@ -21,7 +21,7 @@ from stream.store.recovery.records import NameRecord, PartitionRecord, RoutingRe
 _FIRST_LINE = re.compile(rb"namedis backup (\d+)\n")
 
 
-class Header(msgspec.Struct, frozen=True, tag="header"):
+class BackupHeader(msgspec.Struct, frozen=True, tag="header"):
     deployment: Deployment
     created: float
     """Seconds since 1970."""
@@ -36,7 +36,7 @@ class Trailer(msgspec.Struct, frozen=True, tag="trailer"):
     """A census that holds only what the operator has put in."""
 
 
-Record: TypeAlias = Header | PartitionRecord | RoutingRecord | NameRecord | Trailer
+Record: TypeAlias = BackupHeader | PartitionRecord | RoutingRecord | NameRecord | Trailer
 
 
 def write_archive(path: Path, records: Iterable[Record]) -> None:

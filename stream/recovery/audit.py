@@ -16,7 +16,7 @@ from stream.store.recovery.checks.names import NameCheck
 
 
 @dataclass(slots=True)
-class Report:
+class AuditReport:
     names: int = 0
     problems: list[Finding] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
@@ -28,11 +28,11 @@ def audit(
     admin: Admin,
     servers: ServerSettings,
     track: Callable[[Iterable[str]], Iterable[str]] = iter,
-) -> Report:
-    report = Report()
+) -> AuditReport:
+    report = AuditReport()
     if command := store.deployment.recovering:
         detail = f"A {command} is under way, or was interrupted."
-        return Report(problems=[Finding("recovering", "the deployment", detail)])
+        return AuditReport(problems=[Finding("recovering", "the deployment", detail)])
 
     def check(subject: str, look: Callable[[], Iterable[Finding]]) -> None:
         report.problems += confirmed(subject, look)

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 
 from stream.errors import Failure
-from stream.recovery.archive import Header, Record, Trailer
+from stream.recovery.archive import BackupHeader, Record, Trailer
 from stream.store.damage import DAMAGE
 from stream.store.deployment import read_deployment
 from stream.store.model import ModelStore
@@ -35,7 +35,7 @@ class Backup:
     def __iter__(self) -> Iterator[Record]:
         store = self._store
         self._check_undisturbed()
-        yield Header(store.deployment, time.time())
+        yield BackupHeader(store.deployment, time.time())
         yield from (
             read_partition(store.client, store.keys, p) for p in range(store.keys.partitions)
         )

@@ -12,7 +12,7 @@ from namedis.perplexity.census import Census
 from stream.messages.work import unpack_or_reject
 from stream.migrations.upgrade import upgrade
 from stream.migrations.work import current_work
-from stream.recovery.archive import Header, Record, Trailer
+from stream.recovery.archive import BackupHeader, Record, Trailer
 from stream.recovery.epoch_change import EpochChange, install
 from stream.servers.clients import KafkaRecord
 from stream.servers.reading import OffsetRange, read_range, retained
@@ -43,7 +43,7 @@ class Contents:
         reached: dict[int, int] = {}
         for record in records:
             match record:
-                case Header():
+                case BackupHeader():
                     deployment = record.deployment
                 case PartitionRecord():
                     partitions.append(record)

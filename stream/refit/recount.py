@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from namedis.background.model import DOCUMENTS_IN_ALL, DOCUMENTS_PER_NAME, Model, Share, sample
 from namedis.names.normal import name_hash
-from stream.store.model import Counted, ModelStore
+from stream.store.model import CountedShare, ModelStore
 from stream.store.reader import Store
 from stream.store.refits import RefitStore
 
@@ -21,7 +21,7 @@ def recount(store: Store, models: ModelStore, check_time: Callable[[], None]) ->
         forgotten, uncounted = refits.members("forgotten"), refits.members("uncounted")
         names = list(dict.fromkeys([*uncounted, *refits.due(postponed=True)]))
         stale = _stale(refits, models, names, DOCUMENTS_IN_ALL - documents)
-        changes: dict[str, Counted | None] = dict.fromkeys(forgotten)
+        changes: dict[str, CountedShare | None] = dict.fromkeys(forgotten)
         effort = 0
         for name, stays in stale.items():
             # A name that is back after a `forget` waits a cycle: it may be forgotten again
@@ -56,19 +56,19 @@ def _stale(refits: RefitStore, models: ModelStore, names: list[str], room: int) 
     return stale
 
 
-def _count(store: Store, name: str) -> Counted | None:
+def _count(store: Store, name: str) -> CountedShare | None:
     light = store.load_light(name)
     chosen = sample(light.ids, light.ids.__getitem__)
     share = Share.of(features for _, features in store.loader.features(name, chosen))
     head = light.stored.head
-    return Counted(head.born, head.revision, share) if share.documents else None
+    return CountedShare(head.born, head.revision, share) if share.documents else None
 
 
 def _next_model(
     model: Model,
     documents: int,
     models: ModelStore,
-    changes: dict[str, Counted | None],
+    changes: dict[str, CountedShare | None],
     forgotten: set[str],
 ) -> tuple[Model, int]:
     removed: list[Share] = []

@@ -8,7 +8,7 @@ from kafka import TopicPartition as TopicPartition
 Headers = Sequence[tuple[str, bytes]]
 
 
-class Position(Protocol):
+class RecordPosition(Protocol):
     """Where a message is in its topic."""
 
     @property
@@ -35,7 +35,7 @@ class Delivery(Protocol):
 
     is_done: bool
 
-    def get(self, timeout: float) -> Position: ...
+    def get(self, timeout: float) -> RecordPosition: ...
 
 
 class Producer(Protocol):
@@ -77,5 +77,5 @@ class Admin(Protocol):
     ) -> dict[TopicPartition, type[Exception]]: ...
     def list_partition_offsets(
         self, wanted: Mapping[TopicPartition, object], isolation_level: object
-    ) -> dict[TopicPartition, Position]: ...
+    ) -> dict[TopicPartition, RecordPosition]: ...
     def close(self) -> None: ...

@@ -57,10 +57,9 @@ def messages(change: Change) -> list[OutboxMessage]:
 
 
 def gains(change: Change, before: Summary, after: Summary) -> Counter[str]:
-    """What a step adds to the partition's counters. Extractor 1 had no counter of its own."""
+    """What a step adds to the partition's counters."""
     counts = Counter(f"extractor:{each.extractor}" for each in change.documents.values() if each)
     counts.subtract(f"extractor:{each.extractor}" for each in change.departed.values())
-    del counts["extractor:1"]
     counts["documents"] = after.documents - before.documents
     counts["clusters"] = after.clusters - before.clusters
     return counts

@@ -117,7 +117,6 @@ class Directory:
             return {n.removeprefix(start): v for n, v in sums.items() if n.startswith(start) and v}
 
         extractors = Counter({int(version): n for version, n in under("extractor:").items()})
-        extractors[1] = sums["documents"] - extractors.total()
         return Totals(
             names=sum(self._each("names", "zcard")),
             documents=sums["documents"],

@@ -50,7 +50,7 @@ class ModelStatus:
 
 
 @dataclass(frozen=True, slots=True)
-class Counted:
+class CountedShare:
     """A name's share, and the state of the name that it was made from."""
 
     born: int
@@ -119,7 +119,7 @@ class ModelStore:
         return [msgspec.msgpack.decode(packed, type=Share) if packed else None for packed in found]
 
     def publish(
-        self, old: Model, new: Model, documents: int, shares: Mapping[str, Counted | None]
+        self, old: Model, new: Model, documents: int, shares: Mapping[str, CountedShare | None]
     ) -> bool:
         """Replace `old` and these shares, unless another version has been published since."""
         fields: dict[str, Any] = {}

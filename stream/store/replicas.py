@@ -9,7 +9,7 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any, cast
+from typing import Any
 
 from redis import Redis, exceptions
 
@@ -50,7 +50,7 @@ class _Primary:
                 self._count(info)
             else:
                 # INFO is withheld, but WAIT counts the replicas that answer in time.
-                self._wanted = cast(int, self._node.wait(self._wanted + 1, _PROBE_MS))
+                self._wanted = self._node.wait(self._wanted + 1, _PROBE_MS)
                 self._next_look = time.monotonic() + _PROBE_SECONDS
             self.most = max(self._wanted, self.most)
         return self._wanted
@@ -104,7 +104,7 @@ class Replicas:
         primary = self._primary(node)
         for _ in range(_COMMAND_WAITS):
             wanted = primary.wanted()
-            if not wanted or (reached := cast(int, node.wait(wanted, _WAIT_MS))) >= wanted:
+            if not wanted or (reached := node.wait(wanted, _WAIT_MS)) >= wanted:
                 return
             primary.note_timeout(reached)
         raise _lagging(reached, wanted)

@@ -17,7 +17,7 @@ from stream.worker.cache import Cache
 from stream.worker.delivery import Deliveries
 from stream.worker.inputs import Rules
 from stream.worker.outages import Outage
-from stream.worker.partition import Partition
+from stream.worker.partition import WorkPartition
 from stream.worker.ports import Clock, Outgoing, TopicPartition
 
 log = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ class Assigner:
         self.topic = topics["work"].name
         self.rules = rules
         """Another thread may replace these. The next tick follows."""
-        self.partitions: dict[int, Partition] = {}
+        self.partitions: dict[int, WorkPartition] = {}
         self._store = store
         self._cache = cache
         self._redis = redis
@@ -60,7 +60,7 @@ class Assigner:
         """Start afresh with these partitions. Those that stay keep their names in the cache."""
         former, start = self.partitions, Progress(self._store.deployment.epoch)
         self.partitions = {
-            n: former.get(n) or Partition(self._store.keys, n, start) for n in numbers
+            n: former.get(n) or WorkPartition(self._store.keys, n, start) for n in numbers
         }
         self._deliveries.clear()
         for number, partition in former.items():
@@ -90,7 +90,7 @@ class Assigner:
                     break
         return batches
 
-    def open(self, partition: Partition, committed: Commit) -> None:
+    def open(self, partition: WorkPartition, committed: Commit) -> None:
         """Take a partition up where Redis has it. Fails if that is behind what Kafka knows."""
         known, store = partition.progress, self._store
         offset = max(known.offset, committed.offset, partition.first_offset)

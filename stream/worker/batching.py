@@ -16,7 +16,7 @@ from stream.worker.applying import Applier
 from stream.worker.cache import Cache
 from stream.worker.inputs import BatchInputs, Rules
 from stream.worker.outages import Outage
-from stream.worker.partition import Partition, SlowJob
+from stream.worker.partition import SlowJob, WorkPartition
 from stream.worker.ports import Clock
 from stream.worker.position import Position
 
@@ -48,7 +48,7 @@ class Batcher:
         self._slow_names = ThreadPoolExecutor(2, "slow-names")
         self.load_turns = LoadTurns()
 
-    def next_batch(self, partition: Partition, rules: Rules, deadline: float) -> Applier:
+    def next_batch(self, partition: WorkPartition, rules: Rules, deadline: float) -> Applier:
         """The batch may be empty. Its names are out of the cache until it is written."""
         job, works = partition.job, partition.next_records()
         if job and job.result.done():
@@ -70,7 +70,9 @@ class Batcher:
                 self._start_slow_job(partition, rules, works)
         return applier
 
-    def _start_slow_job(self, partition: Partition, rules: Rules, works: Sequence[Work]) -> None:
+    def _start_slow_job(
+        self, partition: WorkPartition, rules: Rules, works: Sequence[Work]
+    ) -> None:
         name, start = works[0].name, partition.progress
         own = list(takewhile(lambda work: work.name == name, works))
         applier = self._applier(partition, Position(start), rules, own)
@@ -90,7 +92,7 @@ class Batcher:
         job.result.add_done_callback(lambda _: self._wake())
 
     def _applier(
-        self, partition: Partition, position: Position, rules: Rules, wanted: Sequence[Work]
+        self, partition: WorkPartition, position: Position, rules: Rules, wanted: Sequence[Work]
     ) -> Applier:
         names = self._cache.take({work.name for work in wanted})
         inputs = BatchInputs(self._store, self._redis, rules, names)

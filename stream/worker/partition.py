@@ -31,7 +31,7 @@ class SlowJob:
     result: Future[Applier] = field(default_factory=Future)
 
 
-class Partition:
+class WorkPartition:
     """The partition's progress in Redis, and the fetched records that lie past it."""
 
     def __init__(self, keys: Keys, number: int, progress: Progress) -> None:

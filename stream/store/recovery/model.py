@@ -10,7 +10,7 @@ from namedis.clusters.state import NameState
 from namedis.names.normal import name_hash
 from namedis.perplexity.census import Census
 from stream.store.keys import Keys
-from stream.store.model import Counted, ModelStore
+from stream.store.model import CountedShare, ModelStore
 from stream.store.refits import RefitStore
 
 _SHARES_A_CALL = 200
@@ -34,13 +34,13 @@ class Recount:
     """Takes the names as they are restored, and publishes their model."""
 
     def __init__(self) -> None:
-        self._shares: list[tuple[str, Counted]] = []
+        self._shares: list[tuple[str, CountedShare]] = []
         self._documents = 0
 
     def add(self, state: NameState) -> None:
         if self._documents < DOCUMENTS_IN_ALL:
             share = Share.of(state.documents.values())
-            counted = Counted(state.head.born, state.head.revision, share)
+            counted = CountedShare(state.head.born, state.head.revision, share)
             self._shares.append((name_hash(state.name), counted))
             self._documents += share.documents
 

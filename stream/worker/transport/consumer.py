@@ -19,7 +19,7 @@ from faust.types import TP, ConsumerMessage
 
 from stream.servers.topics import Commit
 from stream.worker.ports import TopicPartition
-from stream.worker.transport.inbox import Inbox
+from stream.worker.transport.inbox import RecordInbox
 from stream.worker.transport.unpacking import bound_unpacking
 
 # A dead worker's partitions move after the session, one heartbeat and the rebalance itself.
@@ -55,7 +55,7 @@ class _Listener(driver.ConsumerRebalanceListener):
 class _Thread(driver.AIOKafkaConsumerThread):
     """Fetches, commits and sends heartbeats, however busy the agents are."""
 
-    inbox: Inbox
+    inbox: RecordInbox
     arrived: asyncio.Event
     chores: asyncio.Future[Any] | None = None
     _fetching: asyncio.Task[None] | None = None
@@ -203,7 +203,7 @@ class InboxConsumer(driver.Consumer):
     _thread: _Thread
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
-        self.inbox = Inbox()
+        self.inbox = RecordInbox()
         self._arrived, self._expected = asyncio.Event(), asyncio.Event()
         super().__init__(*arguments, **options)
 

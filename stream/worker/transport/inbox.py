@@ -27,7 +27,7 @@ class _Queue:
     moved_at: float = 0
 
 
-class Inbox:
+class RecordInbox:
     """The consumer's thread fills it, and the loop's thread empties it."""
 
     def __init__(self) -> None:

@@ -5,7 +5,7 @@ import pytest
 from stream.servers.topics import Commit
 from stream.worker.ports import TopicPartition
 from stream.worker.transport import inbox as module
-from stream.worker.transport.inbox import Inbox
+from stream.worker.transport.inbox import RecordInbox
 
 PAGES, WORK = TopicPartition("documents", 0), TopicPartition("work", 0)
 
@@ -16,7 +16,7 @@ def records(*offsets, size=10):
 
 @pytest.fixture
 def inbox():
-    inbox = Inbox()
+    inbox = RecordInbox()
     inbox.assign([PAGES, WORK])
     return inbox
 
@@ -45,7 +45,7 @@ def test_an_ack_for_an_earlier_assignment_commits_nothing(inbox):
 
 def test_large_pages_stop_their_own_fetching_and_not_that_of_work(monkeypatch):
     monkeypatch.setattr(module, "_STANDSTILL", 3600)
-    inbox, pages = Inbox(), [TopicPartition("documents", number) for number in range(10)]
+    inbox, pages = RecordInbox(), [TopicPartition("documents", number) for number in range(10)]
     inbox.assign([*pages, WORK])
     inbox.put({partition: records(0, size=8 << 20) for partition in pages[:2]})
     assert inbox.with_room() == [WORK]
@@ -55,7 +55,7 @@ def test_large_pages_stop_their_own_fetching_and_not_that_of_work(monkeypatch):
 
 def test_partitions_that_stand_still_do_not_keep_out_the_one_that_they_wait_for(monkeypatch):
     monkeypatch.setattr(module, "_STANDSTILL", -1)
-    inbox, pages = Inbox(), [TopicPartition("documents", number) for number in range(3)]
+    inbox, pages = RecordInbox(), [TopicPartition("documents", number) for number in range(3)]
     inbox.assign(pages)
     inbox.put({partition: records(0, size=8 << 20) for partition in pages[:2]})
     assert inbox.with_room() == pages[2:]

@@ -78,6 +78,12 @@ def test_a_judgement_sent_right_after_its_watch_does_not_overtake_it(deployment,
     assert store.watches.pending([stored, changed]) == [changed]
 
 
+def test_a_watchs_unusable_fact_is_left_out_and_counted(deployment, apply):
+    apply(watch("w", NAME, OTHER) | {"facts": {"born": "soon", "place": "Leeds"}})
+    assert [each.facts for each in deployment.store.watches] == [{"place": ("Leeds",)}]
+    assert deployment.store.directory.totals().unusable == {"facts.born": 1}
+
+
 def test_unwatch_and_forget_leave_no_name_and_no_id(deployment, apply):
     apply(watch("quillwort", NAME, OTHER))
     apply(article("stonecrop", NAME, OTHER))
