@@ -16,6 +16,7 @@ from namedis.names.sounds import (
     near_keys,
     same_initial,
     script_of,
+    word_closeness,
     word_key,
 )
 from namedis.names.spelling import spelling
@@ -25,8 +26,8 @@ LEAST_CLOSENESS = 0.78
 BY_INITIAL = 0.7
 """The closeness of a name with only an initial to the name in full."""
 
-_LOOSEST = {False: 0.84, True: 0.96}
-"""The closeness that a nickname needs, in another script and in its own."""
+_LOOSEST_NICKNAME = {LATIN: 0.96, "hebrew": 0.93, "arabic": 0.97}
+"""The closeness that a Latin nickname needs in the scripts where short words soon come close."""
 _CASES = SCRIPTS | of_languages(["pl"])
 
 
@@ -95,6 +96,11 @@ def together(given: Fit, surname: Fit) -> float:
 
 def surname_fit(reading: Reading, expected: str, written: str, allowed: int) -> Fit:
     """How well a word spells a word of the surname."""
+    if "\u05d0" <= written < "\u0700" and script_of(expected) != script_of(written):
+        # Only the first word of a name has a preposition attached.
+        forms = (written, written.removeprefix("ال"))
+        closeness = max(word_closeness(expected, form) for form in forms if form)
+        return Fit(closeness, SAME) if closeness else NO_FIT
     exact = not reading.respelt and script_of(expected) == script_of(written) == LATIN
     if exact or len(written) == 1:
         cases = agreement(spelling(expected), spelling(written))
@@ -104,22 +110,21 @@ def surname_fit(reading: Reading, expected: str, written: str, allowed: int) -> 
 
 def given_fit(reading: Reading, written: str, allowed: int) -> Fit:
     """How well a word spells the given name, or one of the words that stand for it."""
-    best = NO_FIT
-    if allowed == SCRIPTS and written.isascii() and reading.joined_given.isascii():
+    best, given, script = NO_FIT, reading.joined_given, script_of(written)
+    if allowed == SCRIPTS and written.isascii() and given.isascii():
         # A short cut for most words of most pages.
         keys = _near_keys(tuple(reading.givens), reading.romanised)
         if near_key(written)[reading.romanised] not in keys:
             return best
-    same_script = script_of(written) == script_of(reading.joined_given) == LATIN
+    if given.isascii() and "ال" in written[:3] and "l" not in given[:3]:
+        # Most Arabic nouns have the article, and few given names.
+        return best
+    loosest = _LOOSEST_NICKNAME.get(script, 0.84) if given.isascii() else 0.84
     for word, share in reading.givens.items():
-        if share <= best.closeness:
-            continue
-        found = fit(word, written, allowed, reading.romanised)
-        # A nickname that is also spelt loosely is too far from the name.
-        if found.closeness * share > best.closeness and (
-            share == 1 or found.closeness > _LOOSEST[same_script]
-        ):
-            best = Fit(found.closeness * share, found.cases)
+        if share > best.closeness:
+            found = fit(word, written, allowed, reading.romanised)
+            if share > 0.9 or found.closeness > loosest:
+                best = max(best, Fit(found.closeness * share, found.cases))
     return best
 
 

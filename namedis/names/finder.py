@@ -9,9 +9,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from namedis.names.coincidence import is_coincidence
 from namedis.names.comparison import given_fit, together
 from namedis.names.forms import make_form
-from namedis.names.given import has_feminine
+from namedis.names.gender import is_a_woman, may_be_a_woman
 from namedis.names.grammar import (
     FULL,
     Mention,
@@ -21,7 +22,7 @@ from namedis.names.grammar import (
     suffixes_after,
 )
 from namedis.names.index import KeyedPage, NameIndex, keyed_page
-from namedis.names.inflection import SAME, Fit, fit, root
+from namedis.names.inflection import fit, root
 from namedis.names.normal import normalise_name
 from namedis.names.page_words import PageWords
 from namedis.names.pattern import Pattern, Reading, pattern_of, surname_roots
@@ -36,12 +37,9 @@ _AFTER_FIRST = {"a": "ae", "o": "e", "u": "e", "d": "j"}
 """Second letters that a spelling leaves out, as the e of "Oezil"."""
 _HOMOPHONES = 0.85
 """The closeness of a name to Chinese characters that are read as it."""
-_FEMININE_VERB = re.compile(r"(?:, [^,.]{1,80},)?(?: [а-яіїє]+[ео])? [а-яіїє]+ла(?:сь|ся)?\b")
+_SURE = 0.88
+"""The closeness that a name of one word needs."""
 _BROKEN_WORD = re.compile(r"-[ \r]?[\n\f]")
-_SHE, _HE = (
-    re.compile(r"\b(?:[Оо]на|[Вв]она)\b"),
-    re.compile(r"\b(?:[Оо]н|[Вв]ін|[Ее]го|[Йй]ого)\b"),
-)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -131,7 +129,7 @@ def is_named_at(page: KeyedPage, name: str, spot: int | WordPair) -> bool | None
             if _pair_closeness(reading, spot):
                 return True
         elif (mention := mention_at(page.words, reading, spot)) and mention.kind:
-            return None if _may_be_a_woman(page.words, reading, mention) else True
+            return None if may_be_a_woman(page.words, reading, mention) else True
     return False
 
 
@@ -200,7 +198,7 @@ def _collected(words: PageWords, pattern: Pattern, by_sound: Collection[int]) ->
     for number, reading in enumerate(pattern.readings):
         places = _starting_with(words, surname_roots(reading.surnames))
         mentions = dict(_mentions(words, reading, sorted({*places, *by_sound})))
-        if _is_a_woman(words, reading, mentions):
+        if is_a_woman(words, reading, mentions.values()):
             continue
         in_full = {
             root(words.spelt(place))[:4] for place, mention in mentions.items() if mention.kind
@@ -228,34 +226,6 @@ def _mentions(
             yield place, mention
 
 
-def _may_be_a_woman(words: PageWords, reading: Reading, mention: Mention) -> bool:
-    if not mention.may_be_feminine or not words.spelt(mention.last).endswith(("ова", "ева", "ина")):
-        return False
-    return words.spelt(mention.given[-1])[-1] in "ая" and has_feminine(reading.joined_given)
-
-
-def _is_a_woman(words: PageWords, reading: Reading, mentions: dict[int, Mention]) -> bool:
-    """Whether "Валентина Жарковина" is a woman here, and not the genitive of Valentin's name."""
-    doubtful = [
-        mention for mention in mentions.values() if _may_be_a_woman(words, reading, mention)
-    ]
-    if not doubtful:
-        return False
-    stem = words.written(doubtful[0].last)[:-1]
-    endings = set(re.findall(rf"\b{re.escape(stem)}(\w*)", words.text))
-    if not endings.isdisjoint(("", "ым", "им", "е")):
-        return False
-    pronouns = len(_SHE.findall(words.text)) - len(_HE.findall(words.text))
-    for mention in doubtful:
-        # After a feminine noun, as in "фирма Ивана Петрова получила", the verb is the noun's.
-        subject = (
-            not words.joined(mention.first - 1) or words.spelt(mention.first - 1)[-1] not in "аяь"
-        )
-        if _FEMININE_VERB.match(words.text, words.ends[mention.last]) and (subject or pronouns > 0):
-            return True
-    return not endings.isdisjoint(("ой", "ої", "ій", "ою"))
-
-
 def _unspaced(page: KeyedPage, name: str, pattern: Pattern) -> dict[tuple[int, int], float]:
     """The offsets and closeness of each mention in a script without spaces."""
     text, found = page.words.text, dict[tuple[int, int], float]()
@@ -272,25 +242,42 @@ def _unspaced(page: KeyedPage, name: str, pattern: Pattern) -> dict[tuple[int, i
 
 
 def _pair_closeness(reading: Reading, pair: WordPair) -> float:
+    """How closely two words in a syllabic script spell a name that is in another script."""
     script = script_of(pair.surname)
     if bool(pair.given) != bool(reading.given) or script == script_of(reading.plain or "a"):
         return 0.0
     ways = ["".join(way.words) for way in reading.surnames if not way.partial]
-    native = (len(pair.surname) == 1 and pair.end - pair.start <= 3) or script == "han"
-    if native:
-        surname = Fit(1.0, SAME) if pair.surname in ways else Fit(0.0, 0)
-    else:
-        surname = max(fit(way, pair.surname, 0) for way in ways)
+    if pair.unspaced:
+        return _eastern_closeness(reading, ways, pair)
+    surname = max(fit(way, pair.surname, 0) for way in ways)
     if not pair.given:
-        return surname.closeness if surname.closeness >= 0.88 else 0.0
-    given = given_fit(reading, pair.given, 0)
-    if script == "han":
-        return _HOMOPHONES * surname.closeness * (given.closeness >= 0.99)
-    own = (*reading.inner, *(word for way in reading.surnames for word in way.words[:-1]))
+        sure = surname.closeness >= _SURE and not is_coincidence(
+            "", pair.surname, surname.closeness
+        )
+        return surname.closeness * sure
+    own = (
+        *reading.inner,
+        *reading.given[1:],
+        *(w for way in reading.surnames for w in way.words[:-1]),
+    )
     if not all(any(_stands_for(word, each) for word in own) for each in pair.middle):
         return 0.0
-    close = together(given, surname)
-    return close if close >= (0.92 if native else 0.8 + 0.04 * pair.common) else 0.0
+    givens = (pair.given, pair.given + "".join(pair.middle[:1]))
+    close = together(max(given_fit(reading, each, 0) for each in givens), surname)
+    return 0.0 if is_coincidence(pair.given, pair.surname, close, reading.known) else close
+
+
+def _eastern_closeness(reading: Reading, ways: list[str], pair: WordPair) -> float:
+    """Of a Chinese or Korean name. Their syllables are short, so a small difference counts."""
+    given = given_fit(reading, pair.given, 0).closeness
+    if script_of(pair.surname) == "han":
+        return _HOMOPHONES * (pair.surname in ways and given >= 0.99)
+    if pair.surname in ways:
+        return (1 + given) / 2 if given >= 0.82 else 0.0
+    if not any(script_of(way) == "han" for way in ways):
+        return 0.0
+    close = min(given, fit(ways[0], pair.surname, 0).closeness)
+    return close if close >= 0.8 else 0.0
 
 
 def _stands_for(word: str, written: str) -> bool:

@@ -54,7 +54,11 @@ def other_forms(given: str) -> frozenset[str]:
 def is_arabic(word: str) -> bool:
     """Whether a word in Latin letters is a given name from the Arabic script."""
     known = word in listed("given_names", "arabic spellings")
-    return known or word.startswith("abd") or word.endswith(("ullah", "uddin", "eddin"))
+    return (
+        known
+        or word.startswith("abd")
+        or word.endswith(("ullah", "uddin", "eddin", "eddine", "aldin"))
+    )
 
 
 def is_western(given: str) -> bool:
@@ -68,15 +72,6 @@ def are_different(one: str, other: str) -> bool:
     if not (is_given_name(one) and is_given_name(other) and script_of(one) == script_of(other)):
         return False
     return word_closeness(one, other) < _LISTED_AS
-
-
-@lru_cache(maxsize=1024)
-def has_feminine(given: str) -> bool:
-    """Whether the genitive of this man's name is a woman's name, as Valentina is of Valentin."""
-    names = listed("given_names", "with a feminine")
-    return any(
-        word_closeness(name, each) >= 0.9 for name in names for each in (given, *other_names(given))
-    )
 
 
 def _rows_of(given: str) -> list[_Row]:

@@ -8,6 +8,7 @@ import re
 
 import msgspec
 
+from namedis.names.coincidence import is_coincidence, rarity_of
 from namedis.names.comparison import BY_INITIAL, given_fit, surname_fit, together
 from namedis.names.given import is_arabic, is_given_name
 from namedis.names.inflection import NO_FIT, SAME, Fit, agreement, fit, is_ending, is_masculine
@@ -41,15 +42,13 @@ _IN_A_COUPLE, _FIRST_SURNAME, _UNKNOWN_MIDDLE = 0.85, 0.9, 0.9
 """What is left of a mention's closeness in each of these doubtful forms."""
 _TELLING_WORD = 120
 """The rarity from which a name of one word says who is meant. "Major" and "Tiger" do not."""
-_COMMON_PAIR = 175
-"""The sum of two rarities from which the words meet by chance once in ten million."""
 _TURNED = 0.86
 """The closeness that a name needs in turned order, where more pairs of words come close to it."""
 _SON_OF = ("bin", "ibn", "bint", "binti", "بن", "ابن", "بنت")
 _BEFORE_GIVEN = {"jr", "sr", "dr", "prof", "mr", "mrs", "ms", "rev", "sir"}
-_AND, _NAMED_BEFORE, _NAMED_AFTER = (
+_AND, _NAMED_BEFORE, _NAMED_BETWEEN, _NAMED_AFTER = (
     frozenset(map(spelling, listed("titles", heading)))
-    for heading in ("and", "named after, before", "named after, after")
+    for heading in ("and", "named after, before", "named after, between", "named after, after")
 )
 _ABBREVIATIONS = TITLES | {suffix for suffix in SUFFIXES if len(suffix) > 2}
 _PATRONYMIC_STEMS = tuple({spelling(ending).rstrip("аa") for ending in PATRONYMIC_ENDINGS})
@@ -76,8 +75,8 @@ class Mention(msgspec.Struct, frozen=True, gc=False):
     """The middle names and initials."""
     spelt_out: bool = True
     """If not, each letter of `given` is an initial."""
-    may_be_feminine: bool = False
-    """It is a man's name only if both words are in the genitive."""
+    inflected: bool = False
+    """The given name has a case ending."""
 
 
 class _Surname(msgspec.Struct, frozen=True, gc=False):
@@ -250,7 +249,9 @@ def _one_word(words: PageWords, surname: _Surname) -> Mention | None:
     """A name of one word is meant only if the word is rare, and is no part of a longer name."""
     first, last, closeness = surname.first, surname.last, surname.fit.closeness
     written, word = words.written(last), words.spelt(last)
-    if closeness < 1 and (closeness < 0.88 or len(word) < 5):
+    if closeness < 1 and (
+        closeness < 0.88 or len(word) < 5 or is_coincidence("", written, closeness)
+    ):
         return None
     common = words.rarities[last] < _TELLING_WORD or is_given_name(word) or word in TITLES
     longer = words.joined(last) and words.is_proper(last + 1) and words.is_given(last + 1)
@@ -262,23 +263,36 @@ def _one_word(words: PageWords, surname: _Surname) -> Mention | None:
 
 def _is_named_after(words: PageWords, mention: Mention) -> bool:
     """Whether the words are the name of a street, a building or a prize."""
-    before, after = mention.first - 1, mention.last + 1
-    if words.gap(mention.last) >= SPACE and words.spelt(after) in _NAMED_AFTER:
-        between = words.between(mention.last)
-        # In a headline every word has a capital, and in "Novak University of Ulm" a comma is lost.
-        goes_on = words.joined(after) and words.spelt(after + 1) in ("of", "to", "in", "on")
-        goes_on = goes_on and words.spelt(after) in ("university", "college", "school", "way")
-        if between in (" ", "-") and words.is_proper(after) and not goes_on:
-            return True
-    while before > 0 and words.spelt(before) in TITLES and words.joined(before):
-        before -= 1
-    if before < 0 or (word := words.spelt(before)) not in _NAMED_BEFORE:
+    return _has_head_after(words, mention.last) or _has_head_before(words, mention.first)
+
+
+def _has_head_after(words: PageWords, last: int) -> bool:
+    """Sarah Jones Road, Sarah Jones High School."""
+    if last + 1 >= words.count or words.between(last) not in (" ", "-"):
         return False
-    # Without their full stop, the short ones are ordinary words.
-    shortened = len(word) < 3 or word == "вул"
-    return words.between(before) in (
-        (". ", ".") if shortened else (" ", ". ") if word == "avda" else (" ",)
-    )
+    for place in range(last + 1, last + 2 + 2 * (words.spelt(last + 1) in _NAMED_BETWEEN)):
+        if not (words.joined(place - 1) and words.text[words.starts[place]].isupper()):
+            return False
+        if (word := words.spelt(place)) in _NAMED_AFTER:
+            # "Sarah Jones University of Ulm" has lost a comma.
+            goes_on = words.joined(place) and words.spelt(place + 1) in ("of", "to")
+            return not (goes_on and word in ("university", "college", "school", "way"))
+    return False
+
+
+def _has_head_before(words: PageWords, first: int) -> bool:
+    """Avenida João Silva, ul. Prof. Jana Nowaka."""
+    before = first - 1
+    while before > max(first - _MOST_AFFIXES, 0) and words.spelt(before) in TITLES:
+        before -= 1
+    if before < 0 or words.between(before) not in (" ", ". ", "."):
+        return False
+    word = words.spelt(before)
+    if word == "via":
+        return words.layout.language == "it" or (before > 0 and words.spelt(before - 1) == "in")
+    # The short ones are ordinary words without a full stop, and the others end a sentence with it.
+    shortened = len(word) < 3 or word in ("вул", "avda")
+    return word in _NAMED_BEFORE and words.dotted(before) == shortened
 
 
 # The given name
@@ -302,14 +316,13 @@ def _given_first(words: PageWords, reading: Reading, surname: _Surname) -> Menti
             return None
         middle = tuple(p for p in range(end, first) if p not in aside) if end else ()
         if end and _are_middle_names(words, reading, middle):
-            if _are_plain_words(words, place, last, closeness):
+            if _are_plain_words(words, reading, range(place, end), surname, closeness):
                 return Mention(SURNAME_ALONE, place, last) if closeness == 1 else None
             middle = tuple(p for p in middle if not words.is_child_of(p))
             closeness *= _UNKNOWN_MIDDLE ** sum(_is_unknown(words, reading, p) for p in middle)
-            feminine = SAME not in (cases, surname.fit.cases) and is_masculine(
-                cases & surname.fit.cases
+            return Mention(
+                FULL, place, last, closeness, range(place, end), middle, True, cases != SAME
             )
-            return Mention(FULL, place, last, closeness, range(place, end), middle, True, feminine)
         lower = words.written(place).islower() and place not in aside
         if lower and not _may_be_lower_case(words, reading, place, last):
             return None
@@ -329,7 +342,11 @@ def _surname_first(words: PageWords, reading: Reading, surname: _Surname) -> Men
         words.gap(last) == SPACE and words.joined(start) and words.spelt(start) in reading.inner
     )
     end, closeness, _ = _given_at(words, reading, range(start + inside, words.count), surname)
-    if closeness < _TURNED or _are_plain_words(words, start + inside, last, closeness):
+    if closeness < _TURNED or _are_plain_words(
+        words, reading, range(start + inside, end), surname, closeness
+    ):
+        return None
+    if closeness < 1 and not words.has_case(last) and words.gap(last) != COMMA:
         return None
     stop = _end_of_middle_names(words, reading, end)
     surname_follows = words.joined(stop - 1) and words.is_proper(stop)
@@ -361,45 +378,34 @@ def _may_be_given(words: PageWords, reading: Reading, place: int, middle: range)
 
 def _in_a_couple(words: PageWords, reading: Reading, surname: _Surname) -> Mention | None:
     """Gordon and Maureen Pellingham; but not Paul Gordon and Maureen Pellingham."""
-    partner, place = surname.first - 1, surname.first - 2
-    if (
-        place < 0
-        or reading.initial_only
-        or not (words.joined(partner) and words.is_proper(partner))
-    ):
+    partner = surname.first - 1
+    if partner < 1 or reading.initial_only or not words.joined(partner):
         return None
+    place = partner - 1
     if words.between(place).strip() != "&":
+        conjunction = words.written(place).islower() and words.spelt(place) in _AND
         place -= 1
-        if place < 0 or words.spelt(place + 1) not in _AND or not words.joined(place + 1):
+        if not (conjunction and words.gap(place) == words.gap(place + 1) == SPACE):
             return None
-        if words.gap(place) != SPACE or words.written(place + 1) not in (
-            words.spelt(place + 1),
-            "és",
-            "şi",
-            "și",
-            "і",
-            "й",
-            "και",
-        ):
-            return None
-    if not words.is_given(partner) or not words.is_proper(place):
+    if not (words.is_proper(place) and words.is_proper(partner) and words.is_given(partner)):
         return None
     end, closeness, _ = _given_at(words, reading, range(place, place + 1), surname, coupled=True)
-    # A given name or a title before the word shows that it is a surname. A German noun does not.
-    before = words.spelt(place - 1) if words.joined(place - 1) else ""
-    is_surname = (
-        before in TITLES
-        or is_given_name(before)
-        or (len(before) == 1 and words.is_initial(place - 1))
-    )
-    is_surname |= (
-        words.follows_a_name(place)
-        and words.is_given(place - 1)
-        and words.spelt(place + 1) != "und"
-    )
-    if not end or is_surname or _is_in_another_name(words, place, surname.last):
+    if not end or _is_a_surname(words, place) or _is_in_another_name(words, place, surname.last):
         return None
     return Mention(FULL, place, surname.last, closeness * _IN_A_COUPLE, range(place, end))
+
+
+def _is_a_surname(words: PageWords, place: int) -> bool:
+    """A title or a given name before a word shows that, but not any capitalised word."""
+    if not words.joined(place - 1):
+        return False
+    before = words.spelt(place - 1)
+    if before in TITLES or words.is_initial(place - 1):
+        return True
+    by_grammar = not words.joined(place - 2) or words.spelt(place + 1) == "und"
+    return words.follows_a_name(place) and words.is_given(
+        place - 1, 255 if by_grammar else _TELLING_WORD
+    )
 
 
 def _is_in_another_name(words: PageWords, given: int, surname: int) -> bool:
@@ -464,9 +470,14 @@ def _given_fit(words: PageWords, reading: Reading, places: range, surname: _Surn
     return found if found.closeness >= (0.7 if broken else 0.85) else NO_FIT
 
 
+def _is_mans_case(words: PageWords, given: Fit) -> bool:
+    """Whether a word is the given name only as a man's, and with an ending."""
+    return given.cases != SAME and is_masculine(given.cases & words.cases)
+
+
 def _is_a_womans(words: PageWords, place: int, given: Fit, surname: _Surname) -> bool:
     """Aleksandra Nowak is no case of Aleksander Nowak, whose surname would have an ending too."""
-    if given.cases == SAME or not is_masculine(given.cases) or words.spelt(place)[-1] not in "aа":
+    if not _is_mans_case(words, given) or words.spelt(place)[-1] not in "aа":
         return False
     return words.is_caseless or (
         surname.fit.cases == SAME and words.spelt(surname.last)[-1] not in "aeiouyаеиоуяюй"
@@ -490,22 +501,21 @@ def _end_of_any_given(words: PageWords, room: range) -> int:
     return place + 1 + (place + 1 in room and words.text[words.ends[place]] == "-")
 
 
-def _are_plain_words(words: PageWords, given: int, surname: int, closeness: float) -> bool:
+def _are_plain_words(
+    words: PageWords, reading: Reading, given: range, surname: _Surname, closeness: float
+) -> bool:
     """Whether the two are ordinary words: "the mark price", or any in a script with no capitals."""
-    rarities = words.rarities[given], words.rarities[surname]
-    first, second = words.written(given), words.written(surname)
-    if second.lower() == second.upper():
-        # Two words of a script without vowels are soon close to some name, if they are common.
-        doubtful = closeness < 1 and not is_given_name(spelling(first))
-        return doubtful and sum(rarities) < _COMMON_PAIR + 500 * max(0.9 - closeness, 0)
-    lower = [
-        p for p in (given, surname) if words.written(p).islower() and words.gap(p - 1) != HYPHEN
-    ]
-    if lower and closeness < 1:
-        return True
-    if not lower or words.text.islower():
+    places = (given.start, surname.last)
+    if not words.has_case(surname.last):
+        whole = words.run_together(surname.first, surname.last + 1)
+        return is_coincidence(
+            words.run_together(given.start, given.stop), whole, closeness, reading.known
+        )
+    if not any(words.written(p).islower() and words.gap(p - 1) != HYPHEN for p in places):
         return False
-    return STOP in rarities or max(rarities) < UNCOMMON
+    rarities = [words.rarities[place] for place in places]
+    ordinary = STOP in rarities or max(rarities) < UNCOMMON
+    return closeness < 1 or (ordinary and not words.is_lower_case)
 
 
 def _is_father(words: PageWords, reading: Reading, given: int) -> bool:
@@ -595,7 +605,7 @@ def _is_unknown(words: PageWords, reading: Reading, place: int) -> bool:
 
 def _is_own_middle_name(words: PageWords, reading: Reading, place: int) -> bool:
     """Whether the word is a middle name of the name's, or half of one, in another spelling."""
-    if not reading.middle:
+    if not reading.inner:
         return False
     spans = [(place, place + 1), (place, place + 2), (place - 1, place + 1)]
     written = [words.run_together(*span) for span in spans]
@@ -614,8 +624,8 @@ def _is_own_middle_name(words: PageWords, reading: Reading, place: int) -> bool:
 
 def _may_be_middle_name(words: PageWords, place: int) -> bool:
     written, word = words.written(place), words.spelt(place)
-    if written.lower() == written.upper():
-        rare = words.rarities[place] >= _TELLING_WORD and written.isalpha()
+    if not words.has_case(place):
+        rare = rarity_of(written) >= RARE_SURNAME and written.isalpha() and len(written) > 2
         return rare or is_given_name(word) or words.spelt(place - 1) in PARTICLES
     if written.islower():
         ending = word in listed("titles", "after a father's name")

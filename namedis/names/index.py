@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
+from namedis.names.coincidence import LEAST_RARITY, rarity_of
 from namedis.names.grammar import MAX_BEFORE_SURNAME
 from namedis.names.inflection import SAME, SCRIPTS, agreement, base_forms, fit
 from namedis.names.page_words import RARE_SURNAME, UNCOMMON, PageWords
@@ -23,6 +24,7 @@ from namedis.names.pattern import Pattern
 from namedis.names.sounds import LATIN, far_keys, initial_keys, near_key, near_keys, script_of
 from namedis.names.spelling import spelling
 from namedis.names.unspaced import WordPair, word_pairs
+from namedis.names.words import CHILD_OF, PARTICLES, listed
 from namedis.pages.layout import Layout
 from namedis.pages.page import BLOCK
 from namedis.text.characters import LOWER, code_points
@@ -31,12 +33,23 @@ from namedis.text.tokens import term_hash
 
 _Places, _Hashes = NDArray[np.intp], NDArray[np.uint64]
 
-_FIRST_WITHOUT_CAPITALS, _ARABIC = 0x0590, range(0x0620, 0x0700)
+_FIRST_WITHOUT_CAPITALS = 0x0590
 _JOINS = np.isin(np.arange(0x2020), list(map(ord, "-‐‑'’׳._+")))
 _ENDS_A_NAME = np.isin(np.arange(256), list(b",;:|\f"))
 _FEW_CAPITALS = 0.02
 _MAX_PARTICLES = 2
 _SHORT_WORD = 4
+_MIDDLE_NAME = 115
+_INNER = PARTICLES | CHILD_OF | listed("titles", "compounds") | {"דה", "פון", "ואן"}
+_OPENS_A_WHOLE = np.array(
+    [
+        term_hash(word)
+        for word in ("abd", "abdul", "abdel", "abdal", "abdur", "abdoul", "عبد", "ابو")
+    ]
+)
+_ENDS_A_WHOLE = np.array(
+    [term_hash(word) for word in (*listed("titles", "compounds"), "زاده", "الرحمن", "الحق")]
+)
 _CONTEXT = 80
 _INSIDE = np.array(
     [term_hash(word) for word in ("and", "the", "y", "e", "i", "a", "o", "in", "do", "d")]
@@ -116,7 +129,7 @@ class KeyedPage:
         tokens = words.layout.tokens
         bounds = (edges.take(places).tolist() for edges in (tokens.starts, tokens.ends))
         written = list(map(words.text.__getitem__, map(slice, *bounds)))
-        wholes = list(_wholes(words, places, written))
+        wholes = list(_wholes(words, places))
         written += [word for _, word in wholes]
         in_pairs = chain.from_iterable(pair[:2] for pair in self.pairs)
         distinct = list(dict.fromkeys(chain([""], written, in_pairs)))
@@ -161,6 +174,36 @@ class KeyedPage:
             table = np.array([(number[pair.surname], number[pair.given]) for pair in self.pairs])
             for batch in _batches(listed[table[:, 0]].nonzero()[0]):
                 yield _Neighbours(table[batch, 0], table[batch, 1], -1 - batch, 0 * batch)
+
+    def by_ear(self, near: _Neighbours) -> _Neighbours:
+        """Those of the pairs that may be a name in another script, if they have no capitals."""
+        rarities, middles, may_turn = self._without_capitals
+        spots = np.maximum(near.spots, 0)
+        kept = rarities[near.surnames] + rarities[near.givens] >= LEAST_RARITY
+        kept &= (near.distances <= 1 + middles[spots]) & ((near.distances >= 0) | may_turn[spots])
+        return _Neighbours(*(column[kept | (near.spots < 0)] for column in near))
+
+    @cached_property
+    def _without_capitals(self) -> tuple[_Places, _Places, NDArray[np.bool_]]:
+        """Each distinct word's rarity; and for each place, how many possible middle names stand
+        before it, and whether a given name may follow."""
+        (places, numbers, distinct), layout = self.spots, self.words.layout
+        rarities = np.fromiter(map(rarity_of, distinct), np.intp)
+        inner = np.fromiter((word in _INNER for word in distinct), bool)
+        common = np.ones(len(layout.capital), bool)
+        common[places[((rarities >= _MIDDLE_NAME) | inner)[numbers]]] = False
+        common &= layout.lengths > 1
+        common[:-1] &= ~_are_bound(layout, np.arange(len(common) - 1))
+        order = np.arange(len(common))
+        middles = np.append(0, order - np.maximum.accumulate(np.where(common, order, -1)))[:-1]
+        commas = np.isin(
+            code_points(layout.tokens.text).take(layout.tokens.ends), [ord(","), ord("،")]
+        )
+        return (
+            rarities,
+            np.where(layout.capital, MAX_BEFORE_SURNAME, middles),
+            layout.capital | commas,
+        )
 
     @cached_property
     def _reach(self) -> tuple[_Places, _Places]:
@@ -252,6 +295,7 @@ class NameIndex:
         for keys in self._key_sets(page):
             listed = self._listed(keys)
             for near in page.neighbours(listed.counts > 0):
+                near = near if keys is page.keys("") else page.by_ear(near)
                 pairs, rows = self._rows_for(listed, keys, near.surnames, near.givens)
                 columns = [rows.tolist(), *(column[pairs].tolist() for column in near)]
                 for number, surname, given, spot, distance in dict.fromkeys(
@@ -472,26 +516,27 @@ def _are_bound(layout: Layout, places: _Places) -> NDArray[np.bool_]:
     return bound
 
 
-def _wholes(words: PageWords, places: _Places, written: list[str]) -> Iterator[tuple[int, str]]:
+def _wholes(words: PageWords, places: _Places) -> Iterator[tuple[int, str]]:
     """Words run together, with the last one's place: Min-jae, Xiao Ming, Abd el-Karim."""
     layout = words.layout
     places = places[places < words.count - 1]
     lengths, bound = layout.lengths.take(places), _are_bound(layout, places)
     halves = (np.maximum(lengths, layout.lengths.take(places + 1)) <= _MAX_HALF) & (lengths > 1)
     halves &= layout.capital.take(places) & layout.capital.take(places + 1)
-    firsts = code_points(words.text).take(layout.tokens.starts.take(places))
-    arabic = (firsts >= _ARABIC.start) & (firsts < _ARABIC.stop)
-    twos = places[bound | ((halves | arabic) & layout.joined.take(places))].tolist()
-    threes = set(places[:-1][bound[:-1] & bound[1:]].tolist())
-    if "bd" in words.text or "BD" in words.text:
-        servants = [
-            p
-            for p, word in zip(places.tolist(), written, strict=False)
-            if word[:3].lower() == "abd"
-        ]
-        twos += servants
-        threes.update(servants)
-    for size, starts in ((2, twos), (3, sorted(threes))):
+    terms = layout.tokens.terms
+    opens = (terms.take(places)[:, None] == _OPENS_A_WHOLE).any(axis=1)
+    ends = (terms.take(places + 1)[:, None] == _ENDS_A_WHOLE).any(axis=1)
+    twos = places[bound | ((halves | opens | ends) & layout.joined.take(places))].tolist()
+    following = np.minimum(places + 1, words.count - 2)
+    threes = places[
+        opens
+        | (
+            (bound | layout.joined.take(places))
+            & _are_bound(layout, following)
+            & (bound | (layout.lengths.take(following) < 3))
+        )
+    ].tolist()
+    for size, starts in ((2, twos), (3, threes)):
         for place in starts:
             if place + size <= words.count:
                 yield place + size - 1, words.run_together(place, place + size)

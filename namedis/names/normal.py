@@ -23,6 +23,12 @@ _YEAR = rf"(?:{_ERA}*(?:\d{{3,4}}(?: or \d{{1,4}})?\??|\d\d?(?:st|nd|rd|th) cent
 _SPAN = rf"(?:{_YEAR}(?: ?- ?(?:{_YEAR}|\.{{3,4}})?)?|-{_YEAR})"
 _YEARS = re.compile(rf"(?:, ?| ?\(|(?<!\S)(?=\d{{4}}-(?:\d{{4}})?(?:\W|$))){_SPAN}\)?\.?(?=,| |$)")
 _ROLES = listed("suffixes", "roles")
+_OTHER_NAME = tuple(
+    f"{word.replace('_', ' ')}{mark} "
+    for word in (*listed("titles", "aliases"), "a.k.a", "a. k. a", "nee", "geb")
+    for mark in ("", ".", ":")
+)
+"""After a comma these open an alias, and no given name."""
 _FULLER_FORM = re.compile(r"((?:\w+[ -])?(?:\w\.[ -]?)+\w*) ?\(([\w' -]+)\)\.?")
 _FULL_STOP = re.compile(r"(?<![\w.])([^\W\d]{3,})\.(?= |,|$)")
 _SHORTENED = TITLES | SUFFIXES | listed("titles", "maiden names")
@@ -121,6 +127,8 @@ def _turned(name: str) -> str:
     if not rest or not surname or not rest[0] or ends_name(rest[0], surname):
         return name
     given, *suffixes = rest
+    if given.startswith(_OTHER_NAME):
+        return name
     if not all(map(is_suffix, suffixes)):
         return name
     before, _, last = given.rpartition(" ")

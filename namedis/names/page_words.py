@@ -57,6 +57,10 @@ class PageWords:
         """Whether the page has no letter of another script."""
         return self.text.isascii() or not _NOT_LATIN.search(self.text)
 
+    @cached_property
+    def is_lower_case(self) -> bool:
+        return self.text.islower()
+
     def written(self, place: int) -> str:
         return self.text[self.starts[place] : self.ends[place]]
 
@@ -105,6 +109,11 @@ class PageWords:
     def dotted(self, place: int) -> bool:
         return self.text[self.ends[place]] == "."
 
+    def has_case(self, place: int) -> bool:
+        """Whether the word's script has capitals."""
+        letter = self.text[self.starts[place]]
+        return letter.isascii() or letter.lower() != letter.upper()
+
     def is_child_of(self, place: int) -> bool:
         """Whether the word is a letter of "s/o" or its like."""
         start = self.starts[place]
@@ -118,7 +127,8 @@ class PageWords:
     def is_initial(self, place: int) -> bool:
         """Whether the word is a single capital, other than an "A" or "I" with no full stop."""
         word = self.written(place)
-        return is_initial(word) and not word.islower() and (word not in "AI" or self.dotted(place))
+        is_word = word in "AI" or not word.isupper()
+        return is_initial(word) and not word.islower() and (self.dotted(place) or not is_word)
 
     def is_given(self, place: int, rarity: int = _RARE) -> bool:
         """Whether the word is an initial, a known given name or a rare word, unlike "Contact"."""

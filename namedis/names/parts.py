@@ -70,6 +70,7 @@ def name_parts(name: str) -> NameParts:
     # "Major Novak" may be a given name and a surname, but "Dr. Novak" is not.
     while _starts_with_title(words) and (words[2:] or f"{words[0]}." in name):
         titles.append(words.pop(0))
+    words = words[1:] if len(words) == 2 and words[0] == "the" else words
     words = _given_name_first(_with_compounds(words))
     surname = words.pop() if words else ""
     given = words.pop(0) if words else ""
@@ -86,8 +87,8 @@ def _starts_with_title(words: list[str]) -> bool:
     """Tan Sri is a title, and Tan alone a surname."""
     if len(words) < 2:
         return False
-    styled = words[0] in _STYLES and (words[1] in TITLES or words[1] in _STYLES)
-    return styled or set(words[0].split("-")) <= TITLES or words[:2] == ["tan", "sri"]
+    title = next((word for word in words[:-1] if word not in _STYLES), "")
+    return set(title.split("-")) <= TITLES or words[:2] == ["tan", "sri"]
 
 
 def _with_compounds(words: list[str]) -> list[str]:

@@ -32,6 +32,7 @@ _ROMANISED_SURNAME = re.compile(
     "kh|zh|dj|^ts|^y[aeu].{4}|(?:[oe](?:v|va|ff)|sk[iyj]+|ska[iy]a|enko|[cs]huk|[vw]i(?:t?ch|c)|[iy]an|"
     "shvili|dze|ets|[^aeiou]{2}in|[a-z]{4}[bdknprt]ina?|[ai][dk]is|poulos|oglu|zadeh?)$"
 )
+_OF_THE_FAITH = re.compile("[aeu][dl]d(?:ine?|een)$")
 _SERVANT_OF = re.compile("^abd(?:ou|[aeu])?(?:l|([rsz])(?=\\1))?")
 _TURNED, _PART_OF_THE_NAME, _BY_SOUND_ALONE = 0.95, 0.85, 0.85
 
@@ -41,7 +42,7 @@ def _any_of(heading: str) -> str:
     return "|".join(phrase.replace("_", " ") for phrase in phrases)
 
 
-_ALIAS = re.compile(rf"(?<=\w\w)[.,]? \(?(?:[af]\. ?k\. ?a|{_any_of('aliases')})\b[.:]? ")
+_ALIAS = re.compile(rf"(?<=\w\w)[.,]? \(?(?:[af]\. ?k\. ?a|{_any_of('aliases')})\b[.:]? | [/@] |; ")
 _SECOND_NAME = re.compile(r"(\S+ .*\w) \((\S+ [^()]+)\)")
 _MAIDEN = re.compile(rf"(?<=\w),? \(?(?:{_any_of('maiden names')})\b\.? ([^()]+)\)?")
 
@@ -81,6 +82,11 @@ class Reading:
     @property
     def joined_given(self) -> str:
         return next(iter(self.givens), "")
+
+    @property
+    def known(self) -> bool:
+        """Whether the given name is a common one."""
+        return is_given_name(spelling(self.joined_given))
 
 
 class Pattern(NamedTuple):
@@ -132,14 +138,19 @@ def _names_in(normal: str) -> Iterator[NameParts]:
     for alias in aliases:
         if (other := name_parts(alias.strip("()"))).given:
             yield other
-    if maiden and parts.given:
-        yield parts._replace(particles=(), surname=name_parts(maiden[1]).surname)
+    # A lone word in brackets is a former surname, unless it is a given name.
+    bracketed = [word for word in parts.asides if f"({word})" in first and len(word) > 4]
+    former = [word for word in bracketed if not is_given_name(spelling(word))]
+    for surname in [name_parts(maiden[1]).surname] if maiden else former[:1]:
+        if parts.given:
+            yield parts._replace(particles=(), surname=surname, asides=())
 
 
 def _readings(parts: NameParts) -> Iterator[Reading]:
     yield _reading(parts)
     given, middle, surname = parts.given, parts.middle, parts.surname
-    if not middle and given in eastern_surnames() and has_two_syllables(surname):
+    eastern = has_two_syllables(surname) or (len(surname) < 6 and not is_given_name(given))
+    if not middle and given in eastern_surnames() and eastern:
         yield _reading(parts._replace(given=surname, surname=given))
     elif given and not middle and is_given_name(spelling(surname)) and _is_no_given_name(given):
         yield replace(_reading(parts._replace(given=surname, surname=given)), closeness=_TURNED)
@@ -192,16 +203,16 @@ def _reading(parts: NameParts) -> Reading:
     given = given[:1] if initial_only else given
     joined = "".join(given)
     # J. Edgar Hoover goes by his middle name.
-    called = [*parts.asides, *(parts.middle[:1] if initial_only else ())]
+    called = [*parts.asides, *[word for word in parts.middle if initial_only and len(word) > 1][:1]]
     givens = {joined: 1.0} | other_names(joined) if joined else {}
     givens |= {word: 0.95 for word in called if len(word) > 1 and joined and word != joined}
-    if parts.particles[:1] == ("ul",):
-        givens[f"{joined}ul"] = 0.98
-    if joined.startswith("abd") and len(joined) > 6:
-        givens.setdefault(_SERVANT_OF.sub("abdul", joined), 0.98)
+    for word in _other_spellings(joined, parts):
+        givens.setdefault(word, 0.98)
     inner = [word for each in (*parts.middle, *parts.particles) for word in _split(each)]
     words = [*given, *inner, *_split(parts.surname)]
-    romanised = any(map(is_arabic, words[:-1])) or not {"al", "el", "bin"}.isdisjoint(words[1:-1])
+    romanised = any(map(is_arabic, (joined, *words[:-1]))) or not {"al", "el", "bin"}.isdisjoint(
+        words[1:-1]
+    )
     is_foreign = len(joined) > 1 and not is_western(joined)
     return Reading(
         tuple(given),
@@ -215,6 +226,20 @@ def _reading(parts: NameParts) -> Reading:
         romanised or is_foreign or bool(_ROMANISED_SURNAME.search(parts.surname)),
         f"{joined} {parts.surname}" if len(given) == 1 and not initial_only else "",
     )
+
+
+def _other_spellings(given: str, parts: NameParts) -> Iterator[str]:
+    """Where romanisations of a given name differ by more than their letters."""
+    if len(given) > 1 and parts.middle and is_given_name(parts.middle[0]):
+        yield given + parts.middle[0]
+    if parts.particles[:1] == ("ul",):
+        yield f"{given}ul"
+    if (rest := _SERVANT_OF.sub("", given)) != given and len(rest) > 2:
+        yield from (f"abdul{rest}", f"abdu{rest}")
+    if (rest := _OF_THE_FAITH.sub("", given)) != given and len(rest) > 2:
+        yield from (f"{rest}uddin", f"{rest}eddine", f"{rest}aldin")
+    if has_two_syllables(given) and ("x" in given or "q" in given):
+        yield given.replace("x", "sh").replace("q", "ch")
 
 
 def _surnames(parts: NameParts) -> tuple[Way, ...]:

@@ -59,19 +59,20 @@ _NEAR_LETTERS = str.maketrans(
     {"h": "", "'": "", "`": "", "x": "ks"} | dict(zip("iyjuwfzcq", "eeeovvskk", strict=True))
 )
 _CONSONANTS = str.maketrans("g", "k", "aeo")
-_AMBIGUOUS = re.compile("[chj]|t[sz]")
+_AMBIGUOUS = re.compile("[cghj]|t[sz]|va?$")
+_SLAVIC = "(?=.*(?:enko|uk|[oe]va?|[iy]n|sk[aiy]+|[iy]ch)$)"
 _RESPELT = [
     (re.compile(one), other)
     for one, other in (
         *(("kh|(?<![cszkptg])h(?=[aeiouy])", "ch"), ("ch", "kh"), ("ch", "k"), ("ts|tz", "c")),
         *(("c(?![hzk])", "ts"), ("d?zh|dj", "j"), ("d?j", "zh"), ("(?<!d)j|dzh", "dj")),
+        *(("(?<=[^aeiou])[yij]o(?=va?$)", "e"), ("e(?=va?$)", "o")),
+        *((f"(?<![ckszpt])h{_SLAVIC}", "g"), (f"g{_SLAVIC}", "h")),
     )
 ]
 """Letters that other romanisations write otherwise."""
 _SILENT = 1 << _SOUNDS.index("-")
 _VOWELS = (1 << 5) - 1
-_ONE_SYLLABLE = 5
-"""Letters. In so short a word another initial makes another name: Yang is not Jang."""
 _LONGEST_GROUP = 7
 _LONGEST_WORD = 40
 _MOST_KEYS = 64
@@ -98,7 +99,7 @@ class _Costs(NamedTuple):
 
 
 # Within a script, Miller is not Muller. Between scripts, names are written by ear.
-_SAME_SCRIPT = _Costs(0.2, 2.2, 2.6, _NEVER, 2.2)
+_SAME_SCRIPT = _Costs(0.2, 1.5, 2.6, _NEVER, 2.2)
 _ROMANISED = _Costs(0.1, 0.55, 1.6, _NEVER, 1.6)
 _OTHER_SCRIPT = _Costs(0.05, 0.3, 0.8, 1.9, 0.1)
 
@@ -144,14 +145,14 @@ def word_closeness(one: str, other: str, romanised: bool = False) -> float:
     else:
         costs = _ROMANISED if romanised else _SAME_SCRIPT
     if costs is _OTHER_SCRIPT:
-        proposed = not far_keys(one).isdisjoint(far_keys(other))
+        proposed = share_consonants(one, other) and not far_keys(one).isdisjoint(far_keys(other))
     else:
         proposed = near_key(other)[romanised] in near_keys(one, romanised)
     if not proposed:
         return 0.0
     first, second = _groups(one), _groups(other)
     size = max(min(len(first), len(second)), 3)
-    if costs is _SAME_SCRIPT and size <= _ONE_SYLLABLE and _initial(one) != _initial(other):
+    if costs is _SAME_SCRIPT and _initial(one) != _initial(other) and _is_one_syllable(one):
         return 0.0
     by_letters = {*scripts}.isdisjoint(_WITHOUT_VOWELS + _SYLLABIC)
     if by_letters and not _last_kinds(first) & _last_kinds(second):
@@ -206,6 +207,12 @@ def word_key(word: str) -> str:
     return _far_key([part[0].replace("S", "K").replace("F", "P") for part in _key_parts(word)])
 
 
+def share_consonants(one: str, other: str) -> bool:
+    """Whether each word may have every consonant that the other must have. It is a quick test."""
+    (needs, has), (others_needs, others_has) = _consonants(one), _consonants(other)
+    return all(map(others_has.__and__, needs)) and all(map(has.__and__, others_needs))
+
+
 def same_initial(one: str, other: str) -> bool:
     """Whether two words start with the same letter or, in two scripts, may with the same sound.
 
@@ -224,6 +231,11 @@ def initial_keys(letter: str) -> set[str]:
     return {key[:1] for key in far_keys(letter)} | ({"S"} if letter in "дД" else set())
 
 
+def _is_one_syllable(word: str) -> bool:
+    """In so short a word another initial makes another name: Yang is not Jang."""
+    return sum(map(near_key(word)[0].count, "aeo")) < 2
+
+
 def _initial(word: str) -> str:
     return anyascii(word[:1]).lower()[:1]
 
@@ -238,6 +250,19 @@ def _last_kinds(groups: tuple[tuple[_Group, ...], ...]) -> set[bool]:
                 kinds |= {False} if group.possible & ~(_VOWELS | _SILENT) else set()
                 ends |= {start} if group.possible & _SILENT else set()
     return kinds
+
+
+@lru_cache(maxsize=2**16)
+def _consonants(word: str) -> tuple[tuple[int, ...], int]:
+    """The possible sounds of each letter that must be a consonant, and of all letters together."""
+    groups = _groups(word)
+    sounds, has = [0] * len(groups), 0
+    for start, starting in enumerate(groups):
+        for group in starting:
+            has |= group.possible
+            for place in range(start, start + group.size):
+                sounds[place] |= group.possible
+    return tuple({each for each in sounds if each and not each & (_VOWELS | _SILENT)}), has
 
 
 def _far_key(parts: Iterable[str]) -> str:
@@ -307,7 +332,7 @@ def _edits(
 
 def _left_out(group: _Group, costs: _Costs, other_skips_vowels: bool) -> float:
     if group.usual & _SILENT:
-        return costs.usual
+        return costs.usual * (group.letters != "ʳ")
     is_vowel = (group.usual or group.possible) & _VOWELS
     if is_vowel and other_skips_vowels and not group.letters.endswith("$"):
         return costs.unwritten_vowel

@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from namedis.text.folding import base_letter, nfkc
 from namedis.text.surrogates import well_formed
 
-ATTACHED = "وبلفكובלהמשכ"
+_ATTACHED = frozenset([*"وبلفكובלמשכ", "وب", "ول", "ול", "וב", "ומ", "וש", "של", "כש"])
 """Arabic and Hebrew write these conjunctions and prepositions as part of the next word."""
 
 QUOTES = "\"'“”„‟‚«»‹›「」『』"
@@ -30,7 +30,7 @@ _CYRILLIC_TWINS, _LATIN_TWINS = "аеорсухіјѕкмтвнАЕОРСУХІ�
 _TO_LATIN = str.maketrans(_CYRILLIC_TWINS + "οΟΑΒΕΗΙΚΜΝΡΤΧΥΖ", _LATIN_TWINS + "oOABEHIKMNPTXYZ")
 _TO_CYRILLIC = str.maketrans(_LATIN_TWINS + "ëï", _CYRILLIC_TWINS + "ёї")
 _MIXED_WORD = re.compile(r"\b(?=\w*?[A-Za-zëï])(?=\w*?[Α-ω\u0400-\u04ff])\w+")
-_INTERCHANGED = {"æ": "ae", "œ": "oe", "þ": "th", "ð": "d", "ʼ": "", "ʻ": ""}
+_INTERCHANGED = {"æ": "ae", "œ": "oe", "þ": "th", "ð": "d", "ə": "a", "ʼ": "", "ʻ": ""}
 _INTERCHANGED |= dict(zip("ёэєіїыйґأإآةىیک", "еееиииигاااهييك", strict=True))
 _OPTIONAL = re.compile(
     # The letter comes before its conditions, since a pattern that opens with a set is found sooner.
@@ -123,5 +123,5 @@ def without_attached(word: str) -> list[str]:
     >>> without_attached("ولمحمد")
     ['لمحمد', 'محمد']
     """
-    forms = [word[cut:] for cut in (1, 2) if len(word) > cut + 1 and not word[:cut].strip(ATTACHED)]
+    forms = [word[cut:] for cut in (1, 2) if len(word) > cut + 1 and word[:cut] in _ATTACHED]
     return forms + [form[2:] for form in (word, *forms) if form[:2] == "ال" and len(form) > 4]

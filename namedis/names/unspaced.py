@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from anyascii import anyascii
 
+from namedis.names.coincidence import LEAST_RARITY, rarity_of
 from namedis.names.words import eastern_surnames, listed, sections
 from namedis.text import wordlists
 
@@ -23,13 +24,14 @@ _NAME = re.compile(f"[{LETTERS}]+")
 _IS_HAN, _IS_KATAKANA, _IS_HANGUL = (re.compile(f"[{s}]").match for s in (_HAN, _KATAKANA, _HANGUL))
 _RUN = re.compile(f"[{LETTERS}](?:[{SEPARATORS}]{{0,2}}[{LETTERS}])*+")
 _NO_SEPARATORS = str.maketrans("", "", SEPARATORS)
-_KOREAN_WORDS = re.compile(f"[{_HANGUL}]+(?:(?:[ ·]| [A-Z]\\. )[{_HANGUL}]+)*")
+_KOREAN_WORDS = re.compile(f"[{_HANGUL}]+(?:(?:[ ·-]| [A-Z]\\. )[{_HANGUL}]+)*")
 _KATAKANA_WORDS = re.compile(f"[{_KATAKANA}]+(?:[・·=＝ ](?:[A-Z][.・])?[{_KATAKANA}]+)*")
 _CHINESE_RUN = re.compile(f"[{_HAN}]{{2,}}")
 _SYLLABIC_WORD = re.compile(f"[{_HANGUL}{_KATAKANA}]+")
 _LONGEST_WORD = 12
 _MOST_MIDDLE_NAMES = 2
-_COMMON_BANDS, _WORD_BANDS = 500, 580
+_UNCOMMON = 125
+_WORD_BANDS = 580
 """Words of at least this frequency (see `wordlists.bands`) count as known."""
 
 
@@ -42,8 +44,8 @@ class WordPair(NamedTuple):
     start: int
     end: int
     middle: tuple[str, ...] = ()
-    common: int = 0
-    """How many of the two are common words of the language."""
+    unspaced: bool = False
+    """The two are written as one word, as Chinese and Korean names are."""
 
 
 class UnspacedNames:
@@ -96,18 +98,19 @@ def word_pairs(text: str) -> Iterator[WordPair]:
 
 
 def _ending_in(word: str, start: int, before: list[re.Match[str]]) -> Iterator[WordPair]:
-    end, common = start + len(word), word in _common_words()
-    if len(word) > 2 and not common:
+    end, uncommon = start + len(word), rarity_of(word) >= _UNCOMMON
+    if len(word) > 2 and uncommon:
         yield WordPair("", word, start, end)
-    if 1 < len(word) < 4 and word[0] in eastern_surnames() and not common:
-        yield WordPair(word[1:], word[0], start, end)
+    # Korean and Chinese names have no space. A Chinese syllable may take two in Hangul.
+    for cut in (1, 2) if _IS_HANGUL(word) and uncommon else ():
+        if 0 < len(word) - cut <= 3:
+            yield WordPair(word[cut:], word[:cut], start, end, unspaced=True)
     for at, other in enumerate(before):
         middle = tuple(each[0] for each in before[at + 1 :])
-        count = common + (other[0] in _common_words())
-        if len(other[0]) <= _LONGEST_WORD:
-            yield WordPair(other[0], word, other.start(), end, middle, count)
-        if not middle and len(other[0]) <= _LONGEST_WORD:
-            yield WordPair(word, other[0], other.start(), end, middle, count)
+        if len(other[0]) <= _LONGEST_WORD and rarity_of(other[0]) + rarity_of(word) >= LEAST_RARITY:
+            yield WordPair(other[0], word, other.start(), end, middle)
+            if not middle:
+                yield WordPair(word, other[0], other.start(), end)
 
 
 def _chinese_names(text: str, offset: int, run: str) -> Iterator[WordPair]:
@@ -125,7 +128,9 @@ def _chinese_names(text: str, offset: int, run: str) -> Iterator[WordPair]:
                 and not is_word
                 and not _is_part(text, start, end, name)
             ):
-                yield WordPair(anyascii(name[len(surname) :]).capitalize(), surname, start, end)
+                yield WordPair(
+                    anyascii(name[len(surname) :]).capitalize(), surname, start, end, unspaced=True
+                )
 
 
 def unspaced_key(name: str) -> str:
@@ -172,14 +177,6 @@ def _is_part(text: str, start: int, end: int, key: str) -> bool:
 
 def _particles() -> list[str]:
     return sorted(listed("characters", "Korean particles"))
-
-
-@cache
-def _common_words() -> frozenset[str]:
-    """Korean words, and Japanese ones in katakana."""
-    bands = (islice(wordlists.bands("small", each), _COMMON_BANDS) for each in ("ko", "ja"))
-    words = chain.from_iterable(chain.from_iterable(bands))
-    return frozenset(filter(_SYLLABIC_WORD.fullmatch, words))
 
 
 def _characters(heading: str) -> str:
