@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import product
 
 from namedis.names.forms import conflict, form_of
-from namedis.names.inflection import NO_FIT, SAME, SCRIPTS, Fit, agreement, fit, of_languages
+from namedis.names.inflection import NO_FIT, SAME, SCRIPTS, Fit, agreement, fit
 from namedis.names.pattern import Reading, pattern_of
 from namedis.names.sounds import (
     LATIN,
@@ -28,7 +28,6 @@ BY_INITIAL = 0.7
 
 _LOOSEST_NICKNAME = {LATIN: 0.96, "hebrew": 0.93, "arabic": 0.97}
 """The closeness that a Latin nickname needs in the scripts where short words soon come close."""
-_CASES = SCRIPTS | of_languages(["pl"])
 
 
 def spelling_key(name: str) -> str:
@@ -102,7 +101,8 @@ def surname_fit(reading: Reading, expected: str, written: str, allowed: int) -> 
         closeness = max(word_closeness(expected, form) for form in forms if form)
         return Fit(closeness, SAME) if closeness else NO_FIT
     exact = not reading.respelt and script_of(expected) == script_of(written) == LATIN
-    if exact or len(written) == 1:
+    # A Chinese or Korean surname in its own script is there only to be found as it is.
+    if exact or len(written) == 1 or (len(expected) == 1 and not expected.isascii()):
         cases = agreement(spelling(expected), spelling(written))
         return Fit(1.0, cases) if cases == SAME or cases & allowed else NO_FIT
     return fit(expected, written, allowed, reading.romanised)
@@ -138,11 +138,13 @@ def _closeness(one: Reading, other: Reading) -> float:
     if bool(one.given) != bool(other.given):
         return 0.0
     given, best = other.joined_given.title(), 0.0
+    # A given name that ends so may be a woman's, and not a man's genitive.
+    cases = 0 if {given[-1:], one.joined_given[-1:]} & {"а", "я"} else SCRIPTS
     for own, way in product(one.surnames, other.surnames):
         if own.partial and way.partial:
             continue
         expected, surname = "".join(own.words), "".join(way.words).title()
-        found = surname_fit(one, expected, surname, _CASES)
+        found = surname_fit(one, expected, surname, cases)
         if not one.given:
             close = found.closeness if found.closeness > 0.9 else 0.0
         elif one.initial_only or other.initial_only:
@@ -150,8 +152,8 @@ def _closeness(one: Reading, other: Reading) -> float:
             close = found.closeness * (1 if one.initial_only == other.initial_only else BY_INITIAL)
             close = max(close * fits, together(given_fit(one, given, 0), found) * (len(given) > 1))
         else:
-            straight = together(given_fit(one, given, _CASES), found)
-            turned = surname_fit(one, expected, given, _CASES)
-            close = max(straight, 0.95 * together(given_fit(one, surname, _CASES), turned))
+            straight = together(given_fit(one, given, cases), found)
+            turned = surname_fit(one, expected, given, cases)
+            close = max(straight, 0.95 * together(given_fit(one, surname, cases), turned))
         best = max(best, close * (0.9 if own.partial or way.partial else 1))
     return best

@@ -1,6 +1,5 @@
 """Find a name in a page, in the forms that people write it."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -16,18 +15,18 @@ from namedis.names.gender import is_a_woman, may_be_a_woman
 from namedis.names.grammar import (
     FULL,
     Mention,
-    first_title,
     likely_mention_at,
     mention_at,
-    suffixes_after,
 )
-from namedis.names.index import KeyedPage, NameIndex, keyed_page
-from namedis.names.inflection import fit, root
+from namedis.names.index import NameIndex
+from namedis.names.inflection import SCRIPTS, fit, root
+from namedis.names.keyed_page import KeyedPage, keyed_page
 from namedis.names.normal import normalise_name
-from namedis.names.page_words import PageWords
+from namedis.names.page_words import HYPHEN, PageWords
 from namedis.names.pattern import Pattern, Reading, pattern_of, surname_roots
-from namedis.names.sounds import LATIN, same_initial, script_of
+from namedis.names.sounds import LATIN, near_initials, near_key, near_keys, same_initial, script_of
 from namedis.names.spelling import spelling, written_as
+from namedis.names.surroundings import first_title, suffixes_after
 from namedis.names.unspaced import WordPair, occurrences
 from namedis.pages.layout import Layout
 from namedis.text.tokens import tokenise
@@ -39,7 +38,6 @@ _HOMOPHONES = 0.85
 """The closeness of a name to Chinese characters that are read as it."""
 _SURE = 0.88
 """The closeness that a name of one word needs."""
-_BROKEN_WORD = re.compile(r"-[ \r]?[\n\f]")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -80,9 +78,12 @@ def find_mentions(layout: Layout, name: str) -> Mentions:
     """Find a name in any script. Its surname after another given name is a relative's."""
     page, pattern = keyed_page(layout), pattern_of(name)
     words = page.words
-    found = _collected(words, pattern, ()) if _is_latin(words, name) else {}
+    is_latin = _is_latin(words, name)
+    found = _collected(words, pattern, ()) if is_latin else {}
     if not any(mention.kind for _, mention in found.values()):
-        found = _collected(words, pattern, _places_by_sound(page, name, pattern))
+        by_sound = _places_by_sound(page, name, pattern)
+        if not is_latin or not found.keys() >= set(by_sound):
+            found = _collected(words, pattern, by_sound)
     form, rows, written, closeness = _Form(words), [], [], 0.0
     for place, (reading, mention) in sorted(found.items()):
         suffixes, end = suffixes_after(words, place)
@@ -179,10 +180,33 @@ def _is_latin(words: PageWords, name: str) -> bool:
 
 def _places_by_sound(page: KeyedPage, name: str, pattern: Pattern) -> list[int]:
     """The places of the words that may be the surname in another script or romanisation."""
-    exact = all(not reading.respelt for reading in pattern.readings) and name.isascii()
-    if exact and page.words.is_latin and not _BROKEN_WORD.search(page.words.text):
-        return []
-    return _index_of(name).surnames(page)
+    words = page.words
+    if not (name.isascii() and words.is_latin and words.cases == SCRIPTS):
+        return _index_of(name).surnames(page)
+    # With one script and no case endings, only the words with the right initial need keys.
+    keys, initials = _near_keys(pattern.readings)
+    tokens, places = words.layout.tokens, []
+    opening = _among(tokens.values.take(tokens.starts[: words.count]), initials)
+    for first in (opening & words.layout.capital[: words.count]).nonzero()[0].tolist():
+        for last in range(first, first + 3):
+            if not keys.isdisjoint(near_key(words.run_together(first, last + 1))):
+                places.append(last)
+            if (words.gap(last) != HYPHEN and words.spelt(first)[:3] != "abd") or not words.joined(
+                last
+            ):
+                break
+    return places
+
+
+@lru_cache(maxsize=1024)
+def _near_keys(readings: tuple[Reading, ...]) -> tuple[set[str], list[int]]:
+    """The near keys of a name's surnames, and the `Tokens.values` of their possible initials."""
+    keys, initials = set[str](), set[str]()
+    for reading in readings:
+        for word in (way.words[-1] for way in reading.surnames if way.words[-1].isascii()):
+            keys |= near_keys(word, reading.romanised)
+            initials.update(near_initials(word[0]) if reading.respelt else word[0])
+    return keys, _values("".join(sorted(initials)))
 
 
 @lru_cache(maxsize=512)
@@ -198,7 +222,7 @@ def _collected(words: PageWords, pattern: Pattern, by_sound: Collection[int]) ->
     for number, reading in enumerate(pattern.readings):
         places = _starting_with(words, surname_roots(reading.surnames))
         mentions = dict(_mentions(words, reading, sorted({*places, *by_sound})))
-        if is_a_woman(words, reading, mentions.values()):
+        if not mentions or is_a_woman(words, reading, mentions.values()):
             continue
         in_full = {
             root(words.spelt(place))[:4] for place, mention in mentions.items() if mention.kind
@@ -277,7 +301,7 @@ def _eastern_closeness(reading: Reading, ways: list[str], pair: WordPair) -> flo
     if not any(script_of(way) == "han" for way in ways):
         return 0.0
     close = min(given, fit(ways[0], pair.surname, 0).closeness)
-    return close if close >= 0.8 else 0.0
+    return close if close >= 0.85 or (close >= 0.8 and pair.end - pair.start > 2) else 0.0
 
 
 def _stands_for(word: str, written: str) -> bool:

@@ -5,6 +5,8 @@ counted in words. Each word is compared by `inflection.fit`, and so may be in an
 """
 
 import re
+from functools import lru_cache
+from string import ascii_lowercase
 
 import msgspec
 
@@ -15,13 +17,12 @@ from namedis.names.inflection import NO_FIT, SAME, Fit, agreement, fit, is_endin
 from namedis.names.page_words import COMMA, HYPHEN, RARE_SURNAME, SPACE, UNCOMMON, PageWords
 from namedis.names.parts import has_two_syllables
 from namedis.names.pattern import Reading, Way
-from namedis.names.sounds import LATIN, same_initial, script_of
+from namedis.names.sounds import LATIN, near_initials, same_initial, script_of
 from namedis.names.spelling import spelling
+from namedis.names.surroundings import is_named_after
 from namedis.names.words import (
     CHILD_OF,
     CONJUNCTIONS,
-    GENERATIONS,
-    HONORIFICS,
     PARTICLES,
     PATRONYMIC_ENDINGS,
     SUFFIXES,
@@ -37,7 +38,7 @@ MAX_BEFORE_SURNAME = 7
 
 _MOST_WORDS = 3
 """In a given name or a surname, of middle names, or of initials."""
-_MOST_AFFIXES = 4
+_LONGEST_NICKNAME = 4
 _IN_A_COUPLE, _FIRST_SURNAME, _UNKNOWN_MIDDLE = 0.85, 0.9, 0.9
 """What is left of a mention's closeness in each of these doubtful forms."""
 _TELLING_WORD = 120
@@ -46,19 +47,10 @@ _TURNED = 0.86
 """The closeness that a name needs in turned order, where more pairs of words come close to it."""
 _SON_OF = ("bin", "ibn", "bint", "binti", "بن", "ابن", "بنت")
 _BEFORE_GIVEN = {"jr", "sr", "dr", "prof", "mr", "mrs", "ms", "rev", "sir"}
-_AND, _NAMED_BEFORE, _NAMED_BETWEEN, _NAMED_AFTER = (
-    frozenset(map(spelling, listed("titles", heading)))
-    for heading in ("and", "named after, before", "named after, between", "named after, after")
-)
+_AND = frozenset(map(spelling, listed("titles", "and")))
 _ABBREVIATIONS = TITLES | {suffix for suffix in SUFFIXES if len(suffix) > 2}
 _PATRONYMIC_STEMS = tuple({spelling(ending).rstrip("аa") for ending in PATRONYMIC_ENDINGS})
 _OPENS, _CLOSES = re.compile(r"\s[\"'“„‘«(]"), re.compile(r"[\"'”“’»)]\s")
-
-_DOTTED = r"(?:[A-Z][a-z]{0,2}\. ?){1,3}[A-Z]\b\.?"
-_UNDOTTED = r"[A-Z][A-Za-z]{0,5}[A-Zrq]|[js]r|Esquire|[2-4](?:nd|rd|th)|[A-Z]{2}[a-z]{1,4}"
-_SUFFIX = re.compile(rf"\.?(,?) {{0,2}}\b({_DOTTED}|(?:{_UNDOTTED})\b)")
-_RUSSIAN_GENERATION = re.compile(r"-(?:(мл(?:адш\w+|\.))|ст(?:арш\w+|\.))")
-_JOB_TITLE = re.compile(r"\.? (?!(?:He|She|The|In|It|Was|Is|And)\b)[A-Z][a-z]")
 
 
 class Mention(msgspec.Struct, frozen=True, gc=False):
@@ -92,7 +84,7 @@ class _Surname(msgspec.Struct, frozen=True, gc=False):
 def mention_at(words: PageWords, reading: Reading, place: int) -> Mention | None:
     """The mention whose surname ends at this place. A relative's surname is none."""
     mention = _plain(words, reading, place) or _parsed(words, reading, place)
-    if mention and mention.kind and _is_named_after(words, mention):
+    if mention and mention.kind and is_named_after(words, mention.first, mention.last):
         return Mention(SURNAME_ALONE, mention.first, mention.last)
     return mention
 
@@ -111,47 +103,6 @@ def likely_mention_at(
     if words.follows_a_name(place):
         return mention_at(words, reading, place) if words.written(place - 1) in before else None
     return Mention(SURNAME_ALONE, place, place)
-
-
-def first_title(words: PageWords, first: int) -> int:
-    """The place at which a mention starts, if "Prof. Dr." and the like count as part of it."""
-    start = first
-    while start > max(first - _MOST_AFFIXES, 0) and words.spelt(start - 1) in HONORIFICS:
-        if words.gap(start - 1) < SPACE:
-            break
-        start -= 1
-    return start
-
-
-def suffixes_after(words: PageWords, last: int) -> tuple[list[str], int]:
-    """The suffixes and credentials after the word at a place, and the place after them."""
-    suffixes: list[str] = []
-    text, offset = words.text, words.ends[last]
-    if text[offset] == "-" and (found := _RUSSIAN_GENERATION.match(text, offset)):
-        suffixes, offset = ["jr" if found[1] else "sr"], found.end()
-    elif not _SUFFIX.match(text, offset):
-        return suffixes, last + 1
-    while len(suffixes) < _MOST_AFFIXES and (found := _SUFFIX.match(text, offset)):
-        suffix = found[2].replace(".", "").replace(" ", "").lower()
-        if suffix not in SUFFIXES or not _is_suffix(found, suffix):
-            break
-        suffixes.append(suffix)
-        offset = found.end()
-    end = last + 1
-    while end < words.count and words.starts[end] < offset:
-        end += 1
-    return suffixes, end
-
-
-def _is_suffix(found: re.Match[str], suffix: str) -> bool:
-    """Not so in "Novak, Sr. Engineer", "Novak, senior partner" or "Novak Do you..."."""
-    comma, written = found.groups()
-    if suffix not in GENERATIONS:
-        return sum(map(str.isupper, written)) > 1 or suffix.startswith("esq")
-    job_follows = _JOB_TITLE.match(found.string, found.end())
-    if suffix in ("junior", "senior") or suffix[0].isdigit():
-        return not comma and not job_follows and not written.islower()
-    return not (comma and job_follows and suffix in ("jr", "sr"))
 
 
 # The surname
@@ -222,6 +173,8 @@ def _by_surname(words: PageWords, reading: Reading, surname: _Surname) -> Mentio
     first, last = surname.first, surname.last
     if not reading.given:
         return _one_word(words, surname) if surname.allowed else None
+    if surname.allowed and _stands_alone(words, first, last):
+        return Mention(SURNAME_ALONE, first, last) if surname.fit.closeness >= 0.8 else None
     if found := _given_first(words, reading, surname):
         return found
     while words.joined(first - 1) and _is_inner(words, reading, first - 1):
@@ -232,6 +185,14 @@ def _by_surname(words: PageWords, reading: Reading, surname: _Surname) -> Mentio
         return found
     found = _initials_before(words, reading, whole) or _initials_after(words, reading, whole)
     return found or (None if words.follows_a_name(first) else Mention(SURNAME_ALONE, first, last))
+
+
+def _stands_alone(words: PageWords, first: int, last: int) -> bool:
+    """A short cut for most surnames in prose: no word near by has a capital."""
+    capital = words.layout.capital.data
+    if not capital[last] or first < _MOST_WORDS or words.spelt(first - 1) in PARTICLES:
+        return False
+    return not any(capital[first - _MOST_WORDS : first]) and not any(capital[last + 1 : last + 3])
 
 
 def _by_first_surname(words: PageWords, reading: Reading, surname: _Surname) -> Mention | None:
@@ -259,40 +220,6 @@ def _one_word(words: PageWords, surname: _Surname) -> Mention | None:
     if written.islower() or common or longer or len(words.run_together(first, last + 1)) < 4:
         return Mention(SURNAME_ALONE, first, last)
     return Mention(FULL, first, last, closeness)
-
-
-def _is_named_after(words: PageWords, mention: Mention) -> bool:
-    """Whether the words are the name of a street, a building or a prize."""
-    return _has_head_after(words, mention.last) or _has_head_before(words, mention.first)
-
-
-def _has_head_after(words: PageWords, last: int) -> bool:
-    """Sarah Jones Road, Sarah Jones High School."""
-    if last + 1 >= words.count or words.between(last) not in (" ", "-"):
-        return False
-    for place in range(last + 1, last + 2 + 2 * (words.spelt(last + 1) in _NAMED_BETWEEN)):
-        if not (words.joined(place - 1) and words.text[words.starts[place]].isupper()):
-            return False
-        if (word := words.spelt(place)) in _NAMED_AFTER:
-            # "Sarah Jones University of Ulm" has lost a comma.
-            goes_on = words.joined(place) and words.spelt(place + 1) in ("of", "to")
-            return not (goes_on and word in ("university", "college", "school", "way"))
-    return False
-
-
-def _has_head_before(words: PageWords, first: int) -> bool:
-    """Avenida João Silva, ul. Prof. Jana Nowaka."""
-    before = first - 1
-    while before > max(first - _MOST_AFFIXES, 0) and words.spelt(before) in TITLES:
-        before -= 1
-    if before < 0 or words.between(before) not in (" ", ". ", "."):
-        return False
-    word = words.spelt(before)
-    if word == "via":
-        return words.layout.language == "it" or (before > 0 and words.spelt(before - 1) == "in")
-    # The short ones are ordinary words without a full stop, and the others end a sentence with it.
-    shortened = len(word) < 3 or word in ("вул", "avda")
-    return word in _NAMED_BEFORE and words.dotted(before) == shortened
 
 
 # The given name
@@ -423,6 +350,8 @@ def _given_at(
     if not room:
         return best
     written = words.written(place)
+    if _is_another_initial(reading, written):
+        return best
     if written.islower() and not spelling(reading.joined_given).startswith(spelling(written)[:3]):
         return best
     for end in range(place + 1, min(place + _MOST_WORDS + 1, room.stop) + 1):
@@ -440,6 +369,18 @@ def _given_at(
         end = _end_of_any_given(words, room)
         return end, surname.fit.closeness * bool(end), SAME
     return best
+
+
+def _is_another_initial(reading: Reading, written: str) -> bool:
+    """A short cut for most words near a surname: no form of the given name starts like it."""
+    return written.isascii() and written[0].lower() not in _initials(reading)
+
+
+@lru_cache(maxsize=1024)
+def _initials(reading: Reading) -> str:
+    if not reading.joined_given.isascii():
+        return ascii_lowercase
+    return "".join(near_initials(word[0]) for word in reading.givens if word)
 
 
 def _given_fit(words: PageWords, reading: Reading, places: range, surname: _Surname) -> Fit:
@@ -549,7 +490,7 @@ def _are_two_entries(words: PageWords, given: int, first: int, last: int) -> boo
 def _aside_before(words: PageWords, first: int) -> range:
     """The words in quotes or brackets just before a surname."""
     if first and _CLOSES.search(words.between(first - 1)):
-        for place in range(first - 1, max(first - 1 - _MOST_AFFIXES, 0), -1):
+        for place in range(first - 1, max(first - 1 - _LONGEST_NICKNAME, 0), -1):
             if opening := _OPENS.search(words.between(place - 1)):
                 # Brackets hold other things too, as in "Tom Cole (R-OK) John Sullivan".
                 one_name = place == first - 1 or words.spelt(place) in listed(

@@ -59,6 +59,7 @@ _NEAR_LETTERS = str.maketrans(
     {"h": "", "'": "", "`": "", "x": "ks"} | dict(zip("iyjuwfzcq", "eeeovvskk", strict=True))
 )
 _CONSONANTS = str.maketrans("g", "k", "aeo")
+_ALIKE = ("aeiouyj", "ckqgh", "cstzjd", "fpvw")
 _AMBIGUOUS = re.compile("[cghj]|t[sz]|va?$")
 _SLAVIC = "(?=.*(?:enko|uk|[oe]va?|[iy]n|sk[aiy]+|[iy]ch)$)"
 _RESPELT = [
@@ -205,6 +206,11 @@ def word_key(word: str) -> str:
     ('KN', 'KN')
     """
     return _far_key([part[0].replace("S", "K").replace("F", "P") for part in _key_parts(word)])
+
+
+def near_initials(letter: str) -> str:
+    """A small Latin letter, and those that other romanisations may start the word with."""
+    return letter + "".join(group for group in _ALIKE if letter in group)
 
 
 def share_consonants(one: str, other: str) -> bool:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from namedis.names.finder import find_mentions, is_named_at
-from namedis.names.index import NameIndex, keyed_page
+from namedis.names.index import NameIndex
+from namedis.names.keyed_page import keyed_page
 from namedis.names.pattern import make_pattern
 from namedis.names.unspaced import UnspacedNames
 from namedis.pages.layout import Layout

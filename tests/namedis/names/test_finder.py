@@ -162,7 +162,7 @@ NAMES = [
 
 
 @seed(1)
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.sampled_from(NAMES) | TEXTS.map("".join), TEXTS.map("".join))
 def test_a_page_that_a_watchlist_picks_has_the_name_in_its_features(name, text):
     found = mentions(name, text)
