@@ -27,7 +27,7 @@ class Calibration(NamedTuple):
 
 # As `python -m benchmarks.accuracy.confidence METHOD` prints them.
 _LINKED = Calibration(
-    Weights(0.85, 0.37, 0.67, -0.66, -0.25, 0.49),
+    Weights(0.77, 0.24, 0.44, -0.39, -0.39, 0.79, 1.11, 0.42),
     Weights(1.07, 0.32, 0.52, -1.41, -0.2, 1.29, 0.76, 0.78),
 )
 _SPC_COS = Calibration(

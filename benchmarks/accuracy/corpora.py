@@ -33,7 +33,9 @@ RUSSIAN = ("Russian, famous", "Russian, renamed")
 POOLED = ("Pages, pooled", "Snippets, pooled", "Citations, pooled")
 CROWDED = ("Pages, crowded", "Snippets, crowded", "Citations, crowded")
 SHALLOW = tuple(f"{bed}, first {n}" for bed in ("Pages", "Snippets") for n in (5, 10, 20))
-BEDS = (*FILES, SLAVIC, *POOLED, *CROWDED, "Pages, plain", *SHALLOW)
+AMONG_PAGES = "English, among pages"
+RECAST = ("Records, pasted", "Citations, fields", "Pages, plain")
+BEDS = (*FILES, SLAVIC, AMONG_PAGES, *POOLED, *CROWDED, *RECAST, *SHALLOW)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,12 +61,20 @@ def read_bed(folder: Path, label: str) -> Bed:
         return Bed.of(_read(folder, label))
     if label == SLAVIC:
         return Bed.of(slavic.renamed(folder))
+    if label == AMONG_PAGES:
+        news, pages = read_bed(folder, "English, renamed"), read_bed(folder, "Pages")
+        return Bed.of(news.corpus, {**pages.features, **news.features})
     source, change = label.split(", ")
     if label in SHALLOW:
         return _first(read_bed(folder, source), int(change.removeprefix("first ")))
     if label in CROWDED:
         return _crowded(read_bed(folder, source))
-    return Bed.of({"pooled": pooled, "plain": plain}[change](_read(folder, source)))
+    corpus = _read(folder, source)
+    if label in POOLED:
+        return Bed.of(pooled(corpus))
+    recast = {"plain": _plain, "pasted": _pasted, "fields": _with_fields}[change]
+    names = (replace(each, documents=tuple(map(recast, each.documents))) for each in corpus.names)
+    return Bed.of(Corpus(tuple(names)))
 
 
 @cache
@@ -96,18 +106,26 @@ def _crowded(bed: Bed) -> Bed:
     return Bed.of(crowd, {**extract_corpus(crowd), **{name: bed.features[name] for name in others}})
 
 
-def plain(corpus: Corpus) -> Corpus:
-    """Each page as a news archive would hold it: paragraphs, with no URL, title or snippet."""
+def _plain(document: Document) -> Document:
+    """A page as a news archive would hold it: paragraphs, with no URL, title or snippet."""
+    try:
+        text = read_page(document).body.replace(BLOCK, "\n\n")
+    except Rejected:
+        text = ""
+    return Document(document.name, id=document.id, text=text)
 
-    def stripped(document: Document) -> Document:
-        try:
-            text = read_page(document).body.replace(BLOCK, "\n\n")
-        except Rejected:
-            text = ""
-        return Document(document.name, id=document.id, text=text)
 
-    names = (replace(each, documents=tuple(map(stripped, each.documents))) for each in corpus.names)
-    return Corpus(tuple(names))
+def _pasted(document: Document) -> Document:
+    """A record with its fields at the end of its text, as they had to be sent before `facts`."""
+    lines = (", ".join(values) for values in (document.facts or {}).values())
+    return replace(document, text="\n".join([document.text, *lines]), facts=None)
+
+
+def _with_fields(document: Document) -> Document:
+    """A citation, whose lines are its title, authors, venue and year, as a record."""
+    title, authors, venue, year = [*document.text.split("\n"), "", "", ""][:4]
+    facts = {"associate": authors.split(", "), "topic": venue}
+    return Document(document.name, id=document.id, title=title, published=year, facts=facts)
 
 
 def pooled(corpus: Corpus, name: str = COMMON_NAME) -> Corpus:

@@ -27,6 +27,11 @@ from namedis.text.characters import DIGIT
 from namedis.text.lexicon import FURNITURE, STOP, UNLISTED
 
 CLOSE_WORDS, WIDE_WORDS = 12, 60
+_STEPS = np.arange(-4, 4)
+_SIDES = (_STEPS >= 0).astype(np.intp)
+"""The words beside a mention, as steps from its start or from its end."""
+_WORDS_PER_MENTION = 300
+"""A page that names the person once in so many words of prose is taken to be half about them."""
 _MAX_IDF = 9.0
 _NUMBER_IDF = np.array([0, 0.5, 0.5, 5, 4.5, 7])
 """By length: a day or a count says little, a year something, a postcode much."""
@@ -48,6 +53,8 @@ class Blend(NamedTuple):
     phrases: float = 1.3
     capitals: float = 0.25
     """The bonus of a term that is always capitalised, as a name is."""
+    beside: float = 3.0
+    """The words next to the full name. They take the whole page's place in a passing mention."""
 
 
 class Views(NamedTuple):
@@ -78,6 +85,7 @@ class PageTerms:
             pairs = pairs[0][telling], pairs[1][telling]
             parts += [phrases_at(terms, pairs), *_names_as_written(layout, written, pairs)]
         self.vocabulary = collect(layout.tokens, *parts)
+        self.prose_words = np.count_nonzero(layout.prose)
 
     @cached_property
     def idf(self) -> NDArray[np.float64]:
@@ -100,7 +108,7 @@ class PageTerms:
         single = self.vocabulary.single
         # Near the name a phrase counts half, since its two words count as well.
         near = 0.5 + 0.5 * single
-        return np.array([near, near, near, single, single, ~single]) * self.idf**IDF_POWER
+        return np.array([near, near, near, single, single, ~single, near]) * self.idf**IDF_POWER
 
     @cached_property
     def proper(self) -> NDArray[np.bool_]:
@@ -157,11 +165,15 @@ def weigh(terms: PageTerms, mentions: Mentions, blend: Blend) -> WeighedTerms:
     """Sum the views' TF.IDF vectors, each at unit length, so a long page drowns no window."""
     vocabulary = terms.vocabulary
     views = count_views(terms.layout, mentions, vocabulary)
-    vectors = _DAMPED.take(np.array([*views, views.page]), mode="clip") * terms.scales
+    beside = vocabulary.any(_beside(terms.layout, mentions))
+    vectors = _DAMPED.take(np.array([*views, views.page, beside]), mode="clip") * terms.scales
     # Every page has the name, so its words are no evidence.
     vectors[:, vocabulary.any(mentions.own) | mentions.own[vocabulary.lasts]] = 0
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)) + 1e-9
-    weights = np.einsum("i,ij->j", blend[:6] / lengths, vectors)
+    named = len(mentions.places) * _WORDS_PER_MENTION
+    central = named / (named + terms.prose_words) if beside.any() else 1
+    shares = [*blend[:3], *(each * central for each in blend[3:6]), blend.beside * (1 - central)]
+    weights = np.einsum("i,ij->j", shares / lengths, vectors)
     weights *= 1 + blend.capitals * terms.proper
     return WeighedTerms(terms, mentions, views, weights, weightiest(weights, MAX_CUES))
 
@@ -176,6 +188,15 @@ def count_views(layout: Layout, mentions: Mentions, vocabulary: Vocabulary) -> V
         distances <= CLOSE_WORDS, distances <= WIDE_WORDS, named[layout.blocks], layout.prose
     )
     return Views(close, wide, block, prose, vocabulary.bounds[1:] - vocabulary.bounds[:-1])
+
+
+def _beside(layout: Layout, mentions: Mentions) -> NDArray[np.bool_]:
+    """Marks the few words before and after each full mention, within its block."""
+    marks = np.zeros(len(layout.tokens), bool)
+    spans = mentions.spans[mentions.places.searchsorted(mentions.full)]
+    near = (spans[:, _SIDES] + _STEPS).clip(0, len(marks) - 1)
+    marks[near[layout.blocks[near] == layout.blocks[mentions.full, None]]] = True
+    return marks
 
 
 def _distances(size: int, places: NDArray[np.intp]) -> NDArray[np.intp]:

@@ -48,9 +48,12 @@ class Decision(NamedTuple):
     links: tuple[Link, ...] = ()
     refit: bool = False
     stability: float | None = None
-    """The share of its cluster that is with it at twice the threshold, if the method knows."""
+    """The share of its cluster that is firmly with it, if the method knows.
+
+    After a refit, those that stay at twice the threshold; before, those among its nearest.
+    """
     typicality: float | None = None
-    """Likewise, the log of its mean link in its cluster over the mean of the members'."""
+    """The log of its links' strength over its fellow members' or, before a refit, a usual one."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,14 @@
 """What each verdict means, in a sentence for a person who asks why."""
 
 from namedis.methods.interface import ALSO, COPY, LINKED, SHARED_IDENTIFIER, WEAK
-from namedis.methods.linked.verdicts import FACT, LIST_PAGE, MIDDLE_NAME, NAME_FORM, UNSUPPORTED
+from namedis.methods.linked.verdicts import (
+    FACT,
+    LIST_PAGE,
+    MIDDLE_NAME,
+    NAME_FORM,
+    OCCUPATION,
+    UNSUPPORTED,
+)
 
 OVERRULED = "overruled"
 """The verdict that is shown for an accepted link whose ends a judgement holds apart."""
@@ -17,6 +24,7 @@ MEANINGS = {
     MIDDLE_NAME: "The name has different middle initials on the two sides.",
     NAME_FORM: "The name is written in forms that cannot be one person's.",
     FACT: "The facts on the two sides cannot be one person's.",
+    OCCUPATION: "The two sides give different occupations, and too little else joins them.",
     LIST_PAGE: "The other page lists several namesakes, and lives with another of them.",
 }
 CONFLICTS = frozenset({MIDDLE_NAME, NAME_FORM, FACT})

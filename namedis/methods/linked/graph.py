@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 
 from namedis.evidence.features import Features
 from namedis.methods.interface import Context
-from namedis.methods.linked.concentration import Sample, id_hash
 from namedis.methods.linked.lookup import Lookup
 from namedis.methods.linked.postings import CANDIDATES, Postings
-from namedis.methods.linked.prior import Prior
-from namedis.methods.linked.settings import LinkedSettings, log_bearers
+from namedis.methods.linked.prior import Prior, Sample, id_hash, log_bearers
+from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.traits import Traits, form_veto
 from namedis.methods.linked.vectors import Vectors
 

@@ -7,18 +7,17 @@ from operator import mul
 import numpy as np
 
 from namedis.evidence.bags import weightiest_first
-from namedis.evidence.features import Features
+from namedis.evidence.features import MAX_CUES, Features
 from namedis.methods.interface import COPY, Comparison, Context, Decision, Link, Numbered, Speller
-from namedis.methods.linked.concentration import Sample, id_hash
 from namedis.methods.linked.membership import Membership
-from namedis.methods.linked.online import Group, Placement
-from namedis.methods.linked.prior import Prior
+from namedis.methods.linked.occupations import TELLING_DISCOUNT
+from namedis.methods.linked.online import NEAREST, Group, Placement
+from namedis.methods.linked.prior import Prior, Sample, id_hash, log_bearers
 from namedis.methods.linked.rows import Rows
-from namedis.methods.linked.settings import LinkedSettings, log_bearers
+from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.traits import Traits
-from namedis.methods.linked.verdicts import CERTAIN, FAINT, PHRASES, UNSUPPORTED
+from namedis.methods.linked.verdicts import CERTAIN, FAINT, OCCUPATION, PHRASES, UNSUPPORTED
 
-_NEAREST = 24
 _WITNESSES = 2
 _GROWTH = 2
 """A page is placed as if its name were this many times larger, since strangers are yet to come."""
@@ -57,7 +56,8 @@ class LinkedIndex:
             return Decision(threshold, (Link(original, CERTAIN, COPY),))
         pull = partial(self._pull, prior)
         placement = Placement(self._settings, threshold, self._members, page, pull)
-        return Decision(threshold, placement.decide(self._nearest(row, prior, FAINT * threshold)))
+        nearest = self._nearest(row, prior, FAINT * threshold)
+        return placement.decide(nearest, len(features.cues) / MAX_CUES)
 
     def insert(self, number: int, features: Features) -> None:
         self._rows.insert(number, self._hold(number, features))
@@ -136,7 +136,7 @@ class LinkedIndex:
         distinct: dict[tuple[int, str], tuple[float, int]] = {}
         for score, other in sorted([pair for pair in scored if pair[0] >= least], reverse=True):
             distinct.setdefault((originals.get(other, other), clusters[other]), (score, other))
-            if len(distinct) == _NEAREST:
+            if len(distinct) == NEAREST:
                 break
         return list(distinct.values())
 
@@ -155,4 +155,7 @@ class LinkedIndex:
         veto = members.tally(first).veto(members.tally(second))
         for one, other in ((first, second), (second, first)) if strong else ():
             veto = veto or members.page_veto(members.lookup.traits[one], other)
-        return veto.phrase if veto else PHRASES[UNSUPPORTED] if strong else ""
+        if veto or not strong:
+            return veto.phrase if veto else ""
+        discount = members.occupations(first).discount(members.occupations(second))
+        return PHRASES[OCCUPATION if discount < TELLING_DISCOUNT else UNSUPPORTED]

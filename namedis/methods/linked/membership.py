@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from namedis.evidence.facts.constraints import Trait
 from namedis.methods.linked.lookup import Lookup
+from namedis.methods.linked.occupations import Occupations
 from namedis.methods.linked.traits import Tally, Traits, form_veto
 from namedis.methods.linked.verdicts import LIST_PAGE, PHRASES, Veto
 
@@ -22,6 +23,7 @@ class Membership:
         self._pages: Counter[str] = Counter()
         self._lists: Counter[str] = Counter()
         self._claims: dict[str, Counter[Trait]] = {}
+        self._occupations: dict[str, Occupations] = {}
 
     def move(self, number: int, cluster: str) -> None:
         self._count(number, -1)
@@ -41,6 +43,10 @@ class Membership:
         cluster = self.clusters[number]
         return Tally(self._pages[cluster] or 1, self._claims.get(cluster, {}))
 
+    def occupations(self, number: int) -> Occupations:
+        """Of the cluster that a document is in."""
+        return self._occupations.get(self.clusters[number]) or Occupations()
+
     def page_veto(self, page: Traits, other: int) -> Veto | None:
         """What bars a link from a page to a held document, whatever their clusters' claims."""
         held = self.lookup.traits[other]
@@ -52,7 +58,8 @@ class Membership:
 
     @property
     def nbytes(self) -> int:
-        own = _BYTES_PER_DOCUMENT * len(self.clusters) + _BYTES_PER_TALLY * len(self._claims)
+        tallies = len(self._claims) + len(self._occupations)
+        own = _BYTES_PER_DOCUMENT * len(self.clusters) + _BYTES_PER_TALLY * tallies
         return own + self.lookup.nbytes
 
     def _count(self, number: int, sign: int) -> None:
@@ -66,6 +73,12 @@ class Membership:
             _add(self._claims.setdefault(cluster, Counter()), page.claims, sign)
             if not self._claims[cluster]:
                 del self._claims[cluster]
+        if cluster not in self._occupations:
+            self._occupations[cluster] = Occupations(page.occupations)
+        elif cluster in self._pages:
+            self._occupations[cluster].add(Occupations(page.occupations), sign)
+        else:
+            del self._occupations[cluster]
 
 
 def _add(counts: Counter[Key], keys: Iterable[Key], sign: int) -> None:

@@ -5,16 +5,17 @@ affinity to a larger one is the mean of its members'. So a lone page needs a lin
 cluster of a hundred needs them from much of its membership, and a stray page cannot chain two.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from namedis.methods.linked.graph import Graph
-from namedis.methods.linked.grouping import Grouping, Indexes
+from namedis.methods.linked.occupations import Occupations
 from namedis.methods.linked.settings import LinkedSettings
-from namedis.methods.linked.verdicts import FAINT, TELLING
+from namedis.methods.linked.traits import SMALL_CLUSTER, Tally, Traits
+from namedis.methods.linked.verdicts import FAINT, TELLING, Veto
 
 _LEVELS = (16, 8, 4, 2, 1.4, *[1] * 9)
 """Each round merges all that reaches this multiple of the threshold, with no step per merge."""
@@ -23,6 +24,75 @@ _RIVALRY = 0.3
 """The share of a cluster's second affinity that counts against its best. 0.15 scored as well."""
 
 Affinities = NDArray[np.float64]
+
+Indexes = NDArray[np.intp]
+
+
+class Grouping:
+    """Disjoint sets of rows. A cluster's label is one of its rows."""
+
+    def __init__(self, pages: Sequence[Traits]) -> None:
+        self.labels = np.arange(len(pages))
+        self._tallies = [Tally.of(page) for page in pages]
+        self._claiming = np.array([bool(page.claims) for page in pages], bool)
+        self._occupations = [Occupations(page.occupations) for page in pages]
+        self._occupied = np.array([bool(page.occupations) for page in pages], bool)
+
+    def discount(self, first: int, second: int) -> float:
+        """What the occupations of the clusters with these labels leave of their affinity."""
+        return self._occupations[first].discount(self._occupations[second])
+
+    def discounts(self, firsts: Indexes, seconds: Indexes) -> Affinities:
+        found = np.ones(len(firsts))
+        for place in np.flatnonzero(self._occupied[firsts] & self._occupied[seconds]).tolist():
+            found[place] = self.discount(firsts.item(place), seconds.item(place))
+        return found
+
+    def veto(self, first: int, second: int) -> Veto | None:
+        """Why the clusters with these labels cannot be one person."""
+        return self._tallies[first].veto(self._tallies[second])
+
+    def forbidden(self, firsts: Indexes, seconds: Indexes) -> NDArray[np.bool_]:
+        """Marks the pairs of labels that have a veto."""
+        marks: NDArray[np.bool_] = self._claiming[firsts] & self._claiming[seconds]
+        for place in np.flatnonzero(marks).tolist():
+            marks[place] = self.veto(firsts.item(place), seconds.item(place)) is not None
+        return marks
+
+    def join(self, pairs: Sequence[Sequence[int]]) -> list[int]:
+        """Merge the clusters of these pairs of rows in turn. Returns the places of those merged."""
+        parents, tallies, merged = self.labels.tolist(), self._tallies, []
+
+        def root(row: int) -> int:
+            while (parent := parents[row]) != row:
+                parents[row], row = parents[parent], parent
+            return row
+
+        for place, pair in enumerate(pairs):
+            large, small = root(pair[0]), root(pair[1])
+            if large != small and not self.veto(large, small):
+                if tallies[large].pages < tallies[small].pages:
+                    large, small = small, large
+                parents[small], tallies[large] = large, tallies[large].plus(tallies[small])
+                self._claiming[large] |= self._claiming[small]
+                self._occupations[large].add(self._occupations[small])
+                self._occupied[large] |= self._occupied[small]
+                merged.append(place)
+        self.labels = np.array(parents, np.intp)
+        while ((higher := self.labels[self.labels]) != self.labels).any():
+            self.labels = higher
+        return merged
+
+    def slips(self, pages: Sequence[Traits], small: int, large: int) -> list[int]:
+        """The one page, if any, whose fact blocks a merge, though the large cluster outvotes it."""
+        ours, theirs = self._tallies[small], self._tallies[large]
+        if not 1 < ours.pages <= SMALL_CLUSTER < theirs.pages:
+            return []
+        kinds = {kind for kind, _ in theirs.claims}
+        rows = np.flatnonzero(self.labels == small).tolist()
+        against = [row for row in rows if Tally.of(pages[row]).veto(theirs)]
+        outvoted = len(against) == 1 and any(kind in kinds for kind, _ in pages[against[0]].claims)
+        return against if outvoted else []
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -73,7 +143,7 @@ def _merged(
         links = links[labels[graph.sources[links]] != labels[graph.targets[links]]]
         usable = links[_usable(graph, labels, links)]
         bar = level * threshold
-        ready, affinities = _contenders(graph, settings, labels, usable, bar)
+        ready, affinities = _contenders(graph, settings, grouping, usable, bar)
         ends = np.column_stack([labels[graph.sources[ready]], labels[graph.targets[ready]]])
         forbidden = grouping.forbidden(*ends.T)
         allowed = np.flatnonzero(~forbidden)
@@ -120,7 +190,7 @@ def _clear_choices(movers: Indexes, affinities: Affinities, rivalry: float, bar:
 
 
 def _contenders(
-    graph: Graph, settings: LinkedSettings, labels: Indexes, links: Indexes, bar: float
+    graph: Graph, settings: LinkedSettings, grouping: Grouping, links: Indexes, bar: float
 ) -> tuple[Indexes, Affinities]:
     """The best link and the affinity of each move that a cluster which reaches the bar could make.
 
@@ -128,6 +198,7 @@ def _contenders(
     """
     if not len(links):
         return links, np.empty(0)
+    labels = grouping.labels
     pairs = labels[graph.sources[links]] * len(labels) + labels[graph.targets[links]]
     # The sort is stable, so within a pair of clusters each document's links stay best first.
     order = np.argsort(pairs, kind="stable")
@@ -145,6 +216,8 @@ def _contenders(
     elif settings.lists:
         telling = scores >= TELLING * tops[pair_of]
         affinities *= ~_through_one_page(graph, labels, links, firsts, telling)
+    near = np.flatnonzero(affinities >= FAINT * bar)
+    affinities[near] *= grouping.discounts(movers[near], pairs[firsts[near]] % len(labels))
     strongest = np.flatnonzero(scores == tops[pair_of])
     strongest = links[strongest[_starts(pair_of[strongest])]]
     moving = np.bincount(movers, affinities >= bar)[movers] > 0

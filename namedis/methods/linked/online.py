@@ -1,15 +1,20 @@
 """Place one new document, from its links to the documents most like it."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from operator import attrgetter, mul
 
-from namedis.methods.interface import ALSO, LINKED, SHARED_IDENTIFIER, WEAK, Link
+from namedis.methods.interface import ALSO, LINKED, SHARED_IDENTIFIER, WEAK, Decision, Link
 from namedis.methods.linked.membership import Membership
+from namedis.methods.linked.occupations import TELLING_DISCOUNT, Occupations
 from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.traits import Tally, Traits
-from namedis.methods.linked.verdicts import CERTAIN, TELLING, UNSUPPORTED
+from namedis.methods.linked.verdicts import CERTAIN, OCCUPATION, TELLING, UNSUPPORTED
 
+NEAREST = 24
+"""A new document is placed by its links to so many others."""
+_SHORTEST, _USUAL_BEST = 0.3, 0.15
 _MOST_MISSES = 2
 _MOST_ALSO = 4
 _SECOND_CLUSTER = 1.4
@@ -31,14 +36,18 @@ class Placement:
     pull: Callable[[Group, Group], float]
     """The affinity of the first group's documents to the second's, the newcomer left out."""
 
-    def decide(self, nearest: Iterable[tuple[float, int]]) -> tuple[Link, ...]:
-        """Give verdicts to the scores of the nearest documents, which come best first."""
+    def decide(self, nearest: Iterable[tuple[float, int]], length: float) -> Decision:
+        """Give verdicts to the scores of the nearest documents, which come best first.
+
+        `length` is the page's number of cues, as a share of the most that a page can have.
+        """
         groups, refused = self._grouped(nearest)
         # An affinity is a mean of links, so it cannot pass the best of them.
         strong = [group for group in groups.values() if group[0].score >= self.threshold]
         near = [group for group in strong if self._affinity(group) >= self.threshold]
         near.sort(key=self._affinity, reverse=True)
         links = self._joined(near, groups, refused)
+        joined = {self._cluster(link) for link in links}
         if self.page.is_list:
             links += [group[0]._replace(verdict=ALSO) for group in near[1 : 1 + _MOST_ALSO]]
         taken = {self._cluster(link) for link in links}
@@ -46,7 +55,15 @@ class Placement:
         taken.update(self._cluster(link) for link in vetoed)
         misses = [group[0] for cluster, group in groups.items() if cluster not in taken]
         links += [self._missed(link) for link in misses[:_MOST_MISSES]] + vetoed
-        return tuple(sorted(links, key=_SCORE, reverse=True))
+        decision = Decision(self.threshold, tuple(sorted(links, key=_SCORE, reverse=True)))
+        if not (home := next((group for group in near if self._cluster(group[0]) in joined), None)):
+            return decision
+        # A short page's best link is often one chance word.
+        best = home[0].score * self._discount(home[0]) * (length + _SHORTEST)
+        return decision._replace(
+            stability=round(len(home) / min(self._size(home), NEAREST), 2),
+            typicality=round(math.log(best / _USUAL_BEST), 2),
+        )
 
     def _grouped(self, nearest: Iterable[tuple[float, int]]) -> tuple[dict[str, Group], list[Link]]:
         """The links to each cluster, and those that reach the threshold but are barred."""
@@ -85,7 +102,11 @@ class Placement:
         return links
 
     def _affinity(self, group: Group) -> float:
-        return float(sum(map(mul, self.settings.link_shares, map(_SCORE, group))))
+        links: float = sum(map(mul, self.settings.link_shares, map(_SCORE, group)))
+        return links * self._discount(group[0])
+
+    def _discount(self, link: Link) -> float:
+        return Occupations(self.page.occupations).discount(self.members.occupations(link.other))
 
     def _merges(self, group: Group, home: Group) -> bool:
         """Whether the newcomer brings a second cluster along to the one that it joins."""
@@ -96,7 +117,8 @@ class Placement:
         if size > 1 and self.settings.lists and (_one_page(small) or _one_page(large)):
             return False
         bar = _SECOND_CLUSTER * self.threshold
-        if self._affinity(group) < bar:
+        ours, theirs = (self.members.occupations(each[0].other) for each in (group, home))
+        if self._affinity(group) < (bar := bar / ours.discount(theirs)):
             return False
         # Members that are not even near the newcomer count as having no affinity.
         return size == 1 or self.pull(small, large) * len(small) / size >= bar
@@ -108,7 +130,10 @@ class Placement:
         return self.members.tally(group[0].other).pages
 
     def _missed(self, link: Link) -> Link:
-        return link._replace(verdict=UNSUPPORTED) if link.score >= self.threshold else link
+        if link.score < self.threshold:
+            return link
+        conflicts = self._discount(link) < TELLING_DISCOUNT
+        return link._replace(verdict=OCCUPATION if conflicts else UNSUPPORTED)
 
 
 def _one_page(group: Group) -> bool:

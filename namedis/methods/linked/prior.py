@@ -1,22 +1,38 @@
 """What is known of a name before two of its pages are compared, and the threshold that follows."""
 
 import math
+from heapq import nsmallest
 from operator import mul
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from namedis.methods.linked.settings import LinkedSettings
+import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
+
+from namedis.evidence.features import MAX_CUES
+from namedis.methods.interface import Context
+from namedis.methods.linked.settings import LinkedSettings
+from namedis.methods.linked.vectors import Vectors
 
 _TYPICAL_LOG_BEARERS = 4.0
 _FIRST_RESULTS, _DEEP_CRAWL = 60, 1000
 _FLOOR_WHEN_NEW, _LEAST_FLOOR = 0.55, 0.12
 """Shares of `threshold`. The first is what kept invented pages with stock phrases apart."""
+_FLOOR_POWER = 1.35
+"""The floor rises with the bearers so many times as steeply as the threshold does."""
 _CROWD_PAGES = 400
 _CROWD_LOG_BEARERS, _MORE_WHEN_TRUSTED = 10.5, 2
-"""Those of a very common name. A new deployment needs fewer, as `novelty` raises its threshold."""
+"""The logarithm of the bearers that a crowded name is taken to have, and what is added to it once
+the deployment has counted terms. Before that, `novelty` raises the threshold already."""
 _CROWDED_BELOW, _ONE_PERSON_ABOVE = 0.4, 0.6
 """Concentrations. One person's web pages reach 0.65, and a crowd's stay under 0.4."""
-_LIKENESS = ((0.55, "usually"), (0.35, "often"), (0.0, "seldom"))
+_USUAL_LIKENESS, _MOST_LIKENESS = 0.05, 0.12
+"""Mean cosines: of news about one much-reported person, and of news that tells one story."""
+_HOW_OFTEN = ((0.55, "usually"), (0.35, "often"), (0.0, "seldom"))
+
+_SAMPLE, _FEW_PAGES = 24, 8
+_UNIT = 10_000
+"""Pairs are summed as whole numbers, so that the order of arrival leaves no rounding behind."""
 
 
 class Weights(NamedTuple):
@@ -28,10 +44,14 @@ class Weights(NamedTuple):
     concentration: float
     novelty: float
     """A new deployment takes chance likeness for less than it is."""
+    sameness: float
+    """Long pages that all tell one story are alike, whichever bearer of the name is in them."""
 
 
 # Round numbers near the fit that `python -m benchmarks.accuracy linking` prints.
-WEIGHTS = Weights(base=-0.12, size=0.6, length=0.15, concentration=-1.35, novelty=0.6)
+WEIGHTS = Weights(
+    base=-0.27, size=0.52, length=-0.1, concentration=-1.9, novelty=0.53, sameness=2.2
+)
 
 
 class Prior(NamedTuple):
@@ -46,6 +66,8 @@ class Prior(NamedTuple):
     """The pages' mean number of cues, as a share of the most that a page can have."""
     trust: float
     """How far the terms' frequencies rest on other names' documents, from 0 to 1."""
+    likeness: float = 0.0
+    """The mean cosine of two of the pages, drawn towards 0 while they are few."""
 
     @property
     def depth(self) -> float:
@@ -56,19 +78,24 @@ class Prior(NamedTuple):
     def terms(self) -> tuple[float, ...]:
         """What perplexity and then each of the `Weights` multiplies."""
         size = -math.log(1 + _FIRST_RESULTS / max(self.documents, 1))
-        return self._commonness, 1, size, self.length, self.concentration, (1 - self.trust) ** 3
+        shared = min(max(self.log_bearers / _TYPICAL_LOG_BEARERS, 0), 1)
+        sameness = math.log1p(min(self.likeness, _MOST_LIKENESS) / _USUAL_LIKENESS)
+        return (
+            *(self._commonness, 1, size, self.length, self.concentration),
+            *((1 - self.trust) ** 3, shared * self.length * sameness),
+        )
 
-    def threshold(self, settings: "LinkedSettings", weights: Weights = WEIGHTS) -> float:
+    def threshold(self, settings: LinkedSettings, weights: Weights = WEIGHTS) -> float:
         """The affinity that joins. The more strangers a page may meet, the higher it is."""
         factor = math.exp(sum(map(mul, self.terms, (settings.perplexity, *weights))))
         return settings.threshold * max(factor, self._floor(settings.perplexity))
 
-    def explained(self, settings: "LinkedSettings") -> str:
+    def explained(self, settings: LinkedSettings) -> str:
         """The threshold and its causes, in a sentence."""
         bearers = float(f"{math.exp(self.log_bearers):.2g}")
         people = f"about {bearers:,.0f} people may" if bearers >= 10 else "few people seem to"
         pages = f"{self.documents:,} distinct page{'s' * (self.documents != 1)}"
-        often = next(word for least, word in _LIKENESS if self.concentration >= least)
+        often = next(word for least, word in _HOW_OFTEN if self.concentration >= least)
         alike = f", and two of them are {often} more alike than strangers' pages"
         crowd = ", which suggests many more bearers" if self._unforeseen_bearers > 2 else ""
         return (
@@ -95,4 +122,77 @@ class Prior(NamedTuple):
     def _floor(self, perplexity: float) -> float:
         """A stock phrase makes short pages alike, and only other names' pages can expose it."""
         share = max(_FLOOR_WHEN_NEW * (1 - self.trust), _LEAST_FLOOR) * (1 - self.length)
-        return share * math.exp(2 * perplexity * self._commonness)
+        return share * math.exp(_FLOOR_POWER * perplexity * self._commonness)
+
+
+class Sample:
+    """The distinct pages whose ids have the lowest hashes, compared with each other.
+
+    A new page costs at most two comparisons with the sample, and in a large name usually none.
+    """
+
+    def __init__(self, vectors: Vectors) -> None:
+        self._vectors = vectors
+        self._hashes: dict[int, int] = {}
+        self._rows: list[int] | None = None
+        """In order of hash. None until the sample is needed."""
+        self._totals = np.zeros(2, np.int64)
+        self._length = 0.0
+
+    def add(self, row: int, id_hash: int) -> None:
+        self._hashes[row] = id_hash
+        if (rows := self._rows) is None:
+            return
+        if len(rows) == _SAMPLE:
+            if id_hash > self._hashes[rows[-1]]:
+                return
+            self._totals -= self._likeness(rows.pop(), rows)
+        self._totals += self._likeness(row, rows)
+        self._hold(sorted([*rows, row], key=self._hashes.__getitem__))
+
+    def remove(self, row: int) -> None:
+        self._hashes.pop(row, None)
+        if self._rows and row in self._rows:
+            self.reset()
+
+    def reset(self) -> None:
+        """Compare afresh when next asked. The vectors' weights have changed."""
+        self._rows = None
+
+    def prior(self, log_bearers: float, newcomers: int = 0) -> Prior:
+        """What the held pages say of the name, when so many more are being placed."""
+        if (rows := self._rows) is None:
+            self._hold(rows := nsmallest(_SAMPLE, self._hashes, key=self._hashes.__getitem__))
+            pairs = (self._likeness(row, rows[:at]) for at, row in enumerate(rows))
+            self._totals = sum(pairs, np.zeros(2, np.int64))
+        # A page counts as unlike itself, which draws a small sample towards 0.
+        concentration, cosine = (2 * self._totals / _UNIT / max(len(rows), 1) ** 2).tolist()
+        likeness = cosine * len(rows) / (len(rows) + _FEW_PAGES)
+        documents = len(self._hashes) + newcomers
+        trust = self._vectors.trust
+        return Prior(log_bearers, documents, concentration, self._length, trust, likeness)
+
+    def _hold(self, rows: list[int]) -> None:
+        self._rows = rows
+        cues = int(np.count_nonzero(self._vectors.weights[rows]))
+        self._length = cues / MAX_CUES / max(len(rows), 1)
+
+    def _likeness(self, row: int, others: list[int]) -> NDArray[np.int64]:
+        """Two sums over pairs: of a share that is 1/2 at chance and nears 1, and of the cosine."""
+        if not others:
+            return np.zeros(2, np.int64)
+        rows, chance = np.array(others), self._vectors.chance
+        cosines = self._vectors.cosines(row, rows)
+        shares = cosines / (cosines + np.sqrt(chance[row] * chance[rows]) + 1e-6)
+        sums: NDArray[np.int64] = (np.array([shares, cosines]) * _UNIT).astype(np.int64).sum(axis=1)
+        return sums
+
+
+def log_bearers(context: Context) -> float:
+    """The name's perplexity, as the logarithm of its estimated number of bearers."""
+    return context.model.census.estimate(context.name).log_bearers
+
+
+def id_hash(id: str) -> int:
+    """What decides whether a document is in the sample."""
+    return xxh3_64_intdigest(id.encode())

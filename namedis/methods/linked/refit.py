@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from namedis.evidence.features import Features
 from namedis.methods.interface import (
@@ -15,16 +16,26 @@ from namedis.methods.interface import (
     Decision,
     Link,
 )
-from namedis.methods.linked.graph import Graph, neighbour_graph
+from namedis.methods.linked.graph import NEIGHBOURS, Graph, neighbour_graph
 from namedis.methods.linked.merging import Partition, agglomerate
+from namedis.methods.linked.occupations import TELLING_DISCOUNT
 from namedis.methods.linked.settings import LinkedSettings
-from namedis.methods.linked.standing import stability, typicality
 from namedis.methods.linked.traits import form_veto
-from namedis.methods.linked.verdicts import CERTAIN, FAINT, LIST_PAGE, NAME_FORM, UNSUPPORTED
+from namedis.methods.linked.verdicts import (
+    CERTAIN,
+    FAINT,
+    LIST_PAGE,
+    NAME_FORM,
+    OCCUPATION,
+    UNSUPPORTED,
+)
 
 _MOST = {LINKED: 3, ALSO: 4}
 """How many links of a verdict a document keeps, besides those that made a merge. Else one."""
 _VERDICTS = (NAME_FORM, LINKED, WEAK, ALSO, LIST_PAGE, UNSUPPORTED)
+
+_NEGLIGIBLE = 0.002
+"""A mean link that is added to every page's, so that none is zero."""
 
 
 def refit(
@@ -96,7 +107,31 @@ def _shown(
 
 def _veto(graph: Graph, partition: Partition, source: int, target: int) -> str:
     """The verdict of a link that reaches the threshold and was not accepted."""
-    labels = partition.grouping.labels
+    labels = partition.grouping.labels.item(source), partition.grouping.labels.item(target)
     veto = form_veto(graph.pages[source].form, graph.pages[target].form)
-    veto = veto or partition.grouping.veto(labels.item(source), labels.item(target))
-    return veto.verdict if veto else UNSUPPORTED
+    if veto := veto or partition.grouping.veto(*labels):
+        return veto.verdict
+    return OCCUPATION if partition.grouping.discount(*labels) < TELLING_DISCOUNT else UNSUPPORTED
+
+
+def stability(partition: Partition) -> NDArray[np.float64]:
+    """For each row, the share of the rest of its cluster that a stricter threshold left with it."""
+    before, now = (
+        np.bincount(labels)[labels] - 1
+        for labels in (partition.stricter, partition.grouping.labels)
+    )
+    shares: NDArray[np.float64] = before / np.maximum(now, 1)
+    return shares
+
+
+def typicality(graph: Graph, partition: Partition) -> NDArray[np.float64]:
+    """For each row, the log of its mean link in its cluster over the mean of the members'.
+
+    A stranger's page that was drawn in is far less like the members than they are like each other.
+    """
+    labels = partition.grouping.labels
+    sizes, inside = np.bincount(labels)[labels], labels[graph.sources] == labels[graph.targets]
+    totals = np.bincount(graph.sources, graph.scores * inside, len(labels))
+    means = totals / np.clip(sizes - 1, 1, NEIGHBOURS) + _NEGLIGIBLE
+    ratios: NDArray[np.float64] = means * sizes / np.bincount(labels, means)[labels]
+    return np.log(ratios)

@@ -2,11 +2,6 @@
 
 from dataclasses import dataclass
 
-from namedis.methods.interface import Context
-from namedis.methods.linked.prior import Prior
-
-_TYPICAL_CONCENTRATION = 0.35
-
 
 @dataclass(frozen=True, slots=True)
 class LinkedSettings:
@@ -14,7 +9,7 @@ class LinkedSettings:
 
     threshold: float = 0.038
     """The affinity that joins two clusters, for a typical name. A `Prior` moves it for each."""
-    perplexity: float = 0.08
+    perplexity: float = 0.12
     """The threshold rises with this power of the name's estimated number of bearers."""
     support: float = 0.55
     """The share of a document's affinity to a cluster that its second and third links carry."""
@@ -39,16 +34,7 @@ class LinkedSettings:
         if not self.prior_documents >= 1:
             raise ValueError("linked.prior_documents must be at least 1.")
 
-    def threshold_for(self, log_bearers: float, documents: int) -> float:
-        """The threshold of a name whose pages are long, and as alike as is usual."""
-        return Prior(log_bearers, documents, _TYPICAL_CONCENTRATION, 1, 1).threshold(self)
-
     @property
     def link_shares(self) -> tuple[float, float, float]:
         """The weights of a document's three best links to a cluster in its affinity."""
         return (1 - self.support, self.support / 2, self.support / 2)
-
-
-def log_bearers(context: Context) -> float:
-    """The name's perplexity, as the logarithm of its estimated number of bearers."""
-    return context.model.census.estimate(context.name).log_bearers

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from namedis.evidence.facts.constraints import Trait, claims, contradiction, identifiers
 from namedis.evidence.features import Features
+from namedis.methods.linked.occupations import Words, occupation_words
 from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.verdicts import FACT, MIDDLE_NAME, NAME_FORM, Veto
 from namedis.names.forms import conflict
@@ -29,6 +30,7 @@ class Traits(NamedTuple):
     """The facts that another page could contradict, and the form of the name."""
     identifiers: tuple[int, ...]
     fingerprint: bytes
+    occupations: Words = ()
 
     @classmethod
     def of(cls, features: Features, settings: LinkedSettings) -> "Traits":
@@ -40,7 +42,8 @@ class Traits(NamedTuple):
         said, own = said + claims(facts), tuple(identifiers(facts))
         # A directory's identifiers are those of several namesakes.
         several = features.entries >= _DIRECTORY_ENTRIES and len(own) > 1
-        return cls(is_list, form, said, () if several else own, features.fingerprint)
+        occupations = () if is_list else occupation_words(facts)
+        return cls(is_list, form, said, () if several else own, features.fingerprint, occupations)
 
 
 class Tally(NamedTuple):

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from namedis.background.terms import NAME_CAP, TermCounts
 from namedis.evidence.features import CUE, IDF_POWER, IDF_UNIT, MAX_CUES, Features
+from namedis.methods.linked.associates import cues_with_associates
 from namedis.methods.linked.settings import LinkedSettings
-from namedis.methods.linked.shared_terms import SharedTerms
 
 _RAREST = np.float32(np.exp(-9))
 """No count, however low, makes a term rarer than this."""
@@ -29,10 +29,38 @@ _UNDO_IDF = (IDF_UNIT * np.maximum(np.arange(256, dtype=np.float32), 1)) ** (
     -IDF_POWER * _PROMINENCE_POWER
 )
 _CHUNK = 500
+_ROW_BYTES = MAX_CUES * CUE.itemsize
 _USUAL_BREADTH = 20
 """A typical page has its weight spread as if over so many equal terms."""
 _UNIT = 65535
 """A weight of one. Sixteen bits halve the memory, and move a cosine by under 0.0004."""
+
+_WITHIN_NAME = 0.02
+"""How much the name's own pages count. Little, since its best-known bearer's terms fill them."""
+_FEW_PAGES = 20
+_COMPARED = 2
+"""The two pages that are compared do not make their own terms frequent."""
+
+
+class SharedTerms:
+    """How many of a name's own pages hold each term, which only the refit can know.
+
+    Namesakes often share a country or a field, whose terms are rare under other names.
+    """
+
+    def __init__(self, terms: NDArray[np.uint32], pages: int) -> None:
+        """Count the terms of so many pages, each given once for a page."""
+        distinct, counts = np.unique(terms, return_counts=True)
+        shared = counts > _COMPARED
+        self._terms = np.append(distinct[shared], np.uint32(0xFFFFFFFF))
+        others = np.append(counts[shared] - _COMPARED, 0)
+        self._frequencies = (_WITHIN_NAME * others / (pages + _FEW_PAGES)).astype(np.float32)
+
+    def frequency(self, terms: NDArray[np.uint32]) -> NDArray[np.float32]:
+        """What the name's own pages add to each term's frequency."""
+        places = self._terms.searchsorted(terms)
+        found: NDArray[np.float32] = self._frequencies[places] * (self._terms[places] == terms)
+        return found
 
 
 class Vectors:
@@ -63,7 +91,7 @@ class Vectors:
             rows = slice(row, row := row + len(chunk))
             if row > len(self.terms):
                 self._grow(row)
-            packed = [each.packed_cues.ljust(MAX_CUES * CUE.itemsize, b"\0") for each in chunk]
+            packed = [cues_with_associates(each).ljust(_ROW_BYTES, b"\0") for each in chunk]
             cues = np.frombuffer(b"".join(packed), CUE).reshape(-1, MAX_CUES)
             self.terms[rows], self._blocks[rows] = cues["term"], cues["block"]
             self._general[rows, 0], self._general[rows, 1] = cues["weight"], cues["idf"]

@@ -10,6 +10,8 @@ NAME_FORM = "name form"
 """They spell out different given names, or add different suffixes such as Jr. and Sr."""
 FACT = "fact"
 """The facts of the two clusters cannot be one person's."""
+OCCUPATION = "occupation"
+"""The two clusters call the person by different occupations, which lowers their affinity."""
 LIST_PAGE = "list page"
 """The link is to a page that lists several namesakes, and lives with another of them."""
 
@@ -25,6 +27,7 @@ PHRASES = {
     MIDDLE_NAME: "they give the name different middle initials",
     NAME_FORM: "they write the name in forms that cannot be one person's",
     FACT: "their facts cannot be one person's",
+    OCCUPATION: "their clusters give the person different occupations",
     LIST_PAGE: "one of them lists several namesakes, and joins only one",
 }
 

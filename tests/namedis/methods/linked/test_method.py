@@ -77,8 +77,12 @@ def test_a_recorded_link_is_the_real_comparison(refit):
     assert reason.evidence[0].startswith("q0z")
 
 
+def threshold(log_bearers, documents):
+    """For a name whose pages are long, and as alike as is usual."""
+    return Prior(log_bearers, documents, 0.35, 1, 1).threshold(LinkedSettings())
+
+
 def test_a_common_name_and_a_deep_crawl_need_more_evidence():
-    threshold = LinkedSettings().threshold_for
     assert threshold(0, 10) < threshold(0, 300) < threshold(0, 3000) < threshold(9, 3000)
     assert threshold(0, 10) < threshold(9, 10)
 
@@ -108,7 +112,6 @@ def test_a_stock_phrase_joins_no_strangers_under_a_name_that_no_list_knows(refit
     name = "Zorbu Quellamarintho"
     texts = (f"{name} is known for {words(person, 10, n)}" for person in range(3) for n in range(2))
     assert len(clustered(numbered(name, texts), refit).clusters(name)) == 3
-    threshold = LinkedSettings().threshold_for
     assert threshold(-9, 10) == threshold(0, 10)
 
 

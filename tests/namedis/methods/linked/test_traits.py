@@ -11,6 +11,7 @@ from namedis.background.model import Model
 from namedis.evidence.extract import extract
 from namedis.methods.interface import COPY, Context
 from namedis.methods.linked import Linked
+from namedis.methods.linked.occupations import Occupations, occupation_words
 from tests.namedis.methods.linked.crowd import NAME, clustered, crowd, page, partition, words
 
 both_stages = pytest.mark.parametrize("refit", [False, True], ids=["online", "refit"])
@@ -93,3 +94,61 @@ def test_the_middle_initial_of_a_page_that_extractor_1_read_still_counts():
     old = msgspec.structs.replace(old, extractor=1, form="", fingerprint=b"", packed_facts=b"")
     index = Linked().index(Context("maria novak", Model(), None), [(1, old)], {1: "c"})
     assert [link.verdict for link in index.match(new).links] == ["middle name"]
+
+
+def in_one_story(id, title):
+    return Document(NAME, id=id, text=f"The {title} {NAME} spoke of {words(0, 6, id)} {id}q.")
+
+
+def test_a_cluster_that_agrees_on_an_occupation_needs_more_from_a_page_with_another():
+    def discount(titles, newcomer):
+        cluster, *others, page = (
+            Occupations(occupation_words(extract(in_one_story(str(n), title)).packed_facts))
+            for n, title in enumerate([*titles, newcomer])
+        )
+        for other in others:
+            cluster.add(other)
+        return cluster.discount(page)
+
+    ministers = ["prime minister"] * 12
+    assert discount(ministers, "footballer") < discount(ministers[:1], "footballer") < 1
+    assert discount(ministers, "footballer") < 0.5
+    assert discount(ministers, "former prime minister") == discount(ministers, "other") == 1
+    assert discount(["physician"] * 12, "doctor") == 1
+
+
+@both_stages
+def test_a_minor_namesake_in_the_same_story_stays_out_and_why_says_so(refit):
+    def article(id, title, shared):
+        own = " ".join(f"n{id}x{n}z" for n in range(60))
+        return Document(NAME, id=id, text=f"The {title} {NAME} spoke of {shared} {own}.")
+
+    story = [article(f"p{n}", "prime minister", words(0, 20, n)) for n in range(12)]
+
+    def placed(title, shared_words):
+        people = clustered([*story, article("new", title, words(0, shared_words, 99))], refit)
+        return len(partition(people)) == 1, people
+
+    least = next(count for count in range(1, 20) if placed("other", count)[0])
+    together, people = placed("footballer", least)
+    assert not together
+    assert "occupation" in {reason.verdict for reason in people.why(NAME, "new").reasons}
+
+
+@both_stages
+@pytest.mark.parametrize("spelling", ["Pavo Drenkovsky", "Drenkovsky, P.", "Паво Дренковский"])
+def test_a_rare_co_author_joins_records_in_any_spelling(refit, spelling):
+    def record(id, associate):
+        return Document(NAME, id=str(id), title=words(id, 6, 0), facts={"associate": [associate]})
+
+    records = [record(0, "Pavo Drenkovsky"), record(1, spelling), record(2, "Ilse Quandtberg")]
+    assert partition(clustered(records, refit)) == [["0", "1"], ["2"]]
+
+
+def test_a_common_co_author_counts_for_less_than_a_rare_one():
+    def score(associate):
+        facts = {"associate": [associate]}
+        records = [Document(NAME, id=str(n), title=words(n, 6, 0), facts=facts) for n in range(2)]
+        return clustered(records, refit=False).why(NAME, "0", "1").comparison.score
+
+    assert score("John Smith") < 0.7 * score("Pavo Drenkovsky")
