@@ -141,7 +141,9 @@ def _closeness(one: Reading, other: Reading) -> float:
     # A given name that ends so may be a woman's, and not a man's genitive.
     cases = 0 if {given[-1:], one.joined_given[-1:]} & {"а", "я"} else SCRIPTS
     for own, way in product(one.surnames, other.surnames):
-        if own.partial and way.partial:
+        if (own.partial and way.partial) or (
+            len(way.words[0]) == 1 and script_of(way.words[0]) in ("han", "hangul")
+        ):
             continue
         expected, surname = "".join(own.words), "".join(way.words).title()
         found = surname_fit(one, expected, surname, cases)
