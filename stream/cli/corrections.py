@@ -51,7 +51,8 @@ def run(arguments: argparse.Namespace) -> int:
     servers = server_settings(arguments)
     command: Record = {"op": arguments.command} | {f: vars(arguments).get(f) for f in _FIELDS}
     try:
-        names, commands = [checked_name(arguments.name)], [command]
+        is_nameless = arguments.command == "delete" and not arguments.name.strip()
+        names, commands = [] if is_nameless else [checked_name(arguments.name)], [command]
         if (cluster := vars(arguments).get("cluster")) is not None:
             commands = [command | fields for fields in _person(servers, names[0], cluster)]
             names = [str(each["name"]) for each in commands]
@@ -67,7 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
         tell_of_reversal(servers, names[0], well_formed(watch), arguments.ids[0], arguments.command)
     send_commands(servers, commands)
     doubt = " If it cannot, `namedis rejected` says why." if command["ids"] else ""
-    whom = printable(", ".join(dict.fromkeys(names)))
+    whom = printable(", ".join(dict.fromkeys(names))) or "all the names that the document reached"
     print(f"Sent. A worker applies it to {whom}.{doubt}", file=sys.stderr)
     return 0
 

@@ -106,7 +106,7 @@ def rebuild(
         converter = Converter(keys, topics["work"].max_message_bytes, mapping, watched)
         reader = gathering.MessageReader(converter, documents, state)
         messages = reader.gather(records("Reading"), spool)
-        relay_all(spool, state)
+        relay_all(spool, state, documents.name)
         model = _old_model(change)
         method = make_method(wanted.method, Settings.from_toml(wanted.settings))
         refusals = dict(each for record in state.refusals for each in record.refusals.items())

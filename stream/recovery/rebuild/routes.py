@@ -1,6 +1,5 @@
 """Run the `Router` over a rebuild's watches and nameless documents, as the workers would have."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,8 +8,9 @@ from namedis.errors import Rejected
 from namedis.names.watchlist import Watchlist
 from namedis.pages.layout import Layout
 from namedis.routing import Departure, Route, Router
+from stream.messages.rejections import rejection
 from stream.messages.work import Work
-from stream.recovery.rebuild.ordering import Event, in_effect_order
+from stream.recovery.rebuild.ordering import in_effect_order
 from stream.recovery.rebuild.previous import PreviousState
 from stream.recovery.rebuild.spool import Spool
 
@@ -46,13 +46,19 @@ class EverWatched:
         return Watchlist(self.names)
 
 
-def relay_all(spool: Spool, old: PreviousState) -> None:
+def relay_all(spool: Spool, old: PreviousState, topic: str) -> None:
     """Give each name the messages that come to it by way of an id."""
     spool.spread_url_deletes(old)
     for id, events in spool.routed():
         router = Router(watches={id: old.watches.get(id, ())})
         for event in in_effect_order(events):
-            for work in _relayed(router, event):
+            try:
+                works = _relayed(router, event.work)
+            except Rejected as error:
+                place, payload = (topic, event.partition, event.offset), event.work.payload
+                spool.add_rejection(rejection(error, *place, payload.encode()))
+                continue
+            for work in works:
                 pending = (work.name, event.partition, event.offset) in old.pending_relays
                 copy = router.of(id).copies.get(work.name)
                 # A twin may have been removed with its sibling, which only the old state knows.
@@ -79,13 +85,8 @@ def settle_routes(spool: Spool, old: PreviousState) -> None:
         spool.replace_route(id, router.of(id))
 
 
-def _relayed(router: Router, event: Event) -> list[Work]:
-    work = event.work
+def _relayed(router: Router, work: Work) -> list[Work]:
     if work.kind == "relay":
         return work.parts()
-    if not work.is_routed:
-        return []
-    with suppress(Rejected):
-        deliveries = router.route(work.routable())
-        return [Work.of(name, given, work.source, work.payload) for name, given in deliveries]
-    return []
+    deliveries = router.route(work.routable()) if work.is_routed else []
+    return [Work.of(name, given, work.source, work.payload) for name, given in deliveries]

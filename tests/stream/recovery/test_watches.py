@@ -103,7 +103,9 @@ def test_removals_reach_every_copy_and_discovered_pages_stay(site, tmp_path, rec
         site.work()
     assert site.clusters().keys() == {"robert tern", "bob tern", "ada quill"}
     forget = {"op": "forget", "name": "Robert Tern", "ids": ["story"], "refuse": True}
-    site.send_to(0, [forget, {"op": "delete", "url": "http://x/7"}])
+    wall = {"id": "story", "title": "News", "text": "Access denied. Verify you are a human."}
+    site.send_to(0, [forget, wall])
+    assert site.run("delete", "", "--url", "http://x/7").status == 0
     site.work()
     if recovery in ("restore", "rebuild from Kafka alone"):
         deployment.empty_redis()
@@ -115,6 +117,7 @@ def test_removals_reach_every_copy_and_discovered_pages_stay(site, tmp_path, rec
         site.send_to(0, again)
         site.work()
         assert {name: set(ids) for name, ids in site.clusters().items()} == {"ada quill": {"story"}}
+    assert deployment.store.directory.totals().rejections == {"no_content": 1, "refused": 2}
     assert [(id, [*route.copies]) for id, route in deployment.store.routes] == [
         ("story", ["ada quill"])
     ]
