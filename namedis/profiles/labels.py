@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from namedis.claims import AFFILIATION, BORN, COUNTRY, DIED, OCCUPATION, PLACE
 from namedis.dates import years
@@ -14,12 +15,12 @@ from namedis.profiles.votes import Fact
 
 _NOTHING_KNOWN = "only a name"
 _STRAY = 10
-"""A fact that this many times fewer pages give than the leading occupation is left out."""
+"""An employer or a country that this many times fewer pages give than the occupation is left out."""
 _CALLING = 3
 """A calling is shown in place of a post that up to this many times more pages give."""
 _QUOTED, _LEAD = 100, 35
 """In characters: a quotation, and the part of it before the name."""
-_TELLING_WORDS = 3
+_TELLING_WORDS, _SENTENCE = 3, 40
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -32,8 +33,7 @@ def label(facts: Mapping[str, Sequence[Fact]], quotation: str) -> str:
     >>> label({kind: [Fact(value, 1, "a")] for kind, value in said.items()}, "")
     'composer (1921–1990)'
     """
-    least = facts[OCCUPATION][0].documents / _STRAY if OCCUPATION in facts else 0
-    first = {kind: each[0].value for kind, each in facts.items() if each[0].documents >= least}
+    first = _leading(facts)
     who = [_occupation(facts[OCCUPATION])] if OCCUPATION in facts else []
     who += [first[AFFILIATION]] if AFFILIATION in first else []
     life = _life(first.get(BORN, ""), first.get(DIED, ""))
@@ -47,9 +47,9 @@ def label(facts: Mapping[str, Sequence[Fact]], quotation: str) -> str:
 
 
 def headline(pages: Sequence[Features]) -> str:
-    """The best title in quotation marks or, where titles say too little, a sentence's start.
+    """A title or a sentence in quotation marks. Of equally good ones, the first is taken.
 
-    A title that names the person is best. Of equally good ones, the first is taken.
+    Best is a title that names the person, then a whole sentence that does, then any other title.
     """
     titled = ""
     for page in pages:
@@ -59,10 +59,29 @@ def headline(pages: Sequence[Features]) -> str:
             if not name.isdisjoint(words):
                 return _quoted(title)
             titled = titled or title
-    for text in (titled, *map(_from_the_name, pages), *(page.title for page in pages)):
-        if text:
-            return _quoted(text)
-    return _NOTHING_KNOWN
+    naming = (page for page in pages if page.mention and page.mention in page.excerpt)
+    sentences = (_from_the_name(page) for page in naming if is_sentence(page.excerpt))
+    others = chain([titled], map(_from_the_name, pages), (page.title for page in pages))
+    text = next(filter(None, chain(sentences, others)), "")
+    return _quoted(text) if text else _NOTHING_KNOWN
+
+
+def is_sentence(excerpt: str) -> bool:
+    """Whether an excerpt is whole prose, unlike a search engine's snippet or a table's cells."""
+    whole = excerpt.endswith(".") and "..." not in excerpt and " · " not in excerpt
+    return whole and len(excerpt) >= _SENTENCE
+
+
+def _leading(facts: Mapping[str, Sequence[Fact]]) -> dict[str, str]:
+    """The first value of each kind, unless so few pages give it that it may be a namesake's."""
+    pages = {kind: values[0].documents for kind, values in facts.items()}
+    least = {
+        AFFILIATION: pages.get(OCCUPATION, 0) / _STRAY,
+        COUNTRY: pages.get(OCCUPATION, 0) / _STRAY,
+        # After an employer, a place reads as the employer's.
+        PLACE: min(pages.get(AFFILIATION, 0), 2),
+    }
+    return {kind: facts[kind][0].value for kind in pages if pages[kind] >= least.get(kind, 0)}
 
 
 def _own_title(page: Features) -> str:
@@ -81,7 +100,7 @@ def _from_the_name(page: Features) -> str:
     place = text.find(page.mention)
     if len(text) <= _QUOTED or place < _QUOTED - _LEAD:
         return text
-    return "…" + text[text.find(" ", place - _LEAD) + 1 :]
+    return "…" + text[text.find(" ", min(place - _LEAD, len(text) - _QUOTED)) + 1 :]
 
 
 def _quoted(text: str) -> str:
@@ -91,8 +110,9 @@ def _quoted(text: str) -> str:
 def _occupation(values: Sequence[Fact]) -> str:
     """A calling says more than a bare post such as "director", unless far fewer pages give it."""
     least = values[0].documents / _CALLING
-    callings = (fact for fact in values if fact.documents >= least and not _is_post(fact.value))
-    return lexicon().written_out(next(callings, values[0]).value)
+    callings = [fact for fact in values if fact.documents >= least and not _is_post(fact.value)]
+    best = max(callings, key=lambda fact: fact.documents, default=values[0])
+    return lexicon().written_out(best.value)
 
 
 def _is_post(occupation: str) -> bool:

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from namedis.claims import MIN_WEIGHT, OCCUPATION, unpack_claims
 from namedis.evidence.features import Features
-from namedis.profiles.labels import headline, label
+from namedis.profiles.labels import headline, is_sentence, label
 from namedis.profiles.votes import Fact
 
-_SENTENCE = 40
-_TERMS, _PHRASES, _SITES, _HEADLINES = 10, 5, 5, 5
+_TERMS, _PHRASES, _SITES = 10, 5, 5
 # A word's weight by its place in a document's list. It falls slowly, so that a word which two
 # members have beats any word that only one has.
 _WEIGHTS = [1 / (place + 16) for place in range(16)]
@@ -66,13 +65,12 @@ def draw_sketch(sample: Sequence[Features]) -> Sketch:
     typical = [sample[at] for at in sorted(range(len(sample)), key=lambda at: -shared[at])]
     best = max(typical, key=_quotability) if len(typical) > 1 else typical[0]
     representative = Representative(best.id, best.url, best.title, best.excerpt)
-    return Sketch(terms, phrases, sites, representative, headline(typical[:_HEADLINES]))
+    return Sketch(terms, phrases, sites, representative, headline(typical))
 
 
 def _quotability(features: Features) -> int:
     """1 for a page with a whole sentence to quote, and 2 if it also states an occupation."""
-    text = features.excerpt
-    if len(text) < _SENTENCE or "..." in text or " · " in text or not text.endswith("."):
+    if not is_sentence(features.excerpt):
         return 0
     claims = unpack_claims(features.packed_facts)
     return 1 + any(claim.kind == OCCUPATION and claim.weight >= MIN_WEIGHT for claim in claims)

@@ -31,6 +31,7 @@ from namedis.names.finder import Mentions
 from namedis.names.normal import normalise_name
 from namedis.names.parts import name_words
 from namedis.names.people import NamedPerson, associates
+from namedis.names.spelling import folded
 from namedis.pages.layout import Layout
 from namedis.pages.page import Page
 from namedis.text.surrogates import well_formed
@@ -92,15 +93,19 @@ def _given(document: Document, name: str) -> list[Claim]:
     """The claims of `facts`. A list of authors holds the person too, who is no associate."""
     if not document.claims or normalise_name(document.name) != name:
         return []
-    given = list(document.claims)
-    others = (claim for claim in given if claim.kind == ASSOCIATE)
-    own = max(others, key=lambda claim: closeness(name, claim.value), default=None)
-    if own and closeness(name, own.value):
-        given.remove(own)
+    # Comparing names is dear, and a name that may be the same has the surname.
+    given, surname = list(document.claims), (name_words(name) or [name])[-1]
+    alike = [
+        (closeness(name, claim.value), claim)
+        for claim in given
+        if claim.kind == ASSOCIATE and surname in folded(claim.value).replace(",", " ").split()
+    ]
+    if alike and max(alike)[0]:
+        given.remove(max(alike)[1])
     return given
 
 
-def _with_given(given: Sequence[Claim], read: Iterable[Claim]) -> Iterable[Claim]:
+def _with_given(given: Sequence[Claim], read: Sequence[Claim]) -> Iterable[Claim]:
     """Given claims are all kept, and a given date or ORCID replaces the page's."""
     if not given:
         return read
@@ -110,7 +115,8 @@ def _with_given(given: Sequence[Claim], read: Iterable[Claim]) -> Iterable[Claim
             return claim.kind, ""
         return claim.kind, register(claim.value) or value_key(claim.kind, claim.value)
 
-    taken = set(map(subject, given))
+    kinds = {claim.kind for claim in read}
+    taken = {subject(claim) for claim in given if claim.kind in kinds}
     return [*given, *(claim for claim in read if subject(claim) not in taken)]
 
 
