@@ -51,6 +51,7 @@ MIN_WEIGHT = 5
 MAX_VALUES, MAX_VALUE_LENGTH = 100, 200
 """The most values that one key of `facts` may hold, and the most characters of each."""
 
+_MAX_CELL = MAX_VALUES * MAX_VALUE_LENGTH
 _CODES = {kind: code for code, kind in enumerate(KINDS)}
 _DECODER = msgspec.msgpack.Decoder(list[tuple[int, str, int]])
 _SEPARATOR = re.compile(r"[;|\n]")
@@ -128,7 +129,7 @@ def read_facts(facts: object, day_first: bool | None = None) -> GivenFacts:
     unusable = []
     for key, given in facts.items():
         kind = str(key).strip().lower()
-        for value in _listed(kind, given):
+        for value in _listed(kind, given)[: 2 * MAX_VALUES]:
             read = _read(kind, value, day_first) if kind in PUBLISHED else {}
             if read and len(found.setdefault(kind, {})) + len(read) <= MAX_VALUES:
                 found[kind] |= read
@@ -217,7 +218,11 @@ def _listed(kind: str, given: object) -> list[object]:
     """A key's values. One text may hold several, as a table's cell does."""
     given = _from_cell(given)
     if isinstance(given, str):
-        given = [each for part in _SEPARATOR.split(given) for each in _parted(kind, part.strip())]
+        given = [
+            each
+            for part in _SEPARATOR.split(given[:_MAX_CELL])
+            for each in _parted(kind, part.strip())
+        ]
     elif isinstance(given, set | frozenset):
         given = sorted(given, key=str)
     values = given if isinstance(given, list | tuple) else [given]

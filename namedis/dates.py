@@ -133,13 +133,13 @@ def day_comes_first(dates: Iterable[str]) -> bool | None:
 
 
 def birth_at_age(age: int, when: str) -> str:
-    """The span of birth of someone who has an age at a date or time.
+    """The span of birth of someone who has an age at a date or time, or "" if that is not set.
 
-    >>> birth_at_age(24, "2019-03-05")
-    '1994/1995'
+    >>> birth_at_age(24, "2019-03-05"), birth_at_age(24, "0001-01-01")
+    ('1994/1995', '')
     """
     year = int(when[:4]) - age
-    return f"{year - 1}/{year}"
+    return f"{year - 1}/{year}" if year > 1000 else ""
 
 
 def covering(values: Iterable[str]) -> str:

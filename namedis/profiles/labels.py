@@ -15,7 +15,7 @@ from namedis.profiles.votes import Fact
 
 _NOTHING_KNOWN = "only a name"
 _STRAY = 10
-"""An employer or a country that this many times fewer pages give than the occupation is left out."""
+"""An employer or a country is left out if this many times more pages give the occupation."""
 _CALLING = 3
 """A calling is shown in place of a post that up to this many times more pages give."""
 _QUOTED, _LEAD = 100, 35

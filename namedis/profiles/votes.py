@@ -20,7 +20,7 @@ from namedis.claims import (
 from namedis.dates import differ, years
 from namedis.evidence.facts.constraints import majority, with_one_date_each
 from namedis.evidence.facts.spellings import initials, value_key
-from namedis.places import base_form
+from namedis.places import base_form, find_place
 
 _SHOWN, _CONSIDERED = 5, 10
 _LIFE = "life"
@@ -29,6 +29,7 @@ _LONE_DEATH = 4
 """A death is not shown beside a birth that this many times more pages give, if none gives both."""
 _LEAST_VOTE = 4
 """Weaker claims, such as a job or a person merely near the name, add up but make no fact."""
+_STATED_PLACE = 8
 _OUTVOTED = 10
 """A value is left out when the leading one has this many times its weight."""
 _LARGE, _PAGES_A_VOTE = 20, 100
@@ -178,8 +179,8 @@ def _keyed(packed: bytes) -> list[tuple[str, Claim]]:
     """A page's votes, each under the key that its value's spellings share."""
     votes: dict[tuple[str, str], Claim] = {}
     for claim in with_one_date_each(unpack_claims(packed)):
-        kind, value, weight = claim
-        if kind in PUBLISHED and weight >= (MIN_WEIGHT if kind == PLACE else _LEAST_VOTE):
+        kind, value, _ = claim
+        if _is_a_vote(claim):
             shown = claim._replace(value=base_form(value)) if kind == PLACE else claim
             votes.setdefault((kind, value_key(kind, value)), shown)
     life = {kind: value[:4] for kind, value in votes if kind in (BORN, DIED)}
@@ -187,6 +188,14 @@ def _keyed(packed: bytes) -> list[tuple[str, Claim]]:
         both = f"{life[BORN]} {life[DIED]}"
         votes[_LIFE, both] = Claim(_LIFE, both)
     return [(key, claim) for (_, key), claim in votes.items()]
+
+
+def _is_a_vote(claim: Claim) -> bool:
+    kind, value, weight = claim
+    if kind == PLACE:
+        # Extractor 2 took any capitalised word for a place. Fields and addresses are believed.
+        return weight >= _STATED_PLACE or (weight >= MIN_WEIGHT and bool(find_place(value)))
+    return kind in PUBLISHED and weight >= _LEAST_VOTE
 
 
 def _weighed(value: _Value) -> Weighed:

@@ -36,7 +36,7 @@ _LOOK_PAST = 3
 _PROPER_NAMES = ("employer", "body", "owner", "acronym")
 """The kinds of value that only their capitals mark, so that each may be a body or a place."""
 _SURE = 7
-_AGES = range(10, 100)
+_AGES, _ORDINALS = range(10, 100), ("st", "nd", "rd", "th")
 _COMMON_WORD, _RARE_WORD = 100, 125
 """Rarities: "union" and "reading" are below the first, and few plain words are above the second."""
 _CITY, _LARGE_CITY = 100_000, 300_000
@@ -116,9 +116,9 @@ class ProseReader:
             if orcid := identifier(words[0]):
                 yield orcid._replace(weight=weight)
         elif kind == "age":
-            age = int(re.sub(r"\D.*", "", words[0]))
-            if self._published and age in _AGES and not words[0].endswith(("th", "st", "nd", "rd")):
-                yield Claim(BORN, birth_at_age(age, self._published), weight)
+            age, ordinal = int(re.sub(r"\D.*", "", words[0])), words[0].endswith(_ORDINALS)
+            if age in _AGES and not ordinal and (span := birth_at_age(age, self._published or "0")):
+                yield Claim(BORN, span, weight)
         elif kind in (BORN, DIED, ACTIVE):
             if date := iso_date(" ".join(words)):
                 yield Claim(kind, date, weight)
