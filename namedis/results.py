@@ -56,6 +56,7 @@ def assignments(live: LiveName, calibration: Calibration) -> Iterator[dict[str, 
             "mention": features.mention,
             "copy_of": original and state.ids[original],
             "published": features.published,
+            "cut": features.cut,
             "meta": features.meta and orjson.loads(features.meta),
         }
         yield {

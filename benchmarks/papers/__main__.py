@@ -6,21 +6,21 @@ import sys
 import time
 from pathlib import Path
 
-from benchmarks.papers import context, groups, methods, partition
+from benchmarks.papers import archive, context, groups, methods, partition
 from benchmarks.papers.laboratory import Laboratory
 from benchmarks.papers.report import Report
 from namedis.names.normal import normalise_name
 from namedis.perplexity.census import Census
 from tests.register import read_register
 
-_PARTS = ("methods", "sweeps", "context", "classes")
-_FILES = ("weps1-train.tar.xz", "weps1-test.tar.xz", "people-per-name.tsv.xz")
+_PARTS = ("methods", "sweeps", "context", "classes", "archive")
+_FILES = ("weps1-train.tar.xz", "weps1-test.tar.xz", "people-per-name.tsv.xz", "bbc-news.jsonl.xz")
 
 
 def main() -> None:
     arguments = _arguments()
     parts, report = arguments.only or _PARTS, Report(arguments.output)
-    if set(parts) != {"classes"}:
+    if set(parts) - {"classes", "archive"}:
         lab = Laboratory(arguments.corpora)
     if "methods" in parts:
         runs = methods.compare(lab, report)
@@ -38,6 +38,8 @@ def main() -> None:
         partition.classes(register, census, report)
         partition.fitted(register, census, report)
         partition.coverage(register, report)
+    if "archive" in parts:
+        archive.tables(arguments.corpora / _FILES[3], report)
     print(f"Wrote {report.path} in {time.process_time():.0f} s of CPU.", file=sys.stderr)
 
 

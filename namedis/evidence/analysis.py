@@ -117,7 +117,7 @@ class Analysis:
 
     @cached_property
     def _packed_people(self) -> bytes:
-        return pack_people(self.people)
+        return pack_people(self.layout, self.people)
 
     def _people_near(self, mentions: Mentions) -> tuple[tuple[NamedPerson, ...], bytes]:
         """The people, also packed. Of a page that is full of capitals, only those near the name."""
@@ -125,7 +125,7 @@ class Analysis:
             return self.people, self._packed_people
         runs = self._runs.nearest(mentions.places, _NEAREST_RUNS)
         people = gather_people(self.layout, recognise(self.layout, runs), alone=False)
-        return people, pack_people(people)
+        return people, pack_people(self.layout, people)
 
     def _weighed(self, mentions: Mentions, blend: Blend) -> WeighedTerms:
         if self.layout.languages.keys().isdisjoint(UNSPACED_LANGUAGES):

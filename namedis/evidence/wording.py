@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from namedis.names.finder import Mentions
 from namedis.pages.layout import Layout
 from namedis.text.detection import ENGLISH
-from namedis.text.dictionary import dictionary
+from namedis.text.dictionary import dictionary, stems
 from namedis.text.segmentation import UNSPACED_LANGUAGES, Words, segment
-from namedis.text.stems import stems
 from namedis.text.tokens import Tokens, word_hashes
 
 _LONGEST_STEMMED = 60

@@ -22,6 +22,8 @@ from namedis.text.tokens import tokenise
 
 _CONSONANT = "[^aáąeéěęiíoóuúůyýäöаеёиіїйоуыьэюяє]"
 _LONGEST_ENDING, _CASES = 7, 6
+_MOST_NAMES = 2_000
+"""Of one page. With more it is a register, whose people are not discovered."""
 
 # In log odds. They were chosen on the Slavic news, by how often a person's forms give one name.
 _PER_RARITY, _PER_LOOK = 0.15, 0.6
@@ -29,9 +31,6 @@ _WOMAN, _IRREGULAR, _OTHER_FORM = -1.0, -7.0, 6.0
 _BY_CASE = (0, -1, -2.5, -2, -2, -2.5)
 _RARITIES = (100, 170)
 """A word that is commoner than the first has another meaning. An unlisted one has the second."""
-
-_Scores = dict[str, list[float]]
-"""For each word, how likely it is as a man's given name, a woman's and a surname."""
 
 
 class _Declension(NamedTuple):
@@ -51,18 +50,18 @@ def base_forms(names: Sequence[str], language: str) -> list[str]:
     """
     if not names or not _declensions(language):
         return list(names)
-    options = [_options(name, language) for name in names]
-    bases = {base for one in options for words in one.values() for word in words for base in word}
-    scores = _scores(list(bases.union(*map(str.split, names))), language)
-    readings = [_readings(*pair, scores) for pair in zip(names, options, strict=True)]
+    readings = [_readings(name, language) for name in names[:_MOST_NAMES]]
+    readings += [{name: 0} for name in names[_MOST_NAMES:]]
     support = Counter(chain.from_iterable(readings))
     return [max(one, key=lambda base: one[base] + _OTHER_FORM * support[base]) for one in readings]
 
 
-def _readings(
-    name: str, options: dict[tuple[str, int], list[dict[str, int]]], scores: _Scores
-) -> dict[str, float]:
+@lru_cache(maxsize=2**12)
+def _readings(name: str, language: str) -> dict[str, float]:
     """The likeliest base form in each gender and case. Any name may also be taken as written."""
+    options = _options(name, language)
+    bases = {base for words in options.values() for word in words for base in word}
+    scores = _scores(list(bases.union(name.split())), language)
     *given, surname = name.split()
     readings = {name: _IRREGULAR + scores[surname][2] + sum(max(scores[word]) for word in given)}
     for (gender, case), words in options.items():
@@ -79,7 +78,6 @@ def _readings(
     return readings
 
 
-@lru_cache(maxsize=2**12)
 def _options(name: str, language: str) -> dict[tuple[str, int], list[dict[str, int]]]:
     """For each gender and case that all the words can be in, their base forms with log odds."""
     words = name.split()
@@ -103,8 +101,8 @@ def _bases(word: str, roles: str, language: str) -> dict[tuple[str, int], dict[s
     return found
 
 
-def _scores(words: list[str], language: str) -> _Scores:
-    """The last part of a word such as "Rees-Mogg" decides."""
+def _scores(words: list[str], language: str) -> dict[str, list[float]]:
+    """How likely each word is as a man's given name, a woman's and a surname, by its last part."""
     tokens = tokenise("\f".join(words))
     lasts = (
         tokens.starts.searchsorted([*(tokens.kinds == BREAK).nonzero()[0], len(tokens.text)]) - 1

@@ -105,7 +105,11 @@ def is_ending(word: str) -> bool:
 
 def of_languages(languages: Iterable[str]) -> int:
     """The bits of these languages."""
-    wanted = set(languages)
+    return _of_languages(frozenset(languages))
+
+
+@lru_cache(maxsize=256)
+def _of_languages(wanted: frozenset[str]) -> int:
     headings = enumerate(sections("endings"))
     return sum(3 << 2 * number for number, heading in headings if wanted & set(heading.split()))
 

@@ -11,7 +11,8 @@ import numpy as np
 from namedis.names.base_forms import base_forms
 from namedis.names.finder import Mentions
 from namedis.names.given import is_given_name
-from namedis.names.inflection import agreement, of_languages, root
+from namedis.names.index import keyed_page
+from namedis.names.inflection import agreement, root
 from namedis.names.spelling import spelling
 from namedis.names.words import SUFFIXES, SUFFIXES_LIKE_NAMES, TITLES
 from namedis.pages.layout import Layout
@@ -90,17 +91,23 @@ def associates(people: Sequence[NamedPerson], mentions: Mentions) -> list[str]:
     return sorted(distances, key=distances.__getitem__)[:MAX_ASSOCIATES]
 
 
-def pack_people(people: Sequence[NamedPerson]) -> bytes:
+def pack_people(layout: Layout, people: Sequence[NamedPerson]) -> bytes:
     """The value of `Features.packed_people`. A name whose first word is an initial is left out."""
-    names = (one.name.split() for one in people[:MAX_PEOPLE] if one.name[1] not in ". ")
-    terms = word_hashes([part for words in names for part in _first_parts(words[0], words[-1])])
-    packed = set((terms[::2].astype("<u8") << np.uint64(32) | terms[1::2]).tolist())
-    return np.array(sorted(packed), "<u8").tobytes()
-
-
-def _first_parts(*words: str) -> Iterator[str]:
-    """As `term_hash` takes a word such as "Jean-Claude"."""
-    return (word if word.isalpha() else _MARK.split(word)[0] for word in words)
+    terms, pairs, others = layout.tokens.terms.data, set[tuple[int, int]](), list[str]()
+    for name, mention, ((first, end), *_), _ in people[:MAX_PEOPLE]:
+        if name[1] in ". ":
+            continue
+        # The census counts a word such as "O'Brien" under its longest part.
+        given, surname = (_MARK.split(name.split()[at]) for at in (0, -1))
+        longest = max(given, key=len), max(surname, key=len)
+        if name == mention:
+            last = end - len(surname) + surname.index(longest[1])
+            pairs.add((terms[first + given.index(longest[0])], terms[last]))
+        else:
+            others += longest
+    if others:
+        pairs.update(map(tuple, word_hashes(others).reshape(-1, 2).tolist()))
+    return np.array(sorted(first << 32 | last for first, last in pairs), "<u8").tobytes()
 
 
 def _distance(place: int, places: list[int]) -> int:
@@ -159,6 +166,8 @@ def _surname_leads(written: str) -> bool:
 
 def _merged(names: list[str]) -> list[_Gathered]:
     """The person of each name. A middle name or an initial for the given name makes no other."""
+    if len({name.rpartition(" ")[2].casefold() for name in names}) == len(names):
+        return list(map(_Gathered, names))
     parts = {name: [spelling(word.rstrip(".")) for word in name.split()] for name in names}
     bearers: dict[tuple[str, str], list[tuple[list[str], _Gathered]]] = {}
     people = {}
@@ -180,7 +189,7 @@ def _is_form_of(words: list[str], plainer: list[str]) -> bool:
 def _tie_surnames(layout: Layout, people: list[_Gathered], spans: list[Span]) -> None:
     """Give each surname that stands alone to its bearer who was last named, or else is first."""
     text, starts, ends = layout.tokens.text, layout.tokens.starts.data, layout.tokens.ends.data
-    cases = of_languages([*layout.languages, "cyrillic", "greek"]) if layout.languages else 0
+    cases = keyed_page(layout).words.cases if layout.languages else 0
     size = 3 if cases else _LONGEST_NAME
     named: dict[str, list[tuple[int, str, _Gathered]]] = {}
     bearers = {place: person for person in people for place in person.places}

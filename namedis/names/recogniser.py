@@ -32,6 +32,8 @@ LONGEST = 6
 
 _THRESHOLD = -28
 """Where precision and recall met on topics that were left out of the fit."""
+_PIECE = 20_000
+"""Words that are scored at a time, which bounds the memory."""
 _SALTS = (np.arange(1, 65, dtype=np.uint32) * np.uint32(0x85EBCA6B))[:, None]
 _MIXER = np.uint32(0x9E3779B1)
 _FIRST_LETTERS, _LAST_LETTERS = np.arange(6)[:, None], np.arange(1, 5)[:, None]
@@ -78,9 +80,19 @@ class Runs(NamedTuple):
 
 def recognise(layout: Layout, runs: Runs, weights: Weights | None = None) -> list[tuple[int, int]]:
     """The first word of each name, and the word after its last, in the page's order."""
-    weights = weights or shipped_weights()
-    if not len(runs.places):
-        return []
+    spans, start = [], 0
+    while start < len(runs.places):
+        # A long page is taken in pieces that end with a run, if any ends near by.
+        end = min(start + _PIECE, len(runs.places))
+        end += int(runs.tied[end - 1 : end + _PIECE].argmin())
+        tied = np.append(runs.tied[start : end - 1], False)
+        piece = Runs(runs.places[start:end], tied, runs.alone)
+        spans += _recognised(layout, piece, weights or shipped_weights())
+        start = end
+    return spans
+
+
+def _recognised(layout: Layout, runs: Runs, weights: Weights) -> list[tuple[int, int]]:
     opening, middle, closing, _ = _summed(weights.spans, span_features(layout, runs, weights)).T
     firsts, lasts = candidates(layout, runs)
     before = middle.cumsum()

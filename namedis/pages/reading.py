@@ -5,8 +5,7 @@ from dataclasses import replace
 from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.pages.attachments import read_attachment
-from namedis.pages.binary import file_format, is_attachment, is_noise
-from namedis.pages.decoding import to_text, without_markup
+from namedis.pages.decoding import file_format, is_attachment, is_noise, to_text, without_markup
 from namedis.pages.html import read_html
 from namedis.pages.notices import without_notices
 from namedis.pages.page import BLOCK, Page

@@ -75,7 +75,7 @@ def read_metadata(tags: Tags) -> Metadata:
         texts=(headline or _chosen(meta, _TITLES), description, *map(_introduction, persons)),
         article=_first(works, "articleBody") or _first(works, "text"),
         url=meta.get("og:url", ""),
-        published=next(filter(None, map(_date, dates)), ""),
+        published=next(filter(None, map(_date, filter(None, dates))), ""),
         persons=(*persons, *map(_without_roles, _microdata_persons(tags))),
     )
 

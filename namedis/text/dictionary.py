@@ -1,18 +1,20 @@
 """One language's words, with their stems and rarities. It is loaded when first asked for."""
 
+import re
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from itertools import chain, islice
 
 import numpy as np
+import Stemmer
 import stopwordsiso
 from numpy.typing import NDArray
 
 from namedis.text import wordlists
 from namedis.text.lexicon import FURNITURE, STOP, UNLISTED
-from namedis.text.stems import stems
 from namedis.text.tokens import word_hashes
 
 _BANDS = 700
@@ -23,6 +25,20 @@ _ALWAYS_STOP = 65
 """A word this common, one in 400, is a stop word even if no list says so."""
 _NEVER_STOP = 115
 """The stop lists have some content words. One as rare as this is kept."""
+_SNOWBALL = "ca cs da de el es fa fi fr hi hu id it lt ms nb nl pl pt ro ru sh sr sv ta tr"
+_SNOWBALL_CODES = {"ms": "id", "nb": "no", "sh": "sr"}
+_SIX_LETTERS = r"(.{3,6}?)(?:[aeiouyáéíóúýāēīūаеиіїоуъыьюя]*$|(?<=.{6}).*)"
+"""Stands in for a stemmer where endings inflect: at most six letters, less any final vowels."""
+_PATTERNS = {
+    **dict.fromkeys(("bg", "is", "lv", "mk", "sk", "sl", "uk"), _SIX_LETTERS),
+    # Snowball gives an Arabic noun different stems with its article and without.
+    "ar": r"(?:و?(?:[بكف]?ال|لل)|و(?=.{4}))?(.{3,}?)(?:ها|ان|ات|ون|ين|ي?[هة]|ي)?",
+    "bn": r"(.{2,}?)(?:গুলো|দের|টি|টা|রা)?(?:য়ের|ের|কে|তে|ে|র)?",
+    "he": r"(?:[בהוכלמש]{1,4}(?=.{4}))?(.{3,}?)(?:ים|ות|ה|ת)?",
+}
+"""Each matches a whole word, and its group is the stem."""
+_FINAL_LETTERS = str.maketrans("ךםןףץ", "כמנפצ")
+"""Hebrew writes five letters differently at the end of a word."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -82,6 +98,29 @@ def dictionary(language: str) -> Dictionary:
         np.unique(terms[stop]),
         np.unique(_hashes(stems(_stock_words().get(language, "").split(), language))),
     )
+
+
+def stems(words: list[str], language: str) -> list[str]:
+    """The stems of words in lower case. English, and a language that does not inflect, keep them.
+
+    >>> stems(["томского", "томске"], "ru"), stems(["києва", "харкові"], "uk")
+    (['томск', 'томск'], ['києв', 'харков'])
+    """
+    return [stem or word for stem, word in zip(_stemmer(language)(words), words, strict=True)]
+
+
+def _stemmer(language: str) -> Callable[[list[str]], list[str]]:
+    if language in _SNOWBALL.split():
+        # A stemmer has state, so threads must not share one. Its cache only slows distinct words.
+        stem_words: Callable[[list[str]], list[str]]
+        stem_words = Stemmer.Stemmer(_SNOWBALL_CODES.get(language, language), 0).stemWords
+        return stem_words
+    if language in _PATTERNS:
+        match = re.compile(_PATTERNS[language]).fullmatch
+        return lambda words: [
+            found[1].translate(_FINAL_LETTERS) if found else "" for found in map(match, words)
+        ]
+    return list
 
 
 def _hashes(words: list[str]) -> NDArray[np.uint32]:

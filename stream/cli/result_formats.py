@@ -43,7 +43,7 @@ def print_results(
         for entity in entities(every_person((live.state for live in names), resolver)):
             print(json_line(entity))
         return
-    writer = csv.DictWriter(sys.stdout, _COLUMNS, lineterminator="\n")
+    writer = csv.DictWriter(sys.stdout, _COLUMNS, extrasaction="ignore", lineterminator="\n")
     if format == "csv":
         writer.writeheader()
     for count, live in enumerate(names):

@@ -12,7 +12,7 @@ from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.evidence.analysis import Analysis
 from namedis.evidence.extract import extract
-from namedis.pages.binary import file_format
+from namedis.pages.decoding import file_format
 from namedis.routing import Nameless, Route, WatchedNames, no_name
 from stream.errors import Failure
 from stream.messages.expiry import as_expiry

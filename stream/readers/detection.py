@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePath
 
-from namedis.pages.binary import PDF, ZIP, file_format
+from namedis.pages.decoding import PDF, ZIP, file_format
 from stream.messages.mapping import FieldMapping
 from stream.readers.compression import SUFFIX
 from stream.readers.entries import Unreadable

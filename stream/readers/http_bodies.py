@@ -10,7 +10,7 @@ import zlib
 import brotli
 from zstandard import ZstdDecompressor, ZstdError
 
-from namedis.pages.binary import is_attachment, is_noise
+from namedis.pages.decoding import is_attachment, is_noise
 from stream.messages.decoding import MAX_MESSAGE_BYTES
 
 _CHUNK = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,8})[ \t]*(?:;[^\r\n]*+)?\r?\n")

@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from namedis.errors import Rejected
 from namedis.fields import is_absent
-from namedis.pages.binary import file_format
+from namedis.pages.decoding import file_format
 from stream.errors import Failure
 from stream.messages.decoding import Record, decode
 from stream.messages.mapping import FieldMapping, find_all

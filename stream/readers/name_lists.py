@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from namedis.errors import Rejected
 from namedis.names.normal import checked_name
-from namedis.pages.binary import file_format
+from namedis.pages.decoding import file_format
 from stream.errors import Failure
 from stream.readers.compression import unpacked
 from stream.readers.entries import DAMAGE, Problem, Unreadable, cause

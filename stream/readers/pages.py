@@ -3,8 +3,7 @@
 import re
 from typing import IO
 
-from namedis.pages.binary import file_format
-from namedis.pages.decoding import to_text
+from namedis.pages.decoding import file_format, to_text
 from stream.messages.decoding import MAX_MESSAGE_BYTES, Record, too_large
 from stream.readers.entries import Entry, Problem
 

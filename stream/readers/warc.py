@@ -6,7 +6,7 @@ from typing import IO
 
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 
-from namedis.pages.binary import PDF, ZIP, file_format
+from namedis.pages.decoding import PDF, ZIP, file_format
 from stream.messages.decoding import MAX_MESSAGE_BYTES, too_large
 from stream.readers.entries import Entry, Problem
 from stream.readers.http_bodies import decoded_body

@@ -111,3 +111,8 @@ def test_any_text_gives_names_of_two_words_or_more(pieces):
     analysis = analysed("x " + "".join(pieces))
     assert all(len(person.name.split()) > 1 for person in analysis.people)
     assert analysis.describe("Maria Novak").id == "1"
+
+
+def test_a_person_is_found_after_more_capitals_than_are_scored_at_a_time():
+    text = "See the Annual Report. " * 10_001 + "It was signed by Maria Novak."
+    assert names(text) == ["Maria Novak"]
