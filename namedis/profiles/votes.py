@@ -18,7 +18,7 @@ from namedis.claims import (
     unpack_claims,
 )
 from namedis.dates import differ, years
-from namedis.evidence.facts.constraints import majority, with_one_date_each
+from namedis.evidence.facts.constraints import SMALL_CLUSTER, majority, with_one_date_each
 from namedis.evidence.facts.spellings import initials, value_key
 from namedis.places import base_form, find_place
 
@@ -129,7 +129,8 @@ class Votes:
             if each[0] == life[0] or each[1] == life[1]:
                 return each == life
         in_order = years(born.value)[0] <= years(died.value)[1]
-        return in_order and died.documents * _LONE_DEATH >= born.documents
+        enough = max(born.documents / _LONE_DEATH, 1 + (self._pages > SMALL_CLUSTER))
+        return in_order and died.documents >= enough
 
     def _count(self, id: str, key: str, claim: Claim, sign: int) -> None:
         kind, text, weight = claim

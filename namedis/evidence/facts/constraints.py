@@ -30,7 +30,7 @@ The kind of a register's identifier is its key in `REGISTERS`.
 """
 
 _MIN_WEIGHT, _CANDIDATES = 7, 8
-_SMALL_CLUSTER = 5
+SMALL_CLUSTER = 5
 """In a larger cluster, what only one page says may be a slip, and keeps nothing apart."""
 
 
@@ -130,7 +130,7 @@ def _settled(counts: Mapping[Trait, int], pages: int) -> dict[str, str]:
     for (kind, value), count in counts.items():
         if count > 0:
             kinds.setdefault(kind, {})[value] = count
-    least = 1 if pages <= _SMALL_CLUSTER else 2
+    least = 1 if pages <= SMALL_CLUSTER else 2
     settled = {}
     for kind, values in kinds.items():
         if kind == ACTIVE:
