@@ -13,8 +13,10 @@ help: ## list these targets
 
 install: .venv/installed ## install namedis into .venv
 
-demo: .venv/installed ## cluster the bundled example, with no servers
+demo: .venv/installed ## cluster pages, screen a list and follow everybody, with no servers
 	$(BIN)/namedis cluster examples/people.jsonl
+	$(BIN)/namedis cluster examples/feed.jsonl --watches examples/customers.csv
+	$(BIN)/namedis cluster examples/news.jsonl --discover
 
 demo-stream: packages-servers .venv/installed ## send the example through Kafka, a worker and Redis
 	@PATH="$(CURDIR)/$(BIN):$$PATH" deploy/local/demo examples/people.jsonl
