@@ -11,8 +11,8 @@ import numpy as np
 from namedis.names.base_forms import base_forms
 from namedis.names.finder import Mentions
 from namedis.names.given import is_given_name
-from namedis.names.index import keyed_page
 from namedis.names.inflection import agreement, root
+from namedis.names.keyed_page import keyed_page
 from namedis.names.spelling import spelling
 from namedis.names.words import SUFFIXES, SUFFIXES_LIKE_NAMES, TITLES
 from namedis.pages.layout import Layout
