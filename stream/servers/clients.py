@@ -46,6 +46,7 @@ class Producer(Protocol):
         key: bytes | None = None,
         headers: Headers | None = None,
         partition: int | None = None,
+        timestamp_ms: int | None = None,
     ) -> Delivery: ...
     def close(self, timeout: float) -> None: ...
 

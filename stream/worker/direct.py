@@ -1,6 +1,8 @@
 """A broker for a loop that runs alone: it owns every partition, with no group and no Faust."""
 
+import time
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from stream.servers import clients
 from stream.servers.clients import Admin, Consumer, Producer
@@ -63,7 +65,8 @@ class DirectBroker:
         return Polled(self.generation, records)
 
     def publish(self, messages: Sequence[Outgoing]) -> None:
-        send = self._producer.send
+        # A work record's timestamp is when its document counts as sent.
+        send = partial(self._producer.send, timestamp_ms=int(time.time() * 1000))
         for sent in [send(to.topic, v, key, partition=to.partition) for to, key, v in messages]:
             sent.get(120)
 
