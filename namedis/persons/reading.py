@@ -72,7 +72,7 @@ class Person:
 
 def read_person(resolver: Resolver, id: str) -> Person:
     """Raises `Rejected` if no cluster has this person id."""
-    if not (members := _members(resolver, id)):
+    if not (members := members_of(resolver, id)):
         raise Rejected("unknown_person", f"There is no person {id!r}.")
     joins = tuple(_joins(resolver, members)) if members[1:] else ()
     return replace(_summed_up(id, members), joins=joins)
@@ -87,7 +87,7 @@ def every_person(names: Iterable[NameState], resolver: Callable[[], Resolver]) -
                 yield _summed_up(state.person_of(each.cluster), [each])
             elif each.person not in seen:
                 seen.add(each.person)
-                yield _summed_up(each.person, _members(resolver(), each.person) or [each])
+                yield _summed_up(each.person, members_of(resolver(), each.person) or [each])
 
 
 def _summed_up(id: str, members: list[Portrait]) -> Person:
@@ -195,13 +195,13 @@ def _account(resolver: Resolver, first: Portrait, second: Portrait) -> list[Join
         ends = _person(first), _person(second)
         against = [
             _ruled(ruling)
-            for each in (_members(resolver, first.person) if first.person else [first])
+            for each in (members_of(resolver, first.person) if first.person else [first])
             for ruling in resolver.rulings(each.name)
             if (_person(ruling.first), _person(ruling.second)) == ends
         ]
         return [*dict.fromkeys(against), pair(first, second).explained(False)]
     steps: dict[str, dict[str, Join]] = {first.cluster: {}}
-    for join in _joins(resolver, _members(resolver, first.person)):
+    for join in _joins(resolver, members_of(resolver, first.person)):
         for one, other in (join.clusters, join.clusters[::-1]):
             steps.setdefault(one, {})[other] = join
     reached = reach(first.cluster, steps.__getitem__)
@@ -239,7 +239,8 @@ def _person(portrait: Portrait) -> object:
     return portrait.person or portrait
 
 
-def _members(resolver: Resolver, person: str) -> list[Portrait]:
+def members_of(resolver: Resolver, person: str) -> list[Portrait]:
+    """A person's clusters, the largest first."""
     found = [
         each
         for name in resolver.names_of(person)

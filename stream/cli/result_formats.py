@@ -6,10 +6,12 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from more_itertools import spy
+
 from namedis.calibration import Calibration
 from namedis.clusters.caches import LiveName
 from namedis.persons.ftm import entities
-from namedis.persons.reading import every_person
+from namedis.persons.reading import every_person, members_of
 from namedis.persons.resolver import Resolver
 from namedis.results import assignments, clusters
 from namedis.watches.alerts import Alert
@@ -43,14 +45,16 @@ def print_results(
         for entity in entities(every_person((live.state for live in names), resolver)):
             print(json_line(entity))
         return
+    if format == "table":
+        for count, lines in enumerate(_tables(names, calibration, resolver)):
+            print(*[""] * bool(count), *lines, sep="\n")
+        return
     writer = csv.DictWriter(sys.stdout, _COLUMNS, extrasaction="ignore", lineterminator="\n")
     if format == "csv":
         writer.writeheader()
-    for count, live in enumerate(names):
+    for live in names:
         if format == "csv":
             writer.writerows(_rows(live, calibration))
-        elif format == "table":
-            print(*[""] * bool(count), *_table(live, calibration), sep="\n")
         else:
             records = _people if format == "people" else assignments
             for record in records(live, calibration):
@@ -100,18 +104,32 @@ def _rows(live: LiveName, calibration: Calibration) -> Iterator[dict[str, Any]]:
         yield {key: inert(each) if isinstance(each, str) else each for key, each in record.items()}
 
 
-def _table(live: LiveName, calibration: Calibration) -> Iterator[str]:
-    state = live.state
-    documents = counted(len(state.documents), "document")
-    yield f"{printable(state.name)}: {documents}, {counted(len(state.members), 'person', 'people')}"
-    header = ("Documents", "Who", "For example", "Watches")[: 4 if state.watches else 3]
-    rows = [
-        (
-            f"{len(cluster.documents):,}",
-            cluster.profile.label,
-            cluster.profile.representative.id,
-            ", ".join(f"{watch.id} ({watch.confidence:.0%})" for watch in cluster.watches),
-        )[: len(header)]
-        for cluster in clusters(live, calibration)
-    ]
-    yield from (f"  {line}" for line in columns(header, rows))
+def _tables(
+    names: Iterable[LiveName], calibration: Calibration, resolver: Callable[[], Resolver]
+) -> Iterator[list[str]]:
+    """A table for each name. Among several, a person is under the name of their largest cluster."""
+    first, names = spy(names, 2)
+    for live in names:
+        state, rows, total = live.state, {}, 0
+        for cluster in clusters(live, calibration):
+            parts = [(state.name, len(cluster.documents))]
+            if cluster.id in state.ties.persons:
+                parts = [
+                    (m.name, len(m.pages)) for m in members_of(resolver(), cluster.person)
+                ] or parts
+            if cluster.person not in rows and (parts[0][0] == state.name or not first[1:]):
+                total += (size := sum(size for _, size in parts))
+                rows[cluster.person] = {
+                    "Documents": f"{size:,}",
+                    "Who": cluster.profile.label,
+                    "For example": cluster.profile.representative.id,
+                    "Also named": ", ".join(dict.fromkeys(n for n, _ in parts if n != state.name)),
+                    "Watches": ", ".join(f"{w.id} ({w.confidence:.0%})" for w in cluster.watches),
+                }
+        if rows:
+            header = ["Documents", "Who", "For example"]
+            header += ["Also named"] * any(row["Also named"] for row in rows.values())
+            header += ["Watches"] * bool(state.watches)
+            lines = columns(header, [[row[key] for key in header] for row in rows.values()])
+            counts = f"{counted(total, 'document')}, {counted(len(rows), 'person', 'people')}"
+            yield [f"{printable(state.name)}: {counts}", *(f"  {line}" for line in lines)]

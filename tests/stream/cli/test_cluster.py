@@ -14,6 +14,7 @@ import pytest
 from stream import processes
 from stream.cli.main import main
 from stream.readers import extraction
+from tests.namedis.persons.cast import MESSAGES
 from tests.stream.readers.samples import json_lines
 
 EXAMPLE = Path(__file__).parents[3] / "examples/people.jsonl"
@@ -202,3 +203,11 @@ def test_watch_lines_route_the_documents_that_follow_and_people_lists_the_matche
         {"value": "botanist", "documents": 1, "source": "a"}
     ]
     assert (status, "1 document with no name mentioned no watched name" in errors) == (0, True)
+
+
+def test_the_table_lists_a_person_once_with_their_other_names(cluster):
+    output = cluster(MESSAGES)[1]
+    headings = [line.split(":")[0] for line in output.splitlines() if line[:1].strip()]
+    assert headings == ["ilka vorneth", "john smith", "джон смит"]
+    assert "7 documents, 2 people" in output
+    assert "i. vorneth, ilka brandvold, илка ворнет" in output
