@@ -91,9 +91,7 @@ def _newest(
     while True:
         with catalog.reading():
             judged = catalog.store.directory.judged(wanted)
-        # Judgements that an earlier release stored are not in the index of judged names.
-        latest = catalog.names("latest", max(0, _MOST_NAMES - len(judged)), "")
-        found = _read_each(catalog, {each.name: each for each in judged + latest}.values(), view)
+        found = _read_each(catalog, judged, view)
         if len(found) >= count or len(judged) < wanted or wanted >= _MOST_JUDGED * count:
             return sorted(found, key=lambda each: -each.judgement.at)[:count]
         wanted *= 2

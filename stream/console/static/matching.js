@@ -41,6 +41,9 @@ export function matches({ name }, found, route) {
     ]);
 }
 
+/** A town also tells its country, but need not be quoted twice. */
+const addsSomething = (piece, _, all) => piece.kind !== "country" || !all.some(({ kind, found }) => kind === "place" && found === piece.found);
+
 /** What speaks for and against. A piece from another document than the one `shown` leads to its source. */
 export function evidence({ agreeing, conflicting, cluster }, name, shown) {
   const piece = (against) => ({ kind, given, found, source }) => {
@@ -51,7 +54,7 @@ export function evidence({ agreeing, conflicting, cluster }, name, shown) {
       source && source !== shown ? h("a", { href: href("cluster", { name, cluster, id: source }) }, quoted) : quoted,
       against && source && given && h("span.muted", ", not ", h("bdi", given)) || null);
   };
-  const line = (heading, items) => items.length > 0 && h("p.evidence", { "data-key": heading }, h("span.tag", heading), items.map(piece(heading === "Against")));
+  const line = (heading, items) => items.length > 0 && h("p.evidence", { "data-key": heading }, h("span.tag", heading), items.filter(addsSomething).map(piece(heading === "Against")));
   return [line("For", agreeing), line("Against", conflicting)];
 }
 
