@@ -23,10 +23,11 @@ DOUBTFUL = math.log(0.1 / 0.9)
 PROOF = 6.9
 """The log odds of 0.999, for a shared identifier or mention. Only a judgement gives 1."""
 
-_NO_EVIDENCE = -3.4
-_BY_COSINE = (6.1, 5.5, 9.2)
+_NO_EVIDENCE = -2.8
+_BY_COSINE = (6.0, 5.2, 9.0)
 """For the root of each cosine of `Portrait.vectors`. Fitted by benchmarks/accuracy/persons.py."""
 _RAREST_NAME, _BY_BEARERS, _BY_SPELLING, _BY_SHARE = 4.0, 0.6, 8.0, 0.7
+"""The log odds of a name that nobody else bears, and what lowers them. Set by hand."""
 _ALIAS_CLOSENESS = 0.9
 _SHOWN = 4
 
