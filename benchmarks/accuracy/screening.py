@@ -38,7 +38,7 @@ PRIOR = {
     "namesakes": -0.5,
     "job": 2.5,
     "field": 1.5,
-    "employer": 3.5,
+    "employer": 4.5,
     "place": 2.5,
     "country": 1.7,
     "topic": 1.5,

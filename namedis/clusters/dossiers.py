@@ -152,7 +152,7 @@ class Dossiers:
         held = self._sought.get(watch.id)
         if held and held[0] == watch:
             return held[1]
-        about = watch.description, watch.born, watch.identifiers, watch.facts, watch.names
+        about = watch.description, watch.born, watch.identifiers, watch.facts, watch.sent_names
         person = Sought(Description(*about), self._state.name)
         watching = self._state.watches.get(watch.id)
         if watching and watching.watch == watch:

@@ -39,12 +39,15 @@ _ABROAD = 0.05
 _ROMANISED = ("BG", "GR", "RU", "UA")
 """Countries whose common names look rare in English text."""
 _SON_OF = re.compile(r"(.{3,})(?:[oe]va?|[oe]vic|enko|s[oe]n)")
+_SELDOM_IN_ENGLISH = 3
+"""How much commoner a name is at home than in English text, if no other text can be searched."""
 _INITIAL = 0.05
 """The share of people who have one initial."""
 _UNSPACED_GIVEN = (3e-3, 1e-4)
 """The share of a Chinese, Japanese or Korean given name of one character, and of a longer one."""
 
 _PROVIDERS = "faker.providers.person"
+_COMMONEST_ONLY = 200
 _SHORTEST_LIST = 10
 """A locale that has no list inherits a placeholder of a name or two."""
 _COVERAGE = {"first": 0.7, "last": 0.4}
@@ -121,7 +124,7 @@ def name_share(token: str, position: str, country: str = "") -> float | None:
     if father and any(father[1] in table for table in _lists("first", "")):
         return min(in_text, _COMMONEST)
     if any(key in table for either in _COVERAGE for table in _lists(either, "")):
-        return min(in_text, _UNCOUNTED if counted and _language(country) else _COMMONEST)
+        return min(in_text, _UNCOUNTED if counted and country else _COMMONEST)
     return min(in_text, _UNCOMMON if counted else _UNCOUNTED)
 
 
@@ -148,13 +151,28 @@ def _bearers_in(name: str, country: str) -> float:
 
 
 def _homes(name: str) -> Iterator[str]:
-    """The countries of another script in which the given name is far commoner than elsewhere."""
-    for given in name_tokens(name)[:1]:
-        elsewhere = 3 * (name_share(given, "first") or 0)
-        for country in _ROMANISED:
-            listed = any(romanised(given) in table for table in _lists("first", country))
-            if listed and (name_share(given, "first", country) or 0) >= min(elsewhere, _COMMONEST):
-                yield country
+    """The countries where a name may be far commoner than English text suggests.
+
+    They list its surname, or have another script and list its given name. Counts need no help.
+    """
+    tokens = name_tokens(name)
+    if len(tokens) < 2:
+        return
+    given, surname = romanised(tokens[0]), romanised(tokens[-1])
+    elsewhere = min(3 * (name_share(tokens[0], "first") or 0), _COMMONEST)
+    for country in _countries():
+        has_given = any(given in table for table in _lists("first", country))
+        by_surname = surname in _lists("last", country).least
+        by_given = has_given and country in _ROMANISED
+        if (by_surname and (has_given or not _language(country) or _is_short(country))) or (
+            by_given and (name_share(tokens[0], "first", country) or 0) >= elsewhere
+        ):
+            yield country
+
+
+def _is_short(country: str) -> bool:
+    """Whether a country lists only its very commonest surnames."""
+    return len(_lists("last", country).least) <= _COMMONEST_ONLY
 
 
 def _full_share(name: str, country: str) -> float:
@@ -166,8 +184,11 @@ def _full_share(name: str, country: str) -> float:
         return _unspaced_share("".join(tokens))
 
     def share(token: str, position: str) -> float:
-        found = name_share(token, position, country)
-        return found or name_share(romanised(token), position, country) or _UNCOMMON
+        where = country if _language(country) else ""
+        found = name_share(token, position, where)
+        found = found or name_share(romanised(token), position, where) or _UNCOMMON
+        is_foreign = country and not _language(country) and script(token) == "LATIN"
+        return min(found * _SELDOM_IN_ENGLISH, _COMMONEST) if is_foreign else found
 
     if len(tokens) == 1:
         alone = max(share(tokens[0], position) for position in _COVERAGE)
@@ -201,14 +222,21 @@ def _language(country: str) -> str:
 
 
 @cache
+def _locales() -> list[str]:
+    return [each.name for each in iter_modules(import_module(_PROVIDERS).__path__)]
+
+
+@cache
+def _countries() -> list[str]:
+    return sorted({locale[-2:] for locale in _locales() if "_" in locale})
+
+
+@cache
 def _lists(position: str, country: str) -> _Lists:
-    """The lists of a country and of its language, or every list if it has none of either."""
-    locales = [each.name for each in iter_modules(import_module(_PROVIDERS).__path__)]
-    if country:
-        if not (language := _language(country)):
-            return _lists(position, "")
-        own = [each for each in locales if each.endswith(f"_{country}")]
-        locales = own or [each for each in locales if each.startswith(language)]
+    """The lists of a country, or if it has none those of its language. With no country, all."""
+    locales = [each for each in _locales() if not country or each.endswith(f"_{country}")]
+    if not locales and (language := _language(country)):
+        locales = [each for each in _locales() if each.startswith(language)]
     found = _Lists({}, {})
     for label, names in _listed(position, locales):
         # A list for one sex would double its names' shares.

@@ -24,7 +24,7 @@ _ENOUGH = 3
 """A field, a date or a form is the person's own once one part in so many of the pages give it."""
 _SILENT_PAGES = 4
 """So many pages that leave a job or an employer unsaid count as one that states another."""
-_MOST_UNSAID = 2.5
+_MOST_UNSAID = 2.2
 _NAMED = (0.15, 0.4)
 """The agreements between which an employer goes from never named to named."""
 _WHOLE_DATE, _YEAR, _NEAR_MISS = 2.0, 0.8, 0.5
@@ -68,9 +68,11 @@ def compare(roster: Roster, dossier: Dossier, crowd: Crowd) -> NDArray[np.float6
     found = dict(zip(SIGNALS, signals.T, strict=True))
     _name(found, roster, dossier, crowd)
     _work(found, roster, dossier)
-    _discount_strays(found, dossier)
+    _discount_strays(found, roster, dossier)
     np.minimum(found["country"], 1, out=found["country"])
     _unsaid(found, roster, dossier)
+    # A job that agrees has said what its field would.
+    found["field"] *= 1 - np.minimum(found["job"], 1)
     _dates(found, roster, dossier)
     _age(found, roster, dossier)
     for written in dossier.noted(IDENTIFIER):
@@ -114,18 +116,18 @@ def _name(found: dict[str, Column], roster: Roster, dossier: Dossier, crowd: Cro
     found["base"][:] = 1
     found["bearers"][:] = np.log1p(np.maximum(roster.bearers, crowd.bearers))
     found["namesakes"][:] = crowd.namesakes
-    found["misspelt"][:] = 1 - float(max(dossier.noted(CLOSENESS), default=1))
+    found["misspelt"][:] = 1 - roster.closeness * float(max(dossier.noted(CLOSENESS), default=1))
     if forms := dossier.noted(FORM):
         for name, owners in roster.full_names.items():
             clashing = sum(weight for form, weight in forms.items() if differs(name, form))
             fitting = sum(weight for form, weight in forms.items() if confirms(name, form))
-            found["other_name"][owners] = _outweighs(clashing, fitting)
+            found["other_name"][owners] = _outweighs(clashing, fitting, dossier)
             found["middle_name"][owners] = fitting > clashing
 
 
 def _work(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
     """The jobs that pages state tell the field best. Where they state none, their subject does."""
-    stated = dossier.fields / (dossier.fields.sum() + _DOUBT / 2)
+    stated = dossier.fields / (dossier.fields.sum() + _DOUBT / 2 * _few(dossier))
     subjects = dossier.subjects / (dossier.subjects.sum() + _DOUBT)
     by_job, by_subject = roster.fields @ stated, roster.subjects @ subjects
     found["field"][:] = np.maximum(by_job, by_subject)
@@ -136,16 +138,18 @@ def _work(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
     found["other_subject"] *= unexplained * (1 - np.minimum(_ENOUGH * by_subject, 1))
 
 
-def _discount_strays(found: dict[str, Column], dossier: Dossier) -> None:
-    """Where most pages are about another field, what agrees comes from a namesake's stray page.
+def _discount_strays(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
+    """Where the pages are about another field, what only a few have is a stray namesake's.
 
     Even on one page a town says little then, since namesakes and relatives share towns.
     """
     conflict = np.maximum(found["other_field"], found["other_subject"])
-    kept = 1 - conflict * (1 - 1 / max(dossier.totals[WORD], 1))
-    for signal in ("job", "employer", "topic"):
-        found[signal] *= kept
     found["place"] *= 1 - conflict
+    if dossier.totals[WORD] > 1 and conflict.any():
+        usual = roster.signals(roster.agreement(dossier.prevalence(roster.keys)))
+        for signal in ("job", "employer", "topic"):
+            stray = np.maximum(found[signal] - usual[:, SIGNALS.index(signal)], 0)
+            found[signal] -= conflict * stray
 
 
 def _unsaid(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
@@ -154,10 +158,11 @@ def _unsaid(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
     lacking = np.interp(found["employer"], _NAMED, (1, 0))
     chances = min(np.log1p(silent + dossier.totals[EMPLOYER]), _MOST_UNSAID)
     found["other_employer"][:] = roster.employers * lacking * chances
-    job = roster.wanted[:, SIGNALS.index("job")] * (1 - found["field"])
-    unmet = job + roster.wanted[:, SIGNALS.index("topic")] - found["job"] - 2 * found["topic"]
+    job = roster.wanted[:, SIGNALS.index("job")] * (1 - found["field"]) - found["job"]
+    speciality = roster.wanted[:, SIGNALS.index("topic")] - 2 * found["topic"]
+    unmet = np.maximum(job, 0) + np.maximum(speciality, 0)
     chances = silent + dossier.totals[JOB]
-    found["other_job"][:] = np.clip(unmet, 0, _MOST) * lacking * chances / (chances + 1)
+    found["other_job"][:] = np.minimum(unmet, _MOST) * lacking * chances / (chances + 1)
 
 
 def _dates(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
@@ -177,10 +182,9 @@ def _dates(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
             fitting += weight * (best >= 0)
             clashing += weight * (best < 0)
             agreeing = np.maximum(agreeing, best * min(_ENOUGH * weight / sum(dates.values()), 1))
-        sure = np.minimum(clashing / MIN_WEIGHT, 1)
         np.maximum(found["date"], agreeing, out=found["date"])
         np.maximum(
-            found["other_life"], sure * _outweighs(clashing, fitting), out=found["other_life"]
+            found["other_life"], _outweighs(clashing, fitting, dossier), out=found["other_life"]
         )
 
 
@@ -197,8 +201,14 @@ def _age(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
     found["too_young"][:] = senior * np.interp(oldest, _SENIOR, (1, 0)) * (found["date"] == 0)
 
 
-def _outweighs(clashing: Column | int, fitting: Column | int) -> Column:
-    """From 1 if nothing fits, to 0 once enough does."""
+def _outweighs(clashing: Column | int, fitting: Column | int, dossier: Dossier) -> Column:
+    """From 1 if only claims that clash are known, to 0 once enough fit."""
+    sure = np.minimum(clashing / (MIN_WEIGHT * _few(dossier)), 1)
     share = fitting / np.maximum(fitting + clashing, 1)
-    outweighs: Column = np.greater(clashing, 0) * (1 - np.minimum(_ENOUGH * share, 1))
+    outweighs: Column = sure * (1 - np.minimum(_ENOUGH * share, 1))
     return outweighs
+
+
+def _few(dossier: Dossier) -> float:
+    """Among many pages some are bound to be misread or misplaced, so it takes more to count."""
+    return float(max(dossier.totals[WORD], 1) ** 0.5)

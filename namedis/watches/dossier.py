@@ -17,7 +17,7 @@ from namedis import claims
 from namedis.claims import Claim, unpack_claims
 from namedis.evidence.facts.lexicon import ANY_FIELD, lexicon
 from namedis.evidence.facts.spellings import initials, value_key
-from namedis.evidence.features import Features
+from namedis.evidence.features import MAX_CUES, Features
 from namedis.names.comparison import spelling_key
 from namedis.places import country_code, find_place
 from namedis.text.romanising import romanised
@@ -117,15 +117,23 @@ class Dossier:
 
     def strength(self, keys: NDArray[np.int64]) -> NDArray[np.float32]:
         """How surely the pages give each key, from 0 to 1."""
-        places = self._keys.searchsorted(keys)
-        sums = self._sums.take(places, mode="clip") * (self._keys.take(places, mode="clip") == keys)
-        found: NDArray[np.float32] = np.minimum(sums * self._units[kind_of(keys)], 1)
+        found: NDArray[np.float32] = np.minimum(self._summed(keys) * self._units[kind_of(keys)], 1)
+        return found
+
+    def prevalence(self, keys: NDArray[np.int64]) -> NDArray[np.float32]:
+        """As `strength`, but only a key that a fair share of the pages give reaches 1."""
+        unit = _RIVALS / FULL / max(self.totals[WORD], _RIVALS)
+        found: NDArray[np.float32] = np.minimum(self._summed(keys) * np.float32(unit), 1)
         return found
 
     def noted(self, kind: str) -> dict[str, int]:
         """The values of a kind of note with their summed weights, the weightiest first."""
         found = sorted((-n, value) for (each, value), n in self._notes.items() if each == kind)
         return {value: -weight for weight, value in found}
+
+    def _summed(self, keys: NDArray[np.int64]) -> NDArray[np.int32]:
+        places = self._keys.searchsorted(keys)
+        return self._sums.take(places, mode="clip") * (self._keys.take(places, mode="clip") == keys)
 
 
 def key(kind: int, text: str) -> int:
@@ -189,7 +197,7 @@ def trace(page: Features) -> Trace:
     scale = FULL / max(subjects.total(), _ENOUGH_SUBJECT)
     for subject, strength in subjects.items():
         totals[len(KINDS) + SUBJECTS.index(subject)] = strength * scale
-    for kind, value, weight in said:
+    for kind, value, weight in filter(is_sure, said):
         if kind in _KINDS_OF_CLAIMS:
             totals[_KINDS_OF_CLAIMS[kind]] += _strength(weight)
         if field := field_of(kind, value):
@@ -199,8 +207,14 @@ def trace(page: Features) -> Trace:
     return Trace(keys[order], strengths[order], totals, tuple(notes(page)))
 
 
+def is_sure(claim: Claim) -> bool:
+    """Whether a claim may count against a match. A doubtful one only counts for it."""
+    return claim.weight >= claims.MIN_WEIGHT
+
+
 def is_list(page: Features) -> bool:
-    return page.entries >= 2
+    """Whether a page lists namesakes. A long one may well open two passages with one person."""
+    return page.entries > (2 if len(page.cues) == MAX_CUES else 1)
 
 
 def field_of(kind: str, value: str) -> str:
@@ -233,7 +247,7 @@ def notes(page: Features) -> Iterator[Claim]:
     their job was, the years in which it has them active.
     """
     said = unpack_claims(page.packed_facts)
-    has_career = any(claim.kind == claims.OCCUPATION for claim in said)
+    has_career = any(claim.kind == claims.OCCUPATION for claim in filter(is_sure, said))
     years = [page.published[:4]]
     for claim in said:
         if claim.kind in (claims.BORN, claims.DIED) or claims.register(claim.value):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from namedis.watches.dossier import (
     clues,
     field_of,
     fields,
+    is_sure,
     kind_of,
     notes,
     subject_words,
@@ -52,7 +54,8 @@ class Evidence:
     given: str
     """As the description has it. It is empty for an e-mail address or a telephone number."""
     found: str
-    """As the document writes it. A date is in ISO 8601, and a country may be its code."""
+    """As the document writes it, but a date in ISO 8601 and an age as the years of birth. In a
+    conflict it is empty if the pages merely never have what is given."""
     source: str = ""
     """The id of that document."""
 
@@ -118,7 +121,7 @@ def conflicting(
         yield from _form(person, find, clashes=True)
     if _counts(signals, "other_field"):
         yield from _job(person, set(fields()) - person.allied_fields, dossier, find)
-    if _counts(signals, "other_subject"):
+    if _counts(signals, "other_subject") and not _counts(signals, "other_field"):
         yield from _subject(person, set(PUBLIC) - person.subjects, dossier, find)
     if _counts(signals, "other_employer"):
         yield _other_employer(person, find)
@@ -141,7 +144,7 @@ def _quoted(part: Part, dossier: Dossier, find: Finder) -> Evidence | None:
     kind, given, _ = part.claim
     if kind in (claims.EMAIL, claims.TELEPHONE):
         return Evidence(kind, "", "", page.id)
-    quotes = {clue.key: clue.quote for clue in clues(page)}
+    quotes = _quotes(page)
     if kind_of(keys)[best] != WORD and int(keys[best]) in quotes:
         return Evidence(kind, given, quotes[int(keys[best])], page.id)
     if kind == claims.COUNTRY:
@@ -152,7 +155,7 @@ def _quoted(part: Part, dossier: Dossier, find: Finder) -> Evidence | None:
 def _found_words(part: Part, page: Features, quotes: dict[int, str]) -> str:
     """Words that the page may not have side by side are parted by an ellipsis."""
     held = {*page.cues["term"].tolist(), *page.context(0).terms.tolist()}
-    spelt = {term: word for word, term in words_in(_quotable(page))}
+    spelt = _spellings(page)
     found = []
     for word in part.words:
         quote = next((quotes[key] for key in word.keys if quotes.get(key)), "")
@@ -163,13 +166,24 @@ def _found_words(part: Part, page: Features, quotes: dict[int, str]) -> str:
     return " ".join(words) if " ".join(words) in _quotable(page) else " … ".join(words)
 
 
+# A cluster's first pages are quoted again for each of its alerts.
+@lru_cache(maxsize=16)
+def _quotes(page: Features) -> dict[int, str]:
+    return {clue.key: clue.quote for clue in clues(page)}
+
+
+@lru_cache(maxsize=16)
+def _spellings(page: Features) -> dict[int, str]:
+    return {term: word for word, term in words_in(_quotable(page))}
+
+
 def _quotable(page: Features) -> str:
     return "\n".join((page.excerpt, page.passage, page.title, page.packed_phrases))
 
 
 def _words_of(page: Features, meanings: set[str], most: int) -> str:
     words = dict.fromkeys(word for meaning, _, word in subject_words(page) if meaning in meanings)
-    spelt = {term: word for word, term in words_in(_quotable(page))}
+    spelt = _spellings(page)
     first = words_in(" ".join(list(words)[:most]))
     return " … ".join(spelt.get(term, word) for word, term in first)
 
@@ -219,7 +233,7 @@ def _job(person: Sought, wanted: set[str], dossier: Dossier, find: Finder) -> li
     place = _weightiest(dossier.fields, fields(), wanted)
     if place is None or not (page := find(lambda trace: trace.totals[_FIRST_FIELD + place])):
         return []
-    said = unpack_claims(page.packed_facts)
+    said = filter(is_sure, unpack_claims(page.packed_facts))
     job = next(value for kind, value, _ in said if field_of(kind, value) == fields()[place])
     return [Evidence(claims.OCCUPATION, _work(person), job, page.id)]
 
@@ -249,7 +263,7 @@ def _other_employer(person: Sought, find: Finder) -> Evidence:
     given = ", ".join(person.values(claims.AFFILIATION))
     if not (page := find(lambda trace: trace.totals[EMPLOYER])):
         return Evidence(claims.AFFILIATION, given, "")
-    said = unpack_claims(page.packed_facts)
+    said = filter(is_sure, unpack_claims(page.packed_facts))
     other = next(value for kind, value, _ in said if kind == claims.AFFILIATION)
     return Evidence(claims.AFFILIATION, given, other, page.id)
 

@@ -17,7 +17,7 @@ from namedis.claims import Claim
 from namedis.dates import years
 from namedis.evidence.facts.lexicon import ANY_FIELD, lexicon
 from namedis.evidence.facts.spellings import initials, meanings
-from namedis.names.comparison import compatible, spelling_key
+from namedis.names.comparison import closeness, compatible, spelling_key
 from namedis.names.forms import form_of
 from namedis.perplexity.coldstart import bearers
 from namedis.places import find_place
@@ -85,6 +85,9 @@ class Sought:
         own = frozenset(term for _, term in words_in(name))
         made = chain.from_iterable(_parts(claim, own) for claim in self.claims)
         self.parts = [part for part in made if part.words]
+        sent = description.names or (name,)
+        self.closeness = 1.0 if name in sent else max(closeness(each, name) for each in sent)
+        """How closely the name that the documents are stored under spells one that was sent."""
         self.countries = self.values(claims.COUNTRY)
         self.bearers = bearers(name, self.countries)
         fuller = (other for other in description.names if other != name and compatible(name, other))
@@ -134,6 +137,7 @@ class Roster:
         self.wanted = self.signals(np.ones(len(parts)))
         """The signals of pages that bore out every part."""
         self.bearers = np.array([person.bearers for person in people])
+        self.closeness = np.array([person.closeness for person in people])
         self.lives = {kind: _lives(people, kind) for kind in (claims.BORN, claims.DIED)}
 
     @property
@@ -296,8 +300,9 @@ def _expected_employer(person: Sought) -> float:
 
 
 def _shares(part: Part) -> list[float]:
+    """A rare word is more of its phrase than a common one, but "Bank" is not "Theatre"."""
     total = sum(word.telling for word in part.words)
-    return [word.telling / total for word in part.words]
+    return [(2 * word.telling / total + 1 / len(part.words)) / 3 for word in part.words]
 
 
 def _starts(sizes: list[int]) -> NDArray[np.intp]:

@@ -5,7 +5,7 @@ from tests.namedis.clusters.world import VOCABULARY
 
 def test_a_list_is_watched_matched_and_removed(deployment, tmp_path):
     customers = tmp_path / "customers.csv"
-    customers.write_text("id,name,born\ncrm-2,David Okafor,\ncrm-3,Ana Ruiz,01/02/1971\n")
+    customers.write_text("id,name,born\ncrm-2,David Okafor,\ncrm-3,,1971\n")
     early = deployment.run("watch", "crm-0", "--name", "Ivo Berg", "--timeout", 1)
     assert (early.returncode, "no worker has applied it" in early.stderr) == (1, True)
 
