@@ -115,7 +115,8 @@ def date_strength(given: str, found: str) -> float:
 def _name(found: dict[str, Column], roster: Roster, dossier: Dossier, crowd: Crowd) -> None:
     found["base"][:] = 1
     found["bearers"][:] = np.log1p(np.maximum(roster.bearers, crowd.bearers))
-    found["namesakes"][:] = crowd.namesakes
+    # Of the people in the documents, those with most pages are the likeliest to be sought.
+    found["namesakes"][:] = crowd.namesakes / _few(dossier)
     found["misspelt"][:] = 1 - roster.closeness * float(max(dossier.noted(CLOSENESS), default=1))
     if forms := dossier.noted(FORM):
         for name, owners in roster.full_names.items():
