@@ -27,7 +27,7 @@ PARTS = {
         streamed.huge,
     )
 }
-TABLES = ("matching", "watchlist", "languages")
+TABLES = ("matching", "screening", "watchlist", "languages")
 """Parts with a table of their own. Each runs in a new process, as it measures first uses."""
 ALL = [*PARTS, *TABLES]
 

@@ -4,9 +4,10 @@ Nothing here knows of judgements, and nothing here changes a cluster.
 """
 
 import heapq
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,12 +16,11 @@ from namedis.claims import BORN
 from namedis.clusters.caches import LiveName
 from namedis.clusters.inputs import Watch
 from namedis.dates import agree
-from namedis.evidence.features import Features
 from namedis.watches.comparison import compare
 from namedis.watches.descriptions import Description
-from namedis.watches.dossier import Dossier, Trace
-from namedis.watches.explanation import Evidence, Match, agreeing, conflicting, rarity_of
-from namedis.watches.odds import SIGNALS, WEIGHTS, in_cluster, log_odds, probability
+from namedis.watches.dossier import Dossier
+from namedis.watches.explanation import Evidence, Finder, Match, agreeing, conflicting, rarity_of
+from namedis.watches.odds import SIGNALS, WEIGHTS, Odds, in_cluster, log_odds, probability
 from namedis.watches.roster import Roster, Sought
 
 LEAST_CONFIDENCE = 0.1
@@ -29,14 +29,22 @@ MAX_RESULTS = 20
 _SHORTLIST = 60
 
 
-def document_confidences(live: LiveName, number: int) -> dict[str, float]:
-    """For each watch that a document may be about, the probability that it is."""
-    return _listed(live, partial(_of_document, live, number))
+class _Findings(NamedTuple):
+    odds: Odds
+    agreeing: tuple[Evidence, ...]
+    conflicting: tuple[Evidence, ...]
+
+
+def document_confidences(
+    live: LiveName, number: int, also: Set[str] = frozenset()
+) -> dict[str, float]:
+    """For each watch that a document may be about, and `also` for these, the probability."""
+    return _listed(live, partial(_of_document, live, number), also)
 
 
 def cluster_confidences(live: LiveName, cluster: str) -> dict[str, float]:
     """For each watch that a cluster may be, the probability that it is."""
-    return _listed(live, partial(_of_cluster, live, cluster))
+    return _listed(live, partial(_of_cluster, live, cluster), frozenset())
 
 
 def document_confidence(live: LiveName, number: int, watch: Watch) -> float:
@@ -56,16 +64,24 @@ def assess_cluster(live: LiveName, cluster: str, watch: Watch) -> Match:
 
 def assess_document(live: LiveName, number: int, watch: Watch) -> Match:
     """As `document_confidence`, with the document's own evidence and then its cluster's."""
-    roster, own = live.dossiers.roster_of(watch), live.dossiers.trace(number)
-    page, cluster = live.state.documents[number], live.state.clusters[number]
-    found = _evidence(live, roster, Dossier([own]), lambda passes: page if passes(own) else None)
-    if len(live.state.members[cluster]) > 1:
-        others = _assessed(live, cluster, roster)
-        found = _joined(found[0], others.agreeing), _joined(found[1], others.conflicting)
-        # What this page lacks and its cluster bears out is no conflict.
-        borne_out = {each.given for each in found[0]}
-        found = found[0], tuple(e for e in found[1] if e.found or e.given not in borne_out)
-    return Match(cluster, document_confidence(live, number, watch), *found)
+    dossiers, cluster = live.dossiers, live.state.clusters[number]
+    roster, own, page = (
+        dossiers.roster_of(watch),
+        dossiers.trace(number),
+        live.state.documents[number],
+    )
+    alone = _findings(live, roster, Dossier([own]), lambda passes: page if passes(own) else None)
+    if len(live.state.members[cluster]) == 1:
+        return Match(cluster, float(probability(alone.odds.total)[0]), *alone[1:])
+    shared = _findings(live, roster, dossiers.of(cluster), partial(dossiers.first_page, cluster))
+    fitting = _joined(alone.agreeing, shared.agreeing)
+    # What this page lacks and its cluster bears out is no conflict.
+    borne_out = {each.given for each in fitting}
+    against = _joined(alone.conflicting, shared.conflicting)
+    against = tuple(each for each in against if each.found or each.given not in borne_out)
+    return Match(
+        cluster, float(probability(in_cluster(alone.odds, shared.odds))[0]), fitting, against
+    )
 
 
 def match(live: LiveName, description: Description) -> list[Match]:
@@ -85,14 +101,13 @@ def match(live: LiveName, description: Description) -> list[Match]:
 
 
 def _listed(
-    live: LiveName, confidences: Callable[[Roster], NDArray[np.float64]]
+    live: LiveName, confidences: Callable[[Roster], NDArray[np.float64]], also: Set[str]
 ) -> dict[str, float]:
     if not live.state.watches:
         return {}
     found = confidences(live.dossiers.roster)
-    likely = (found >= LEAST_CONFIDENCE).nonzero()[0].tolist()
-    ids = list(live.state.watches) if likely else []
-    return {ids[place]: float(found[place]) for place in likely}
+    pairs = zip(live.state.watches, found.tolist(), strict=True)
+    return {id: sure for id, sure in pairs if sure >= LEAST_CONFIDENCE or id in also}
 
 
 def _of_cluster(live: LiveName, cluster: str, roster: Roster) -> NDArray[np.float64]:
@@ -110,20 +125,16 @@ def _of_document(live: LiveName, number: int, roster: Roster) -> NDArray[np.floa
 
 def _assessed(live: LiveName, cluster: str, roster: Roster) -> Match:
     find = partial(live.dossiers.first_page, cluster)
-    found = _evidence(live, roster, live.dossiers.of(cluster), find)
-    return Match(cluster, float(_of_cluster(live, cluster, roster)[0]), *found)
+    found = _findings(live, roster, live.dossiers.of(cluster), find)
+    return Match(cluster, float(probability(found.odds.total)[0]), *found[1:])
 
 
-def _evidence(
-    live: LiveName,
-    roster: Roster,
-    dossier: Dossier,
-    find: Callable[[Callable[[Trace], object]], Features | None],
-) -> tuple[tuple[Evidence, ...], tuple[Evidence, ...]]:
-    row = compare(roster, dossier, live.dossiers.crowd)[0].tolist()
-    signals = dict(zip(SIGNALS, row, strict=True))
+def _findings(live: LiveName, roster: Roster, dossier: Dossier, find: Finder) -> _Findings:
+    rows = compare(roster, dossier, live.dossiers.crowd)
+    signals = dict(zip(SIGNALS, rows[0].tolist(), strict=True))
     is_rare, name = rarity_of(roster.people[0], signals)
-    return (
+    return _Findings(
+        log_odds(rows),
         (*agreeing(roster, dossier, signals, find), *[name] * is_rare),
         (*conflicting(roster, dossier, signals, find), *[name] * (not is_rare)),
     )

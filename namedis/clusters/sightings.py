@@ -187,7 +187,7 @@ class _Reporter:
         state, id = self._state, self._state.ids[number]
         marks, due = state.marks.get(id, {}), self._due.get(number, {})
         judged = self._verdicts.get(state.clusters[number], {})
-        found = screening.document_confidences(self._live, number) if for_all else {}
+        found = screening.document_confidences(self._live, number, marks.keys()) if for_all else {}
         watches = {*due, *found, *marks, *judged} if for_all else due.keys()
         copy_of = state.ids.get(state.original(number) or 0, "") if watches else ""
         reported = {}

@@ -47,7 +47,7 @@ _UNSPACED_GIVEN = (3e-3, 1e-4)
 """The share of a Chinese, Japanese or Korean given name of one character, and of a longer one."""
 
 _PROVIDERS = "faker.providers.person"
-_COMMONEST_ONLY = 200
+_MOST_SCALED = 10
 _SHORTEST_LIST = 10
 """A locale that has no list inherits a placeholder of a name or two."""
 _COVERAGE = {"first": 0.7, "last": 0.4}
@@ -114,6 +114,8 @@ def name_share(token: str, position: str, country: str = "") -> float | None:
     if (in_text := word_share(token, _language(country))) is None:
         return None
     key, (counted, least) = romanised(token), _lists(position, country)
+    if country and key not in counted:
+        in_text *= _text_scale(position, country) if key in least or position == "first" else 1
     if key in counted or key in least:
         # The counts of a name in another script are mostly those of emigrants.
         trusted = key in counted and (country or script(token) == "LATIN")
@@ -125,7 +127,10 @@ def name_share(token: str, position: str, country: str = "") -> float | None:
         return min(in_text, _COMMONEST)
     if any(key in table for either in _COVERAGE for table in _lists(either, "")):
         return min(in_text, _UNCOUNTED if counted and country else _COMMONEST)
-    return min(in_text, _UNCOMMON if counted else _UNCOUNTED)
+    if counted:
+        return min(in_text, _UNCOMMON)
+    # Fame makes a surname frequent in text, but hardly a given name.
+    return min(in_text, _COMMONEST if position == "first" else _UNCOUNTED)
 
 
 def word_share(token: str, language: str = "") -> float | None:
@@ -153,26 +158,18 @@ def _bearers_in(name: str, country: str) -> float:
 def _homes(name: str) -> Iterator[str]:
     """The countries where a name may be far commoner than English text suggests.
 
-    They list its surname, or have another script and list its given name. Counts need no help.
+    They list its surname without a count, or have another script and use its given name.
     """
     tokens = name_tokens(name)
     if len(tokens) < 2:
         return
     given, surname = romanised(tokens[0]), romanised(tokens[-1])
     elsewhere = min(3 * (name_share(tokens[0], "first") or 0), _COMMONEST)
-    for country in _countries():
-        has_given = any(given in table for table in _lists("first", country))
-        by_surname = surname in _lists("last", country).least
-        by_given = has_given and country in _ROMANISED
-        if (by_surname and (has_given or not _language(country) or _is_short(country))) or (
-            by_given and (name_share(tokens[0], "first", country) or 0) >= elsewhere
-        ):
+    yield from (each for each in _countries() if surname in _lists("last", each).least)
+    for country in _ROMANISED:
+        may_be = given in _lists("first", country).least or _SON_OF.fullmatch(surname)
+        if may_be and (name_share(tokens[0], "first", country) or 0) >= elsewhere:
             yield country
-
-
-def _is_short(country: str) -> bool:
-    """Whether a country lists only its very commonest surnames."""
-    return len(_lists("last", country).least) <= _COMMONEST_ONLY
 
 
 def _full_share(name: str, country: str) -> float:
@@ -193,7 +190,9 @@ def _full_share(name: str, country: str) -> float:
     if len(tokens) == 1:
         alone = max(share(tokens[0], position) for position in _COVERAGE)
         return alone * (_INITIAL if "." in name else 1)
-    orders = ((tokens[0], tokens[-1]), (tokens[-1], tokens[0]))
+    orders = [(tokens[0], tokens[-1])]
+    if any(romanised(tokens[0]) in table for table in _lists("last", "")):
+        orders.append((tokens[-1], tokens[0]))
     return max(share(first, "first") * share(last, "last") for first, last in orders)
 
 
@@ -202,6 +201,17 @@ def _unspaced_share(name: str) -> float:
     cut = 1 + (len(name) > 3)
     surname = max(table.get(romanised(name[:cut]), _UNCOUNTED) for table in _lists("last", ""))
     return surname * _UNSPACED_GIVEN[len(name) - cut > 1]
+
+
+@cache
+def _text_scale(position: str, country: str) -> float:
+    """What makes a country's listed names cover their usual share of its people.
+
+    Text understates them where names are declined, or where few names are borne by many.
+    """
+    shares = (word_share(key, _language(country)) or 0 for key in _lists(position, country).least)
+    covered = sum(min(share, _COMMONEST) for share in shares)
+    return min(max(_COVERAGE[position] / covered, 1), _MOST_SCALED) if covered else 1
 
 
 @cache

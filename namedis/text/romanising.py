@@ -16,7 +16,7 @@ class _Latin(dict[int, str]):
         return self.setdefault(code, anyascii(chr(code)).lower().replace(" ", ""))
 
 
-_LATIN = _Latin({ord(" "): " ", ord("\n"): "\n"})
+_LATIN = _Latin({ord(" "): " ", ord("\n"): "\n", ord("ъ"): "a"})
 
 
 def romanised(text: str) -> str:
@@ -27,7 +27,7 @@ def romanised(text: str) -> str:
     >>> romanised("Дмитрий Кузьмин"), romanised("Dmitriy Kuz'min"), romanised("Szymański")
     ('dmitri kuzmin', 'dmitri kuzmin', 'szimanski')
     """
-    text = text.translate(_LATIN)
+    text = text.replace("ου", "ou").replace("ού", "ou").translate(_LATIN)
     for digraph, plain in _DIGRAPHS:
         text = text.replace(digraph, plain)
     return _DOUBLED.sub(lambda found: found[1], text.translate(_LETTERS))

@@ -55,9 +55,9 @@ class Crowd(NamedTuple):
         """From the different people who are watched, and the effective number of clusters.
 
         >>> Crowd.of(15, 3.9), Crowd.of(1000, 20)
-        (Crowd(bearers=0, namesakes=0), Crowd(bearers=65536, namesakes=3))
+        (Crowd(bearers=0, namesakes=0), Crowd(bearers=262144, namesakes=3))
         """
-        bearers = 16 ** ((watched.bit_length() - 1) // 2) if watched >= _MANY_WATCHED else 0
+        bearers = 4 * 16 ** ((watched.bit_length() - 1) // 2) if watched >= _MANY_WATCHED else 0
         return cls(bearers, min(int(log2(max(seen, 2))) - 1, _MOST_NAMESAKES))
 
 

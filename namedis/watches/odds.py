@@ -11,19 +11,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 FITTED = {
-    "base": 3.0,
-    "bearers": -0.58,
-    "namesakes": -0.5,
-    "job": 2.8,
-    "field": 1.5,
-    "employer": 4.5,
-    "place": 2.5,
-    "country": 1.7,
-    "topic": 1.5,
-    "other_job": -1.0,
+    "base": 2.73,
+    "bearers": -0.51,
+    "namesakes": -0.64,
+    "job": 2.87,
+    "field": 1.32,
+    "employer": 4.45,
+    "place": 2.43,
+    "country": 1.76,
+    "topic": 1.64,
+    "other_job": -0.98,
     "other_field": -3.0,
-    "other_subject": -3.0,
-    "other_employer": -2.0,
+    "other_subject": -3.19,
+    "other_employer": -2.23,
 }
 """As benchmarks/accuracy/screening.py fits them. `bearers` is for their logarithm."""
 SET = {

@@ -296,7 +296,7 @@ def _expected_employer(person: Sought) -> float:
     """How surely pages would name the employer. A ministry has many names, and goes unsaid."""
     if not person.values(claims.AFFILIATION):
         return 0.0
-    return _OF_STATE if POLITICS in person.subjects else 1.0
+    return _OF_STATE if person.subjects & {POLITICS, BUSINESS} == {POLITICS} else 1.0
 
 
 def _shares(part: Part) -> list[float]:

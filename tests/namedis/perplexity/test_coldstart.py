@@ -45,6 +45,14 @@ def test_a_common_name_has_many_times_the_bearers_of_a_rare_one(common, rare, co
     assert bearers(common, [country]) > 10 * bearers(rare, [country])
 
 
+@pytest.mark.parametrize(
+    "name",
+    ["димитър петров", "piotr nowak", "mehmet yilmaz", "georgios papadopoulos", "amit patel"],
+)
+def test_a_name_that_is_common_at_home_is_common_with_no_country_given(name):
+    assert bearers(name) > 200
+
+
 def test_a_name_has_about_as_many_bearers_in_either_script():
     assert 0.5 < bearers("dmitriy smirnov", ["RU"]) / bearers("дмитрий смирнов", ["RU"]) < 2
 

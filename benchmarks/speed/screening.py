@@ -1,4 +1,4 @@
-"""`python -m benchmarks.speed.watches`: what a name's watches add to the CPU time of a document.
+"""`python -m benchmarks.speed.screening`: what a name's watches add to the CPU time of a document.
 
 The pages are those of one name in `english-renamed`. The watched people are invented.
 """
