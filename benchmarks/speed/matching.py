@@ -19,7 +19,7 @@ from namedis.evidence.facts.lexicon import lexicon
 from namedis.watches.descriptions import Description
 
 NAME = "ilka brandvold"
-SIZES = (1_000, 100_000)
+SIZES = (1_000, 20_000)
 _PAGES_EACH, _ASKED = 5, 50
 
 

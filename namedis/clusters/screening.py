@@ -89,8 +89,8 @@ def match(live: LiveName, description: Description) -> list[Match]:
     roster, members = Roster([Sought(description, live.state.name)]), live.state.members
     live.dossiers.draw(members)
     clusters = list(members) if len(members) <= _SHORTLIST else _shortlist(live, roster)
-    confidences = {cluster: _of_cluster(live, cluster, roster)[0] for cluster in clusters}
-    clusters.sort(key=lambda cluster: (-confidences[cluster], -len(members[cluster]), cluster))
+    odds = {cluster: live.dossiers.odds(cluster, roster).total[0] for cluster in clusters}
+    clusters.sort(key=lambda cluster: (-odds[cluster], -len(members[cluster]), cluster))
     results = (_assessed(live, cluster, roster) for cluster in clusters)
     likely = (
         each

@@ -22,7 +22,7 @@ _DOUBT = 0.5
 """Added to the pages that tell a field of work, so that one page is less sure than many."""
 _ENOUGH = 3
 """A field, a date or a form is the person's own once one part in so many of the pages give it."""
-_SILENT_PAGES = 4
+_SILENT_PAGES = 2
 """So many pages that leave a job or an employer unsaid count as one that states another."""
 _MOST_UNSAID = 2.2
 _NAMED = (0.15, 0.4)

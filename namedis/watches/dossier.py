@@ -45,6 +45,7 @@ _RIVALS = 6
 """A claim counts in full if it has one part in so many of the claims of its kind."""
 _ROOT = 6
 _KIND_BITS = 3
+_KINDS_OF_CLAIMS = {claims.OCCUPATION: JOB, claims.AFFILIATION: EMPLOYER, claims.PLACE: PLACE}
 
 
 class Clue(NamedTuple):
@@ -69,12 +70,9 @@ class Trace(NamedTuple):
     def nbytes(self) -> int:
         return 700 + 9 * len(self.keys) + 150 * len(self.notes)
 
-    def strength(self, keys: NDArray[np.int64]) -> NDArray[np.uint8]:
+    def strength(self, keys: NDArray[np.int64]) -> NDArray[np.integer]:
         """How surely this page gives each key."""
-        places = self.keys.searchsorted(keys)
-        return self.strengths.take(places, mode="clip") * (
-            self.keys.take(places, mode="clip") == keys
-        )
+        return _looked_up(keys, self.keys, self.strengths)
 
 
 class Dossier:
@@ -117,23 +115,21 @@ class Dossier:
 
     def strength(self, keys: NDArray[np.int64]) -> NDArray[np.float32]:
         """How surely the pages give each key, from 0 to 1."""
-        found: NDArray[np.float32] = np.minimum(self._summed(keys) * self._units[kind_of(keys)], 1)
+        sums = _looked_up(keys, self._keys, self._sums)
+        found: NDArray[np.float32] = np.minimum(sums * self._units[kind_of(keys)], 1)
         return found
 
     def prevalence(self, keys: NDArray[np.int64]) -> NDArray[np.float32]:
         """As `strength`, but only a key that a fair share of the pages give reaches 1."""
         unit = _RIVALS / FULL / max(self.totals[WORD], _RIVALS)
-        found: NDArray[np.float32] = np.minimum(self._summed(keys) * np.float32(unit), 1)
+        sums = _looked_up(keys, self._keys, self._sums)
+        found: NDArray[np.float32] = np.minimum(sums * np.float32(unit), 1)
         return found
 
     def noted(self, kind: str) -> dict[str, int]:
         """The values of a kind of note with their summed weights, the weightiest first."""
         found = sorted((-n, value) for (each, value), n in self._notes.items() if each == kind)
         return {value: -weight for weight, value in found}
-
-    def _summed(self, keys: NDArray[np.int64]) -> NDArray[np.int32]:
-        places = self._keys.searchsorted(keys)
-        return self._sums.take(places, mode="clip") * (self._keys.take(places, mode="clip") == keys)
 
 
 def key(kind: int, text: str) -> int:
@@ -262,7 +258,14 @@ def notes(page: Features) -> Iterator[Claim]:
         yield Claim(CLOSENESS, f"{page.closeness:.2f}")
 
 
-_KINDS_OF_CLAIMS = {claims.OCCUPATION: JOB, claims.AFFILIATION: EMPLOYER, claims.PLACE: PLACE}
+def _looked_up(
+    wanted: NDArray[np.int64], keys: NDArray[np.int64], values: NDArray[np.integer]
+) -> NDArray[np.integer]:
+    """The value of each wanted key, or 0. Every table holds the key 0, so that none is empty."""
+    places = keys.searchsorted(wanted)
+    found: NDArray[np.integer] = values.take(places, mode="clip")
+    found[keys.take(places, mode="clip") != wanted] = 0
+    return found
 
 
 def _strength(weight: int) -> int:

@@ -54,8 +54,8 @@ class Evidence:
     given: str
     """As the description has it. It is empty for an e-mail address or a telephone number."""
     found: str
-    """As the document writes it, but a date in ISO 8601 and an age as the years of birth. In a
-    conflict it is empty if the pages merely never have what is given."""
+    """As the document writes it, but a date in ISO 8601, an age as the years of birth, and a
+    nationality as its country's code. In a conflict it is empty if no page has what is given."""
     source: str = ""
     """The id of that document."""
 
@@ -149,7 +149,8 @@ def _quoted(part: Part, dossier: Dossier, find: Finder) -> Evidence | None:
         return Evidence(kind, given, quotes[int(keys[best])], page.id)
     if kind == claims.COUNTRY:
         return Evidence(kind, given, _words_of(page, {given}, 1), page.id)
-    return Evidence("word", given, _found_words(part, page, quotes), page.id)
+    words = _found_words(part, page, quotes)
+    return Evidence("word", given, words, page.id) if words else None
 
 
 def _found_words(part: Part, page: Features, quotes: dict[int, str]) -> str:

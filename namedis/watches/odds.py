@@ -11,19 +11,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 FITTED = {
-    "base": 2.73,
-    "bearers": -0.51,
-    "namesakes": -0.64,
-    "job": 2.87,
-    "field": 1.32,
-    "employer": 4.45,
-    "place": 2.43,
-    "country": 1.76,
-    "topic": 1.64,
-    "other_job": -0.98,
-    "other_field": -3.0,
-    "other_subject": -3.19,
-    "other_employer": -2.23,
+    "base": 2.82,
+    "bearers": -0.49,
+    "namesakes": -0.58,
+    "job": 2.79,
+    "field": 1.51,
+    "employer": 4.42,
+    "place": 2.39,
+    "country": 1.77,
+    "topic": 1.61,
+    "other_job": -0.83,
+    "other_field": -2.93,
+    "other_subject": -3.07,
+    "other_employer": -2.09,
 }
 """As benchmarks/accuracy/screening.py fits them. `bearers` is for their logarithm."""
 SET = {
@@ -73,8 +73,9 @@ def in_cluster(page: Odds, cluster: Odds) -> NDArray[np.float64]:
     apart = np.log(1 - _BELONGS)
     alone = apart + page.total + np.logaddexp(0, cluster.total)
     together = np.log(_BELONGS) + shared
-    found: NDArray[np.float64] = np.logaddexp(together, alone)
-    return found - np.logaddexp(0, apart + cluster.total)
+    otherwise = np.logaddexp(0, apart + cluster.total)
+    found: NDArray[np.float64] = np.logaddexp(together, alone) - otherwise
+    return found
 
 
 def probability(odds: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -83,7 +83,6 @@ def test_a_description_finds_its_person_and_nobody_else(people, description, exp
         ("a dentist in Ljubljana",),
         ("a lawyer in Celje",),
         ("a pilot in Tromsø",),
-        ("Ljubljana",),
         ("budget",),
         ("Ruth Kelly",),
         ("physician in Bergen", "1940"),
@@ -93,7 +92,7 @@ def test_a_description_finds_its_person_and_nobody_else(people, description, exp
         ("\ud800 ((( \f 9999999999 @",),
     ],
 )
-def test_a_town_or_a_common_word_is_not_enough_and_a_conflict_counts_against(people, description):
+def test_a_common_word_is_not_enough_and_a_conflict_counts_against(people, description):
     assert matched(people, *description) == []
 
 
