@@ -108,7 +108,9 @@ class PageTerms:
         single = self.vocabulary.single
         # Near the name a phrase counts half, since its two words count as well.
         near = 0.5 + 0.5 * single
-        return np.array([near, near, near, single, single, ~single, near]) * self.idf**IDF_POWER
+        shares: NDArray[np.float64] = np.array([near, near, near, single, single, ~single, near])
+        shares *= self.idf**IDF_POWER
+        return shares
 
     @cached_property
     def proper(self) -> NDArray[np.bool_]:
@@ -158,7 +160,7 @@ class WeighedTerms:
         held_in[-1] = 1
         held = held_in.nonzero()[0]
         firsts = held[held.searchsorted(vocabulary.bounds[chosen])]
-        return held_in[firsts] * (firsts < vocabulary.bounds[chosen + 1])
+        return np.where(firsts < vocabulary.bounds[chosen + 1], held_in[firsts], 0)
 
 
 def weigh(terms: PageTerms, mentions: Mentions, blend: Blend) -> WeighedTerms:

@@ -6,7 +6,7 @@ likeliest reading is the one whose base forms are common, and look like a given 
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -42,8 +42,10 @@ class _Declension(NamedTuple):
     """Those that have the ending under which the declension is filed."""
 
 
-def base_forms(names: Sequence[str], language: str) -> list[str]:
+def base_forms(names: Sequence[str], language: str, subjects: Container[str] = ()) -> list[str]:
     """The base form of each of a page's distinct names. Two cases of one name explain each other.
+
+    `subjects` are the names that a verb shows to be women in the nominative, more likely than not.
 
     >>> base_forms(["Petra Nováka", "Janě Novákové", "Petra Nováková"], "cs")
     ['Petr Novák', 'Jana Nováková', 'Petra Nováková']
@@ -52,7 +54,8 @@ def base_forms(names: Sequence[str], language: str) -> list[str]:
         return list(names)
     readings = [_readings(name, language) for name in names[:_MOST_NAMES]]
     readings += [{name: 0} for name in names[_MOST_NAMES:]]
-    support = Counter(chain.from_iterable(readings))
+    support = Counter[str](chain.from_iterable(readings))
+    support.update(name for name in names if name in subjects)
     return [max(one, key=lambda base: one[base] + _OTHER_FORM * support[base]) for one in readings]
 
 

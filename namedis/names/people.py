@@ -25,7 +25,17 @@ MAX_ASSOCIATES, MAX_PEOPLE = 12, 96
 _LONGEST_NAME = 80
 _MARK = re.compile(r"\W")
 _SUFFIXES = {word for word in SUFFIXES - SUFFIXES_LIKE_NAMES if word.strip("ivx")}
-_FRENCH_TITLES = TITLES | {"m", "me"}
+_BEFORE_NAMES = {
+    "de": TITLES | {"der", "die", "das", "den", "dem", "des"},
+    "es": TITLES | {"el", "la", "los", "las"},
+    "fr": TITLES | {"le", "la", "les", "m", "me"},
+    "it": TITLES | {"il", "la", "le", "lo"},
+}
+"""Articles too, and the French for Mr."""
+_HER_JOB = re.compile(r"\w{3,}(?:er|log|ist|ant|ent|eur|or|ält|ärzt|chef)in")
+"""A German noun such as "Geologin", which looks like a name."""
+_SHE_DID = re.compile(r" [^\W\dA-ZА-Я]{2,}[лłl][аa](?:сь|ся)?\b")
+"""A Slavic verb in the feminine past."""
 _NUMERAL = re.compile("[IVX]+")
 _INITIALS_LAST = re.compile(r"\S\S+ (?:\w\.? ?)?(?<=[. ])[^\W\d]")
 _PATRONYMIC = re.compile(r"\w+(?:[вь]ич(?:[аеуі]|ем|ові)?|(?:[оеії]в|ич)н(?:[аеиуыі]|о[йю]))")
@@ -62,7 +72,10 @@ def gather_people(layout: Layout, spans: list[Span], alone: bool = True) -> tupl
         spans = _without_neighbours(layout, spans)
     mentions = list(_untitled(layout, spans))
     forms = list(dict.fromkeys(written for _, written in mentions))
-    names = base_forms(list(map(_tidied, forms)), layout.language)
+    text, ends = layout.tokens.text, layout.tokens.ends.data
+    doers = (written for (_, end), written in mentions if _SHE_DID.match(text, ends[end - 1]))
+    subjects = set(map(_tidied, doers)) if layout.languages else ()
+    names = base_forms(list(map(_tidied, forms)), layout.language, subjects)
     people = dict(zip(forms, _merged(names), strict=True))
     for span, written in mentions:
         people[written].mentions.append((span, written))
@@ -106,7 +119,8 @@ def pack_people(layout: Layout, people: Sequence[NamedPerson]) -> bytes:
         else:
             others += longest
     if others:
-        pairs.update(map(tuple, word_hashes(others).reshape(-1, 2).tolist()))
+        hashes = word_hashes(others).tolist()
+        pairs.update(zip(hashes[::2], hashes[1::2], strict=True))
     return np.array(sorted(first << 32 | last for first, last in pairs), "<u8").tobytes()
 
 
@@ -118,8 +132,10 @@ def _distance(place: int, places: list[int]) -> int:
 def _untitled(layout: Layout, spans: Iterable[Span]) -> Iterator[tuple[Span, str]]:
     """Each name without its titles and credentials, if two words are left, and as it is written."""
     text, starts, ends = layout.tokens.text, layout.tokens.starts.data, layout.tokens.ends.data
-    titles = _FRENCH_TITLES if layout.language == "fr" else TITLES
+    titles = _BEFORE_NAMES.get(layout.language, TITLES)
     for first, end in spans:
+        if layout.language == "de" and end - first > 2:
+            first += bool(_HER_JOB.fullmatch(text, starts[first], ends[first]))
         while first < end - 1 and text[starts[first] : ends[first]].lower() in titles:
             first += 1
         while first < end - 1 and text[starts[end - 1] : ends[end - 1]].lower() in _SUFFIXES:

@@ -240,7 +240,7 @@ def _seen_elsewhere(layout: Layout, runs: Runs) -> NDArray[np.uint8]:
     if layout.languages:
         keys = _heads(tokens, compared)[3] * _MIXER >> np.uint32(32 - bits)
     seen[keys[len(places) :]] = 2
-    return in_lower_case | seen.take(keys[: len(places)]) & 2
+    return in_lower_case | seen.take(keys[: len(places)]) & np.uint8(2)
 
 
 def _classes(hashes: Hashes) -> NDArray[np.uint8]:

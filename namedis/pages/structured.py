@@ -123,7 +123,7 @@ def _linked_persons(nodes: list[Node]) -> Iterator[Node]:
     for node in nodes:
         if isinstance(id := node.get("@id"), str):
             graph.setdefault(id, {}).update(node)
-    persons = {}
+    persons: dict[str | int, Node] = {}
     for number, node in enumerate(nodes):
         if "Person" in _types(node) and len(persons) < MAX_PERSONS:
             id = node.get("@id")

@@ -50,6 +50,12 @@ def names(text):
             "Drenkem. Evropská unie se k tomu nevyjádřila.",
             "Jana Vornetová; Petr Drenk",
         ),
+        ("Прокурор Дагния Калнберга подписала это и ушла.", "Дагния Калнберга"),
+        (
+            "Der Aletsch-Gletscher ist in diesem Jahr kleiner geworden. Das sagte die Geologin "
+            "Ilka Brandvold am Montag.",
+            "Ilka Brandvold",
+        ),
         ("MARIA NOVAK was named on Monday.", "Maria Novak"),
         ("Home | About Us | Contact Us\n\nPrivacy Policy\n\nAnnual Report", ""),
         ("张伟是医生。", ""),
