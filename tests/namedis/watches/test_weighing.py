@@ -152,3 +152,13 @@ def test_of_a_thousand_watches_on_a_name_each_finds_its_own_page_and_no_other():
 )
 def test_a_cell_that_holds_several_facts_is_taken_apart(facts, claims):
     assert [claim[:2] for claim in described_claims(Description(facts=facts))] == claims
+
+
+def test_when_a_name_proves_crowded_the_updates_bring_every_clusters_lower_confidence():
+    people, published = Disambiguator(), {}
+    people.watch("w", RARE)
+    for n, trade in enumerate(("glaciers", "cellos", "tractors", "orchids")):
+        (update,) = people.add(Document(RARE, id=str(n), text=f"{RARE}: {trade}, {trade}{n}"))
+        before, published = published, published | {c.id: c.watches for c in update.clusters}
+    assert published == {cluster.id: cluster.watches for cluster in people.clusters(RARE)}
+    assert all(published[id][0].confidence < before[id][0].confidence for id in before)
