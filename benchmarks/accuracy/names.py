@@ -1,8 +1,13 @@
-"""Print the tables of docs/names.md: `python -m benchmarks.accuracy.names [finding] [forms]`."""
+"""Print the tables of docs/names.md.
+
+python -m benchmarks.accuracy.names [finding] [pairs] [chance] [forms]
+"""
 
 import lzma
 import os
+import random
 import sys
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -17,12 +22,15 @@ from namedis.evaluation.scoring import score_corpus
 from namedis.evaluation.weps import read_weps
 from namedis.evidence.analysis import Analysis
 from namedis.evidence.features import Features
+from namedis.names.comparison import compatible
 from namedis.names.given import other_forms
 from namedis.names.normal import normalise_name
 from namedis.names.watchlist import Watchlist
+from namedis.pages.layout import Layout
 from namedis.pages.page import Page
 from namedis.pages.reading import read_page
 from namedis.registry import make_method
+from namedis.text.wordlists import bands
 
 FORMS = (
     "{given} {surname}",
@@ -36,18 +44,67 @@ FORMS = (
 
 
 def finding(folder: Path) -> Iterator[str]:
-    """Look for every spelling in every article of the Slavic news."""
+    """Look for every spelling, and for the customers' names, in all the Slavic news."""
     people = {row["name"]: row["person"] for row in _rows(folder / "slavic-names.jsonl.xz")}
-    watchlist = Watchlist(people)
+    rows = _rows(folder / "customers-slavic.jsonl.xz")
+    customers = {row["names"][0]: row["gold"] for row in rows if not row["gold"]["namesake"]}
+    spellings, watched = Watchlist(people), Watchlist(customers)
     found = right = full = recalled = 0
+    reached = defaultdict(set)
     for article in _rows(folder / "slavic-news.jsonl.xz"):
-        layout = Analysis(Document("", id=article["id"], text=article["text"])).layout
-        mentioned = {people[name] for name in watchlist.mentioned(layout)}
+        layout = _layout(article["text"])
+        mentioned = {people[name] for name in spellings.mentioned(layout)}
         found += len(mentioned)
         right += len(mentioned.intersection(article["people"]))
         full += len(article["full"])
         recalled += len(mentioned.intersection(article["full"]))
+        for name in watched.mentioned(layout):
+            reached[name].add(article["id"])
     yield f"Precision {right / found:.3f} of {found:,}; recall {recalled / full:.3f} of {full:,}"
+    due = [
+        len(reached[name] & {*gold["due"]}) / len(gold["due"]) for name, gold in customers.items()
+    ]
+    strays = sum(
+        len(reached[n] - {*gold["due"], *gold["allowed"]}) for n, gold in customers.items()
+    )
+    total = sum(map(len, reached.values()))
+    yield f"Customers reach {sum(due) / len(due):.3f} of their due; {strays} strays in {total:,}"
+
+
+def pairs(folder: Path) -> Iterator[str]:
+    """Watch every first spelling of a set, and send each second one as a text; then turn round."""
+    sets = defaultdict(list)
+    for row in _rows(folder / "name-pairs.jsonl.xz"):
+        sets[row["set"] if row["set"] == "nomenklatura" else row["script"]].append(row)
+    yield "| Set | Pairs | Found | Look-alikes | Turned round | `compatible` |"
+    yield "|---|---|---|---|---|---|"
+    for label, rows in sets.items():
+        shares = []
+        for watched, sent in ("ab", "ba"):
+            watchlist = Watchlist(normalise_name(row[watched]) for row in rows)
+            reached = (watchlist.mentioned(_layout(row[sent])) for row in rows)
+            found = [
+                normalise_name(r[watched]) in names for r, names in zip(rows, reached, strict=True)
+            ]
+            shares += _shares(rows, found)
+        shares += _shares(rows, [compatible(row["a"], row["b"]) for row in rows])
+        yield "| {} | {:,} | {} | {} | {}, {} | {}, {} |".format(label, len(rows), *shares)
+
+
+def chance(folder: Path) -> Iterator[str]:
+    """Count the names that are found in words drawn at random, where nobody is named."""
+    rows = _rows(folder / "name-pairs.jsonl.xz")
+    names = sorted({normalise_name(row["a"]) for row in rows if row["a"].isascii()})
+    draw = random.Random(1)
+    watchlist = Watchlist(draw.sample(names, 1_000))
+    for language in ("he", "ar", "ko"):
+        listed = [
+            (w, 10 ** (-n / 100)) for n, band in enumerate(bands("small", language)) for w in band
+        ]
+        words, weights = zip(*(each for each in listed if not each[0].isascii()), strict=True)
+        texts = (" ".join(draw.choices(words, weights, k=400)) for _ in range(25))
+        found = sum(len(watchlist.mentioned(_layout(text))) for text in texts)
+        yield f"{language}: {found} of 1,000 watched names in 10,000 words"
 
 
 def forms(folder: Path) -> Iterator[str]:
@@ -73,6 +130,19 @@ def written(name: str, form: str) -> str:
     return form.format(given=given, surname=surname, initial=given[0], nickname=nickname)
 
 
+def _layout(text: str) -> Layout:
+    return Analysis(Document(id="1", text=text)).layout
+
+
+def _shares(rows: list[dict], found: list[bool]) -> list[str]:
+    """The share found of the pairs that are one name, and of the others."""
+    counts = Counter((row["same"], each) for row, each in zip(rows, found, strict=True))
+    return [
+        f"{counts[same, True] / (counts[same, True] + counts[same, False]):.2f}"
+        for same in (True, False)
+    ]
+
+
 def _pages(documents: tuple[Document, ...]) -> Iterator[tuple[Document, Page]]:
     for document in documents:
         with suppress(Rejected):
@@ -86,7 +156,7 @@ def _rows(path: Path) -> Iterator[dict]:
 
 
 def main() -> None:
-    for part in (finding, forms):
+    for part in (finding, pairs, chance, forms):
         if part.__name__ in (sys.argv[1:] or part.__name__):
             for line in part(Path(os.environ["NAMEDIS_CORPORA"])):
                 print(line, flush=True)

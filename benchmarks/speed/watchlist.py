@@ -15,6 +15,7 @@ from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.evaluation.weps import read_weps
 from namedis.evidence.analysis import Analysis
+from namedis.names.keyed_page import keyed_page
 from namedis.names.normal import normalise_name
 from namedis.names.watchlist import Watchlist
 
@@ -44,9 +45,10 @@ def page_costs(documents: list[Document], lists: list[Watchlist]) -> tuple[Count
             analysis = timed("read", Analysis, document)
             layout = timed("read", attrgetter("layout"), analysis)
             timed("describe", analysis.describe, document.name)
-            # Whichever list comes first fills the caches of words for the others.
+            # Whichever list comes first fills the caches of words for the others. Each keys the page.
             for turn in range(number, number + len(lists)):
                 index = turn % len(lists)
+                keyed_page.cache_clear()
                 found[index] += len(timed(index, lists[index].mentioned, layout))
     return seconds, found
 

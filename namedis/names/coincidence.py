@@ -32,7 +32,7 @@ def is_coincidence(given: str, surname: str, closeness: float, known: bool = Fal
     if script_of(surname) not in _LANGUAGES or closeness == 1:
         return False
     letters = len(given + surname) * (3 if script_of(surname) in ("hangul", "kana") else 1)
-    needed = _RARITY + _FOR_EACH_LETTER * max(_LETTERS - letters, 0) - _FOR_KNOWN * known
+    needed: float = _RARITY + _FOR_EACH_LETTER * max(_LETTERS - letters, 0) - _FOR_KNOWN * known
     needed += _FOR_CLOSENESS * max(0.93 - closeness, 0)
     return rarity_of(given) + rarity_of(surname) < max(needed, LEAST_RARITY)
 

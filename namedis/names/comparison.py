@@ -8,6 +8,7 @@ from itertools import product
 
 from namedis.names.forms import conflict, form_of
 from namedis.names.inflection import NO_FIT, SAME, SCRIPTS, Fit, agreement, fit
+from namedis.names.parts import is_initial
 from namedis.names.pattern import Reading, pattern_of
 from namedis.names.sounds import (
     LATIN,
@@ -95,14 +96,16 @@ def together(given: Fit, surname: Fit) -> float:
 
 def surname_fit(reading: Reading, expected: str, written: str, allowed: int) -> Fit:
     """How well a word spells a word of the surname."""
+    # A Chinese or Korean surname in its own script is there only to be found as it is.
+    if len(expected) == 1 and not expected.isascii():
+        return Fit(1.0, SAME) if spelling(expected) == spelling(written) else NO_FIT
     if "\u05d0" <= written < "\u0700" and script_of(expected) != script_of(written):
         # Only the first word of a name has a preposition attached.
         forms = (written, written.removeprefix("ال"))
         closeness = max(word_closeness(expected, form) for form in forms if form)
         return Fit(closeness, SAME) if closeness else NO_FIT
     exact = not reading.respelt and script_of(expected) == script_of(written) == LATIN
-    # A Chinese or Korean surname in its own script is there only to be found as it is.
-    if exact or len(written) == 1 or (len(expected) == 1 and not expected.isascii()):
+    if exact or is_initial(written):
         cases = agreement(spelling(expected), spelling(written))
         return Fit(1.0, cases) if cases == SAME or cases & allowed else NO_FIT
     return fit(expected, written, allowed, reading.romanised)

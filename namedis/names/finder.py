@@ -8,8 +8,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.names.coincidence import is_coincidence
-from namedis.names.comparison import given_fit, together
+from namedis.names.coincidence import is_coincidence, rarity_of
+from namedis.names.comparison import given_fit, surname_fit, together
 from namedis.names.forms import make_form
 from namedis.names.gender import is_a_woman, may_be_a_woman
 from namedis.names.grammar import (
@@ -29,6 +29,7 @@ from namedis.names.spelling import spelling, written_as
 from namedis.names.surroundings import first_title, suffixes_after
 from namedis.names.unspaced import WordPair, occurrences
 from namedis.pages.layout import Layout
+from namedis.text.lexicon import UNLISTED
 from namedis.text.tokens import tokenise
 
 _READ_IN_FULL = 8
@@ -273,7 +274,7 @@ def _pair_closeness(reading: Reading, pair: WordPair) -> float:
     ways = ["".join(way.words) for way in reading.surnames if not way.partial]
     if pair.unspaced:
         return _eastern_closeness(reading, ways, pair)
-    surname = max(fit(way, pair.surname, 0) for way in ways)
+    surname = max(surname_fit(reading, way, pair.surname, 0) for way in ways)
     if not pair.given:
         sure = surname.closeness >= _SURE and not is_coincidence(
             "", pair.surname, surname.closeness
@@ -299,6 +300,8 @@ def _eastern_closeness(reading: Reading, ways: list[str], pair: WordPair) -> flo
     if pair.surname in ways:
         return (1 + given) / 2 if given >= 0.82 else 0.0
     if not any(script_of(way) == "han" for way in ways):
+        return 0.0
+    if rarity_of(pair.surname + pair.given) < UNLISTED:
         return 0.0
     close = min(given, fit(ways[0], pair.surname, 0).closeness)
     return close if close >= 0.85 or (close >= 0.8 and pair.end - pair.start > 2) else 0.0

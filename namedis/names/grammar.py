@@ -29,7 +29,7 @@ from namedis.names.words import (
     TITLES,
     listed,
 )
-from namedis.text.lexicon import STOP
+from namedis.text.lexicon import STOP, UNLISTED
 
 SURNAME_ALONE, WITH_INITIAL, FULL = range(3)
 """The kinds of mention. An initial before a common surname counts as the surname alone."""
@@ -39,7 +39,7 @@ MAX_BEFORE_SURNAME = 7
 _MOST_WORDS = 3
 """In a given name or a surname, of middle names, or of initials."""
 _LONGEST_NICKNAME = 4
-_IN_A_COUPLE, _FIRST_SURNAME, _UNKNOWN_MIDDLE = 0.85, 0.9, 0.9
+_IN_A_COUPLE, _FIRST_SURNAME, _UNKNOWN_MIDDLE, _ALSO_A_WORD = 0.85, 0.9, 0.9, 0.85
 """What is left of a mention's closeness in each of these doubtful forms."""
 _TELLING_WORD = 120
 """The rarity from which a name of one word says who is meant. "Major" and "Tiger" do not."""
@@ -246,6 +246,8 @@ def _given_first(words: PageWords, reading: Reading, surname: _Surname) -> Menti
             if _are_plain_words(words, reading, range(place, end), surname, closeness):
                 return Mention(SURNAME_ALONE, place, last) if closeness == 1 else None
             middle = tuple(p for p in middle if not words.is_child_of(p))
+            if closeness < 1 and rarity_of(words.written(last)) < UNLISTED:
+                closeness *= _ALSO_A_WORD
             closeness *= _UNKNOWN_MIDDLE ** sum(_is_unknown(words, reading, p) for p in middle)
             return Mention(
                 FULL, place, last, closeness, range(place, end), middle, True, cases != SAME

@@ -32,7 +32,8 @@ from namedis.names.sounds import far_keys, initial_keys, near_keys, script_of
 from namedis.names.spelling import spelling
 from namedis.names.unspaced import WordPair
 
-_Places, _Hashes = NDArray[np.intp], NDArray[np.uint64]
+_Places = NDArray[np.intp]
+_Hashes = NDArray[np.uint64]
 
 _NONE = np.empty(0, np.intp)
 _ROW_BITS = 24

@@ -26,7 +26,8 @@ from namedis.text.characters import LOWER, code_points
 from namedis.text.lexicon import STOP
 from namedis.text.tokens import term_hash
 
-_Places, _Hashes = NDArray[np.intp], NDArray[np.uint64]
+_Places = NDArray[np.intp]
+_Hashes = NDArray[np.uint64]
 
 _FIRST_WITHOUT_CAPITALS = 0x0590
 _JOINS = np.isin(np.arange(0x2020), list(map(ord, "-‐‑'’׳._+")))
