@@ -45,10 +45,10 @@ def page_costs(documents: list[Document], lists: list[Watchlist]) -> tuple[Count
             analysis = timed("read", Analysis, document)
             layout = timed("read", attrgetter("layout"), analysis)
             timed("describe", analysis.describe, document.name)
-            # Whichever list comes first fills the caches of words for the others. Each keys the page.
+            # Whichever list comes first fills the caches of words for the others.
             for turn in range(number, number + len(lists)):
                 index = turn % len(lists)
-                keyed_page.cache_clear()
+                keyed_page.cache_clear()  # Each list pays for keying the page.
                 found[index] += len(timed(index, lists[index].mentioned, layout))
     return seconds, found
 
