@@ -5,7 +5,8 @@ command back until all before those offsets has been forwarded. No clock is invo
 cannot wait for each other in a circle, because each waits only for what was there before it.
 A document with no name is held in the same way, until the watches before it are applied.
 
-With or without a header, a command waits for the nameless documents before it in its own partition.
+With or without a header, a command waits for the nameless documents before it in its own partition,
+and a decision for the alerts of all that is before it there.
 """
 
 import logging
@@ -69,13 +70,17 @@ class Barriers:
             return True
         return self._hops_are_made(record.partition, ends, barrier.applied)
 
-    def relayed(self, record: KafkaRecord, end: int, was_held: bool) -> bool:
-        """Whether the messages before `end` in the record's partition are in their names' own."""
+    def relayed(self, record: KafkaRecord, end: int, applied: bool, was_held: bool) -> bool:
+        """Whether the messages before `end` in the record's partition are in their names' own.
+
+        With `applied`, the names must have applied them too, and reported to their watches.
+        """
         if not was_held:
             self._hops.pop(record.partition, None)
-        if end <= self._behind[False][record.partition]:
+        if end <= self._behind[applied][record.partition]:
             return True
-        return self._hops_are_made(record.partition, Counter({record.partition: record.offset}))
+        ends = Counter({record.partition: record.offset})
+        return self._hops_are_made(record.partition, ends, applied)
 
     def _hops_are_made(self, partition: int, ends: Counter[int], applied: bool = False) -> bool:
         """Watches and nameless documents go through the work topic twice."""

@@ -6,10 +6,13 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 
+from namedis.clusters.inputs import Decide
 from namedis.errors import Rejected
 from stream.deployment.barriers import Barriers
 from stream.messages.converting import Converted, Converter, advance, finish
+from stream.messages.work import Work
 from stream.monitoring import metrics
+from stream.servers.barrier_header import HEADER
 from stream.servers.clients import KafkaRecord
 from stream.servers.topics import Commit, Topic
 from stream.worker.audience import FollowedAudience
@@ -33,6 +36,8 @@ class _Partition:
     """The same for the judgements that go to it by way of a watch, or of another name."""
     unnoted: int | None = None
     """Any message before this offset may have gone to any name in that way."""
+    alerting: int = 0
+    """The offset after the last message that may raise an alert, which all but a decision may."""
 
     def note_relay(self, converted: Converted, offset: int) -> None:
         noted = self.relayed if converted.work.is_routed else self.judged
@@ -85,7 +90,7 @@ class Reader:
                 partition = self._partitions[number]
                 partition.waiting += arrived
                 if partition.unnoted is None:
-                    partition.unnoted = arrived[0].offset
+                    partition.unnoted = partition.alerting = arrived[0].offset
                 self._audience.note_arrival()
 
     def read(self) -> list[Outgoing]:
@@ -129,6 +134,8 @@ class Reader:
                 partition.note_relay(converted, record.offset)
             elif work.kind != "features":
                 commanded.update(converted.names)
+            if work.kind != "decide":
+                partition.alerting = record.offset + 1
             partition.waiting.popleft()
             partition.slow = partition.converted = None
             self._offsets[record.partition] = record.offset + 1
@@ -159,10 +166,19 @@ class Reader:
     def _would_overtake(
         self, partition: _Partition, record: KafkaRecord, converted: Converted
     ) -> bool:
-        """A message that goes straight to its name waits for earlier ones that are relayed."""
-        if converted.work.is_routed or not (end := partition.awaited(converted)):
+        """A message that goes straight to its name or inbox waits for those that take longer."""
+        is_early = _may_precede_its_alert(record, converted.work)
+        end = partition.alerting if is_early else partition.awaited(converted)
+        if converted.work.is_routed or not end:
             return False
         partition.is_held = not self._retry(
-            partial(self._barriers.relayed, record, end, partition.is_held)
+            partial(self._barriers.relayed, record, end, is_early, partition.is_held)
         )
         return partition.is_held
+
+
+def _may_precede_its_alert(record: KafkaRecord, work: Work) -> bool:
+    """A decision with a version has seen its alert, and one with a header has waited for it."""
+    if work.kind != "decide" or HEADER in dict(record.headers):
+        return False
+    return isinstance(given := work.input(), Decide) and not given.version

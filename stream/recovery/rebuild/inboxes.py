@@ -16,6 +16,7 @@ from namedis.errors import Rejected
 from namedis.inbox import Inbox, Lead
 from namedis.local_inboxes import MemoryShelf
 from namedis.watches.alerts import Sighting
+from stream.messages.rejected_topic import read_rejections
 from stream.recovery.epoch_change import EpochChange
 from stream.recovery.rebuild.ordering import Event, in_effect_order
 from stream.recovery.rebuild.spool import Spool
@@ -24,6 +25,8 @@ from stream.store.reader import Store
 from stream.store.recovery.notes import Notes
 from stream.store.recovery.records import InboxRecord, RoutingRecord
 
+_KNOWN_BY = 200
+"""The characters that tell a message from one at its offset in an earlier documents topic."""
 log = logging.getLogger(__name__)
 
 
@@ -42,12 +45,29 @@ def note_inboxes(change: EpochChange) -> None:
 
 
 def rebuilt_inboxes(change: EpochChange, spool: Spool) -> Iterator[RoutingRecord]:
-    others = spool.watch_ids()
+    others, rejected = spool.watch_ids(), _rejected_decisions(change)
+
+    def events(id: str) -> list[Event]:
+        return [
+            each
+            for each in spool.of_watch(id)
+            if (each.partition, each.offset, each.work.payload[:_KNOWN_BY]) not in rejected
+        ]
+
     for id, packed in _notes(change).read():
         others.discard(id)
-        yield _rebuilt(id, msgspec.msgpack.decode(packed, type=_Noted), spool.of_watch(id))
+        yield _rebuilt(id, msgspec.msgpack.decode(packed, type=_Noted), events(id))
     for id in sorted(others):
-        yield _rebuilt(id, _Noted(is_unknown=True), spool.of_watch(id))
+        yield _rebuilt(id, _Noted(is_unknown=True), events(id))
+
+
+def _rejected_decisions(change: EpochChange) -> set[tuple[int, int, str]]:
+    """Only the rejected topic still tells whether a decision found its alert as it expected."""
+    return {
+        (each.partition, each.offset, each.payload[:_KNOWN_BY])
+        for _, each in read_rejections(change.servers)
+        if each.reason in ("unknown_alert", "conflict")
+    }
 
 
 def _old_inboxes(store: Store) -> Iterator[tuple[str, _Noted]]:

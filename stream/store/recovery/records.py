@@ -58,10 +58,9 @@ class RoutingRecord(msgspec.Struct, frozen=True, tag="routing"):
     """By the hash of their name."""
     inboxes: dict[str, InboxRecord] = {}
     """By the id of their watch."""
+    reached: dict[str, Route] = {}
+    """The route of each nameless document, by its id."""
 
     def for_a_new_work_topic(self) -> Self:
         inboxes = {id: InboxRecord(each.leads) for id, each in self.inboxes.items()}
         return msgspec.structs.replace(self, inboxes=inboxes)
-
-    reached: dict[str, Route] = {}
-    """The route of each nameless document, by its id."""

@@ -1,11 +1,13 @@
 """`configure --keep` removes what has not been sent for that long, and nothing else."""
 
+import re
 import time
 
 import pytest
 
 from stream.refit import expiry
 from tests.stream.deployment_changes.test_removal import pages
+from tests.stream.worker.test_alerts import decide, in_force
 
 
 @pytest.fixture
@@ -34,11 +36,15 @@ def held(site):
 
 
 def test_a_document_that_is_not_sent_again_expires_for_good(site, worker):
+    site.deployment.send([decide("feed", "confirmed", note="a private note")])
+    worker.catch_up()
+    assert in_force(site.deployment)["w", "feed"]["decision"] == "confirmed"
     send_again(site)
     assert "keep 2d" in site.run("configure").output
     site.refit()
     assert held(site) == {"ada quill": {"same", "changed"}}
-    assert "bo tern" not in repr(site.dump())
+    assert not in_force(site.deployment)
+    assert not re.search("bo tern|skates|private", repr(site.dump()))
     assert not [key for key in site.dump() if key.endswith(b":reached")]
 
 

@@ -37,6 +37,7 @@ def test_decisions_and_their_history_are_there_afterwards(site, tmp_path, recove
     assert site.run("backup", file).status == 0
     feed(
         site,
+        [decide("early", "dismissed"), article("early")],  # Rejected, and so it must stay.
         [article("late"), {"op": "delete", "id": "removed"}, {"op": "unwatch", "id": "gone"}],
         [decide("reprint", "dismissed"), decide("late", "confirmed", note="after the backup")],
         [watch("w", "Maria Nvoak"), watch("w", description="dentist, Norwich")],
@@ -58,6 +59,26 @@ def test_decisions_and_their_history_are_there_afterwards(site, tmp_path, recove
         ("dismissed", "ada"),
         ("confirmed", "bo"),
     ]
+    assert (check := site.run("check")).status == 0, check.output
+
+
+def test_a_plain_clients_decision_waits_for_the_alert_of_what_it_sent_before(site):
+    named = {**article("named"), "name": NAME}
+    decided = [article("ice"), decide("ice", "confirmed"), named, decide("named", "dismissed")]
+    feed(site, [watch("w")], decided)
+    decisions = {id: each["decision"] for (_, id), each in in_force(site.deployment).items()}
+    assert decisions == {"ice": "confirmed", "named": "dismissed"}
+
+
+def test_a_restore_keeps_nothing_of_a_name_that_was_forgotten_since_the_backup(site, tmp_path):
+    file = tmp_path / "state.backup"
+    feed(site, [watch("w")], [article("private"), article("again")])
+    assert site.run("backup", file).status == 0
+    feed(site, [{"op": "forget", "name": NAME}], [article("again")])
+    assert site.run("restore", file).status == 0
+    feed(site, [])
+    assert list(in_force(site.deployment)) == [("w", "again")]
+    assert "private" not in repr(site.dump())
     assert (check := site.run("check")).status == 0, check.output
 
 
