@@ -22,7 +22,7 @@ from namedis.names.comparison import BY_INITIAL, closeness, compatible
 from namedis.names.normal import checked_name
 from namedis.names.watchlist import Watchlist
 from namedis.pages.layout import Layout
-from namedis.persons.index import NameIndex, spelling_searches
+from namedis.persons.index import SearchableNames, spelling_searches
 from namedis.text.surrogates import well_formed
 
 MAX_NAMES_PER_DOCUMENT = 500
@@ -149,7 +149,7 @@ class Nameless:
             raise Rejected("too_many_names", detail)
 
 
-def with_spellings(watch: Watch, index: NameIndex) -> Watch:
+def with_spellings(watch: Watch, index: SearchableNames) -> Watch:
     """Add the stored names that spell a watch's own in another way, so that it sees their past.
 
     Discovery stores a person under whatever each page writes. An initial alone says too little.

@@ -23,7 +23,7 @@ FORMAT = 2
 _FIRST_LINE = re.compile(rb"namedis state (\d{1,9})\n")
 
 
-class _File(msgspec.Struct):
+class _SavedState(msgspec.Struct):
     method: str
     settings: str
     model: bytes
@@ -42,7 +42,9 @@ def save(path: Path, memory: InMemoryClusterer, method: str, settings: Settings)
     router, model = memory.router, memory.model.pack()
     names = {name: PackedName.of(live.state.stored()) for name, live in memory.names.items()}
     emptied = {hashed: PackedName.of(stored) for hashed, stored in memory.emptied.items()}
-    saved = _File(method, settings.to_toml(), model, memory.counted, router.watches, {}, names)
+    saved = _SavedState(
+        method, settings.to_toml(), model, memory.counted, router.watches, {}, names
+    )
     saved.emptied, saved.routes, saved.discover = emptied, router.routes, memory.discover
     saved.inboxes = memory.inboxes.shelf
     packed = zstandard.ZstdCompressor(write_checksum=True).compress(msgspec.msgpack.encode(saved))
@@ -69,7 +71,7 @@ def load(path: Path) -> tuple[InMemoryClusterer, str, Settings]:
     return memory, saved.method, settings
 
 
-def _read(path: Path) -> tuple[int, _File]:
+def _read(path: Path) -> tuple[int, _SavedState]:
     with path.open("rb") as file:
         if not (first := _FIRST_LINE.fullmatch(file.readline(40))):
             raise ValueError(f"{path} is not a file that Disambiguator.save wrote.")
@@ -77,6 +79,6 @@ def _read(path: Path) -> tuple[int, _File]:
             raise ValueError(f"{path} has format {int(first[1])}. Upgrade namedis to read it.")
         try:
             packed = zstandard.decompress(file.read())
-            return int(first[1]), msgspec.msgpack.decode(packed, type=_File)
+            return int(first[1]), msgspec.msgpack.decode(packed, type=_SavedState)
         except (zstandard.ZstdError, msgspec.DecodeError):
             raise ValueError(f"{path} is damaged or cut short.") from None

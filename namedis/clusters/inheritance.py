@@ -13,7 +13,7 @@ from namedis.clusters.caches import LiveName
 from namedis.clusters.edit import Edit
 from namedis.clusters.graph import components
 from namedis.clusters.inputs import HalfJudgement, Judgement, WatchJudgement
-from namedis.clusters.judgements import Contradiction, origin_of, pair_of
+from namedis.clusters.judgements import origin_of, pair_of
 from namedis.clusters.placement import regroup
 from namedis.clusters.state import NameState
 
@@ -192,8 +192,4 @@ def _is_allowed(state: NameState, judgement: Heritable) -> bool:
         return True
     if isinstance(judgement, Judgement) and len(set(judgement.ids)) < 2:
         return False
-    try:
-        state.judgements.check(judgement)
-    except Contradiction:
-        return False
-    return True
+    return state.judgements.allows(judgement)

@@ -121,6 +121,14 @@ class Judgements(Mapping[Pair, Judgement]):
                 found,
             )
 
+    def allows(self, new: AnyJudgement) -> bool:
+        """Whether `check` would pass."""
+        try:
+            self.check(new)
+        except Contradiction:
+            return False
+        return True
+
     def _against(self, new: Judgement) -> list[AnyJudgement]:
         (first, second), ended = new.ids, self.ended_by(new)
         near = self._same_as(first, ended)

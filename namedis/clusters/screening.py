@@ -52,6 +52,11 @@ def document_confidence(live: LiveName, number: int, watch: Watch) -> float:
     return float(_of_document(live, number, live.dossiers.roster_of(watch))[0])
 
 
+def document_conflicts(live: LiveName, number: int, watch: Watch) -> float:
+    """What a document's own conflicts with a watch add to its log odds: 0, or less."""
+    return float(_alone(live, number, live.dossiers.roster_of(watch)).against[0])
+
+
 def cluster_confidence(live: LiveName, cluster: str, watch: Watch) -> float:
     """The probability that a cluster is one watched person."""
     return float(_of_cluster(live, cluster, live.dossiers.roster_of(watch))[0])
@@ -118,9 +123,12 @@ def _of_document(live: LiveName, number: int, roster: Roster) -> NDArray[np.floa
     cluster = live.state.clusters[number]
     if len(live.state.members[cluster]) == 1:
         return _of_cluster(live, cluster, roster)
-    own = log_odds(compare(roster, Dossier([live.dossiers.trace(number)]), live.dossiers.crowd))
     shared = live.dossiers.odds(cluster, roster)
-    return probability(in_cluster(own, shared))
+    return probability(in_cluster(_alone(live, number, roster), shared))
+
+
+def _alone(live: LiveName, number: int, roster: Roster) -> Odds:
+    return log_odds(compare(roster, Dossier([live.dossiers.trace(number)]), live.dossiers.crowd))
 
 
 def _assessed(live: LiveName, cluster: str, roster: Roster) -> Match:

@@ -4,9 +4,11 @@ The name keeps a mark for every sighting that it has reported, and reports again
 confidence crosses a threshold, or when something that the sighting quotes has changed or gone.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from namedis.calibration import Calibration
 from namedis.clusters import screening
@@ -34,6 +36,14 @@ class _Draft:
     judgements: list[WatchJudgement] = field(default_factory=list)
 
 
+class _Confirmed(NamedTuple):
+    """The pages of one cluster that were judged to be about one watched person."""
+
+    originals: set[int]
+    belonging: float
+    conflicts: float
+
+
 def reports(edit: Edit, given: Input, calibration: Calibration) -> tuple[Report, ...]:
     """What the watches must hear of a step that has made all its other changes."""
     state = edit.state
@@ -57,6 +67,7 @@ class _Reporter:
         self._calibration = calibration
         self._drafts: dict[str, _Draft] = defaultdict(_Draft)
         self._verdicts = verdicts(edit.state)
+        self._confirmations: dict[tuple[str, str], _Confirmed] = {}
         self._due: dict[int, dict[str, bool]] = defaultdict(dict)
         """By document, the watches to screen it for, and whether to report in any case."""
 
@@ -203,7 +214,6 @@ class _Reporter:
             self._edit.mark(id, marks | reported)
 
     def _confidence(self, number: int, watch: str, own: float | None) -> float:
-        """A judgement on its cluster holds for a document as surely as the document is in it."""
         state, watching = self._state, self._state.watches[watch]
         verdict = self._verdicts.get(state.clusters[number], {}).get(watch)
         if verdict == "different":
@@ -214,7 +224,39 @@ class _Reporter:
             return min(own, _SUREST)
         if watching.last_word(state.ids[number]).verdict == "same":
             return 1.0
-        return min(max(own, confidence(self._live, number, self._calibration) or 0), _SUREST)
+        return min(max(own, self._by_confirmation(number, watching)), _SUREST)
+
+    def _by_confirmation(self, number: int, watching: Watching) -> float:
+        """The probability that a document is about the person of its cluster's confirmed pages.
+
+        Either may be a stray, so both must belong. A conflict with the watch still counts, unless
+        a confirmed page has as strong a one.
+        """
+        state, cluster = self._state, self._state.clusters[number]
+        confirmed = self._confirmed(cluster, watching)
+        if (state.original(number) or number) in confirmed.originals:
+            return 1.0
+        sure = self._belonging(number)
+        if len(state.members[cluster]) > 2:
+            sure *= confirmed.belonging
+        conflicts = screening.document_conflicts(self._live, number, watching.watch)
+        kept = sure * math.exp(min(conflicts - confirmed.conflicts, 0))
+        return round(kept / (kept + 1 - sure), 3)
+
+    def _confirmed(self, cluster: str, watching: Watching) -> _Confirmed:
+        state, watch = self._state, watching.watch
+        if (cluster, watch.id) not in self._confirmations:
+            ids = (each.document for each in watching.judgements if each.verdict == "same")
+            pages = [state.numbers[id] for id in ids if state.cluster_of(id) == cluster]
+            self._confirmations[cluster, watch.id] = _Confirmed(
+                {state.original(number) or number for number in pages},
+                max(map(self._belonging, pages)),
+                min(screening.document_conflicts(self._live, number, watch) for number in pages),
+            )
+        return self._confirmations[cluster, watch.id]
+
+    def _belonging(self, number: int) -> float:
+        return confidence(self._live, number, self._calibration) or 0.0
 
     def _sighting(self, number: int, watch: str, sure: float, copy_of: str) -> Sighting:
         state, page = self._state, self._state.documents[number]

@@ -7,7 +7,6 @@ from namedis.clusters import screening, watch_edits
 from namedis.clusters.caches import LiveName
 from namedis.clusters.edit import Edit
 from namedis.clusters.inputs import Rescreen, Unwatch, Verdict, Watch, WatchJudgement
-from namedis.clusters.judgements import Contradiction
 from namedis.clusters.records import Watching
 from namedis.clusters.state import NameState
 from namedis.clusters.updates import WatchMatch
@@ -125,8 +124,4 @@ def _takes(state: NameState, judgement: WatchJudgement, request: Rescreen) -> bo
         return False
     if request.action == "screen" and held.last_word(judgement.document).at >= judgement.at:
         return False
-    try:
-        state.judgements.check(judgement)
-    except Contradiction:
-        return False
-    return True
+    return state.judgements.allows(judgement)

@@ -39,7 +39,7 @@ class Search(NamedTuple):
         return f"{self.term}:", f"{self.term}:{self.order}", f"{self.term};"
 
 
-class NameIndex(Protocol):
+class SearchableNames(Protocol):
     def find(self, searches: Sequence[Search]) -> set[str]:
         """The names of the entries that the searches reach."""
 

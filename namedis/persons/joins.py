@@ -6,7 +6,7 @@ and each kind of evidence adds to them. Popescu's point holds here too: a rare n
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import mul
@@ -16,7 +16,7 @@ from namedis.evidence.facts.constraints import contradiction
 from namedis.names.comparison import closeness, compatible
 from namedis.names.forms import conflict, form_of
 from namedis.perplexity.coldstart import bearers
-from namedis.persons.portraits import Portrait
+from namedis.persons.portraits import Portrait, Vector
 
 DOUBTFUL = math.log(0.1 / 0.9)
 """Pairs with lower log odds are not worth a reviewer's time."""
@@ -112,7 +112,8 @@ class Pairing:
             yield "The names are not spellings of one name."
         openings = ("Both are named with", "Both speak of", "Both use the words")
         for opening, own, theirs in zip(openings, first.vectors, second.vectors, strict=True):
-            shared = sorted(own.keys() & theirs.keys(), key=lambda k: (-own[k] * theirs[k], str(k)))
+            shared = [key for key in own.keys() & theirs.keys() if first.agrees(second, key)]
+            shared.sort(key=lambda key: (-own[key] * theirs[key], str(key)))
             words = list(dict.fromkeys(filter(None, map(self._written, shared[: 2 * _SHOWN]))))
             yield f"{opening} {', '.join(words[:_SHOWN])}." if words else ""
 
@@ -184,17 +185,23 @@ def _cosines(
     firsts: Sequence[Portrait], seconds: Sequence[Portrait]
 ) -> dict[tuple[int, int], list[float]]:
     found: dict[tuple[int, int], list[float]] = defaultdict(lambda: [0.0] * len(_BY_COSINE))
+
+    def agree(i: int, j: int, key: Hashable) -> bool:
+        return firsts[i].agrees(seconds[j], key)
+
     for kind in range(len(_BY_COSINE)):
-        sides = ([each.vectors[kind] for each in side] for side in (firsts, seconds))
-        for places, cosine in _products(*sides).items():
+        own, theirs = ([each.vectors[kind] for each in side] for side in (firsts, seconds))
+        for places, cosine in _products(own, theirs, agree).items():
             found[places][kind] = round(cosine, 6)
     return found
 
 
 def _products(
-    firsts: Sequence[dict[Hashable, float]], seconds: Sequence[dict[Hashable, float]]
+    firsts: Sequence[Vector],
+    seconds: Sequence[Vector],
+    counts: Callable[[int, int, Hashable], bool] = lambda *_: True,
 ) -> dict[tuple[int, int], float]:
-    """The dot products that are not 0, through an inverted index."""
+    """The dot products that are not 0, through an inverted index, over the keys that count."""
     postings: dict[Hashable, list[tuple[int, float]]] = defaultdict(list)
     for j, vector in enumerate(seconds):
         for key, weight in vector.items():
@@ -203,5 +210,6 @@ def _products(
     for i, vector in enumerate(firsts):
         for key, weight in vector.items():
             for j, other in postings.get(key, ()):
-                products[i, j] += weight * other
+                if counts(i, j, key):
+                    products[i, j] += weight * other
     return products

@@ -4,7 +4,8 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from functools import cached_property
+from difflib import SequenceMatcher
+from functools import cached_property, lru_cache
 
 from more_itertools import map_reduce
 
@@ -13,8 +14,9 @@ from namedis.clusters.state import NameState
 from namedis.evidence.facts.constraints import Trait, claims
 from namedis.evidence.facts.spellings import value_key
 from namedis.evidence.features import Features
-from namedis.names.sounds import word_key
+from namedis.names.sounds import near_key, word_key
 from namedis.persons.index import aliases, identifiers, sound_key
+from namedis.text.romanising import romanised
 from namedis.text.tokens import term_hash
 
 Vector = dict[Hashable, float]
@@ -22,6 +24,7 @@ Vector = dict[Hashable, float]
 
 _SAMPLE, _TERMS = 60, 100
 _SHORTEST_KEY = 3
+_ALIKE = 0.7
 
 
 class Portrait:
@@ -80,6 +83,11 @@ class Portrait:
             words.update(dict(zip(cues["term"].tolist(), cues["weight"].tolist(), strict=True)))
         return _unit(people), _unit(named), _unit(words)
 
+    def agrees(self, other: "Portrait", key: Hashable) -> bool:
+        """Whether a key of both stands for one thing. A word's is also that of many others."""
+        is_word = isinstance(key, str) and key.isalpha()
+        return not is_word or _are_alike(*sorted((self.written[key], other.written[key])))
+
     def _count(self, counts: Counter[Hashable], found: Iterable[tuple[str, str]]) -> None:
         for key, written in dict(found).items():
             counts[key] += 1
@@ -112,6 +120,17 @@ def _proper_names(page: Features, people: list[str]) -> Iterator[tuple[str, str]
     for word in (*" ".join(phrases).split(), *page.packed_keywords.split()):
         if len(key := word_key(word)) >= _SHORTEST_KEY and key not in taken:
             yield key, word
+
+
+@lru_cache(maxsize=2**15)
+def _are_alike(one: str, other: str) -> bool:
+    """Whether two words may be one, in another case or language.
+
+    >>> _are_alike("Triglav", "Триглава"), _are_alike("scherzo", "source")
+    (True, False)
+    """
+    first, second = (near_key(romanised(word).lower())[0] for word in (one, other))
+    return first == second or SequenceMatcher(None, first, second).ratio() >= _ALIKE
 
 
 def _unit(counts: Mapping[Hashable, int]) -> Vector:

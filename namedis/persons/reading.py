@@ -230,11 +230,6 @@ def doubtful_joins(resolver: Resolver, name: str) -> list[Join]:
     return [join for worth, join in ranked if worth]
 
 
-def judged_joins(resolver: Resolver, name: str) -> list[Join]:
-    """The judgements in force between this name and others."""
-    return [_ruled(ruling) for ruling in resolver.rulings(name)]
-
-
 def _person(portrait: Portrait) -> object:
     return portrait.person or portrait
 

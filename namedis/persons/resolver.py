@@ -17,7 +17,7 @@ from namedis.evidence.facts.constraints import Trait, contradiction
 from namedis.names.comparison import BY_INITIAL, closeness
 from namedis.names.pattern import pattern_of
 from namedis.persons import index
-from namedis.persons.index import NameIndex, Search
+from namedis.persons.index import Search, SearchableNames
 from namedis.persons.joins import Pairing, are_rivals, clash, pairings
 from namedis.persons.portraits import Portrait, portraits
 
@@ -37,7 +37,7 @@ class Ruling(NamedTuple):
 
 
 @dataclass(eq=False)
-class _Group:
+class _Union:
     members: list[Portrait]
     traits: Counter[Trait]
     pages: int
@@ -47,7 +47,7 @@ class _Group:
 class Resolver:
     """Reads each name when it is first needed. Make a new one when names have changed."""
 
-    def __init__(self, names: NameIndex, load: Callable[[str], NameState]) -> None:
+    def __init__(self, names: SearchableNames, load: Callable[[str], NameState]) -> None:
         self._index = names
         self._load = load
         self._read: dict[str, tuple[NameState, list[Portrait]]] = {}
@@ -143,7 +143,7 @@ class Resolver:
         self, names: list[str], pairs: list[Pairing], rulings: list[Ruling]
     ) -> list[list[Portrait]]:
         everyone = [each for name in names for each in self.portraits(name)]
-        groups = {each: _Group([each], each.traits.copy(), len(each.pages)) for each in everyone}
+        groups = {each: _Union([each], each.traits.copy(), len(each.pages)) for each in everyone}
 
         def bar(first: Portrait, second: Portrait) -> None:
             groups[first].barred.add(second)
@@ -160,12 +160,21 @@ class Resolver:
                 one.barred |= other.barred
                 groups.update(dict.fromkeys(other.members, one))
 
-        for name in names:
-            for judgement in self.state(name).judgements.in_force():
-                if judgement.verdict == "different":
-                    bar(*(self.holder(name, id) for id in judgement.ids))
+        parted = [
+            (self.holder(name, one), self.holder(name, other), other)
+            for name in names
+            for judgement in self.state(name).judgements.in_force()
+            if judgement.verdict == "different"
+            for one, other in (judgement.ids, judgement.ids[::-1])
+        ]
+        for first, second, _ in parted:
+            bar(first, second)
         for first, second, (half, _) in sorted(rulings, key=_latest_first):
             (join if half.verdict == "same" else bar)(first, second)
+        # Another spelling may have got the same pages, and has not heard of the judgement.
+        for (first, second, id), each in product(parted, everyone):
+            if each.mentions.get(id) == second.mentions[id] != "":
+                bar(first, each)
         for each in sorted(pairs, key=likeliest_first):
             join(each.first, each.second, each)
         return [group.members for group in dict.fromkeys(groups.values())]
@@ -179,7 +188,7 @@ def likeliest_first(each: Pairing) -> tuple[float, float, tuple[str, str], tuple
     return -each.log_odds, -each.support, each.first.order, each.second.order
 
 
-def _may_join(one: _Group, other: _Group, pairing: Pairing) -> bool:
+def _may_join(one: _Union, other: _Union, pairing: Pairing) -> bool:
     if contradiction(one.traits, one.pages, other.traits, other.pages):
         return False
     if pairing.proof:

@@ -96,7 +96,7 @@ class _Range(NamedTuple):
     """Neither bound is an entry of the range."""
 
 
-class _Found(NamedTuple):
+class _Listed(NamedTuple):
     entry: bytes
     watch: str
     document: str
@@ -125,7 +125,7 @@ class Alerts:
         (lead,) = self.leads([(watch, document)])
         if not (lead and lead.in_force):
             return None
-        return self._rows([_Found(b"", watch, document, lead)], AlertQuery())[0]
+        return self._rows([_Listed(b"", watch, document, lead)], AlertQuery())[0]
 
     def counts(self, query: AlertQuery) -> Counter[tuple[str, str]]:
         """The alerts that the query finds, copies included, by decision and band."""
@@ -179,11 +179,11 @@ class Alerts:
         leads = {id.decode(): _LEAD.decode(packed) for id, packed in chunked(flat, 2)}
         return WholeInbox(_unpack_tally(tally), leads, set(entries), listed is not None)
 
-    def _found(self, query: AlertQuery, after: bytes, size: int) -> Iterator[_Found]:
+    def _found(self, query: AlertQuery, after: bytes, size: int) -> Iterator[_Listed]:
         for entries in chunked(self._entries(query, after, size), size):
             ids = list(map(identity_of, entries))
             found = [
-                _Found(entry, *id, lead)
+                _Listed(entry, *id, lead)
                 for entry, id, lead in zip(entries, ids, self.leads(ids), strict=True)
                 if lead and query.finds(lead)
             ]
@@ -219,7 +219,7 @@ class Alerts:
             (entries,) = self._ask([_listing(span._replace(high=entries[-1]), size)])
             yield from entries
 
-    def _rows(self, found: Sequence[_Found], query: AlertQuery | None) -> list[AlertRow]:
+    def _rows(self, found: Sequence[_Listed], query: AlertQuery | None) -> list[AlertRow]:
         ranges = [self._copies_range(each.watch, each.document) for each in found if query]
         listed = self._ask(_listing(each, MAX_COPIES) for each in ranges)
         ids = [identity_of(entry) for entries in listed for entry in entries]

@@ -6,7 +6,7 @@ import pytest
 import zstandard
 
 from namedis import Disambiguator, Document, Rejected
-from namedis.clusters import screening
+from namedis.clusters import screening, sightings
 from namedis.watches.explanation import Match
 
 NAME, MAIDEN, WATCH = "maria novak", "maria kovac", "crm-17"
@@ -190,6 +190,31 @@ def test_a_judgement_speaks_for_a_whole_person_under_every_name(desk):
     assert {id: each.confidence for id, each in desk.alerts().items()} == {"music": 1}
     desk.people.unsure(NAME, "both", watch=WATCH)
     assert set(desk.alerts(0.5)) == {"both", "ice", "music"}
+
+
+def test_a_confirmed_page_lifts_its_cluster_but_for_a_page_that_contradicts_the_watch():
+    people = Disambiguator()
+    people.watch(WATCH, "John Smith", born="1971")
+    for id, born in {"confirmed": "", "plain": "", "elder": ", born in 1934,"}.items():
+        people.add(Document("John Smith", id=id, text=f"John Smith{born} is here. {ICE} {id}"))
+    assert len(people.clusters("John Smith")) == 1 and not people.alerts(least=0.5)
+    people.same("John Smith", "confirmed", watch=WATCH)
+    assert {each.document for each in people.alerts(least=0.5)} == {"confirmed", "plain"}
+
+
+def test_confirming_a_stray_page_says_less_of_its_cluster(monkeypatch):
+    def belonging(live, number, _):
+        return 0.3 if live.state.ids[number] == "stray" else 0.9
+
+    monkeypatch.setattr(sightings, "confidence", belonging)
+    people = Disambiguator()
+    people.watch(WATCH, "John Smith")
+    for id in ("stray", "one", "two"):
+        people.add(article(id, ARREST, "John Smith"))
+    people.same("John Smith", "stray", watch=WATCH)
+    assert [each.document for each in people.alerts(least=0.5)] == ["stray"]
+    people.same("John Smith", "one", watch=WATCH)
+    assert len(people.alerts(least=0.5)) == 3
 
 
 def test_judgements_survive_a_mistyped_name_and_its_correction():
