@@ -5,7 +5,15 @@ from contextlib import suppress
 
 from namedis.background.model import Model
 from namedis.clusters.caches import LiveName
-from namedis.clusters.inputs import CrossJudgement, Decide, Delete, Input, Unwatch, Watch
+from namedis.clusters.inputs import (
+    CrossJudgement,
+    Decide,
+    Delete,
+    ForgetPerson,
+    Input,
+    Unwatch,
+    Watch,
+)
 from namedis.clusters.records import Stored
 from namedis.clusters.refit import is_due, propose
 from namedis.clusters.state import NameState
@@ -91,6 +99,8 @@ class InMemoryClusterer:
             return self._judge_across(given)
         if isinstance(given, Nameless):
             return self._route(self._routed(given))
+        if isinstance(given, ForgetPerson) and given.cluster in self.live(name).state.members:
+            return self._forget_person(name, given)
         if name or not isinstance(given, Delete | Watch | Unwatch):
             return self._step(name, given)
         if isinstance(given, Delete) and not (
@@ -98,6 +108,13 @@ class InMemoryClusterer:
         ):
             raise no_name()
         return self._route(given)
+
+    def _forget_person(self, name: str, given: ForgetPerson) -> tuple[Update, ...]:
+        if not (kept := self.resolver().remaining(name, given.cluster)):
+            return self._step(name, given)
+        listed = [(name, given.ids), *((each.name, tuple(each.mentions)) for each in kept)]
+        removals = ((own, ForgetPerson("", ids, given.refuse)) for own, ids in listed if ids)
+        return tuple(update for each in removals for update in self._step(*each))
 
     def _judge_across(self, judgement: CrossJudgement) -> tuple[Update, ...]:
         """Apply a judgement on documents of two names, and form their persons again at once."""

@@ -101,6 +101,21 @@ class Resolver:
             if pairs or rulings or any(self.state(name).ties.persons for name in names):
                 yield from _assignments(self._groups(sorted(names), pairs, rulings))
 
+    def remaining(self, name: str, cluster: str) -> list[Portrait] | None:
+        """The clusters of this one's person, if some that share its id will lose it when settled.
+
+        A removal that follows a correction must not reach whom the correction has set apart.
+        """
+        person = self.state(name).person_of(cluster)
+        holders = {(n, c) for n in self.names_of(person) for c in self.state(n).clusters_of(person)}
+        if len(holders) < 2:
+            return None
+        names, pairs, rulings = self._neighbourhood(name)
+        groups = self._groups(sorted(names), pairs, rulings)
+        (own,) = (g for g in groups if any((m.name, m.cluster) == (name, cluster) for m in g))
+        kept = [each for each in own if (each.name, each.cluster) in holders]
+        return kept if len(kept) < len(holders) else None
+
     def _name(self, name: str) -> tuple[NameState, list[Portrait]]:
         if name not in self._read:
             state = self._load(name)

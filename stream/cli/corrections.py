@@ -54,7 +54,8 @@ def run(arguments: argparse.Namespace) -> int:
         is_nameless = arguments.command == "delete" and not arguments.name.strip()
         names, commands = [] if is_nameless else [checked_name(arguments.name)], [command]
         if (cluster := vars(arguments).get("cluster")) is not None:
-            commands = [command | fields for fields in _person(servers, names[0], cluster)]
+            person = _person(servers, names[0], cluster)
+            commands = [command | {"cluster": None} | fields for fields in person]
             names = [str(each["name"]) for each in commands]
         elif (other := vars(arguments).get("other_name")) is not None:
             names.append(checked_name(other))

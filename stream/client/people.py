@@ -28,7 +28,7 @@ def person_fields(servers: ServerSettings, name: str, cluster: str) -> list[Reco
             raise Rejected("unknown_cluster", f"The name {name!r} has no cluster {cluster!r}.")
         person = state.person_of(current)
         others = sorted(store.persons.find(person_searches(person)) - {name})
-        return [
+        fields: list[Record] = [
             {
                 "name": each.name,
                 "cluster": id,
@@ -37,3 +37,7 @@ def person_fields(servers: ServerSettings, name: str, cluster: str) -> list[Reco
             for each in (state, *map(read, others))
             for id in each.clusters_of(person)
         ]
+        # Given a cluster, a worker would go by the person ids, which a correction has outdated.
+        if fields[1:] and (kept := store.resolver().remaining(name, current)):
+            return [{"name": each.name, "ids": list(each.mentions)} for each in kept]
+        return fields

@@ -180,15 +180,18 @@ def test_words_that_share_only_a_key_of_their_sound_are_no_evidence():
     assert not join.joined and not [each for each in join.evidence if each.startswith("Both")]
 
 
-def test_pages_judged_different_do_not_meet_again_under_a_name_that_has_both_too():
+@pytest.mark.parametrize("settled", [True, False])
+def test_pages_judged_different_do_not_meet_again_under_a_name_that_has_both_too(settled):
     people = Disambiguator()
     people.watch("w", ["Robert Ternquist", "Bob Ternquist"])
     for id in ("his", "namesake"):
         people.add(Document("", id=id, text=f"Robert Ternquist {ICE}, says the {id} page."))
-    people.different("Robert Ternquist", "his", "namesake")
     people.refit()
+    people.different("Robert Ternquist", "his", "namesake")
+    if settled:
+        people.refit()
     (his,) = (each for each in people.clusters("Robert Ternquist") if "his" in each.documents)
-    assert [each.id for each in people.person(his.person).documents] == ["his"]
+    assert not settled or [each.id for each in people.person(his.person).documents] == ["his"]
     people.forget("Robert Ternquist", cluster=his.id)
     left = [each.documents for name in people.names() for each in people.clusters(name)]
     assert left == [("namesake",)] * 2

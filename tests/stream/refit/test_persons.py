@@ -64,3 +64,15 @@ def test_persons_are_formed_published_judged_recovered_and_forgotten(servers, tm
         run("forget", "John Smith", "--cluster", exported("cluster")["smith"])
         site.work()
         assert sorted(exported()) == PERSONS[1]
+
+        # Straight after a correction, the person ids are still the old ones.
+        music = {"names": [LATIN, CYRILLIC], "ids": ["music1", "music-ru"]}
+        deployment.send([{"op": "same", **music}])
+        site.work()
+        site.refit()
+        deployment.send([{"op": "different", **music}])
+        site.work()
+        assert len(set(exported().values())) == 1
+        run("forget", LATIN, "--cluster", exported("cluster")["music1"])
+        site.work()
+        assert list(exported()) == ["music-ru"]
