@@ -24,7 +24,15 @@ from namedis.names.keyed_page import KeyedPage, keyed_page
 from namedis.names.normal import normalise_name
 from namedis.names.page_words import HYPHEN, PageWords
 from namedis.names.pattern import Pattern, Reading, pattern_of, surname_roots
-from namedis.names.sounds import LATIN, near_initials, near_key, near_keys, same_initial, script_of
+from namedis.names.sounds import (
+    LATIN,
+    far_keys,
+    near_initials,
+    near_key,
+    near_keys,
+    same_initial,
+    script_of,
+)
 from namedis.names.spelling import spelling, written_as
 from namedis.names.surroundings import first_title, suffixes_after
 from namedis.names.unspaced import WordPair, occurrences
@@ -183,7 +191,7 @@ def _places_by_sound(page: KeyedPage, name: str, pattern: Pattern) -> list[int]:
     """The places of the words that may be the surname in another script or romanisation."""
     words = page.words
     if not (name.isascii() and words.is_latin and words.cases == SCRIPTS):
-        return _index_of(name).surnames(page)
+        return [place for each in pattern.readings for place in _keyed_places(page, each)]
     # With one script and no case endings, only the words with the right initial need keys.
     keys, initials = _near_keys(pattern.readings)
     tokens, places = words.layout.tokens, []
@@ -196,6 +204,14 @@ def _places_by_sound(page: KeyedPage, name: str, pattern: Pattern) -> list[int]:
                 last
             ):
                 break
+    return places
+
+
+def _keyed_places(page: KeyedPage, reading: Reading) -> list[int]:
+    surnames = {way.words[-1] for way in reading.surnames}
+    places = page.places_keyed({key for s in surnames for key in near_keys(s, reading.romanised)})
+    if page.scripts - {reading.script}:
+        places += page.places_keyed({key for s in surnames for key in far_keys(s)}, reading.script)
     return places
 
 

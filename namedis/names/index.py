@@ -28,7 +28,7 @@ from namedis.names.keyed_page import (
 )
 from namedis.names.page_words import RARE_SURNAME
 from namedis.names.pattern import Pattern
-from namedis.names.sounds import far_keys, initial_keys, near_keys, script_of
+from namedis.names.sounds import far_keys, initial_keys, near_keys
 from namedis.names.spelling import spelling
 from namedis.names.unspaced import WordPair
 
@@ -67,10 +67,7 @@ class NameIndex:
     def add(self, name: str, pattern: Pattern) -> None:
         first = len(self._rows)
         for reading in pattern.readings:
-            loose, script = (
-                reading.romanised,
-                script_of(reading.joined_given or reading.surnames[0].words[-1]),
-            )
+            loose, script = reading.romanised, reading.script
             self._scripts.add(script)
             words = (*reading.givens, *reading.given[: len(reading.given) > 1])
             givens = _given_hashes(words, reading.initial_only, loose, script)
@@ -99,19 +96,14 @@ class NameIndex:
         if 2 * self._removed > len(self._rows):
             self._renumber()
 
-    def surnames(self, page: KeyedPage) -> list[int]:
-        """The places of the words that share a key with a listed surname."""
-        places, numbers, _ = page.spots
-        listed = sum(self._listed(keys).counts for keys in self._key_sets(page))
-        return places[np.asarray(listed)[numbers] > 0].tolist()  # type: ignore[no-any-return]
-
     def candidates(self, page: KeyedPage) -> Iterator[tuple[str, int | WordPair]]:
         """Each name whose surname and given name are close to two words, and where they are."""
         written = page.spots[2]
-        for keys in self._key_sets(page):
+        for script in ("", *(each for each in sorted(self._scripts) if page.scripts - {each})):
+            keys = page.keys(script, frozenset(self._scripts))
             listed = self._listed(keys)
             for near in page.neighbours(listed.counts > 0):
-                near = near if keys is page.keys("") else page.by_ear(near)
+                near = page.by_ear(near) if script else near
                 pairs, rows = self._rows_for(listed, keys, near.surnames, near.givens)
                 columns = [rows.tolist(), *(column[pairs].tolist() for column in near)]
                 for number, surname, given, spot, distance in dict.fromkeys(
@@ -122,10 +114,6 @@ class NameIndex:
                         continue
                     if _fits(row, written[given], written[surname], page.cases):
                         yield row.name, spot if spot >= 0 else page.pairs[-1 - spot]
-
-    def _key_sets(self, page: KeyedPage) -> list[Keys]:
-        far = [script for script in sorted(self._scripts) if page.scripts - {script}]
-        return [page.keys(script) for script in ("", *far)]
 
     def _listed(self, keys: Keys) -> Keys:
         """Those of the keys that some surname has."""

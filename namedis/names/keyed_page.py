@@ -3,20 +3,21 @@
 They are worked out once for a page, and serve the watchlist and the finder alike.
 """
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
+from more_itertools import map_reduce
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from namedis.names.coincidence import LEAST_RARITY, rarity_of
 from namedis.names.grammar import MAX_BEFORE_SURNAME
-from namedis.names.inflection import SAME, SCRIPTS, base_forms
+from namedis.names.inflection import SAME, base_forms
 from namedis.names.page_words import UNCOMMON, PageWords
-from namedis.names.sounds import LATIN, far_keys, initial_keys, near_key, script_of
+from namedis.names.sounds import LATIN, far_keys, initial_keys, key_openings, near_key, script_of
 from namedis.names.spelling import spelling
 from namedis.names.unspaced import WordPair, word_pairs
 from namedis.names.words import CHILD_OF, PARTICLES, listed
@@ -67,6 +68,12 @@ class Keys(NamedTuple):
     hashes: _Hashes
     counts: _Places
 
+    @classmethod
+    def joined(cls, words: Iterable[tuple[int, ...]]) -> Self:
+        keys = list(words)
+        counts = np.fromiter(map(len, keys), np.intp, len(keys))
+        return cls(np.fromiter(chain.from_iterable(keys), np.uint64), counts)
+
     def of(self, words: _Places) -> tuple[_Places, _Hashes]:
         """For each key of each of these words, the index of the word, and the key."""
         owners, at = spread((self.counts.cumsum() - self.counts)[words], self.counts[words])
@@ -91,7 +98,8 @@ class KeyedPage:
         self.words = PageWords(layout)
         # A short text may be in any language.
         self.cases = SAME if self.words.is_short else self.words.cases
-        self._keys: dict[str, Keys] = {}
+        self._keys: dict[tuple[str, frozenset[str] | str], Keys] = {}
+        self._opening: dict[str, dict[str, list[int]]] = {}
 
     @cached_property
     def pairs(self) -> list[WordPair]:
@@ -121,14 +129,38 @@ class KeyedPage:
     def scripts(self) -> set[str]:
         return {LATIN} if self.words.is_latin else set(map(script_of, self.spots[2]))
 
-    def keys(self, script: str) -> Keys:
-        """The near keys, or the far keys to be looked up among the names of a script."""
-        if script not in self._keys:
-            cases, distinct = self.cases, self.spots[2]
-            keys = [_page_hashes(word, cases, script) for word in distinct]
-            counts = np.fromiter(map(len, keys), np.intp, len(keys))
-            self._keys[script] = Keys(np.fromiter(chain.from_iterable(keys), np.uint64), counts)
-        return self._keys[script]
+    def keys(self, script: str, listed: frozenset[str]) -> Keys:
+        """The near keys, or the far keys to be looked up among the names of a script.
+
+        A word's other cases get near keys only if its script is among the `listed` names'.
+        """
+        if (script, listed) not in self._keys:
+            self._keys[script, listed] = Keys.joined(
+                _page_hashes(word, self.cases * bool(script or script_of(word) in listed), script)
+                for word in self.spots[2]
+            )
+        return self._keys[script, listed]
+
+    def places_keyed(self, keys: Collection[str], script: str = "") -> list[int]:
+        """The places of the words that have one of a few near keys, or far keys for a script.
+
+        Only the words whose keys may open as these do are keyed.
+        """
+        places, numbers, distinct = self.spots
+        if script not in self._opening:
+            self._opening[script] = map_reduce(
+                range(len(distinct)), lambda number: key_openings(distinct[number], bool(script))
+            )
+        found, wanted = np.zeros(len(distinct), bool), np.array(key_hashes(keys, script), np.uint64)
+        for openings, words in self._opening[script].items():
+            if any(not openings or key[:1] in openings for key in keys):
+                if (script, openings) not in self._keys:
+                    self._keys[script, openings] = Keys.joined(
+                        _page_hashes(distinct[number], self.cases, script) for number in words
+                    )
+                hashes, counts = self._keys[script, openings]
+                found[np.repeat(words, counts)[(hashes[:, None] == wanted).any(axis=1)]] = True
+        return places[found[numbers]].tolist()  # type: ignore[no-any-return]
 
     def context(self, spot: int | WordPair) -> Hashable:
         """What decides whether a name is mentioned at a spot. A page often repeats it."""
@@ -240,9 +272,7 @@ def _page_hashes(word: str, cases: int, script: str) -> tuple[int, ...]:
         return key_hashes([NO_GIVEN], script)
     if script and (script == script_of(word) or word.islower()):
         return ()
-    forms: Iterable[str] = (
-        [word] if cases == SCRIPTS and word.isascii() else base_forms(word, cases)
-    )
+    forms: Iterable[str] = base_forms(word, cases) if cases else [word]
     if script:
         forms = {form.rstrip(_NOT_IN_KEYS): form for form in forms}.values()
         keys, initials = {key for form in forms for key in far_keys(form)}, initial_keys(word[0])

@@ -84,6 +84,10 @@ class Reading:
         return next(iter(self.givens), "")
 
     @property
+    def script(self) -> str:
+        return script_of(self.joined_given or self.surnames[0].words[-1])
+
+    @property
     def known(self) -> bool:
         """Whether the given name is a common one."""
         return is_given_name(spelling(self.joined_given))

@@ -199,6 +199,24 @@ def far_keys(word: str) -> frozenset[str]:
     return frozenset(map(_far_key, islice(product(*_key_parts(word)), _MOST_KEYS)))
 
 
+@lru_cache(maxsize=2**14)
+def key_openings(word: str, far: bool) -> str:
+    """The first letters of the near or far keys of a word in any case, or "" if any may be.
+
+    They follow from the word's start, which many words share, so they cost far less than the keys.
+
+    >>> key_openings("Байденом", far=True)
+    'P'
+    """
+    keys_of, word = far_keys if far else near_key, unmixed(word)
+    # Arabic and Hebrew attach other words in front. A letter's sound may depend on the next two.
+    for size in range(1, len(word) - 2) if word < "\u0590" else ():
+        if "" not in keys_of(word[:size]):
+            letters = {key[:1] for key in keys_of(word[: size + 2])}
+            return "" if "" in letters else "".join(sorted(letters))
+    return ""
+
+
 def word_key(word: str) -> str:
     """One key for a word in any script: its consonants as commonly read, with k and s as one.
 
