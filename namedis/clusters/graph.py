@@ -13,9 +13,8 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 from xxhash import xxh32_intdigest
 
 from namedis.clusters.decisions import Decisions
@@ -183,12 +182,18 @@ def _basins(links: LinkTable, size: int, seeds: list[int]) -> tuple[NDArray[np.i
     sources, targets, costs = links.edges()
     # Ties to an extra row, cheaper than any link, keep the seeds in separate trees of the forest.
     ends = np.append(sources, np.full(len(seeds), size)), np.append(targets, np.array(seeds, int))
-    graph = csr_array((np.append(costs, np.ones(len(seeds))), ends), shape=(size + 1, size + 1))
+    graph = scipy.sparse.csr_array(
+        (np.append(costs, np.ones(len(seeds))), ends), shape=(size + 1, size + 1)
+    )
     if seeds:
-        graph = csr_array(minimum_spanning_tree(graph, overwrite=True))
+        graph = scipy.sparse.csr_array(
+            scipy.sparse.csgraph.minimum_spanning_tree(graph, overwrite=True)
+        )
         graph.data[graph.indptr[size] :] = 0
         graph.eliminate_zeros()
-    basins: NDArray[np.int32] = connected_components(graph, directed=False)[1][:size]
+    basins: NDArray[np.int32] = scipy.sparse.csgraph.connected_components(graph, directed=False)[1][
+        :size
+    ]
     crossing = np.flatnonzero(basins[sources] != basins[targets])
     crossing = crossing[costs[crossing].argsort()]
     pairs = zip(basins[sources[crossing]].tolist(), basins[targets[crossing]].tolist(), strict=True)

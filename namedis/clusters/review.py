@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
 
-from scipy.cluster.hierarchy import DisjointSet
+import scipy
 
 from namedis.calibration import Calibration
 from namedis.clusters.caches import LiveName
@@ -70,7 +70,7 @@ def _possible_splits(
 ) -> Iterator[Call]:
     """The links that first join two parts of a cluster, as judgements cut it: strongest first."""
     state = live.state
-    parts = DisjointSet(state.clusters)
+    parts = scipy.cluster.hierarchy.DisjointSet(state.clusters)
     for judgement in state.judgements.values():
         if judgement.verdict == "same":
             parts.merge(*(state.numbers[id] for id in judgement.ids))

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.special import expit
 
 from namedis.calibration import Calibration, Weights
 from namedis.clusters.confidence import probability
@@ -76,10 +75,10 @@ def _regression(examples: Sequence[Example], start: Weights) -> Weights:
     def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         log_odds, away = inputs @ weights, weights - prior
         misfit = np.logaddexp(0, log_odds).sum() - log_odds[right].sum()
-        slope = inputs.T @ (expit(log_odds) - right)
+        slope = inputs.T @ (scipy.special.expit(log_odds) - right)
         return misfit + _PULL * away @ away / 2, slope + _PULL * away
 
-    weights = minimize(loss, prior, jac=True, method="L-BFGS-B").x
+    weights = scipy.optimize.minimize(loss, prior, jac=True, method="L-BFGS-B").x
     return Weights(*(round(weight, 2) for weight in weights.tolist()))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import count
 
 import numpy as np
-from scipy.special import bdtr, betaincc, betaincinv
+import scipy
 
 _RESAMPLES = 2000
 
@@ -26,20 +26,26 @@ def confidence(size: int, place: int, share: float) -> float:
 def interval_confidence(size: int, low: int, high: int, share: float) -> float:
     """Equation 3: the chance that at least `share` of all names lie from Y(low) to Y(high)."""
     _check(size, low, high, share)
-    return float(betaincc(high - low, size - high + low + 1, share)) if high > low else 0.0
+    return (
+        float(scipy.special.betaincc(high - low, size - high + low + 1, share))
+        if high > low
+        else 0.0
+    )
 
 
 def quantile_confidence(size: int, low: int, high: int, share: float) -> float:
     """Equation 4: the chance that the `share` quantile lies between Y(low) and Y(high)."""
     _check(size, low, high, share)
-    below = (float(bdtr(place - 1, size, share)) if place else 0.0 for place in (high, low))
+    below = (
+        float(scipy.special.bdtr(place - 1, size, share)) if place else 0.0 for place in (high, low)
+    )
     return next(below) - next(below)
 
 
 def assured_share(size: int, place: int, wanted: float) -> float:
     """p: the largest share of which `confidence` is still `wanted`."""
     _check(size, 0, place, wanted)
-    return float(betaincinv(place, size - place + 1, 1 - wanted)) if place else 0.0
+    return float(scipy.special.betaincinv(place, size - place + 1, 1 - wanted)) if place else 0.0
 
 
 def sample_size(share: float, wanted: float, outliers: int = 0) -> int:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+import scipy
 from more_itertools import map_reduce
-from scipy.cluster.hierarchy import DisjointSet
 
 from namedis.claims import ASSOCIATE, unpack_claims
 from namedis.clusters.caches import LiveName
@@ -247,7 +247,10 @@ def members_of(resolver: Resolver, person: str) -> list[Portrait]:
 
 def _joins(resolver: Resolver, members: Sequence[Portrait]) -> Iterator[Join]:
     """The judgements and the likeliest pairs that suffice to join the clusters."""
-    parts, names = DisjointSet(members), sorted({each.name for each in members})
+    parts, names = (
+        scipy.cluster.hierarchy.DisjointSet(members),
+        sorted({each.name for each in members}),
+    )
     for ruling in (each for name in names for each in resolver.rulings(name)):
         if ruling.halves[0].verdict == "same" and ruling.first in parts and ruling.second in parts:
             yield from [_ruled(ruling)] * parts.merge(ruling.first, ruling.second)

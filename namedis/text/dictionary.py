@@ -125,7 +125,7 @@ def _stemmer(language: str) -> Callable[[list[str]], list[str]]:
 
 def _hashes(words: list[str]) -> NDArray[np.uint32]:
     text = "\n".join(words)
-    if text and max(text) > "\u2e80":
+    if re.search("[^\0-\u2e80]", text):
         words = text.translate(wordlists.simplified()).split("\n")
     return word_hashes(words)
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,22 +38,19 @@ def _checks(terms: NDArray[np.uint32]) -> NDArray[np.uint16]:
 
 @cache
 def _table() -> NDArray[np.uint16]:
-    bands = sorted(_bands(), reverse=True)
-    tokens = tokenise(" ".join(words for _, words in bands))
-    # Folding can change a text's length, so the bands are told apart by a mark.
-    marks = np.flatnonzero(tokens.values == tokenise("|").values[1])
-    rarities = np.array([rarity for rarity, _ in bands])[np.searchsorted(marks, tokens.starts)]
     table = np.zeros(1 << _SLOT_BITS, np.uint16)
     # The commonest words are written last, and so win their slots.
-    table[tokens.terms >> (32 - _SLOT_BITS)] = _checks(tokens.terms) | UNLISTED - rarities
+    for rarity, bands in groupby(sorted(_bands(), reverse=True), itemgetter(0)):
+        terms = tokenise(" ".join(words for _, words in bands)).terms
+        table[terms >> (32 - _SLOT_BITS)] = _checks(terms) | UNLISTED - rarity
     return table
 
 
 def _bands() -> Iterator[tuple[int, str]]:
     for rarity, file in ((STOP, "stop_words.txt"), (FURNITURE, "web_words.txt")):
-        yield rarity, files(__package__).joinpath(file).read_text(encoding="ascii") + "|"
+        yield rarity, files(__package__).joinpath(file).read_text(encoding="ascii")
     for language in wordlists.languages("small"):
         count = _ENGLISH_BANDS if language == "en" else _OTHER_BANDS
         for centibels, words in enumerate(islice(wordlists.bands("small", language), count)):
             if words:
-                yield centibels // 4, " ".join(filter(str.isalpha, words)) + "|"
+                yield centibels // 4, " ".join(filter(str.isalpha, words))

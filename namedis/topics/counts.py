@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from namedis.evidence.bags import Bag
 
 Matrix = NDArray[np.float32]
-Counts: TypeAlias = "csr_array[np.float32, tuple[int, int]]"
+Counts: TypeAlias = "scipy.sparse.csr_array[np.float32, tuple[int, int]]"
 
 
 def count_matrix(bags: Sequence[Bag], terms: NDArray[np.uint32]) -> Counts:
@@ -21,7 +21,7 @@ def count_matrix(bags: Sequence[Bag], terms: NDArray[np.uint32]) -> Counts:
     ends = np.cumsum([0, *(len(bag.terms) for bag in bags)])
     starts = np.concatenate([[0], np.cumsum(known)])[ends]
     counts = np.concatenate([bag.counts for bag in bags])[known].astype(np.float32)
-    return csr_array((counts, columns[known], starts), shape=(len(bags), len(terms)))
+    return scipy.sparse.csr_array((counts, columns[known], starts), shape=(len(bags), len(terms)))
 
 
 def split_tokens(
@@ -70,6 +70,6 @@ def pooling(counts: Counts) -> Counts:
     keys, pools = np.unique(
         np.where(shared, documents + np.arange(terms), holder), return_inverse=True
     )
-    return csr_array(
+    return scipy.sparse.csr_array(
         (np.ones(terms, np.float32), pools, np.arange(terms + 1)), shape=(terms, len(keys))
     )
