@@ -187,9 +187,9 @@ class Resolver:
         for first, second, (half, _) in sorted(rulings, key=_latest_first):
             (join if half.verdict == "same" else bar)(first, second)
         # Another spelling may have got the same pages, and has not heard of the judgement.
-        for (first, second, id), each in product(parted, everyone):
-            if each.mentions.get(id) == second.mentions[id] != "":
-                bar(first, each)
+        for (first, second, id), twin in product(parted, everyone):
+            if twin.mentions.get(id) == second.mentions[id] != "":
+                bar(first, twin)
         for each in sorted(pairs, key=likeliest_first):
             join(each.first, each.second, each)
         return [group.members for group in dict.fromkeys(groups.values())]
