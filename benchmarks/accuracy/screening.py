@@ -33,9 +33,8 @@ from namedis.watches.odds import SET, WEIGHTS, in_cluster, log_odds, probability
 FEEDS = {"bbc": "2005", "slavic": "2019"}
 """Each feed's year of publication."""
 PRIOR = {
-    "base": 3.0,
-    "bearers": -0.58,
-    "namesakes": -0.5,
+    "namesakes": -2.0,
+    "one_of_many": -1.5,
     "job": 2.5,
     "field": 1.5,
     "employer": 4.5,
@@ -43,7 +42,7 @@ PRIOR = {
     "country": 1.7,
     "topic": 1.5,
     "other_job": -1.0,
-    "other_field": -3.0,
+    "other_field": -3.5,
     "other_subject": -3.0,
     "other_employer": -2.0,
 }
@@ -51,7 +50,7 @@ PRIOR = {
 _PULL = 1.5
 _CUT = 0.1
 """What a customer counts in the fit with the record cut to name, country and date of birth."""
-_DESCRIPTION = 0.125
+_DESCRIPTIONS = dict(zip(descriptions.KINDS, (0.125, 0.125, 0.03), strict=True))
 """What each of the likeliest clusters for a description counts, if a customer counts 1."""
 _LIKELIEST = 2
 
@@ -145,11 +144,11 @@ def feed_examples(found: Iterable[Screened], count: float = 1) -> list[Examples]
 
 
 def description_examples(tried: Iterable[descriptions.Trial]) -> list[Examples]:
-    """The false ones are left out, since their true birthplaces would teach that places mislead."""
+    """The false ones count little, or their true birthplaces would teach that places mislead."""
     examples = []
-    for _, _, signals, right in (each for each in tried if each.kind != descriptions.FALSE):
+    for kind, _, signals, right in tried:
         best = np.argsort(-log_odds(signals, PRIOR | SET).total, kind="stable")[:_LIKELIEST]
-        alone, counts = np.ones(len(best), bool), np.full(len(best), _DESCRIPTION)
+        alone, counts = np.ones(len(best), bool), np.full(len(best), _DESCRIPTIONS[kind])
         examples.append(Examples(signals[best], signals[best], alone, right[best], counts))
     return examples
 

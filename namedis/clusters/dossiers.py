@@ -3,6 +3,7 @@
 Nothing is worked out until it is asked for, so a name that nobody watches costs nothing.
 """
 
+import heapq
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
@@ -14,6 +15,9 @@ from namedis.watches.descriptions import Description
 from namedis.watches.dossier import Dossier, Trace, trace
 from namedis.watches.odds import Odds, log_odds
 from namedis.watches.roster import Roster, Sought
+
+_LARGEST = 20
+"""So many of a name's clusters are asked for their callings."""
 
 
 @dataclass(slots=True)
@@ -38,7 +42,7 @@ class Dossiers:
         self._roster: Roster | None = None
         self._single: Roster | None = None
         self._watched: int | None = None
-        self._seen: float | None = None
+        self._seen: tuple[float, int] | None = None
         self._bytes = 0
 
     @property
@@ -107,9 +111,11 @@ class Dossiers:
             watches = [each.watch for each in self._state.watches.values()]
             self._watched = len(set(map(_details, watches)))
         if self._seen is None:
-            squares = sum(len(members) ** 2 for members in self._state.members.values())
-            self._seen = len(self._state.clusters) ** 2 / max(squares, 1)
-        return Crowd.of(self._watched, self._seen)
+            sizes = [(-len(members), cluster) for cluster, members in self._state.members.items()]
+            even = len(self._state.clusters) ** 2 / max(sum(size**2 for size, _ in sizes), 1)
+            callings = {self.of(each).calling for _, each in heapq.nsmallest(_LARGEST, sizes)}
+            self._seen = even, len(callings - {""})
+        return Crowd.of(self._watched, *self._seen)
 
     def moved(self, cluster: str, number: int) -> None:
         """Note that a document joins or leaves a cluster, or becomes or ceases to be a copy."""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.claims import BORN
+from namedis.claims import BORN, NAME
 from namedis.clusters.caches import LiveName
 from namedis.clusters.inputs import Watch
 from namedis.dates import agree
@@ -140,17 +140,16 @@ def _assessed(live: LiveName, cluster: str, roster: Roster) -> Match:
 def _findings(live: LiveName, roster: Roster, dossier: Dossier, find: Finder) -> _Findings:
     rows = compare(roster, dossier, live.dossiers.crowd)
     signals = dict(zip(SIGNALS, rows[0].tolist(), strict=True))
-    is_rare, name = rarity_of(roster.people[0], signals)
     return _Findings(
         log_odds(rows),
-        (*agreeing(roster, dossier, signals, find), *[name] * is_rare),
-        (*conflicting(roster, dossier, signals, find), *[name] * (not is_rare)),
+        (*agreeing(roster, dossier, signals, find), rarity_of(roster.people[0], signals)),
+        tuple(conflicting(roster, dossier, signals, find)),
     )
 
 
 def _joined(own: tuple[Evidence, ...], others: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
     """The cluster speaks only of what the document itself does not."""
-    told = {each.given for each in own if each.source}
+    told = {each.given for each in own if each.source or each.kind == NAME}
     return tuple(dict.fromkeys([*own, *(each for each in others if each.given not in told)]))
 
 

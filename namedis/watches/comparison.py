@@ -27,10 +27,17 @@ _SILENT_PAGES = 2
 _MOST_UNSAID = 2.2
 _NAMED = (0.15, 0.4)
 """The agreements between which an employer goes from never named to named."""
+_SAME_EMPLOYER = (0.3, 0.5)
+"""Those between which it goes from sharing a word to being the same."""
 _WHOLE_DATE, _YEAR, _NEAR_MISS = 2.0, 0.8, 0.5
 """The strengths of a date that agrees."""
 _COMPARED_VALUES = 4
 _MANY_WATCHED, _MOST_NAMESAKES = 16, 4
+_COMMON_NAME = np.log((10, 300))
+"""The bearers between which a name comes to be shared by people of every everyday job."""
+_SHARED = 0.8
+"""What such a job, its field and the country then lose."""
+_RIVALS_MET = 0.7
 YOUNGEST = 12
 """A page about somebody's doings is not about a person who was younger than this."""
 _SENIOR = (20, 32)
@@ -48,17 +55,20 @@ class Crowd(NamedTuple):
     bearers: int = 0
     """The least that there are. A list holds few of them, so many on it prove far more."""
     namesakes: int = 0
-    """1 for four people in the documents, and 1 more for each doubling."""
+    """1 for each calling after the first, or for four even clusters and each doubling."""
 
     @classmethod
-    def of(cls, watched: int, seen: float) -> Self:
-        """From the different people who are watched, and the effective number of clusters.
+    def of(cls, watched: int, seen: float, callings: int) -> Self:
+        """From the people watched, the effective number of clusters, and their different callings.
 
-        >>> Crowd.of(15, 3.9), Crowd.of(1000, 20)
+        One person may well have several clusters, but seldom several callings.
+
+        >>> Crowd.of(15, 3.9, 1), Crowd.of(1000, 20, 2)
         (Crowd(bearers=0, namesakes=0), Crowd(bearers=262144, namesakes=3))
         """
         bearers = 4 * 16 ** ((watched.bit_length() - 1) // 2) if watched >= _MANY_WATCHED else 0
-        return cls(bearers, min(int(log2(max(seen, 2))) - 1, _MOST_NAMESAKES))
+        namesakes = max(int(log2(max(seen, 2))), callings) - 1
+        return cls(bearers, min(namesakes, _MOST_NAMESAKES))
 
 
 def compare(roster: Roster, dossier: Dossier, crowd: Crowd) -> NDArray[np.float64]:
@@ -69,12 +79,12 @@ def compare(roster: Roster, dossier: Dossier, crowd: Crowd) -> NDArray[np.float6
     _name(found, roster, dossier, crowd)
     _work(found, roster, dossier)
     _discount_strays(found, roster, dossier)
-    np.minimum(found["country"], 1, out=found["country"])
     _unsaid(found, roster, dossier)
     # A job that agrees has said what its field would.
     found["field"] *= 1 - np.minimum(found["job"], 1)
     _dates(found, roster, dossier)
     _age(found, roster, dossier)
+    _one_of_many(found, roster)
     for written in dossier.noted(IDENTIFIER):
         owners = roster.registered.get(register(written), [])
         found["other_identifier"][owners] = found["identifier"][owners] == 0
@@ -145,7 +155,10 @@ def _discount_strays(found: dict[str, Column], roster: Roster, dossier: Dossier)
     Even on one page a town says little then, since namesakes and relatives share towns.
     """
     conflict = np.maximum(found["other_field"], found["other_subject"])
-    found["place"] *= 1 - conflict
+    town = np.minimum(found["place"], 1)
+    found["place"][:] = town * (1 - conflict)
+    # A town that agrees has said what its country would.
+    found["country"][:] = np.minimum(found["country"], 1) * (1 - town) * (1 - conflict)
     if dossier.totals[WORD] > 1 and conflict.any():
         usual = roster.signals(roster.agreement(dossier.prevalence(roster.keys)))
         for signal in ("job", "employer", "topic"):
@@ -157,13 +170,13 @@ def _unsaid(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
     """An employer or a job that no page has counts against, as far as pages would have had it."""
     silent = dossier.totals[WORD] / _SILENT_PAGES
     lacking = np.interp(found["employer"], _NAMED, (1, 0))
-    chances = min(np.log1p(silent + dossier.totals[EMPLOYER]), _MOST_UNSAID)
-    found["other_employer"][:] = roster.employers * lacking * chances
-    job = roster.wanted[:, SIGNALS.index("job")] * (1 - found["field"]) - found["job"]
-    speciality = roster.wanted[:, SIGNALS.index("topic")] - 2 * found["topic"]
-    unmet = np.maximum(job, 0) + np.maximum(speciality, 0)
-    chances = silent + dossier.totals[JOB]
-    found["other_job"][:] = np.minimum(unmet, _MOST) * lacking * chances / (chances + 1)
+    chances = np.minimum(np.log1p(silent + dossier.totals), _MOST_UNSAID)
+    found["other_employer"][:] = roster.employers * lacking * chances[EMPLOYER]
+    wanted = dict(zip(SIGNALS, roster.wanted.T, strict=True))
+    job = np.minimum(wanted["job"] + wanted["topic"], 1) * (1 - found["field"])
+    job *= 1 - 2 * (found["job"] + found["topic"])
+    speciality = np.minimum(wanted["topic"], 1) / 2 - found["topic"]
+    found["other_job"][:] = np.maximum(np.maximum(job, speciality), 0) * lacking * chances[JOB]
 
 
 def _dates(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
@@ -200,6 +213,22 @@ def _age(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
     found["other_life"][(oldest < YOUNGEST) & (found["date"] == 0)] = 1
     senior = dossier.subjects @ _OF_SENIORS / (dossier.subjects.sum() + _DOUBT)
     found["too_young"][:] = senior * np.interp(oldest, _SENIOR, (1, 0)) * (found["date"] == 0)
+
+
+def _one_of_many(found: dict[str, Column], roster: Roster) -> None:
+    """A country has many nurses of a common name, and few of them are ever in the news.
+
+    So the job and the country single one out only together with something more particular. And
+    what singles a cluster out makes its rivals matter less.
+    """
+    employer = np.interp(found["employer"], _SAME_EMPLOYER, (0, 1))
+    particular = employer + 2 * found["date"] + found["place"] + found["topic"]
+    common = np.interp(found["bearers"], _COMMON_NAME, (0, 1))
+    found["one_of_many"][:] = roster.everyday * common * np.maximum(1 - particular, 0)
+    for signal in ("job", "field", "country"):
+        found[signal] *= 1 - _SHARED * found["one_of_many"]
+    own = employer + found["date"] + found["topic"] + 1.5 * found["job"]
+    found["namesakes"] *= 1 - _RIVALS_MET * np.minimum(own, 1)
 
 
 def _outweighs(clashing: Column | int, fitting: Column | int, dossier: Dossier) -> Column:

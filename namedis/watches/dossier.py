@@ -22,7 +22,7 @@ from namedis.names.comparison import spelling_key
 from namedis.places import country_code, find_place
 from namedis.text.romanising import romanised
 from namedis.text.tokens import pair_terms, tokenise
-from namedis.watches.subjects import SUBJECTS, glossary
+from namedis.watches.subjects import SUBJECTS, glossary, subject_of
 
 WORD, JOB, EMPLOYER, PLACE, COUNTRY, EXACT = KINDS = range(6)
 """The kinds of clue. A `WORD` only stands near the name; the next three are said of the person."""
@@ -109,6 +109,9 @@ class Dossier:
         """For `WORD` the number of pages, and for the other kinds the number of certain claims."""
         self.subjects = totals[len(KINDS) : len(KINDS) + len(SUBJECTS)]
         self.fields = totals[len(KINDS) + len(SUBJECTS) :]
+        field = fields()[self.fields.argmax()] if self.fields.any() else ""
+        self.calling = subject_of(field) or field
+        """The broad field of the jobs that the pages state most, if they state any."""
         divisors = np.maximum(self.totals / _RIVALS, 1)
         divisors[[WORD, COUNTRY]], divisors[EXACT] = max(totals[WORD], 1) ** _CHANCE, 1
         self._units = (1 / FULL / divisors).astype(np.float32)

@@ -38,6 +38,7 @@ _SHOWN = 0.25
 """Evidence that moves the log odds by less still counts, but is not worth showing."""
 _FIRST_SUBJECT, _FIRST_FIELD = len(CLUE_KINDS), len(CLUE_KINDS) + len(SUBJECTS)
 _QUOTED_WORDS = 3
+_PRIOR = ("base", "bearers", "namesakes", "one_of_many")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,15 +75,16 @@ Finder = Callable[[Callable[[Trace], object]], Features | None]
 """Gives the first page whose trace passes a test."""
 
 
-def rarity_of(person: Sought, signals: dict[str, float]) -> tuple[bool, Evidence]:
-    """Whether the name alone makes a match, and how many people bear it."""
+def rarity_of(person: Sought, signals: dict[str, float]) -> Evidence:
+    """The name always agrees. How much that says depends on how many people bear it."""
     count = float(f"{max(np.expm1(signals['bearers']), 1):.0e}")
     where = f" in {' or '.join(map(country_name, person.countries))}" if person.countries else ""
     told = f"about {count:,.0f} bearers{where}" if count > 5 else f"very few bearers{where}"
-    if signals["namesakes"]:
-        told += f", and {2 ** int(signals['namesakes'] + 1)} or more people in its documents"
-    prior = sum(WEIGHTS[signal] * signals[signal] for signal in ("base", "bearers", "namesakes"))
-    return prior >= 0, Evidence(claims.NAME, person.name, told)
+    if _counts(signals, "namesakes"):
+        told += ", and several people in its documents"
+    if sum(WEIGHTS[signal] * signals[signal] for signal in _PRIOR) < 0:
+        told = f"not enough alone, with {told}"
+    return Evidence(claims.NAME, person.name, told)
 
 
 def agreeing(
@@ -93,7 +95,9 @@ def agreeing(
     agreement = roster.agreement(dossier.strength(roster.keys)).tolist()
     shown = set()
     for part, strength in zip(person.parts, agreement, strict=True):
-        weighty = strength * part.worth * WEIGHTS[part.signal] >= _SHOWN
+        # A town has said what its country would.
+        is_told = part.signal == "country" and any(each.kind == claims.PLACE for each in shown)
+        weighty = strength * part.worth * WEIGHTS[part.signal] >= _SHOWN and not is_told
         if weighty and part.claim not in shown and (quoted := _quoted(part, dossier, find)):
             shown.add(part.claim)
             yield quoted
@@ -125,7 +129,8 @@ def conflicting(
         yield from _subject(person, set(PUBLIC) - person.subjects, dossier, find)
     if _counts(signals, "other_employer"):
         yield _other_employer(person, find)
-    if _counts(signals, "other_job") and not _counts(signals, "other_field"):
+    told = any(_counts(signals, each) for each in ("job", "field", "other_field", "other_subject"))
+    if _counts(signals, "other_job") and not told:
         yield Evidence(claims.OCCUPATION, _work(person), "")
 
 
@@ -281,4 +286,5 @@ def _weightiest(weights: np.ndarray, names: tuple[str, ...], wanted: set[str]) -
 
 
 def _work(person: Sought) -> str:
-    return ", ".join(person.values(claims.OCCUPATION) or person.values(claims.AFFILIATION))
+    kinds = (claims.OCCUPATION, claims.AFFILIATION, claims.TOPIC)
+    return ", ".join(next(filter(None, map(person.values, kinds)), ()))

@@ -11,9 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 FITTED = {
-    "base": 2.82,
-    "bearers": -0.49,
-    "namesakes": -0.58,
+    "namesakes": -1.9,
+    "one_of_many": -1.4,
     "job": 2.79,
     "field": 1.51,
     "employer": 4.42,
@@ -21,12 +20,14 @@ FITTED = {
     "country": 1.77,
     "topic": 1.61,
     "other_job": -0.83,
-    "other_field": -2.93,
+    "other_field": -3.4,
     "other_subject": -3.07,
     "other_employer": -2.09,
 }
-"""As benchmarks/accuracy/screening.py fits them. `bearers` is for their logarithm."""
+"""As benchmarks/accuracy/screening.py fits them."""
 SET = {
+    "base": 2.8,
+    "bearers": -0.45,
     "misspelt": -5.0,
     "middle_name": 1.5,
     "date": 3.0,
@@ -36,9 +37,11 @@ SET = {
     "other_life": -9.0,
     "other_identifier": -16.0,
 }
-"""Set by judgement, since the corpora have too few examples. A firm conflict outweighs the rarest
-name with a job and a town, and only an identifier outweighs that."""
-WEIGHTS = FITTED | SET
+"""Set by judgement. `bearers` is for their logarithm, and leaves even odds at 500: a fit would trust
+commoner names, since the corpora's true customers are all public figures. Of the rest they have too
+few examples. A firm conflict outweighs the rarest name with a job and a town, and only an
+identifier outweighs that."""
+WEIGHTS = SET | FITTED
 SIGNALS = tuple(WEIGHTS)
 AGAINST = tuple(signal for signal in SIGNALS if signal.startswith(("other_", "too_")))
 

@@ -40,7 +40,16 @@ from namedis.watches.dossier import (
     words_in,
 )
 from namedis.watches.odds import SIGNALS
-from namedis.watches.subjects import BUSINESS, POLITICS, SUBJECTS, subject_of, subjects_in
+from namedis.watches.subjects import (
+    ARTS,
+    BUSINESS,
+    LAW,
+    POLITICS,
+    PUBLIC,
+    SUBJECTS,
+    subject_of,
+    subjects_in,
+)
 
 _COMMON, _RARE = 75, 125
 """The rarities between which a word goes from saying nothing to saying all that one word can."""
@@ -53,7 +62,7 @@ _BY_ROOT, _BY_INITIALS, _BY_FIELD = 0.8, 0.8, 0.5
 _TOWN_SIZES = (5.5, 7)
 """The logarithms of the populations between which a town comes to count least."""
 _MERELY_NAMED = 0.6
-_OF_STATE = 0.1
+_GOES_UNSAID, _OF_ARTISTS = 0.1, 0.4
 _MAX_WORDS = 8
 _PRESENT = 0.3
 """The strength from which a word of a phrase counts as wholly present."""
@@ -134,6 +143,7 @@ class Roster:
         self.subjects = _table([person.subjects for person in people], SUBJECTS)
         self.has_work = self.subjects.any(axis=1) | self.fields.any(axis=1)
         self.employers = np.array([_expected_employer(person) for person in people])
+        self.everyday = np.array([_is_everyday(person) for person in people])
         self.wanted = self.signals(np.ones(len(parts)))
         """The signals of pages that bore out every part."""
         self.bearers = np.array([person.bearers for person in people])
@@ -194,9 +204,9 @@ def _parts(claim: Claim, own: frozenset[int]) -> Iterator[Part]:
         yield _phrase(claim, "employer", (EMPLOYER, WORD), own)
         if len(short := initials(value)) > 2 or value.isupper():
             # "MIT" may be given for the words that the page has, or be all that the page has.
-            keys = {key(EMPLOYER, short or value.lower()): _BY_INITIALS}
-            keys |= {term_key(WORD, term_hash(short)): _BY_INITIALS} if short else {}
-            yield _whole(claim, "employer", 1, keys)
+            written = [term_key(kind, term_hash(short)) for kind in (EMPLOYER, WORD)]
+            keys = [key(EMPLOYER, value.lower())] if not short else written
+            yield _whole(claim, "employer", 1, dict.fromkeys(keys, _BY_INITIALS))
     elif kind == claims.PLACE:
         yield _of_place(claim, own)
     elif kind == claims.ASSOCIATE:
@@ -218,10 +228,15 @@ def _of_occupation(claim: Claim, own: frozenset[int]) -> Iterator[Part]:
     if field := lexicon().general.get(job.meaning):
         # A cellist is a musician.
         keys[key(JOB, f"any {field}")] = _BY_FIELD
+    else:
+        # A page may call the cellist a musician, but a nurse is no physician.
+        broader = {word for word, field in lexicon().general.items() if field == job.field}
+        keys |= {key(JOB, word): _BY_FIELD for word in sorted(broader - lexicon().everyday)}
     keys |= heads[-1].keys if heads and len(meanings(claim.value)) == 1 else {}
     worth = max(_LEAST_WORTH, *(word.telling for word in _words(job.meaning, (), frozenset())), 0)
     yield _whole(claim, "job", worth * (_POST if job.field == ANY_FIELD else 1), keys)
-    if qualifiers := tuple(word for word in written if word not in heads):
+    qualifiers = tuple(word for word in written if word not in heads)
+    if qualifiers and not lexicon().compound(claim.value):
         yield Part(claim, "topic", min(sum(word.telling for word in qualifiers), 1), qualifiers)
 
 
@@ -278,7 +293,7 @@ def _work(person: Sought) -> tuple[set[str], set[str], set[str]]:
     titles, employers = person.values(claims.OCCUPATION), person.values(claims.AFFILIATION)
     jobs = [job for job in map(lexicon().job_of, titles) if job]
     own = {job.field for job in jobs} - {ANY_FIELD}
-    qualifiers = (title.rpartition(" ")[0] for title in titles)
+    qualifiers = (title.rpartition(" ")[0] for title in titles if not lexicon().compound(title))
     subjects = subjects_in(" ".join([*qualifiers, *employers]), "en")
     if subjects and not subjects & {POLITICS, BUSINESS}:
         # Churches, schools and clubs borrow the titles of the state.
@@ -288,15 +303,32 @@ def _work(person: Sought) -> tuple[set[str], set[str], set[str]]:
     own = own or {field for field in fields() if subject_of(field) in subjects}
     subjects |= set(filter(None, map(subject_of, own)))
     allied = {field for job in jobs for field in lexicon().alongside.get(job.meaning, "").split()}
-    allied |= {field for field in fields() if subject_of(field) in subjects - {"arts"}}
-    return own, own | allied, subjects
+    allied |= {field for field in fields() if subject_of(field) in subjects - {ARTS}}
+    if BUSINESS in subjects and all(job.field == ANY_FIELD for job in jobs):
+        allied |= set(lexicon().alongside["owner"].split())
+    # Anybody may be in a report of a trial, so it is no sign of a lawyer.
+    return own, own | allied, subjects - {LAW}
 
 
 def _expected_employer(person: Sought) -> float:
-    """How surely pages would name the employer. A ministry has many names, and goes unsaid."""
-    if not person.values(claims.AFFILIATION):
+    """How surely pages would name the employer.
+
+    A ministry has many names and goes unsaid, and so does a firm that bears the person's own.
+    Artists work for many.
+    """
+    if not (employers := " ".join(person.values(claims.AFFILIATION))):
         return 0.0
-    return _OF_STATE if person.subjects & {POLITICS, BUSINESS} == {POLITICS} else 1.0
+    surname = {term for _, term in words_in(person.name)[-1:]}
+    is_own = any(term in surname for _, term in words_in(employers))
+    is_state = person.subjects & {POLITICS, BUSINESS} == {POLITICS}
+    return _GOES_UNSAID if is_own or is_state else _OF_ARTISTS if ARTS in person.subjects else 1.0
+
+
+def _is_everyday(person: Sought) -> bool:
+    """Whether the person's jobs are all such as very many people hold."""
+    jobs = [lexicon().job_of(title) for title in person.values(claims.OCCUPATION)]
+    common = (job and job.meaning in lexicon().everyday for job in jobs)
+    return bool(jobs) and all(common) and not person.subjects & {*PUBLIC} - {BUSINESS}
 
 
 def _shares(part: Part) -> list[float]:

@@ -17,16 +17,16 @@ from namedis.places import country_code
 from namedis.text import wordlists
 from namedis.text.tokens import tokenise
 
-POLITICS, BUSINESS = "politics", "business"
-PUBLIC = (POLITICS, "sport", "arts", BUSINESS)
+POLITICS, ARTS, BUSINESS, LAW = "politics", "arts", "business", "law"
+PUBLIC = (POLITICS, "sport", ARTS, BUSINESS)
 """The subjects whose articles mostly name those who work in them, unlike crime or health."""
 SUBJECTS = (
     *PUBLIC,
-    *("science", "education", "medicine", "law", "religion", "forces", "engineering"),
+    *("science", "education", "medicine", LAW, "religion", "forces", "engineering"),
     *("food", "land"),
 )
 _SUBJECT_OF_FIELD = {
-    **dict.fromkeys(("music", "stage", "writing", "art"), "arts"),
+    **dict.fromkeys(("music", "stage", "writing", "art"), ARTS),
     **dict.fromkeys(("dentistry", "animals"), "medicine"),
     "academia": "science",
 }

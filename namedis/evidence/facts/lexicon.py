@@ -65,6 +65,7 @@ class Lexicon:
         self.classes, self.particles = shared.classes, shared.particles
         self.occasional = frozenset(english["occasional"].split())
         self.serving = frozenset(english["serving"].split())
+        self.everyday = frozenset(english["everyday"].split())
         self.abstract_endings = tuple(english["abstract_endings"].split())
         self._job_endings = tuple(english["job_endings"].split())
         self._compounds: dict[str, str] = english["compounds"]
@@ -129,6 +130,11 @@ class Lexicon:
         if job.field == ANY_FIELD:
             return job._replace(field=next(spheres, job.field))
         return job
+
+    def compound(self, occupation: str) -> bool:
+        """Whether a title's words only together name a job, as "estate agent" does."""
+        words = occupation.lower().split()
+        return " ".join(word for word in words if word != "of") in self._compounds
 
     def credential(self, letters: str) -> str:
         """The job that letters after a name stand for, or "".
