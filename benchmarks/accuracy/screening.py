@@ -42,7 +42,7 @@ PRIOR = {
     "country": 1.7,
     "topic": 1.5,
     "other_job": -1.0,
-    "other_field": -3.5,
+    "other_field": -4.0,
     "other_subject": -3.0,
     "other_employer": -2.0,
 }

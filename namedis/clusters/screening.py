@@ -4,7 +4,7 @@ Nothing here knows of judgements, and nothing here changes a cluster.
 """
 
 import heapq
-from collections.abc import Callable, Set
+from collections.abc import Callable, Iterable, Set
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -80,10 +80,7 @@ def assess_document(live: LiveName, number: int, watch: Watch) -> Match:
         return Match(cluster, float(probability(alone.odds.total)[0]), *alone[1:])
     shared = _findings(live, roster, dossiers.of(cluster), partial(dossiers.first_page, cluster))
     fitting = _joined(alone.agreeing, shared.agreeing)
-    # What this page lacks and its cluster bears out is no conflict.
-    borne_out = {each.given for each in fitting}
-    against = _joined(alone.conflicting, shared.conflicting)
-    against = tuple(each for each in against if each.found or each.given not in borne_out)
+    against = _not_borne_out(_joined(alone.conflicting, shared.conflicting), fitting)
     return Match(
         cluster, float(probability(in_cluster(alone.odds, shared.odds))[0]), fitting, against
     )
@@ -140,11 +137,17 @@ def _assessed(live: LiveName, cluster: str, roster: Roster) -> Match:
 def _findings(live: LiveName, roster: Roster, dossier: Dossier, find: Finder) -> _Findings:
     rows = compare(roster, dossier, live.dossiers.crowd)
     signals = dict(zip(SIGNALS, rows[0].tolist(), strict=True))
-    return _Findings(
-        log_odds(rows),
-        (*agreeing(roster, dossier, signals, find), rarity_of(roster.people[0], signals)),
-        tuple(conflicting(roster, dossier, signals, find)),
-    )
+    fitting = (*agreeing(roster, dossier, signals, find), rarity_of(roster.people[0], signals))
+    against = _not_borne_out(conflicting(roster, dossier, signals, find), fitting)
+    return _Findings(log_odds(rows), fitting, against)
+
+
+def _not_borne_out(
+    against: Iterable[Evidence], fitting: Iterable[Evidence]
+) -> tuple[Evidence, ...]:
+    """What is quoted for a match is not also listed as found on no page."""
+    quoted = {each.given for each in fitting}
+    return tuple(each for each in against if each.found or each.given not in quoted)
 
 
 def _joined(own: tuple[Evidence, ...], others: tuple[Evidence, ...]) -> tuple[Evidence, ...]:

@@ -43,6 +43,8 @@ _SELDOM_IN_ENGLISH = (3, 300)
 """The least and most by which a name is commoner at home than in English text."""
 _ALL_COUNTRIES = 0.3
 """As a `word_share`, the frequency of a country's name if English text spoke of no other."""
+_TYPICAL = {"first": 2e-3, "last": 5e-4}
+"""The share of most people's given name, and of a surname that has reached English text."""
 _UNLISTED_SURNAME = 2e-3
 """The most for a surname that is known from English text alone, where it may be merely famous."""
 _ELSEWHERE, _POPULATION_ELSEWHERE, _SELDOM_ELSEWHERE = "ZZ", 3e7, 100
@@ -220,10 +222,11 @@ def _share_by_english(token: str, position: str, country: str) -> float:
     """English text has a country's own names about as seldom as it has the country."""
     key = romanised(token)
     found = min(word_share(part, "en") or 0 for part in key.split("-"))
-    if found <= _NAMES_PER_WORD * _UNLISTED["large"]:
+    if position == "last" and found <= _NAMES_PER_WORD * _UNLISTED["large"]:
         return 0
     is_known = position == "first" or any(key in table for table in _lists("last", ""))
-    return min(found * _seldom_in_english(country), _COMMONEST if is_known else _UNLISTED_SURNAME)
+    most = _COMMONEST if is_known else _UNLISTED_SURNAME
+    return min(max(found * _seldom_in_english(country), _TYPICAL[position]), most)
 
 
 @cache

@@ -32,7 +32,9 @@ _SAME_EMPLOYER = (0.3, 0.5)
 _WHOLE_DATE, _YEAR, _NEAR_MISS = 2.0, 0.8, 0.5
 """The strengths of a date that agrees."""
 _COMPARED_VALUES = 4
-_MANY_WATCHED, _MOST_NAMESAKES = 16, 4
+_FEWEST = 2
+"""However rare a name looks, a relative may bear it."""
+_MANY_WATCHED, _MOST_NAMESAKES = 16, 3
 _COMMON_NAME = np.log((10, 300))
 """The bearers between which a name comes to be shared by people of every everyday job."""
 _SHARED = 0.8
@@ -124,7 +126,7 @@ def date_strength(given: str, found: str) -> float:
 
 def _name(found: dict[str, Column], roster: Roster, dossier: Dossier, crowd: Crowd) -> None:
     found["base"][:] = 1
-    found["bearers"][:] = np.log1p(np.maximum(roster.bearers, crowd.bearers))
+    found["bearers"][:] = np.log1p(np.maximum(roster.bearers, max(crowd.bearers, _FEWEST)))
     # Of the people in the documents, those with most pages are the likeliest to be sought.
     found["namesakes"][:] = crowd.namesakes / _few(dossier)
     found["misspelt"][:] = 1 - roster.closeness * float(max(dossier.noted(CLOSENESS), default=1))
@@ -159,7 +161,7 @@ def _discount_strays(found: dict[str, Column], roster: Roster, dossier: Dossier)
     found["place"][:] = town * (1 - conflict)
     # A town that agrees has said what its country would.
     found["country"][:] = np.minimum(found["country"], 1) * (1 - town) * (1 - conflict)
-    if dossier.totals[WORD] > 1 and conflict.any():
+    if conflict.any():
         usual = roster.signals(roster.agreement(dossier.prevalence(roster.keys)))
         for signal in ("job", "employer", "topic"):
             stray = np.maximum(found[signal] - usual[:, SIGNALS.index(signal)], 0)
@@ -228,6 +230,7 @@ def _one_of_many(found: dict[str, Column], roster: Roster) -> None:
     for signal in ("job", "field", "country"):
         found[signal] *= 1 - _SHARED * found["one_of_many"]
     own = employer + found["date"] + found["topic"] + 1.5 * found["job"]
+    own += found["field"] * found["place"]
     found["namesakes"] *= 1 - _RIVALS_MET * np.minimum(own, 1)
 
 

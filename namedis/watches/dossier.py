@@ -22,7 +22,7 @@ from namedis.names.comparison import spelling_key
 from namedis.places import country_code, find_place
 from namedis.text.romanising import romanised
 from namedis.text.tokens import pair_terms, tokenise
-from namedis.watches.subjects import SUBJECTS, glossary, subject_of
+from namedis.watches.subjects import CRIME, LAW, SUBJECTS, glossary, subject_of
 
 WORD, JOB, EMPLOYER, PLACE, COUNTRY, EXACT = KINDS = range(6)
 """The kinds of clue. A `WORD` only stands near the name; the next three are said of the person."""
@@ -123,10 +123,14 @@ class Dossier:
         return found
 
     def prevalence(self, keys: NDArray[np.int64]) -> NDArray[np.float32]:
-        """As `strength`, but only a key that a fair share of the pages give reaches 1."""
+        """As `strength`, but only a key that a fair share of the pages give reaches 1.
+
+        A word that merely stands near the name on the only page is not prevalent at all.
+        """
         unit = _RIVALS / FULL / max(self.totals[WORD], _RIVALS)
         sums = _looked_up(keys, self._keys, self._sums)
         found: NDArray[np.float32] = np.minimum(sums * np.float32(unit), 1)
+        found[kind_of(keys) == WORD] *= self.totals[WORD] > 1
         return found
 
     def noted(self, kind: str) -> dict[str, int]:
@@ -291,7 +295,10 @@ def _keys_of_claim(kind: str, value: str) -> tuple[int, ...]:
     keys += [term_key(code, term) for term in (*(term for _, term in words), *pairs_in(words))]
     keys += [key(code, root) for word, _ in words if (root := root_of(word))]
     if code == JOB and (job := lexicon().job_of(value)):
-        keys += [key(JOB, job.meaning), key(JOB, f"any {job.field}")]
+        keys.append(key(JOB, job.meaning))
+        # A surgeon is a kind of physician, but a job as widespread as a nurse's is its own.
+        if job.meaning in lexicon().general or job.meaning not in lexicon().everyday:
+            keys.append(key(JOB, f"any {job.field}"))
     if code == EMPLOYER:
         keys.append(key(EMPLOYER, initials(value)))
     if code == PLACE and (place := find_place(value)):
@@ -347,7 +354,9 @@ def subject_words(page: Features) -> Iterator[tuple[str, int, str]]:
         if page.packed_bags[level]:
             for place in listed.places(page.context(level).terms):
                 if not disowned or listed.terms[place] not in disowned:
-                    yield listed.meanings[place], strength, listed.words[place]
+                    meaning = listed.meanings[place]
+                    is_crime = meaning == LAW and page.published
+                    yield CRIME if is_crime else meaning, strength, listed.words[place]
 
 
 def _subjects(page: Features) -> tuple[Counter[str], Counter[str]]:

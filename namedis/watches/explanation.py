@@ -93,7 +93,7 @@ def agreeing(
     """What speaks for the one person on a roster."""
     (person,) = roster.people
     agreement = roster.agreement(dossier.strength(roster.keys)).tolist()
-    shown = set()
+    shown: set[Claim] = set()
     for part, strength in zip(person.parts, agreement, strict=True):
         # A town has said what its country would.
         is_told = part.signal == "country" and any(each.kind == claims.PLACE for each in shown)

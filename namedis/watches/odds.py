@@ -20,14 +20,14 @@ FITTED = {
     "country": 1.77,
     "topic": 1.61,
     "other_job": -0.83,
-    "other_field": -3.4,
+    "other_field": -3.8,
     "other_subject": -3.07,
     "other_employer": -2.09,
 }
 """As benchmarks/accuracy/screening.py fits them."""
 SET = {
-    "base": 2.8,
-    "bearers": -0.45,
+    "base": 3.4,
+    "bearers": -0.545,
     "misspelt": -5.0,
     "middle_name": 1.5,
     "date": 3.0,
@@ -37,9 +37,9 @@ SET = {
     "other_life": -9.0,
     "other_identifier": -16.0,
 }
-"""Set by judgement. `bearers` is for their logarithm, and leaves even odds at 500: a fit would trust
-commoner names, since the corpora's true customers are all public figures. Of the rest they have too
-few examples. A firm conflict outweighs the rarest name with a job and a town, and only an
+"""Set by judgement. `bearers` is for their logarithm, and leaves even odds at 500: a fit would
+trust commoner names, since the corpora's true customers are all public figures. Of the rest they
+have too few examples. A firm conflict outweighs the rarest name with a job and a town, and only an
 identifier outweighs that."""
 WEIGHTS = SET | FITTED
 SIGNALS = tuple(WEIGHTS)

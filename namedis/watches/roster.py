@@ -43,7 +43,6 @@ from namedis.watches.odds import SIGNALS
 from namedis.watches.subjects import (
     ARTS,
     BUSINESS,
-    LAW,
     POLITICS,
     PUBLIC,
     SUBJECTS,
@@ -62,6 +61,8 @@ _BY_ROOT, _BY_INITIALS, _BY_FIELD = 0.8, 0.8, 0.5
 _TOWN_SIZES = (5.5, 7)
 """The logarithms of the populations between which a town comes to count least."""
 _MERELY_NAMED = 0.6
+_TOWN_ENDINGS = ("a", "e", "u", "ia", "ie", "iu", "er")
+"""Of its cases and its adjective, as in "z Radomia" and "Kasseler"."""
 _GOES_UNSAID, _OF_ARTISTS = 0.1, 0.4
 _MAX_WORDS = 8
 _PRESENT = 0.3
@@ -246,6 +247,8 @@ def _of_place(claim: Claim, own: frozenset[int]) -> Part:
     if not (place := find_place(claim.value)):
         return phrase
     keys = {key(kind, place.name): 1.0 for kind in (PLACE, WORD)}
+    if len(written := words_in(claim.value)) == 1 and written[0][0][-1] not in "aeiouy":
+        keys |= {term_key(WORD, term_hash(written[0][0] + each)): 1.0 for each in _TOWN_ENDINGS}
     # A town that is merely named is as often a team, or where something happened.
     words = tuple(
         word._replace(keys={k: s * _stated(k) for k, s in (word.keys | keys).items()})
@@ -306,8 +309,7 @@ def _work(person: Sought) -> tuple[set[str], set[str], set[str]]:
     allied |= {field for field in fields() if subject_of(field) in subjects - {ARTS}}
     if BUSINESS in subjects and all(job.field == ANY_FIELD for job in jobs):
         allied |= set(lexicon().alongside["owner"].split())
-    # Anybody may be in a report of a trial, so it is no sign of a lawyer.
-    return own, own | allied, subjects - {LAW}
+    return own, own | allied, subjects
 
 
 def _expected_employer(person: Sought) -> float:

@@ -17,13 +17,15 @@ from namedis.places import country_code
 from namedis.text import wordlists
 from namedis.text.tokens import tokenise
 
-POLITICS, ARTS, BUSINESS, LAW = "politics", "arts", "business", "law"
+POLITICS, ARTS, BUSINESS = "politics", "arts", "business"
+LAW, CRIME = "law", "crime"
+"""In news the words of the law tell of a crime. Anybody may be tried, not just a lawyer."""
 PUBLIC = (POLITICS, "sport", ARTS, BUSINESS)
 """The subjects whose articles mostly name those who work in them, unlike crime or health."""
 SUBJECTS = (
     *PUBLIC,
     *("science", "education", "medicine", LAW, "religion", "forces", "engineering"),
-    *("food", "land"),
+    *("food", "land", CRIME),
 )
 _SUBJECT_OF_FIELD = {
     **dict.fromkeys(("music", "stage", "writing", "art"), ARTS),

@@ -19,7 +19,7 @@ def csv_row(alert: Alert) -> dict[str, object]:
     """The cells under `CSV_COLUMNS`. No text among them can run as a formula."""
     cells = alert.message()
     if alert.event != "withdrawn":
-        cells |= {"agreeing": _listed(alert.agreeing), "conflicting": _listed(alert.conflicting)}
+        cells |= {"agreeing": _listed(alert.agreeing), "conflicting": _against(alert.conflicting)}
     if alert.meta:
         cells["meta"] = orjson.dumps(alert.meta).decode()
     return {key: inert(cell) if isinstance(cell, str) else cell for key, cell in cells.items()}
@@ -43,7 +43,7 @@ def _lines(alert: Alert) -> Iterator[str]:
     details = {
         "": alert.passage,
         "For: ": _listed(alert.agreeing),
-        "Against: ": _listed(alert.conflicting),
+        "Against: ": _against(alert.conflicting),
         "Note: ": alert.note,
         "Copy of: ": alert.copy_of,
         "Document: ": alert.document,
@@ -53,4 +53,15 @@ def _lines(alert: Alert) -> Iterator[str]:
 
 
 def _listed(evidence: Iterable[Evidence]) -> str:
-    return "; ".join(dict.fromkeys(f"{each.kind}: {each.found}" for each in evidence))
+    told = (f"{each.kind}: {each.found}" if each.found else each.kind for each in evidence)
+    return "; ".join(dict.fromkeys(told))
+
+
+def _against(evidence: Iterable[Evidence]) -> str:
+    told = (
+        f"{each.kind}: {each.found}, where the record has {each.given}"
+        if each.found
+        else f"no page names {each.given}"
+        for each in evidence
+    )
+    return "; ".join(dict.fromkeys(told))

@@ -53,6 +53,19 @@ def test_a_name_that_is_common_at_home_is_common_with_no_country_given(name):
     assert bearers(name) > 200
 
 
+@pytest.mark.parametrize(
+    ("common", "rare", "country"),
+    [
+        ("rajesh kumar", "rajesh zhukhrin", "IN"),
+        ("ali rezaei", "ali vornethi", "IR"),
+        ("mamadou diallo", "mamadou quarrendon", "SN"),
+        ("kwame mensah", "kwame taskel", "GH"),
+    ],
+)
+def test_a_name_need_not_be_frequent_in_english_text_to_be_common(common, rare, country):
+    assert bearers(common, [country]) > 200 > 20 > bearers(rare, [country])
+
+
 def test_a_name_has_about_as_many_bearers_in_either_script():
     assert 0.5 < bearers("dmitriy smirnov", ["RU"]) / bearers("дмитрий смирнов", ["RU"]) < 2
 

@@ -8,20 +8,21 @@ from namedis.in_memory import InMemoryClusterer
 from namedis.registry import make_method
 from namedis.watches.descriptions import Description
 
-NAME = "ruth kelly"
+NAME = "ilka brandvold"
 ORCID = "https://orcid.org/0000-0002-9999-0002"
 PAGES = {
-    "politician": "Ruth Kelly, a politician in Ljubljana, opposes the tram budget.",
-    "doctor": "Ruth Kelly (born 3 May 1971) is a physician at Kestrel Hospital in Bergen.",
-    "cellist": "Ruth Kelly plays the cello in the Aurora string quartet.",
-    "scientist": f"Ruth Kelly is a glaciologist at the Verna Polar Institute. {ORCID}"
-    " Write to rkelly@verna.example.",
-    "broker": "Ruth Kelly, a real estate broker in Celje, sells cottages.",
-    "partner": "Ruth Kelly, a partner in Tromsø, defends clients in court litigation and appeals.",
-    "engineer": "Ruth Kelly, a database engineer, maintains quillstore.",
-    "novelist": "Ruth Kelly is a novelist. Her crime stories sell well.",
-    "nurse": "Ruth Kelly, RN, of Graz, breeds spaniels.",
-    "russian": "Рут много лет изучает ледники Камчатки и гейзеры, рассказала Ruth Kelly.",
+    "politician": "Ilka Brandvold, a politician in Ljubljana, opposes the tram budget.",
+    "doctor": "Ilka Brandvold (born 3 May 1971) is a physician at Kestrel Hospital in Bergen.",
+    "cellist": "Ilka Brandvold plays the cello in the Aurora string quartet.",
+    "scientist": f"Ilka Brandvold is a glaciologist at the Verna Polar Institute. {ORCID}"
+    " Write to ibrandvold@verna.example.",
+    "broker": "Ilka Brandvold, a real estate broker in Celje, sells cottages.",
+    "partner": "Ilka Brandvold, a partner in Tromsø, defends clients in court litigation"
+    " and appeals.",
+    "engineer": "Ilka Brandvold, a database engineer, maintains quillstore.",
+    "novelist": "Ilka Brandvold is a novelist. Her crime stories sell well.",
+    "nurse": "Ilka Brandvold, RN, of Graz, breeds spaniels.",
+    "russian": "Илка много лет изучает ледники Камчатки и гейзеры, рассказала Ilka Brandvold.",
 }
 
 
@@ -60,7 +61,7 @@ def people():
         (("realtor, Celje",), "broker"),
         (("a lawyer in Tromsø",), "partner"),
         (("programmer",), "engineer"),
-        (("writer of crime stories",), "novelist"),
+        (("crime writer",), "novelist"),
         (("nurse, Graz",), "nurse"),
         (("works at kestrel hospital",), "doctor"),
         (("from Bergen", "1971-05-03"), "doctor"),
@@ -69,7 +70,7 @@ def people():
         (("glaciologist, Verna Institute, Ljubljana",), "scientist"),
         (("researcher at VPI",), "scientist"),
         (("", "", ("0000-0002-9999-0002",)), "scientist"),
-        (("", "", ("RKelly@verna.example",)), "scientist"),
+        (("", "", ("IBrandvold@verna.example",)), "scientist"),
         (("изучение ледников и гейзеров на Камчатке",), "russian"),
     ],
 )
@@ -83,8 +84,9 @@ def test_a_description_finds_its_person_and_nobody_else(people, description, exp
         ("a dentist in Ljubljana",),
         ("a lawyer in Celje",),
         ("a pilot in Tromsø",),
+        ("Ljubljana",),
         ("budget",),
-        ("Ruth Kelly",),
+        ("Ilka Brandvold",),
         ("physician in Bergen", "1940"),
         ("physician in Bergen, born 1940",),
         ("glaciologist, Verna Polar Institute", "", ("0000-0002-1111-2222",)),
@@ -92,7 +94,7 @@ def test_a_description_finds_its_person_and_nobody_else(people, description, exp
         ("\ud800 ((( \f 9999999999 @",),
     ],
 )
-def test_a_common_word_is_not_enough_and_a_conflict_counts_against(people, description):
+def test_a_town_or_a_common_word_is_not_enough_and_a_conflict_counts_against(people, description):
     assert matched(people, *description) == []
 
 
@@ -108,11 +110,11 @@ def test_a_result_says_what_agrees_and_what_conflicts_and_on_which_page(people):
 
 
 def test_an_address_is_not_given_back(people):
-    assert "@" not in str(results(people, "rkelly@verna.example"))
+    assert "@" not in str(results(people, "ibrandvold@verna.example"))
 
 
 def test_among_many_clusters_match_follows_changes():
-    memory = clustered({f"{n}": f"Ruth Kelly: zork{n} quux{n} blen{n}" for n in range(70)})
+    memory = clustered({f"{n}": f"Ilka Brandvold: zork{n} quux{n} blen{n}" for n in range(70)})
     add(memory, "doctor", PAGES["doctor"])
     assert matched(memory, "doctor in Bergen") == ["doctor"]
     add(memory, "cellist", PAGES["cellist"])

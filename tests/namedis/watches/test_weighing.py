@@ -43,7 +43,8 @@ def test_a_rare_name_alone_is_a_match_and_a_common_one_is_not():
     rare, common = assessed(RARE, ARREST), assessed("John Smith", ARREST)
     assert rare.confidence > 0.8 > 0.1 > common.confidence
     assert [(each.kind, each.found) for each in rare.agreeing] == [("name", "very few bearers")]
-    assert [each.found for each in common.conflicting] == ["about 30,000 bearers"]
+    told = "not enough alone, with about 30,000 bearers"
+    assert ([each.found for each in common.agreeing], common.conflicting) == ([told], ())
 
 
 def test_a_name_is_counted_in_the_customers_country():
@@ -79,6 +80,57 @@ def test_a_rare_job_counts_for_more_than_a_common_one():
     assert sure == sorted(set(sure), reverse=True)
 
 
+@pytest.mark.parametrize(
+    ("text", "is_match"),
+    [
+        ("British nurse {name} was struck off.", False),
+        ("{name}, a nurse from Rostock, was struck off.", False),
+        ("{name}, a nurse from Swindon, was struck off.", True),
+        ("Ashgrove Hospital has suspended {name}.", True),
+        ("{name}, a patient at Ashgrove Hospital, has died.", False),
+        ("{name} robbed a branch of Ashgrove Hospital.", False),
+        ("{name}, whose son works at Ashgrove Hospital, has complained.", False),
+        ("A nurse at Ashgrove Hospital stole drugs, said Detective Sergeant {name}.", False),
+        ("{name} hat einen Krankenpfleger im Ashgrove Hospital geschlagen und ist in Haft.", False),
+        ("Por {name}\n\nUna enfermera de Swindon ha sido detenida por una estafa.", False),
+    ],
+)
+def test_a_common_name_with_an_everyday_job_needs_a_town_or_an_employer_of_its_own(text, is_match):
+    found = assessed(COMMON, text, "nurse, Ashgrove Hospital, Swindon", country="GB")
+    assert (found.confidence >= 0.5) == is_match
+
+
+@pytest.mark.parametrize(
+    ("town", "text"),
+    [
+        ("Kassel", "Der Kasseler Zahnarzt {name} steht wegen Betrugs vor Gericht."),
+        ("Radom", "Dentysta z Radomia {name} usłyszał zarzuty korupcji."),
+    ],
+)
+def test_a_town_is_found_in_its_other_cases_and_its_adjective(town, text):
+    assert town in [each.given for each in assessed(COMMON, text, place=town).agreeing]
+
+
+def test_a_job_in_another_field_outweighs_a_rare_name_and_a_shared_town():
+    text = "{name}, a cardiologist in Hull, has won a prize."
+    assert 0.1 < assessed(RARE, text, "plumber, Hull", country="GB").confidence < 0.5
+
+
+def test_a_report_of_a_trial_is_no_sign_of_a_lawyer():
+    lawyer, baker = (assessed(COMMON, ARREST, job).confidence for job in ("lawyer", "baker"))
+    assert lawyer < 1.2 * baker
+
+
+def test_a_broader_word_for_a_job_agrees_with_it():
+    found = assessed(RARE, "{name}, the author, was fined.", "novelist")
+    assert (found.agreeing[0].found, found.conflicting) == ("author", ())
+
+
+@pytest.mark.parametrize("age", [", who has died aged 93,", ", âgé de 93 ans,"])
+def test_an_age_that_differs_rules_a_rare_name_out(age):
+    assert assessed(RARE, f"{{name}}{age} was a pilot.", born="1988").confidence < 0.1
+
+
 def test_evidence_has_only_the_words_that_the_page_has():
     text = "{name} left Quenby Harbour on Monday."
     found = assessed(COMMON, text, affiliation="Quenby Harbour Swimming Club")
@@ -98,7 +150,7 @@ def test_a_page_that_says_nothing_takes_its_clusters_word_and_cites_it():
     live = one_cluster(COMMON, DENTIST, DENTIST + " He paid.", ARREST)
     found = screening.assess_document(live, 3, watch(COMMON, "dentist, Quayside Dental Clinic"))
     assert found.confidence > 0.5 > assessed(COMMON, ARREST, "dentist").confidence
-    assert {each.source for each in found.agreeing} == {"1"}
+    assert {each.source for each in found.agreeing if each.kind != "name"} == {"1"}
 
 
 def test_a_match_stays_however_many_pages_that_say_nothing_sort_before_it():
@@ -115,7 +167,7 @@ def test_a_list_of_namesakes_is_no_evidence():
 def test_any_of_several_dates_of_birth_will_do():
     text = "{name} (born 3 May 1973) was fined."
     one_of, neither = (assessed(COMMON, text, born=b) for b in (["1968", "1973"], "1960/1968"))
-    assert [(e.given, e.found) for e in one_of.agreeing] == [("1968, 1973", "1973-05-03")]
+    assert [(e.given, e.found) for e in one_of.agreeing[:-1]] == [("1968, 1973", "1973-05-03")]
     assert one_of.confidence > 0.1 > 0.01 > neither.confidence
 
 
