@@ -44,10 +44,12 @@ _SELDOM_IN_ENGLISH = (3, 300)
 _ALL_COUNTRIES = 0.3
 """As a `word_share`, the frequency of a country's name if English text spoke of no other."""
 _TYPICAL = {"first": 2e-3, "last": 5e-4}
-"""The share of most people's given name, and of a surname that has reached English text."""
-_UNLISTED_SURNAME = 2e-3
+"""The least share there of a name that a list has, or that has reached English text."""
+_VARIED = 1e8
+"""A larger population than this has that many more names."""
+_UNLISTED_SURNAME = 1e-3
 """The most for a surname that is known from English text alone, where it may be merely famous."""
-_ELSEWHERE, _POPULATION_ELSEWHERE, _SELDOM_ELSEWHERE = "ZZ", 3e7, 100
+_ELSEWHERE, _POPULATION_ELSEWHERE, _SELDOM_ELSEWHERE = "ZZ", 1e7, 100
 """A middling country, which stands for the unknown home of a name."""
 _ENGLISH = ("GB", "IE", "US")
 """A given name that two of these list is frequent in English text on their account."""
@@ -222,11 +224,12 @@ def _share_by_english(token: str, position: str, country: str) -> float:
     """English text has a country's own names about as seldom as it has the country."""
     key = romanised(token)
     found = min(word_share(part, "en") or 0 for part in key.split("-"))
-    if position == "last" and found <= _NAMES_PER_WORD * _UNLISTED["large"]:
+    is_listed = any(key in table for table in _lists(position, ""))
+    if not is_listed and found <= _NAMES_PER_WORD * _UNLISTED["large"]:
         return 0
-    is_known = position == "first" or any(key in table for table in _lists("last", ""))
-    most = _COMMONEST if is_known else _UNLISTED_SURNAME
-    return min(max(found * _seldom_in_english(country), _TYPICAL[position]), most)
+    least = _TYPICAL[position] * _VARIED / max(_population(country), _VARIED)
+    most = _COMMONEST if is_listed or position == "first" else _UNLISTED_SURNAME
+    return min(max(found * _seldom_in_english(country), least), most)
 
 
 @cache
