@@ -54,6 +54,9 @@ def costly_pages():
             )
     high = bytes([*range(0xC0, 0x100), 32, 32, 32, 32]) * 4
     yield "no known encoding", {"html": random.Random(0).randbytes(6 << 20).translate(high[:256])}
+    chance = random.Random(0)
+    stems = ("".join(chance.choices("абвгдеиклмнопрст", k=6)).title() for _ in range(90_000))
+    yield "Russian names", {"text": " ".join(f"у Ивана {stem}ова и" for stem in stems)}
     yield "every character", {"text": "Ana Ruiz " + "".join(map(chr, range(0xE000, 0x110000)))}
 
 
