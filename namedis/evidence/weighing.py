@@ -196,7 +196,7 @@ def _beside(layout: Layout, mentions: Mentions) -> NDArray[np.bool_]:
     """Marks the few words before and after each full mention, within its block."""
     marks = np.zeros(len(layout.tokens), bool)
     spans = mentions.spans[mentions.places.searchsorted(mentions.full)]
-    near = (spans[:, _SIDES] + _STEPS).clip(0, len(marks) - 1)
+    near = np.minimum(np.maximum(spans[:, _SIDES] + _STEPS, 0), len(marks) - 1)
     marks[near[layout.blocks[near] == layout.blocks[mentions.full, None]]] = True
     return marks
 

@@ -37,7 +37,7 @@ def is_coincidence(given: str, surname: str, closeness: float, known: bool = Fal
     return rarity_of(given) + rarity_of(surname) < max(needed, LEAST_RARITY)
 
 
-@lru_cache(maxsize=2**15)
+@lru_cache(maxsize=2**14)
 def rarity_of(word: str) -> int:
     """As in `text.lexicon`, but from longer lists. It is `UNLISTED` in a script with capitals."""
     if not word or script_of(word) not in _LANGUAGES:

@@ -229,7 +229,7 @@ def _fits(row: _Row, given: str, surname: str, cases: int) -> bool:
     return bool(agreement(spelling(row.surname), spelling(surname)) & cases)
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**13)
 def _name_hashes(
     word: str, romanised: bool, script: str
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
@@ -237,7 +237,7 @@ def _name_hashes(
     return key_hashes(near_keys(word, romanised)), key_hashes(far_keys(word), script)
 
 
-@lru_cache(maxsize=2**13)
+@lru_cache(maxsize=2**12)
 def _given_hashes(
     words: tuple[str, ...], initial_only: bool, romanised: bool, script: str
 ) -> list[tuple[str, bool, tuple[int, ...], tuple[int, ...]]]:

@@ -33,7 +33,7 @@ class Fit(NamedTuple):
 NO_FIT = Fit(0.0, 0)
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**15)
 def fit(expected: str, written: str, allowed: int, romanised: bool = False) -> Fit:
     """Compare a name's word with a page's, in any script and in any of the allowed cases.
 
@@ -55,7 +55,7 @@ def fit(expected: str, written: str, allowed: int, romanised: bool = False) -> F
     return Fit(best, cases) if best and not are_different(expected, written) else NO_FIT
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**13)
 def base_forms(written: str, allowed: int) -> dict[str, int]:
     """The word in lower case, and each nominative that it may be a case of, with those cases.
 
@@ -123,7 +123,7 @@ def is_masculine(cases: int) -> bool:
     return not cases & int("10" * len(sections("endings")), 2)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**11)
 def _analyses(word: str) -> frozenset[tuple[str, int, int]]:
     """Each way to read a word as a stem and an ending: the stem, the declension and its bits."""
     endings = _declensions()

@@ -5,7 +5,7 @@ They are worked out once for a page, and serve the watchlist and the finder alik
 
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -58,6 +58,8 @@ _NOT_IN_KEYS = "aeiouyjvwmаеиійоуыэюяєїьвм"
 ANY_GIVEN, NO_GIVEN, ABBREVIATED, INITIAL_ONLY = "*", "0", ".", "?"
 """Keys of given names. The last two stand before an initial: of a name in full, or with no more."""
 
+_MOST_PAIRS = 200_000
+"""Of a page. A register of Chinese names has two for each, and a page can have two million."""
 _BATCH = 2_000
 """Surnames that are looked up at once. It bounds the memory that a long page takes."""
 
@@ -104,7 +106,7 @@ class KeyedPage:
     @cached_property
     def pairs(self) -> list[WordPair]:
         """What may be names in Hangul, kana or Chinese characters."""
-        return [] if self.words.is_latin else list(word_pairs(self.words.text))
+        return [] if self.words.is_latin else list(islice(word_pairs(self.words.text), _MOST_PAIRS))
 
     @cached_property
     def spots(self) -> tuple[_Places, _Places, list[str]]:
@@ -152,8 +154,9 @@ class KeyedPage:
                 range(len(distinct)), lambda number: key_openings(distinct[number], bool(script))
             )
         found, wanted = np.zeros(len(distinct), bool), np.array(key_hashes(keys, script), np.uint64)
+        initials = {key[:1] for key in keys}
         for openings, words in self._opening[script].items():
-            if any(not openings or key[:1] in openings for key in keys):
+            if not openings or not initials.isdisjoint(openings):
                 if (script, openings) not in self._keys:
                     self._keys[script, openings] = Keys.joined(
                         _page_hashes(distinct[number], self.cases, script) for number in words
@@ -265,7 +268,7 @@ def key_hashes(keys: Iterable[str], script: str = "") -> tuple[int, ...]:
     return tuple([key_hash(key, script) for key in keys])
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**15)
 def _page_hashes(word: str, cases: int, script: str) -> tuple[int, ...]:
     """Of the near keys of a page's word, or of its far keys among the names of a script."""
     if not word:

@@ -125,7 +125,7 @@ def script_of(word: str) -> str:
     return next(script for end, script in _SCRIPTS if last <= end)
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**12)
 def word_closeness(one: str, other: str, romanised: bool = False) -> float:
     """From 1 for one spelling down to 0.7, or 0 for different names.
 
@@ -164,7 +164,7 @@ def word_closeness(one: str, other: str, romanised: bool = False) -> float:
     return round(closeness, 2) if closeness >= _LEAST_CLOSENESS else 0.0
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**12)
 def near_key(word: str) -> tuple[str, str]:
     """A key that a word shares with most other spellings in its script, and that key's consonants.
 
@@ -180,7 +180,7 @@ def near_key(word: str) -> tuple[str, str]:
     return key, key.translate(_CONSONANTS).upper()
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**13)
 def near_keys(word: str, romanised: bool = False) -> frozenset[str]:
     """The near keys that a word's other spellings may have. A romanised one's have no vowels."""
     word = word.lower()
@@ -189,7 +189,7 @@ def near_keys(word: str, romanised: bool = False) -> frozenset[str]:
     return frozenset(near_key(each)[romanised] for each in spellings)
 
 
-@lru_cache(maxsize=2**15)
+@lru_cache(maxsize=2**14)
 def far_keys(word: str) -> frozenset[str]:
     """Keys, of which a word shares one with its spellings in any script, and most case forms.
 
@@ -199,7 +199,7 @@ def far_keys(word: str) -> frozenset[str]:
     return frozenset(map(_far_key, islice(product(*_key_parts(word)), _MOST_KEYS)))
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**13)
 def key_openings(word: str, far: bool) -> str:
     """The first letters of the near or far keys of a word in any case, or "" if any may be.
 
@@ -276,7 +276,7 @@ def _last_kinds(groups: tuple[tuple[_Group, ...], ...]) -> set[bool]:
     return kinds
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**14)
 def _consonants(word: str) -> tuple[tuple[int, ...], int]:
     """The possible sounds of each letter that must be a consonant, and of all letters together."""
     groups = _groups(word)
@@ -342,7 +342,7 @@ def _distance(
     return rows[-1].get(len(second), most + 1)
 
 
-@lru_cache(maxsize=2**15)
+@lru_cache(maxsize=2**13)
 def _edits(
     ones: tuple[_Group, ...], others: tuple[_Group, ...], costs: _Costs, skipped: tuple[bool, bool]
 ) -> list[tuple[int, int, float]]:
@@ -389,7 +389,7 @@ def _groups(word: str) -> tuple[tuple[_Group, ...], ...]:
     return tuple(_starting(letters[at : at + _LONGEST_GROUP]) for at in range(len(letters) - 1))
 
 
-@lru_cache(maxsize=2**15)
+@lru_cache(maxsize=2**14)
 def _starting(letters: str) -> tuple[_Group, ...]:
     table = _table()
     found = [letters[:size] for size in range(len(letters), 1, -1) if letters[:size] in table]

@@ -62,7 +62,9 @@ def fingerprint(page: Page, url: str, layout: Layout, mentions: NDArray[np.intp]
     length = len(terms) - start
     is_long = len(mentions) > 0 and length >= _LEAST_WORDS[page.has_blocks]
     # Twins of one line are linked by their words. Repeated lines would pass for a site's template.
-    has_lines = length >= _LEAST_UNADDRESSED and np.ptp(layout.blocks[start : len(terms)])
+    has_lines = (
+        length >= _LEAST_UNADDRESSED and layout.blocks[start] != layout.blocks[len(terms) - 1]
+    )
     found = _Fingerprint(
         address,
         xxh3_64_intdigest(terms[start:].tobytes() or terms.tobytes(), seed),
