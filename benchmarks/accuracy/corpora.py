@@ -34,7 +34,7 @@ POOLED = ("Pages, pooled", "Snippets, pooled", "Citations, pooled")
 CROWDED = ("Pages, crowded", "Snippets, crowded", "Citations, crowded")
 SHALLOW = tuple(f"{bed}, first {n}" for bed in ("Pages", "Snippets") for n in (5, 10, 20))
 AMONG_PAGES = "English, among pages"
-RECAST = ("Records, pasted", "Citations, fields", "Pages, plain")
+RECAST = ("Records, pasted", "Citations, fields", "Pages, plain", "Pages, initial")
 BEDS = (*FILES, SLAVIC, AMONG_PAGES, *POOLED, *CROWDED, *RECAST, *SHALLOW)
 
 
@@ -72,6 +72,8 @@ def read_bed(folder: Path, label: str) -> Bed:
     corpus = _read(folder, source)
     if label in POOLED:
         return Bed.of(pooled(corpus))
+    if change == "initial":
+        return Bed.of(Corpus(tuple(map(_by_initial, corpus.names))))
     recast = {"plain": _plain, "pasted": _pasted, "fields": _with_fields}[change]
     names = (replace(each, documents=tuple(map(recast, each.documents))) for each in corpus.names)
     return Bed.of(Corpus(tuple(names)))
@@ -104,6 +106,13 @@ def _crowded(bed: Bed) -> Bed:
     crowd = pooled(Corpus(bed.corpus.names[1::2]), RARE_NAME)
     others = (normalise_name(each.name) for each in bed.corpus.names[::2])
     return Bed.of(crowd, {**extract_corpus(crowd), **{name: bed.features[name] for name in others}})
+
+
+def _by_initial(labelled: LabelledName) -> LabelledName:
+    """The same pages, found for "G. Surname"."""
+    name = f"{labelled.name[0]}. {labelled.name.split()[-1]}"
+    documents = tuple(replace(document, name=name) for document in labelled.documents)
+    return replace(labelled, name=name, documents=documents)
 
 
 def _plain(document: Document) -> Document:

@@ -10,7 +10,7 @@ from namedis.evidence.features import Features
 from namedis.methods.interface import Context
 from namedis.methods.linked.lookup import Lookup
 from namedis.methods.linked.postings import CANDIDATES, Postings
-from namedis.methods.linked.prior import Prior, Sample, id_hash, log_bearers
+from namedis.methods.linked.prior import PageSample, Prior, id_hash, log_bearers
 from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.traits import Traits, form_veto
 from namedis.methods.linked.vectors import Vectors
@@ -50,7 +50,7 @@ def neighbour_graph(
     pages = [lookup.traits[place] for place in firsts.tolist()]
     vectors = Vectors(settings, context.model.terms, len(pages))
     vectors.put(0, (documents[place] for place in firsts.tolist()))
-    sample = Sample(vectors)
+    sample = PageSample(vectors, context.name)
     for row, place in enumerate(firsts.tolist()):
         sample.add(row, id_hash(documents[place].id))
     prior = sample.prior(log_bearers(context))

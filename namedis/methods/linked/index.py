@@ -12,7 +12,7 @@ from namedis.methods.interface import COPY, Comparison, Context, Decision, Link,
 from namedis.methods.linked.membership import Membership
 from namedis.methods.linked.occupations import TELLING_DISCOUNT
 from namedis.methods.linked.online import NEAREST, Group, Placement
-from namedis.methods.linked.prior import Prior, Sample, id_hash, log_bearers
+from namedis.methods.linked.prior import PageSample, Prior, id_hash, log_bearers
 from namedis.methods.linked.rows import Rows
 from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.traits import Traits
@@ -42,7 +42,7 @@ class LinkedIndex:
         self._id_hashes: dict[int, int] = {}
         self._newcomer: tuple[Features, Traits, int | None] | None = None
         self._rows = Rows(settings, context.model.terms, len(clusters))
-        self._sample = Sample(self._rows.vectors)
+        self._sample = PageSample(self._rows.vectors, context.name)
         self._rows.fill((number, self._hold(number, each)) for number, each in documents)
         for number in self._rows.of:
             self._offer_to_sample(number)

@@ -13,12 +13,13 @@ from namedis.evidence.features import MAX_CUES
 from namedis.methods.interface import Context
 from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.vectors import Vectors
+from namedis.perplexity.tokens import name_tokens
 
 _TYPICAL_LOG_BEARERS = 4.0
 _FIRST_RESULTS, _DEEP_CRAWL = 60, 1000
 _FLOOR_WHEN_NEW, _LEAST_FLOOR = 0.55, 0.12
 """Shares of `threshold`. The first is what kept invented pages with stock phrases apart."""
-_FLOOR_POWER = 1.35
+_FLOOR_POWER = 1.6
 """The floor rises with the bearers so many times as steeply as the threshold does."""
 _CROWD_PAGES = 400
 _CROWD_LOG_BEARERS, _MORE_WHEN_TRUSTED = 10.5, 2
@@ -49,9 +50,7 @@ class Weights(NamedTuple):
 
 
 # Round numbers near the fit that `python -m benchmarks.accuracy linking` prints.
-WEIGHTS = Weights(
-    base=-0.27, size=0.52, length=-0.1, concentration=-1.9, novelty=0.53, sameness=2.2
-)
+WEIGHTS = Weights(base=-0.2, size=0.62, length=-0.1, concentration=-1.45, novelty=0.5, sameness=1.3)
 
 
 class Prior(NamedTuple):
@@ -125,14 +124,16 @@ class Prior(NamedTuple):
         return share * math.exp(_FLOOR_POWER * perplexity * self._commonness)
 
 
-class Sample:
+class PageSample:
     """The distinct pages whose ids have the lowest hashes, compared with each other.
 
     A new page costs at most two comparisons with the sample, and in a large name usually none.
     """
 
-    def __init__(self, vectors: Vectors) -> None:
+    def __init__(self, vectors: Vectors, name: str) -> None:
         self._vectors = vectors
+        # Under an initial, what one person's pages all share is the given name, and not a story.
+        self._by_initial = " " in name and len(name_tokens(name)) < 2
         self._hashes: dict[int, int] = {}
         self._rows: list[int] | None = None
         """In order of hash. None until the sample is needed."""
@@ -167,7 +168,7 @@ class Sample:
             self._totals = sum(pairs, np.zeros(2, np.int64))
         # A page counts as unlike itself, which draws a small sample towards 0.
         concentration, cosine = (2 * self._totals / _UNIT / max(len(rows), 1) ** 2).tolist()
-        likeness = cosine * len(rows) / (len(rows) + _FEW_PAGES)
+        likeness = 0 if self._by_initial else cosine * len(rows) / (len(rows) + _FEW_PAGES)
         documents = len(self._hashes) + newcomers
         trust = self._vectors.trust
         return Prior(log_bearers, documents, concentration, self._length, trust, likeness)
