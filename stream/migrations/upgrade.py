@@ -97,12 +97,12 @@ def _names_to_move(store: Store, admin: Admin, servers: ServerSettings) -> dict[
 
 
 def current_settings(deployment: Deployment) -> Settings:
-    """Format 1 spelled out its defaults. Those were nobody's choice, and give way to today's."""
+    """A record spells out its defaults. Those were nobody's choice, and give way to today's."""
     tables = msgspec.toml.decode(deployment.settings)
-    if deployment.format == 1:
-        defaults = msgspec.toml.decode((files(__package__) / "format_1.toml").read_text())
-        for table, values in tables.items():
-            tables[table] = {k: v for k, v in values.items() if defaults[table].get(k) != v}
+    if deployment.format < FORMAT:
+        former = files(__package__) / f"format_{deployment.format}.toml"
+        for table, defaults in msgspec.toml.decode(former.read_text()).items():
+            tables[table] = {k: v for k, v in tables.get(table, {}).items() if defaults.get(k) != v}
     return Settings.from_toml(msgspec.toml.encode(tables).decode())
 
 

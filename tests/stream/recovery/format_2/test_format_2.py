@@ -4,6 +4,7 @@ import orjson
 import pytest
 
 from namedis import Disambiguator, Document, Rejected
+from namedis.settings import Settings
 from stream.errors import Failure
 from stream.store.model import ModelStore
 from tests.stream.recovery.format_1.loading import released_site
@@ -80,6 +81,7 @@ def test_the_servers_state_opens_whole_and_goes_on(deployment, way):
         assert_whole(now, OLD["servers"], later)
     assert now[DRENK].keys() >= later
     assert_judgements_and_watches(store.load)
+    assert Settings.from_toml(store.deployment.settings) == Settings()
     assert in_force(deployment)["crm-1", "cello-3"]["confidence"] == 1
     watched = {watch.id: watch.names for watch in store.watches}
     assert (watched["crm-3"], watched.get("crm-4")) == (
