@@ -70,6 +70,7 @@ def repartition(change: EpochChange, wanted: Deployment, mapping: FieldMapping |
         if change.old.recovering == COMMAND:
             _fetch_stash(change, path)
         else:
+            _require_right_to_delete(change)
             _apply_waiting_work(change, mapping)
             write_archive(path, Backup(_store(change)))
             _stash(change, path)
@@ -131,6 +132,12 @@ def _has_applied_more(store: Store, broker: DirectBroker) -> bool:
     progresses = (read_progress(store.client, store.keys, n) for n in range(store.keys.partitions))
     applied = (pair for each in progresses if each for pair in each.source_offsets.items())
     return any(offset >= read.get(source, offset + 1) for source, offset in applied)
+
+
+def _require_right_to_delete(change: EpochChange) -> None:
+    """Tried on an empty topic, so that no copy of the state is made that could not be deleted."""
+    trial = create_topic(change.admin, change.servers.topic("deletable"), 1, {})
+    change.admin.delete_topics([trial.name])
 
 
 def _stash(change: EpochChange, path: Path) -> None:

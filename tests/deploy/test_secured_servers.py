@@ -135,6 +135,7 @@ def test_the_least_rights_in_the_manual_are_enough_for_workers_and_operators(sta
         refused = deployment.run("rebuild", "--partitions", 2)
         assert refused.returncode == 1 and "Authorization" in refused.stderr
         assert site.dump() == before
+        assert f"{prefix}.moving" not in root.admin.list_topics()
         for command in ("check", "rebuild"):
             assert (result := deployment.run(command)).returncode == 0, result.stderr
         assert site.clusters().keys() == {"ada quill"}

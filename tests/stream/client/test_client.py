@@ -217,8 +217,9 @@ def test_a_running_follower_takes_up_partitions_that_are_added(deployment):
 
 def test_a_follower_of_a_watch_gets_its_matches_and_their_end(live):
     with Producer(**asdict(live.settings)) as producer:
-        producer.watch("crm-1", ["Pia Wren"])
-        for document in (page("Pia Wren", "bees-1"), page("Rex Wren", "bees-1")):
+        producer.watch("crm-1", ["Pia Wren"], "midwife", born="1990")
+        namesake = Document("Pia Wren", id="bees-1", text="Pia Wren (born 3 May 1931) keeps bees.")
+        for document in (namesake, page("Rex Wren", "bees-1")):
             producer.send(document)
         producer.flush()
         live.settle()

@@ -143,8 +143,8 @@ def test_a_rejection_is_small_valid_json_whatever_the_payload(payload, times):
 def test_the_table_and_the_manual_list_exactly_the_reasons_that_the_service_gives():
     folders = [ROOT / "namedis", *(ROOT / "stream" / f for f in ("messages", "servers", "worker"))]
     source = "".join(file.read_text("utf-8") for each in folders for file in each.rglob("*.py"))
-    assert set(re.findall(r'(?:Rejected|nothing_left|__init__)\(\s*"(\w+)"', source)) == set(
-        REASONS
-    )
+    raised = set(re.findall(r'(?:Rejected|nothing_left|__init__)\(\s*"(\w+)"', source))
+    # That one answers a question, and never a message.
+    assert raised - {"unknown_person"} == set(REASONS)
     manual = (ROOT / "docs/messages.md").read_text("utf-8")
     assert all(f"| `{reason}` | {meaning} |" in manual for reason, meaning in REASONS.items())

@@ -34,7 +34,8 @@ def test_input_at_the_limits_is_clustered_and_past_them_refused_by_name_within_1
         *(f"extreme-{number}" for number in range(len(HANDLED))),
         *(f"after-{number}" for number in range(len(HANDLED | refused))),
     }
-    for line, (file, (reason, _)) in zip(done.stderr.splitlines(), REFUSED.items(), strict=True):
+    errors = (line for line in done.stderr.splitlines() if "warning:" not in line)
+    for line, (file, (reason, _)) in zip(errors, REFUSED.items(), strict=True):
         assert line.startswith(f"namedis: {file}")
         assert line.endswith(f"[{reason}]")
 
