@@ -43,11 +43,14 @@ class Refit(NamedTuple):
     people: Sequence[frozenset[str]]
 
     def at(self, threshold: float, settings: LinkedSettings | None = None) -> Scores:
-        partition = agglomerate(self.graph, settings or LinkedSettings(), threshold, lambda: None)
+        return score(self.clusters(threshold, settings or LinkedSettings()), self.people)
+
+    def clusters(self, threshold: float, settings: LinkedSettings) -> list[list[str]]:
+        partition = agglomerate(self.graph, settings, threshold, lambda: None)
         clusters: dict[int, list[str]] = {}
         for id, label in zip(self.ids, partition.labels.tolist(), strict=True):
             clusters.setdefault(label, []).append(id)
-        return score(clusters.values(), self.people)
+        return list(clusters.values())
 
 
 class Fit(NamedTuple):

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.accuracy.corpora import BEDS, Bed, read_bed
-from benchmarks.accuracy.fitting import Curves, Fit, refits, source
+from benchmarks.accuracy.fitting import Curves, Fit, Refit, refits, source
 from benchmarks.accuracy.tables import print_table
 from namedis.evaluation.measures import Scores, mean
 from namedis.evaluation.scoring import score_corpus
 from namedis.methods.linked import Linked, LinkedSettings
 
 _HEADER = ("B³ F (precision)", "Refitted", "Left out of the fit", "Online", "One name, refitted")
-_FITTED_ALONE = ("Pages", "Citations", "Catalogue")
+_FITTED_ALONE = ("Pages", "Citations", "Catalogue", "English, renamed")
+_NOT_FITTED = ("Pages, plain", "Records, pasted", "Citations, fields")
 
 
 def run(folder: Path) -> None:
@@ -21,7 +22,7 @@ def run(folder: Path) -> None:
         label: list(refits(bed, LinkedSettings(), alone=True)) if bed.corpus.names[1:] else []
         for label, bed in beds.items()
     }
-    fitted = {label: each for label, each in names.items() if label != "Pages, plain"}
+    fitted = {label: each for label, each in names.items() if label not in _NOT_FITTED}
     curves = Curves(fitted | {f"{label}, alone": alone[label] for label in _FITTED_ALONE})
     settings, weights = curves.fit()
     print(f"Fitted to all corpora: perplexity={settings.perplexity}, {weights}")
@@ -38,6 +39,18 @@ def run(folder: Path) -> None:
             yield [label, *map(_shown, columns)]
 
     print_table(_HEADER, rows())
+    for how, fit in (("defaults", Fit()), ("left out", curves.fit(without="English"))):
+        swallowed = [each for name in names["English, renamed"] for each in _swallowed(name, fit)]
+        print(f"Minor people's pages with another's, {how}: {sum(swallowed)} of {len(swallowed)}")
+
+
+def _swallowed(name: Refit, fit: Fit) -> Iterator[bool]:
+    """For each page of a person with one or two, whether another has as many in its cluster."""
+    for cluster in name.clusters(name.graph.prior.threshold(*fit), fit.settings):
+        held = {person: len(person.intersection(cluster)) for person in name.people}
+        for person, pages in held.items():
+            outnumbered = any(count >= pages for other, count in held.items() if other != person)
+            yield from [outnumbered] * (pages if len(person) <= 2 else 0)
 
 
 def _online(bed: Bed) -> Scores:
