@@ -1,6 +1,5 @@
 """Set a roster beside a dossier: how strongly each signal speaks for or against each person."""
 
-from math import log2
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -25,6 +24,8 @@ _ENOUGH = 3
 _SILENT_PAGES = 2
 """So many pages that leave a job or an employer unsaid count as one that states another."""
 _MOST_UNSAID = 2.2
+_MISSED = (0.4, 0.9)
+"""How unsaid a job is on one page that tells little, and on a few that tell other jobs."""
 _NAMED = (0.15, 0.4)
 """The agreements between which an employer goes from never named to named."""
 _SAME_EMPLOYER = (0.3, 0.5)
@@ -40,6 +41,7 @@ _COMMON_NAME = np.log((10, 300))
 _SHARED = 0.8
 """What such a job, its field and the country then lose."""
 _RIVALS_MET = 0.7
+"""What the namesakes lose against a cluster that has the job or the employer."""
 YOUNGEST = 12
 """A page about somebody's doings is not about a person who was younger than this."""
 _SENIOR = (20, 32)
@@ -57,20 +59,19 @@ class Crowd(NamedTuple):
     bearers: int = 0
     """The least that there are. A list holds few of them, so many on it prove far more."""
     namesakes: int = 0
-    """1 for each calling after the first, or for four even clusters and each doubling."""
+    """The callings in the documents after the first."""
 
     @classmethod
-    def of(cls, watched: int, seen: float, callings: int) -> Self:
-        """From the people watched, the effective number of clusters, and their different callings.
+    def of(cls, watched: int, callings: int) -> Self:
+        """From the different people who are watched, and the different callings of the clusters.
 
-        One person may well have several clusters, but seldom several callings.
+        One person's stories may well fall into many clusters, but seldom into many callings.
 
-        >>> Crowd.of(15, 3.9, 1), Crowd.of(1000, 20, 2)
+        >>> Crowd.of(15, 1), Crowd.of(1000, 20)
         (Crowd(bearers=0, namesakes=0), Crowd(bearers=262144, namesakes=3))
         """
         bearers = 4 * 16 ** ((watched.bit_length() - 1) // 2) if watched >= _MANY_WATCHED else 0
-        namesakes = max(int(log2(max(seen, 2))), callings) - 1
-        return cls(bearers, min(namesakes, _MOST_NAMESAKES))
+        return cls(bearers, min(max(callings - 1, 0), _MOST_NAMESAKES))
 
 
 def compare(roster: Roster, dossier: Dossier, crowd: Crowd) -> NDArray[np.float64]:
@@ -169,7 +170,10 @@ def _discount_strays(found: dict[str, Column], roster: Roster, dossier: Dossier)
 
 
 def _unsaid(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
-    """An employer or a job that no page has counts against, as far as pages would have had it."""
+    """An employer or a job that no page has counts against, as far as pages would have had it.
+
+    Once they surely would, the town and the country that they share are a namesake's.
+    """
     silent = dossier.totals[WORD] / _SILENT_PAGES
     lacking = np.interp(found["employer"], _NAMED, (1, 0))
     chances = np.minimum(np.log1p(silent + dossier.totals), _MOST_UNSAID)
@@ -179,6 +183,8 @@ def _unsaid(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
     job *= 1 - 2 * (found["job"] + found["topic"])
     speciality = np.minimum(wanted["topic"], 1) / 2 - found["topic"]
     found["other_job"][:] = np.maximum(np.maximum(job, speciality), 0) * lacking * chances[JOB]
+    for signal in ("place", "country"):
+        found[signal] *= np.interp(found["other_job"], _MISSED, (1, 0))
 
 
 def _dates(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:

@@ -11,18 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 FITTED = {
-    "namesakes": -1.9,
-    "one_of_many": -1.4,
-    "job": 2.79,
-    "field": 1.51,
-    "employer": 4.42,
-    "place": 2.39,
-    "country": 1.77,
-    "topic": 1.61,
-    "other_job": -0.83,
-    "other_field": -3.8,
-    "other_subject": -3.07,
-    "other_employer": -2.09,
+    "namesakes": -2.43,
+    "one_of_many": -1.39,
+    "job": 2.63,
+    "field": 1.57,
+    "employer": 4.5,
+    "place": 2.34,
+    "country": 1.73,
+    "topic": 1.66,
+    "other_job": -0.65,
+    "other_field": -3.92,
+    "other_subject": -2.98,
+    "other_employer": -1.9,
 }
 """As benchmarks/accuracy/screening.py fits them."""
 SET = {

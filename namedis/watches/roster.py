@@ -298,7 +298,8 @@ def _work(person: Sought) -> tuple[set[str], set[str], set[str]]:
     own = {job.field for job in jobs} - {ANY_FIELD}
     qualifiers = (title.rpartition(" ")[0] for title in titles if not lexicon().compound(title))
     subjects = subjects_in(" ".join([*qualifiers, *employers]), "en")
-    if subjects and not subjects & {POLITICS, BUSINESS}:
+    has_portfolio = "religion" not in subjects and any(job.meaning == "minister" for job in jobs)
+    if subjects and not subjects & {POLITICS, BUSINESS} and not has_portfolio:
         # Churches, schools and clubs borrow the titles of the state.
         own.discard(POLITICS)
     if employers and jobs and not own and not subjects:

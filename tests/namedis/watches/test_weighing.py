@@ -121,6 +121,21 @@ def test_a_report_of_a_trial_is_no_sign_of_a_lawyer():
     assert lawyer < 1.2 * baker
 
 
+@pytest.mark.parametrize(
+    ("job", "is_match"),
+    [("health minister", True), ("education secretary", True), ("church minister", False)],
+)
+def test_a_ministers_portfolio_is_not_their_field_of_work(job, is_match):
+    assert (assessed(RARE, POLITICS, occupation=job).confidence > 0.95) == is_match
+
+
+def test_a_rare_name_still_matches_when_its_stories_fall_into_many_clusters():
+    pages = {n: page(RARE, str(n), ARREST, published="2026") for n in range(1, 17)}
+    stored = Stored(documents=pages, clusters={n: f"c{n}" for n in pages})
+    live = LiveName(NameState(RARE.lower(), stored))
+    assert screening.document_confidence(live, 1, watch(RARE, "dentist, Exeter")) > 0.5
+
+
 def test_a_broader_word_for_a_job_agrees_with_it():
     found = assessed(RARE, "{name}, the author, was fined.", "novelist")
     assert (found.agreeing[0].found, found.conflicting) == ("author", ())
@@ -209,8 +224,8 @@ def test_a_cell_that_holds_several_facts_is_taken_apart(facts, claims):
 def test_when_a_name_proves_crowded_the_updates_bring_every_clusters_lower_confidence():
     people, published = Disambiguator(), {}
     people.watch("w", RARE)
-    for n, trade in enumerate(("glaciers", "cellos", "tractors", "orchids")):
-        (update,) = people.add(Document(RARE, id=str(n), text=f"{RARE}: {trade}, {trade}{n}"))
+    for n, trade in enumerate(("glaciologist", "cellist")):
+        (update,) = people.add(Document(RARE, id=str(n), text=f"{RARE} is a {trade}."))
         before, published = published, published | {c.id: c.watches for c in update.clusters}
     assert published == {cluster.id: cluster.watches for cluster in people.clusters(RARE)}
     assert all(published[id][0].confidence < before[id][0].confidence for id in before)
