@@ -42,7 +42,7 @@ class Dossiers:
         self._roster: Roster | None = None
         self._single: Roster | None = None
         self._watched: int | None = None
-        self._callings: int | None = None
+        self._seen: tuple[int, int] | None = None
         self._bytes = 0
 
     @property
@@ -110,16 +110,17 @@ class Dossiers:
         if self._watched is None:
             watches = [each.watch for each in self._state.watches.values()]
             self._watched = len(set(map(_details, watches)))
-        if self._callings is None:
-            sizes = ((-len(members), cluster) for cluster, members in self._state.members.items())
+        if self._seen is None:
+            sizes = [(-len(members), cluster) for cluster, members in self._state.members.items()]
+            even = len(self._state.clusters) ** 2 // max(sum(size**2 for size, _ in sizes), 1)
             largest = [cluster for _, cluster in heapq.nsmallest(_LARGEST, sizes)]
             self.draw(largest)
-            self._callings = len({self._files[each].dossier.calling for each in largest} - {""})
-        return Crowd.of(self._watched, self._callings)
+            self._seen = even, len({self._files[each].dossier.calling for each in largest} - {""})
+        return Crowd.of(self._watched, *self._seen)
 
     def moved(self, cluster: str, number: int) -> None:
         """Note that a document joins or leaves a cluster, or becomes or ceases to be a copy."""
-        self._callings = None
+        self._seen = None
         if file := self._files.get(cluster):
             file.unsettled.add(number)
             if self._state.members.get(cluster) is None:

@@ -35,7 +35,7 @@ _WHOLE_DATE, _YEAR, _NEAR_MISS = 2.0, 0.8, 0.5
 _COMPARED_VALUES = 4
 _FEWEST = 2
 """However rare a name looks, a relative may bear it."""
-_MANY_WATCHED, _MOST_NAMESAKES = 16, 3
+_MANY_WATCHED, _MANY_CLUSTERS, _MOST_NAMESAKES = 16, 32, 3
 _COMMON_NAME = np.log((10, 300))
 """The bearers between which a name comes to be shared by people of every everyday job."""
 _SHARED = 0.8
@@ -59,19 +59,20 @@ class Crowd(NamedTuple):
     bearers: int = 0
     """The least that there are. A list holds few of them, so many on it prove far more."""
     namesakes: int = 0
-    """The callings in the documents after the first."""
+    """1 for each calling after the first, or else for 32 even clusters and for each doubling."""
 
     @classmethod
-    def of(cls, watched: int, callings: int) -> Self:
-        """From the different people who are watched, and the different callings of the clusters.
+    def of(cls, watched: int, clusters: int, callings: int) -> Self:
+        """From the people watched, the effective number of clusters, and their different callings.
 
-        One person's stories may well fall into many clusters, but seldom into many callings.
+        One person's stories may well fall into a dozen clusters, but seldom into two callings.
 
-        >>> Crowd.of(15, 1), Crowd.of(1000, 20)
+        >>> Crowd.of(15, 31, 1), Crowd.of(1000, 20, 4)
         (Crowd(bearers=0, namesakes=0), Crowd(bearers=262144, namesakes=3))
         """
         bearers = 4 * 16 ** ((watched.bit_length() - 1) // 2) if watched >= _MANY_WATCHED else 0
-        return cls(bearers, min(max(callings - 1, 0), _MOST_NAMESAKES))
+        namesakes = max(callings - 1, (clusters // _MANY_CLUSTERS).bit_length())
+        return cls(bearers, min(namesakes, _MOST_NAMESAKES))
 
 
 def compare(roster: Roster, dossier: Dossier, crowd: Crowd) -> NDArray[np.float64]:
