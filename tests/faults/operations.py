@@ -25,13 +25,11 @@ def configure(rig: Rig, servers: Breakable, threshold: str) -> None:
 
 def upgrade(rig: Rig, servers: Breakable) -> None:
     """Kill the first release's workers in a backlog, and upgrade while pages keep coming."""
-    # A page that the release has read counts as changed when it comes again, and nothing
-    # tells the checker which those are.
-    rig.feeder.workload.may_repeat = False
+    rig.feeder.workload.for_first_release = True
     with rig.streaming():
         _run_and_kill_the_release(rig, servers)
         rig.wait(lambda: _try_upgrade(rig), "the upgrade")
-    rig.feeder.workload.may_repeat = True
+    rig.feeder.workload.for_first_release = False
 
 
 def _run_and_kill_the_release(rig: Rig, servers: Breakable) -> None:

@@ -81,8 +81,11 @@ class Workload:
         self._everyday = [self._word(2) for _ in range(300)]
         self._seen: dict[str, list[str]] = {name: [] for name in self._names}
         self._pages: dict[str, Message] = {}
-        self.may_repeat = True
-        """Whether pages made now may be sent again unchanged."""
+        self.for_first_release = False
+        """That release has no refusals and passes no judgement on, so it gets no such stories.
+
+        A page that it has read would count as changed if it came again, so none is repeated.
+        """
         self.articles = self.unmatched = 0
         self._mentioned: list[str] = []
         self.decisions: dict[str, list[str]] = {}
@@ -116,6 +119,8 @@ class Workload:
             name = self._name()
             (kind,) = self._random.choices(list(MIX), list(MIX.values()))
             if not self.ledgers[name].ordered or len(self._seen[name]) < 2:
+                kind = "new"
+            if self.for_first_release and kind in ("story", "refusal"):
                 kind = "new"
             made = getattr(self, f"_{kind}")(name)
             yield from [made] if isinstance(made, Message) else made
@@ -295,7 +300,7 @@ class Workload:
         text = f"{name.title()} {_ENGLISH} {words}."
         self._pages[id] = self._message(name, {"url": id, "title": self._word(6), "text": text})
         message = self._resend(name, id)
-        if not self.may_repeat:
+        if self.for_first_release:
             del self._pages[id]
         return message
 
