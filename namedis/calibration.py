@@ -25,7 +25,7 @@ class Calibration(NamedTuple):
     refitted: Weights
 
 
-# As `python -m benchmarks.accuracy.confidence METHOD` prints them.
+# Near those that `python -m benchmarks.accuracy.confidence METHOD` prints.
 _LINKED = Calibration(
     Weights(0.77, 0.24, 0.44, -0.39, -0.39, 0.79, 1.11, 0.42),
     Weights(1.07, 0.32, 0.52, -1.41, -0.2, 1.29, 0.76, 0.78),

@@ -1,7 +1,7 @@
 """`python -m benchmarks.accuracy.confidence [METHOD]`: fit a calibration, and test it.
 
 Each corpus is measured under the calibration that the other corpora give. The last line is the
-calibration from all of them, which is the method's default in `namedis/calibration.py`.
+calibration from all of them, which is near the method's default in `namedis/calibration.py`.
 """
 
 import os
@@ -17,18 +17,21 @@ from namedis.names.normal import normalise_name
 from namedis.registry import DEFAULT_METHOD, make_method
 
 ZERO = Weights(*[0.0] * len(Weights._fields))
+RECORDS = "Records"
+"""Measured but not fitted to: one name makes half of its errors, and would set the weights."""
 PLSA_STEP = 5
 """PLSA is slow, so it gets one name in five."""
 
 
 def fitted(corpora: Mapping[str, list[Example]], without: str = "") -> Calibration:
-    kept = [each for label, examples in corpora.items() if label != without for each in examples]
+    kept = [each for label in corpora if label not in (without, RECORDS) for each in corpora[label]]
     return calibrate(kept, Calibration(ZERO, ZERO))
 
 
 def report(corpora: Mapping[str, list[Example]]) -> None:
     parts = {label: (corpora[label], fitted(corpora, without=label)) for label in corpora}
     rows = {label: [part] for label, part in parts.items()} | {"All": list(parts.values())}
+    rows["All but the records"] = [part for label, part in parts.items() if label != RECORDS]
     print("| Left out | Error | AUC | Error, online | AUC, online |\n|---|---|---|---|---|")
     for label, row in rows.items():
         print(f"| {label} | {_cells(row, refitted=True)} | {_cells(row, refitted=False)} |")
