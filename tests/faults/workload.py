@@ -150,6 +150,9 @@ class Workload:
         return self._resend(name, self._random.choice(gone)) if gone else self._again(name)
 
     def _delete(self, name: str) -> Message:
+        if self.for_first_release and len(self.ledgers[name].titles) == 1:
+            # That release went on counting the arrivals of a name that a delete had emptied.
+            return self._new(name)
         id = self._recent(name)
         self.ledgers[name].delete(id)
         return self._message(name, {"op": "delete", self._random.choice(["id", "url"]): id})

@@ -1,4 +1,4 @@
-"""How the files here were made: by the last release of format 2, with its own tests' helpers.
+"""How the files here were made: by the last release of format 2, with its own tests' rig.
 
 PYTHONPATH=THAT_RELEASE python -P tests/stream/recovery/format_2/making.py
 """
