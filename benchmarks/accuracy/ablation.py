@@ -45,7 +45,7 @@ _VARIANTS = {
     "Affinity of clusters": Variant(LinkedSettings(threshold=0.06, chaining=True, support=0)),
     "List pages": Variant(LinkedSettings(lists=False)),
     "Site boilerplate": Variant(LinkedSettings(boilerplate=False)),
-    "Windows around the name": Variant(blend=Blend(close=0, wide=0, block=0)),
+    "Windows of 12 and 60 words": Variant(blend=Blend(close=0, wide=0, block=0)),
     "The whole page": Variant(blend=Blend(prose=0, page=0)),
 }
 

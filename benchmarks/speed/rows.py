@@ -29,7 +29,9 @@ class Row:
 
     def __str__(self) -> str:
         value = f"{self.value:,.0f}" if self.value >= 100 else f"{self.value:.3g}"
-        return f"| {self.measure} | {value}{self.unit} | {self.detail} |"
+        bound = self.at_most if self.value > self.at_most else self.at_least
+        past = "" if self.is_within_bounds else f", **past its bound of {bound:g}{self.unit}**"
+        return f"| {self.measure} | {value}{self.unit}{past} | {self.detail} |"
 
 
 class Material:
