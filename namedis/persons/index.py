@@ -5,6 +5,7 @@ side of a place among a term's entries (the sorted neighbourhood method), howeve
 The first character of a term gives its kind, and the rest is a hash or a coarse spelling key.
 """
 
+import re
 from bisect import bisect_left, insort
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -107,7 +108,7 @@ def changed_entries(state: NameState, change: Change, was_born: bool) -> tuple[s
 
 def name_entries(name: str) -> set[str]:
     """What lists a name for as long as it has documents."""
-    searches = [*_spellings(name), *_by_initial(name, True), Search(FOUNDER + person_prefix(name))]
+    searches = [*_spellings(name), *_by_initial(name, True), name_search(name)]
     return {f"{each.bounds()[1]} {name}" for each in searches}
 
 
@@ -129,6 +130,25 @@ def spelling_searches(name: str, others: Iterable[str]) -> list[Search]:
     """For the names that are spelt like this one, or like one of the person's `others`."""
     spellings = (search for each in (name, *others) for search in _spellings(each))
     return [*spellings, *_by_initial(name, False)]
+
+
+def czech_forms(name: str) -> list[str]:
+    """The name with or without the -ová that Czech and Slovak add to a foreign woman's surname.
+
+    Only the same given name in full tells her from her husband.
+
+    >>> czech_forms("ilka vorneth"), czech_forms("ilka vornethova"), czech_forms("i. vorneth")
+    (['ilka vornethova'], ['ilka vorneth', 'ilka vornetha'], [])
+    """
+    if not re.fullmatch(r"[a-z]{2}.* .*[a-z]", name):
+        return []
+    stem = name.removesuffix("ova")
+    return [f"{name.removesuffix('a')}ova"] if stem == name else [stem, f"{stem}a"]
+
+
+def name_search(name: str) -> Search:
+    """For this very name."""
+    return Search(FOUNDER + person_prefix(name))
 
 
 def alias_search(name: str) -> Search:

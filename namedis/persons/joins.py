@@ -16,6 +16,7 @@ from namedis.evidence.facts.constraints import contradiction
 from namedis.names.comparison import closeness, compatible
 from namedis.names.forms import conflict, form_of
 from namedis.perplexity.coldstart import bearers
+from namedis.persons.index import czech_forms
 from namedis.persons.portraits import Portrait, Vector
 
 DOUBTFUL = math.log(0.1 / 0.9)
@@ -171,10 +172,16 @@ def are_rivals(first: Portrait, second: Portrait) -> bool:
     return first.name == second.name and comparable
 
 
+def name_closeness(one: str, other: str) -> float:
+    """As `closeness`, for two stored names, of which one may be the Czech form of the other."""
+    is_czech = one in czech_forms(other) and other in czech_forms(one)
+    return max(closeness(one, other), _ALIAS_CLOSENESS * is_czech)
+
+
 def _closeness(first: Portrait, second: Portrait) -> float:
     others = [(alias, b.name) for a, b in ((first, second), (second, first)) for alias in a.aliases]
     by_alias = max((closeness(*names) for names in others), default=0.0)
-    return max(closeness(first.name, second.name), _ALIAS_CLOSENESS * by_alias)
+    return max(name_closeness(first.name, second.name), _ALIAS_CLOSENESS * by_alias)
 
 
 def _tokens(portrait: Portrait) -> dict[Hashable, float]:

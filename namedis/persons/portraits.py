@@ -25,6 +25,8 @@ Vector = dict[Hashable, float]
 _SAMPLE, _TERMS = 60, 100
 _SHORTEST_KEY = 3
 _ALIKE = 0.7
+_PAGES_FOR_A_FORM = 20
+"""What fewer than one in so many pages add to a name is a misreading, or a relative's."""
 
 
 class Portrait:
@@ -68,7 +70,8 @@ class Portrait:
     def form(self) -> str:
         """The middle initials and suffix that most pages add to the name."""
         forms = Counter(page.form for page in self.pages if page.form)
-        return min(forms, key=lambda form: (-forms[form], form), default="")
+        form = min(forms, key=lambda form: (-forms[form], form), default="")
+        return form if forms[form] * _PAGES_FOR_A_FORM >= len(self.pages) else ""
 
     @cached_property
     def vectors(self) -> tuple[Vector, Vector, Vector]:

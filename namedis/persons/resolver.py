@@ -14,11 +14,11 @@ from namedis.clusters.identity import inherit, own_person_id
 from namedis.clusters.inputs import AssignPersons, HalfJudgement
 from namedis.clusters.state import NameState
 from namedis.evidence.facts.constraints import Trait, contradiction
-from namedis.names.comparison import BY_INITIAL, closeness
+from namedis.names.comparison import BY_INITIAL
 from namedis.names.pattern import pattern_of
 from namedis.persons import index
 from namedis.persons.index import Search, SearchableNames
-from namedis.persons.joins import Pairing, are_rivals, clash, pairings
+from namedis.persons.joins import Pairing, are_rivals, clash, name_closeness, pairings
 from namedis.persons.portraits import Portrait, portraits
 
 _CACHED_NAMES = 512
@@ -125,8 +125,10 @@ class Resolver:
     def _candidates(self, name: str) -> set[str]:
         own = self.portraits(name)
         others = sorted({alias for each in own for alias in each.aliases})
-        spelt = self._index.find(index.spelling_searches(name, others)) - {name} if own else set()
-        found = {each for each in spelt if any(closeness(one, each) for one in (name, *others))}
+        searches = index.spelling_searches(name, others)
+        searches += map(index.name_search, index.czech_forms(name))
+        spelt = self._index.find(searches) - {name} if own else set()
+        found = {n for n in spelt if any(name_closeness(one, n) for one in (name, *others))}
         found |= self._index.find([index.alias_search(name)])
         shared = sorted({value for each in own for value in each.identifiers})
         if shared and self._index.find(list(map(index.identifier_search, shared))) - {name}:
@@ -214,7 +216,7 @@ def _may_join(one: _Union, other: _Union, pairing: Pairing) -> bool:
     # An initial may stand for John or for James, but it does not make one person of the two.
     if pairing.closeness <= BY_INITIAL:
         in_full = [{m.name for m in g.members if not _has_initial(m.name)} for g in (one, other)]
-        if all(in_full) and not any(closeness(*names) for names in product(*in_full)):
+        if all(in_full) and not any(name_closeness(*names) for names in product(*in_full)):
             return False
     return not any(clash(*each) for each in pairs)
 

@@ -104,10 +104,34 @@ def test_an_initial_does_not_make_one_person_of_two_given_names():
     assert found["c"] in (found["a"], found["b"])
 
 
+@pytest.mark.parametrize(
+    ("names", "count"),
+    [
+        (("Ilka Quay", "Ilka Quayová"), 1),
+        (("Ilka Vorneta", "Ilka Vornetová"), 1),
+        (("Petr Quay", "Petra Quayová"), 2),
+        (("P. Quay", "P. Quayová"), 2),
+    ],
+)
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_czech_form_of_a_womans_surname_is_hers_and_not_her_husbands(names, count, step):
+    messages = [message(name, id, ICE) for id, name in zip("ab", names, strict=True)]
+    assert len(grouped(persons(fed(messages[::step], refit_each=True)))) == count
+
+
 def test_different_middle_names_are_different_people():
     names = ["David Keith Quillfeather", "David James Quillfeather", "David Quillfeather"]
     found = persons(fed([message(name, name[6], ICE) for name in names]))
     assert found["K"] != found["J"]
+
+
+@pytest.mark.parametrize(("pages", "joined"), [(3, False), (25, True)])
+def test_one_page_among_many_does_not_give_its_cluster_a_middle_name(pages, joined):
+    plain = [message("David Quillfeather", f"d{n}", f"{ICE} on day {n}") for n in range(pages)]
+    stray = {**message("David K. Quillfeather", "k", ICE), "name": "David Quillfeather"}
+    found = persons(fed([*plain, stray, message("David J. Quillfeather", "j", ICE)]))
+    assert found["k"] == found["d0"]
+    assert (found["j"] == found["d0"]) == joined
 
 
 def test_a_page_of_both_names_that_gives_one_as_the_others_joins_them():
