@@ -7,6 +7,7 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from random import Random
@@ -21,6 +22,7 @@ from benchmarks.accuracy.slavic import records
 from benchmarks.accuracy.tables import print_table
 from namedis import Document
 from namedis.evaluation.measures import Scores, mean, score
+from namedis.evaluation.scoring import score_corpus
 from namedis.evidence.analysis import Analysis
 from namedis.in_memory import InMemoryClusterer
 from namedis.names.normal import normalise_name
@@ -108,6 +110,22 @@ def under_two_names(folder: Path, label: str) -> list[str]:
     return [label, *cells]
 
 
+def with_no_names(folder: Path) -> list[str]:
+    """The renamed English news, sent with its names and without. A page not found stands alone."""
+    bed = read_bed(folder, "English, renamed")
+    memory = InMemoryClusterer(make_method("linked"), discover=True)
+    for document in (document for each in bed.corpus.names for document in each.documents):
+        memory.apply("", Nameless(Analysis(replace(document, name="")), True))
+    memory.refit()
+    scores = []
+    for each in bed.corpus.names:
+        state = memory.live(normalise_name(each.name)).state
+        people = {id: state.person_of(state.clusters[n]) for id, n in state.numbers.items()}
+        scores.append(score(map_reduce(people, people.get).values(), each.people))
+    named = score_corpus(bed.corpus, make_method("linked"), features=bed.features).mean
+    return [_cell(named), _cell(mean(scores))]
+
+
 def _cell(scores: Scores) -> str:
     return f"{scores.bcubed_f:.3f} ({scores.bcubed_precision:.3f}, {scores.bcubed_recall:.3f})"
 
@@ -148,6 +166,7 @@ def main() -> None:
     )
     header = ("Under two names", "`cluster`", "`person`")
     print_table(header, (under_two_names(folder, label) for label in NAMESAKES))
+    print_table(("English news, with names", "With discovery"), [with_no_names(folder)])
     if "--fit" in sys.argv:
         print(f"\nWith no evidence, and for each cosine: {fit(memory, found)}")
 
