@@ -15,12 +15,12 @@ def worker(site, monkeypatch):
     """Of a deployment that keeps pages for two days, and got its own three days ago."""
     deployment, clock = site.deployment, time.time
     worker = deployment.loop()
-    deployment.send([{"op": "watch", "id": "w", "names": ["Cy Marsh"]}])
+    deployment.send([{"op": "watch", "id": "w", "names": ["Cy Marsh"], "description": "geologist"}])
     worker.catch_up()
     with monkeypatch.context() as patch:
         patch.setattr(time, "time", lambda: clock() - 3 * 86400)
         deployment.send(pages("Ada Quill", "old", "same", "changed") + pages("Bo Tern", "old"))
-        deployment.send([{"id": "feed", "text": "Cy Marsh skates."}])
+        deployment.send([{"id": "feed", "text": "Cy Marsh, a geologist, skates."}])
         worker.catch_up()
     assert site.run("configure", "--keep", "48h").status == 0
     return worker
