@@ -37,6 +37,8 @@ def average(outcomes: list[Outcome], part: str = "all") -> Scores:
 class WithTopics:
     """A method whose topics are fitted once for a whole sweep, or never if it does not use them."""
 
+    decides_by_topics = True
+
     def __init__(self, method: Method, fitted: dict[str, Topics] | None = None) -> None:
         self.index, self.refit = method.index, method.refit
         self.calibration, self.keeps_features = method.calibration, method.keeps_features
