@@ -10,13 +10,17 @@ from namedis.evidence.bags import weightiest_first
 from namedis.evidence.features import MAX_CUES, Features
 from namedis.methods.interface import COPY, Comparison, Context, Decision, Link, Numbered, Speller
 from namedis.methods.linked.membership import Membership
-from namedis.methods.linked.occupations import TELLING_DISCOUNT
 from namedis.methods.linked.online import NEAREST, Group, Placement
 from namedis.methods.linked.prior import PageSample, Prior, id_hash, log_bearers
 from namedis.methods.linked.rows import Rows
 from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.traits import Traits
-from namedis.methods.linked.verdicts import CERTAIN, FAINT, OCCUPATION, PHRASES, UNSUPPORTED
+from namedis.methods.linked.verdicts import (
+    CERTAIN,
+    FAINT,
+    PHRASES,
+    refusal,
+)
 
 _WITNESSES = 2
 _GROWTH = 2
@@ -158,4 +162,4 @@ class LinkedIndex:
         if veto or not strong:
             return veto.phrase if veto else ""
         discount = members.occupations(first).discount(members.occupations(second))
-        return PHRASES[OCCUPATION if discount < TELLING_DISCOUNT else UNSUPPORTED]
+        return PHRASES[refusal(discount)]

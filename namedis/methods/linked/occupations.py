@@ -22,8 +22,6 @@ _HALF_SURE = (5, 14)
 """The summed weights that make a conflict count half: of the side that says less, and the other."""
 _PER_PAGE = 1.5
 """What each page adds to those weights, since an occupation that few pages give is incidental."""
-TELLING_DISCOUNT = 0.8
-"""A discount below this is given as the reason for a refused link."""
 
 
 @lru_cache(maxsize=1024)

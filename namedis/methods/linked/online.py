@@ -7,10 +7,10 @@ from operator import attrgetter, mul
 
 from namedis.methods.interface import ALSO, LINKED, SHARED_IDENTIFIER, WEAK, Decision, Link
 from namedis.methods.linked.membership import Membership
-from namedis.methods.linked.occupations import TELLING_DISCOUNT, Occupations
+from namedis.methods.linked.occupations import Occupations
 from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.traits import Tally, Traits
-from namedis.methods.linked.verdicts import CERTAIN, OCCUPATION, TELLING, UNSUPPORTED
+from namedis.methods.linked.verdicts import CERTAIN, TELLING, refusal
 
 NEAREST = 24
 """A new document is placed by its links to so many others."""
@@ -132,8 +132,7 @@ class Placement:
     def _missed(self, link: Link) -> Link:
         if link.score < self.threshold:
             return link
-        conflicts = self._discount(link) < TELLING_DISCOUNT
-        return link._replace(verdict=OCCUPATION if conflicts else UNSUPPORTED)
+        return link._replace(verdict=refusal(self._discount(link)))
 
 
 def _one_page(group: Group) -> bool:

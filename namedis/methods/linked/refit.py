@@ -18,7 +18,6 @@ from namedis.methods.interface import (
 )
 from namedis.methods.linked.graph import NEIGHBOURS, Graph, neighbour_graph
 from namedis.methods.linked.merging import Partition, agglomerate
-from namedis.methods.linked.occupations import TELLING_DISCOUNT
 from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.traits import form_veto
 from namedis.methods.linked.verdicts import (
@@ -26,8 +25,8 @@ from namedis.methods.linked.verdicts import (
     FAINT,
     LIST_PAGE,
     NAME_FORM,
-    OCCUPATION,
     UNSUPPORTED,
+    refusal,
 )
 
 _MOST = {LINKED: 3, ALSO: 4}
@@ -111,7 +110,7 @@ def _veto(graph: Graph, partition: Partition, source: int, target: int) -> str:
     veto = form_veto(graph.pages[source].form, graph.pages[target].form)
     if veto := veto or partition.grouping.veto(*labels):
         return veto.verdict
-    return OCCUPATION if partition.grouping.discount(*labels) < TELLING_DISCOUNT else UNSUPPORTED
+    return refusal(partition.grouping.discount(*labels))
 
 
 def stability(partition: Partition) -> NDArray[np.float64]:

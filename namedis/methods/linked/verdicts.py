@@ -19,6 +19,8 @@ FAINT = 0.2
 """A link under this share of the threshold is neither counted nor shown."""
 TELLING = 0.15
 """A link under this share of the best between two clusters is no second witness."""
+_TELLING_DISCOUNT = 0.8
+"""A discount for occupations below this is given as the reason for a refused link."""
 CERTAIN = 1.0
 """The score that is recorded for a link to an original, or by a shared identifier."""
 
@@ -37,3 +39,8 @@ class Veto(NamedTuple):
 
     verdict: str
     phrase: str
+
+
+def refusal(discount: float) -> str:
+    """The verdict of a link that reaches the threshold, has no veto, and is not accepted."""
+    return OCCUPATION if discount < _TELLING_DISCOUNT else UNSUPPORTED
