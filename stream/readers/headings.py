@@ -44,6 +44,7 @@ _BY_HEADING = {
     **{f"facts{kind}": kind for kind in PUBLISHED},
     **{each: column for column, text in _HEADINGS.items() for each in (column, *text.split())},
 }
+_PLACES = {heading: place for place, heading in enumerate(_BY_HEADING)}
 _QUALIFIERS = re.compile(
     r"^(?:mailing|home|business|work|billing|other|primary|address|customer|client|contact|legal)+"
     r"|\d+|value$"
@@ -68,4 +69,4 @@ def column_of(heading: str) -> str:
 
 def precedence(heading: str) -> int:
     """Of two headings that name one column, the lower is the surer: "Contact ID" before "No."."""
-    return list(_BY_HEADING).index(plain) if (plain := plain_heading(heading)) in _BY_HEADING else 0
+    return _PLACES.get(plain_heading(heading), 0)
