@@ -227,6 +227,3 @@ def _with_acronyms(best: dict[str, Weighed]) -> list[Weighed]:
             pages = fact.documents + short[0].documents
             best[key] = replace(fact, documents=pages), weight + short[1]
     return sorted(best.values(), key=lambda each: -each[1])
-
-
-Voted = Fact  # SHIM

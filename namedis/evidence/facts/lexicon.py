@@ -68,6 +68,7 @@ class Lexicon:
         self.everyday = frozenset(english["everyday"].split())
         self.abstract_endings = tuple(english["abstract_endings"].split())
         self._job_endings = tuple(english["job_endings"].split())
+        self.telling_endings = self.abstract_endings + self._job_endings
         self._compounds: dict[str, str] = english["compounds"]
         self.general: dict[str, str] = english["general"]
         self.alongside: dict[str, str] = english["alongside"]

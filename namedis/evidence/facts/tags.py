@@ -1,17 +1,19 @@
-"""Turn a run of a page's tokens into a string with one character, a tag, for each word's class.
+"""Turn a stretch of text into a string with one character, a tag, for each word's class.
 
 Patterns are then regular expressions over tags, which are short and the same in every language.
-A word here is what a reader would call one: the tokens of "co-founder", "Ph.D." or "23.04.1966"
-are put together again, and each mark between two tokens is a word of its own.
+A word here is what a reader would call one, such as "co-founder", "Ph.D." or "23.04.1966", and
+each mark is a word of its own.
 """
 
 import re
-from functools import cache, lru_cache
+from collections.abc import Iterable
+from functools import cache
 
 from namedis.evidence.facts.lexicon import lexicon
 from namedis.names.words import GENERATIONS, HONORIFICS, SUFFIXES
 from namedis.pages.page import BLOCK
-from namedis.text.tokens import Tokens, tokenise
+from namedis.text.characters import classify
+from namedis.text.possessive import compile_possessive
 
 _NUMERIC = (
     r"(?P<orcid>(?:\d{4}-){3}\d{3}[\dX])|(?P<numeric_date>\d{1,4}[-/.年]\d\d?[-/.月]\d{1,4}日?)"
@@ -25,18 +27,14 @@ _SHAPES = re.compile(
     r"|(?P<number>\d.*)|(?P<stop>[.!?;。；])|(?P<comma>[,、，،])|(?P<colon>:)|(?P<dash>[-‐‑–—―~]+)"
     rf"|(?P<open>[(\[（])|(?P<close>[)\]）])|(?P<break>{BLOCK})|(?P<possessive>['’]s)|(?P<mark>\W)"
 )
-_NUMBER_IN_PARTS = re.compile(rf"(?:{_NUMERIC}|{_AGE}|\d{{4}}年)(?!\d)").match
 _OTHER_CLASSES = (
     *("name", "word", "acronym", "initial", "oblique", "unspaced", "abstract", "nationality"),
     *("honorific", "suffix", "owner"),
 )
-_UNSPACED_RUN = re.compile("[\u3040-\u30ff\u3400-\u9fff]+").match
-_INSIDE_A_WORD = frozenset("-'’&.@+")
-_MARKS = re.compile(rf"{BLOCK}\s*|-+|\S").findall
-_PLAIN_GAPS = {
-    gap: _MARKS(gap) for gap in ("", " ", ", ", BLOCK, ": ", " (", ") ", " - ", "; ", " & ", "/")
-}
-"""The commonest of the gaps between two tokens that are the same whatever stands round them."""
+_UNSPACED = "[\u3040-\u30ff\u3400-\u9fff]"
+_LETTER = r"[^\0-/:-@[-`{-¿×÷،؟।\u2000-\u2bff\u3000-\u9fff\ue000-\uf8ff\uff00-\U0001ffff]"
+"""A letter, a digit or an accent of a script that is written with spaces."""
+_EX = "ex|экс|екс"
 _SHORT_LINE, _SHORT_TITLE, _REMEMBERED = 48, 4, 40_000
 
 
@@ -50,6 +48,11 @@ class Tagger(dict[str, str]):
     def __init__(self, language: str) -> None:
         self.language, self.tags = language, class_tags()
         self._all, self._own = lexicon(), lexicon().words_of(language)
+        self._listed_words = frozenset(
+            {*self._all.classes, *self._own.classes, *self._all.nationalities}
+            | {*SUFFIXES, *HONORIFICS}
+        )
+        self._split = _word_pattern({**self._all.classes, **self._own.classes}).findall
 
     def tag(self, words: list[str]) -> str:
         return "".join(map(self.__getitem__, words))
@@ -63,72 +66,20 @@ class Tagger(dict[str, str]):
 
     def split(self, text: str) -> list[str]:
         """The words of a text that is no part of a page, such as a description."""
-        tokens = tokenise(text)
-        return self.words(tokens, 0, len(tokens), 0, len(tokens.text))
+        return self.words(text := classify(text)[0], 0, len(text))
 
-    def words(
-        self, tokens: Tokens, first: int, stop: int, start: int, end: int, lines: bool = False
-    ) -> list[str]:
-        """The words of tokens `first` to `stop`, with the marks from offset `start` to `end`.
+    def words(self, text: str, start: int, end: int, lines: bool = False) -> list[str]:
+        """The words of a span of a page's text.
 
         If `lines`, the text is plain, and a line that was not wrapped for its length is a block.
         """
-        text, reached, words = tokens.text, start, list[str]()
-        for left, right in zip(tokens.starts.data[first:stop], tokens.ends.data[first:stop]):  # noqa: B905
-            gap, word = text[reached:left], text[left:right]
-            if gap == " " and "A" <= word < "\u3040":
-                words.append(word)
-                reached = right
-                continue
-            if left < reached:
-                if right <= reached:
-                    continue
-                left, word = reached, text[reached:right]
-            elif gap in _PLAIN_GAPS:
-                words += _PLAIN_GAPS[gap]
-            elif self._bridge(words, text, reached, gap, word, lines):
-                reached = right
-                continue
-            if word >= "\u3040" and (run := _UNSPACED_RUN(text, left, end)):
-                words += _unspaced_word().findall(run[0])
-                reached = run.end()
-            elif word < ":" and (number := _NUMBER_IN_PARTS(text, left)):
-                words.append(number[0])
-                reached = number.end()
-            else:
-                words.append(word)
-                reached = right
-        if reached < end:
-            self._bridge(words, text, reached, text[reached:end], "", lines)
+        part = text[start:end]
+        if lines and "\n" in part:
+            part = re.sub(r"\n\s*", lambda gap: _line_end(text, start, gap), part)
+        if not part.isascii() and re.search(_UNSPACED, part):
+            part = _unspaced_word().sub(r" \g<0> ", part)
+        words: list[str] = self._split(part.replace("\n", BLOCK))
         return words
-
-    def _bridge(
-        self, words: list[str], text: str, offset: int, gap: str, word: str, lines: bool
-    ) -> bool:
-        """Add the marks between two tokens to `words`. True if the next token went in with them."""
-        last = words[-1] if words and words[-1][0].isalpha() else ""
-        if word and gap in _INSIDE_A_WORD:
-            if last and gap in "'’" and last.lower() + gap in self._all.classes:
-                words[-1] += gap
-                return False
-            if gap == "-" and self._all.classes.get(last.lower()) == "adverb" and len(last) < 4:
-                return False  # "ex-minister"
-            if last or (word == "s" and gap in "'’"):
-                words[-1 if last else len(words) :] = [last + gap + word]
-                return True
-        if last and gap[0] == "." and self._is_abbreviation(last):
-            words[-1], gap = f"{last}.", gap[1:]
-        if "\n" in gap and (not lines or _ends_a_line(text, offset, word)):
-            gap = gap.replace("\n", BLOCK)
-        words += _marks(gap)
-        return False
-
-    def _is_abbreviation(self, word: str) -> bool:
-        lower = word.lower()
-        if len(word) == 1 or word[-2] == "." or lower in GENERATIONS:
-            return True
-        title = len(word) <= _SHORT_TITLE and lower in HONORIFICS and word != lower
-        return title or f"{lower}." in self._all.classes or f"{lower}." in self._own.classes
 
     def __missing__(self, word: str) -> str:
         if len(self) > _REMEMBERED:
@@ -140,6 +91,9 @@ class Tagger(dict[str, str]):
 
     def _class_of(self, word: str) -> str:
         lower = word.lower()
+        plain = word.isalpha() and not word.isupper() and lower not in self._listed_words
+        if plain and word < "\u3040" and not lower.endswith(self._all.telling_endings):
+            return "word"
         if word.isupper() and len(word) == 2 and word[1] == ".":
             return "initial"
         if listed := self._listed(word, lower):
@@ -200,23 +154,37 @@ def joined(words: list[str]) -> str:
     return text.replace(" ,", ",").replace("' ", "'").replace("’ ", "’")
 
 
-@lru_cache(maxsize=1024)
-def _short_marks(gap: str) -> list[str]:
-    return [mark[:1] if mark[0] == BLOCK else mark for mark in _MARKS(gap)]
+def _word_pattern(classes: dict[str, str]) -> re.Pattern[str]:
+    """Finds words and marks. An abbreviation keeps its stop, and "l'" and "ex-" stand alone."""
+
+    def any_of(words: Iterable[str]) -> str:
+        return "|".join(map(re.escape, words))
+
+    short = any_of([*GENERATIONS, *(word[:-1] for word in classes if word.endswith("."))])
+    titles = any_of(word for word in HONORIFICS if len(word) <= _SHORT_TITLE)
+    elided = any_of(word for word in classes if word.endswith(("'", "’")))
+    numbers = re.sub(r"\?P<\w+>", "?:", f"{_NUMERIC}|{_AGE}")
+    return compile_possessive(
+        rf"""({_LETTER}++(?![-'’&.@+/年])
+        | (?=\d) (?: (?:{numbers}|\d{{4}}年)(?!\d) | {_LETTER}+ )
+        | (?=\w++\.(?!{_LETTER})) (?: \w | (?i:{short}) | (?![a-z])(?i:{titles}) ) \.
+        | (?=\w++['’]\w) (?i:{elided}) | (?i:{_EX})(?=-\w) | ['’]s\b
+        | {_LETTER}++ (?:[-'’&.@+]{_LETTER}++)*+ (?:(?<=\.\w)\.)?
+        | {_UNSPACED}+ | -+ | \f | \S ) (?: (?<=\f)\s+ | (?<=[xXсС])- )?""",
+        re.VERBOSE,
+    )
 
 
-def _marks(gap: str) -> list[str]:
-    return _short_marks(gap if len(gap) < 40 else gap[:20] + gap[-20:])
-
-
-def _ends_a_line(text: str, offset: int, following: str) -> bool:
+def _line_end(text: str, start: int, gap: re.Match[str]) -> str:
+    """A block's end after a short line, unless the next line goes on in lower case."""
+    offset = start + gap.start()
     line = text[max(offset - _SHORT_LINE - 1, 0) : offset]
     begun = offset <= _SHORT_LINE or "\n" in line or BLOCK in line
-    return begun and not following[:1].islower()
+    return BLOCK if begun and not text[start + gap.end()].islower() else " "
 
 
 @cache
 def _unspaced_word() -> re.Pattern[str]:
-    """Chinese and Japanese tokens are pairs of characters, so such text is cut at listed words."""
+    """Chinese and Japanese have no spaces, so they are cut at listed words outside dates."""
     listed = "|".join(sorted(filter(is_unspaced, lexicon().classes), key=len, reverse=True))
-    return re.compile(f"{listed}|(?:(?!{listed}).)+")
+    return re.compile(rf"(?!(?<=\d)[年月日])(?:{listed})")

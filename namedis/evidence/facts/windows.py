@@ -90,8 +90,9 @@ def windows(
     tokens = layout.tokens
     for place in islice(cues.pronouns(strangers), _PRONOUNS):
         stop = min(place + _SENTENCE, layout.words)
-        span = int(tokens.ends[place]), int(tokens.ends[stop - 1]) + 1
-        words = [BLOCK, "", *tags.words(tokens, place + 1, stop, *span, not page.has_blocks)]
+        start = int(tokens.ends[place])
+        end = min(int(tokens.ends[stop - 1]) + 1, start + _MAX_CHARACTERS)
+        words = [BLOCK, "", *tags.words(tokens.text, start, end, not page.has_blocks)]
         tagged = tags[BLOCK] + tags.tags["name"][0] + tags.tag(words[2:])
         yield Window(words, tagged, 1, place, full=False, pronoun=True)
 
@@ -111,10 +112,10 @@ def _at_mentions(
         while stop > end and ends[stop - 1] > finish + _MAX_CHARACTERS:
             stop -= 1
         closing = min(ends[stop - 1] + 2, starts[stop] if stop < len(starts) else len(text))
-        before = [BLOCK] * (not lead) + tags.words(tokens, lead, first, starts[lead], start, lines)
-        after = tags.words(tokens, end, stop, finish, closing, lines)
+        before = [BLOCK] * (not lead) + tags.words(text, starts[lead], start, lines)
+        after = tags.words(text, finish, closing, lines)
         if (written := text[start:finish]) not in mentions.written:
-            inside = tags.words(tokens, first, end, start, finish)
+            inside = tags.words(text, start, finish)
             titles = _titles(inside, mentions, tags)
             before, written = before + titles, " ".join(inside[len(titles) :])
             after = _telling_suffixes(inside[len(titles) + 2 :]) + after
