@@ -25,7 +25,7 @@ from stdnum.iso7064 import mod_11_2
 from namedis import fields
 from namedis.dates import possible_dates, years
 from namedis.places import country_code
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import well_formed
 
 OCCUPATION, AFFILIATION, PLACE = "occupation", "affiliation", "place"
 BORN, DIED, NAME, IDENTIFIER = "born", "died", "name", "identifier"

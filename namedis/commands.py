@@ -23,7 +23,7 @@ from namedis.clusters.inputs import (
 from namedis.dates import iso_time
 from namedis.errors import Rejected
 from namedis.names.normal import checked_name
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import well_formed
 from namedis.watches.alerts import STATUSES
 from namedis.watches.descriptions import Description
 

@@ -29,8 +29,7 @@ from namedis.commands import (
     checked_watch,
 )
 from namedis.documents import Document
-from namedis.evidence.analysis import Analysis
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import Analysis, extract
 from namedis.fields import identifier, invalid
 from namedis.in_memory import InMemoryClusterer
 from namedis.names.normal import checked_name

@@ -23,7 +23,7 @@ from namedis.names.normal import checked_name
 from namedis.names.watchlist import Watchlist
 from namedis.pages.layout import Layout
 from namedis.persons.index import SearchableNames, spelling_searches
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import well_formed
 
 MAX_NAMES_PER_DOCUMENT = 500
 URL_CHARACTERS = 2048

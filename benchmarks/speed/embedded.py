@@ -21,7 +21,7 @@ from benchmarks.speed.streams import invented_name
 from namedis import Disambiguator, Document, Rejected, normalise_name
 from namedis.clusters.caches import LiveName
 from namedis.clusters.inputs import Judgement
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.in_memory import InMemoryClusterer
 from namedis.registry import DEFAULT_METHOD, make_method
 

@@ -13,7 +13,7 @@ from itertools import accumulate, islice
 import psutil
 
 from namedis import Document
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.text import wordlists
 from namedis.text.segmentation import UNSPACED_LANGUAGES
 

@@ -14,7 +14,7 @@ from namedis.clusters.records import Stored
 from namedis.clusters.screening import match
 from namedis.clusters.state import NameState
 from namedis.documents import Document
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.evidence.facts.lexicon import lexicon
 from namedis.watches.descriptions import Description
 

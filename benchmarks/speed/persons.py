@@ -13,7 +13,7 @@ from benchmarks.speed.streams import word
 from namedis import Document, normalise_name
 from namedis.clusters.records import Stored
 from namedis.clusters.state import NameState
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.persons.index import MemoryIndex, name_entries
 from namedis.persons.resolver import Resolver
 

@@ -11,8 +11,7 @@ from statistics import fmean, median
 
 import numpy as np
 
-from namedis.evidence.bags import total
-from namedis.evidence.features import Features
+from namedis.evidence.features import Features, total
 from namedis.topics.counts import Counts, count_matrix, pooling
 from namedis.topics.em import Sample
 from namedis.topics.search import unpooled

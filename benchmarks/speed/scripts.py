@@ -19,7 +19,7 @@ from namedis.clusters.decisions import Decisions
 from namedis.clusters.inputs import Forget, Proposal
 from namedis.clusters.records import Stored
 from namedis.clusters.refit import propose
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.in_memory import InMemoryClusterer
 from namedis.methods.interface import Decision
 from namedis.registry import DEFAULT_METHOD, make_method

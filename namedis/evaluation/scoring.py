@@ -13,7 +13,7 @@ from namedis.errors import Rejected
 from namedis.evaluation.corpus import Corpus, LabelledName
 from namedis.evaluation.measures import Scores, mean, score
 from namedis.evaluation.reliability import Reliability, outcomes, reliability
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.evidence.features import Features
 from namedis.in_memory import InMemoryClusterer
 from namedis.methods.interface import Method

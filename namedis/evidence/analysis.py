@@ -24,10 +24,9 @@ from namedis.pages.copies import fingerprint
 from namedis.pages.layout import Layout, lay_out
 from namedis.pages.page import Page
 from namedis.pages.reading import read_page
-from namedis.text.folding import lowered
+from namedis.text.folding import lowered, well_formed
 from namedis.text.lexicon import STOP
 from namedis.text.segmentation import UNSPACED_LANGUAGES
-from namedis.text.surrogates import well_formed
 from namedis.urls import host_and_path
 
 _BLEND = Blend()
@@ -178,6 +177,16 @@ class Analysis:
             closeness=mentions.closeness,
             passage=passage,
         )
+
+
+def extract(document: Document) -> Features:
+    """Read a page. Raises `Rejected` if it has no text.
+
+    >>> page = extract(Document("Maria Novak", id="1", text="Novak, M. surveys glaciers."))
+    >>> page.keywords
+    ('glaciers', 'surveys')
+    """
+    return Analysis(document).describe(document.name)
 
 
 def _digest(text: str, *packed: bytes) -> int:

@@ -1,13 +1,13 @@
 """All that is kept of a page. It travels on Kafka and is stored in Redis, so it is small."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Self
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.evidence.bags import Bag
 from namedis.text.folding import lowered
 
 EXTRACTOR_VERSION = 3
@@ -27,6 +27,21 @@ IDF_POWER = 1.5
 
 _OVERHEAD = 900
 """Bytes of the Python objects around the data."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Bag:
+    """Distinct hashed terms in rising order, and how often each occurs."""
+
+    terms: NDArray[np.uint32]
+    counts: NDArray[np.uint32]
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Bag)
+            and np.array_equal(self.terms, other.terms)
+            and np.array_equal(self.counts, other.counts)
+        )
 
 
 class Features(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -131,6 +146,20 @@ class Features(msgspec.Struct, frozen=True, array_like=True, gc=False):
         arrays = (*self.packed_bags, self.packed_cues, self.packed_people, self.spelt_terms)
         texts = (self.id, self.url, self.title, self.excerpt, self.passage, self.spellings)
         return _OVERHEAD + sum(map(len, arrays)) + len(self.packed_facts) + sum(map(len, texts))
+
+
+def total(bags: Iterable[Bag]) -> Bag:
+    """Sum bags term by term."""
+    nothing = np.empty(0, np.uint32)
+    parts = [Bag(nothing, nothing), *bags]
+    terms, places = np.unique(np.concatenate([bag.terms for bag in parts]), return_inverse=True)
+    counts = np.bincount(places, np.concatenate([bag.counts for bag in parts]), len(terms))
+    return Bag(terms, counts.astype(np.uint32))
+
+
+def weightiest_first(terms: NDArray[np.uint32], weights: NDArray[np.floating]) -> list[int]:
+    ordered: list[int] = terms[np.argsort(-weights, kind="stable")].tolist()
+    return ordered
 
 
 def pack_bag(terms: NDArray[np.uint32], counts: NDArray[np.integer | np.floating]) -> bytes:

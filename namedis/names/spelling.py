@@ -8,8 +8,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from namedis.text.folding import base_letter, nfkc
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import base_letter, nfkc, well_formed
 
 _ATTACHED = frozenset([*"وبلفكובלמשכ", "وب", "ول", "ול", "וב", "ומ", "וש", "של", "כש"])
 """Arabic and Hebrew write these conjunctions and prepositions as part of the next word."""

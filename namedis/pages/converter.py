@@ -30,7 +30,7 @@ _UNREAD = {"Fallback", "rt", "moveFrom", "del", "pPr"}
 """A text box's copy for old versions of Word, ruby's reading, tracked changes, and tab stops."""
 
 
-class Unreadable(Exception):
+class UnreadableAttachment(Exception):
     """Says what the file is, to follow "The body is"."""
 
 
@@ -52,7 +52,9 @@ def _pdf_pages(content: bytes) -> Iterator[str]:
             pypdfium2.raw.FPDF_ERR_PASSWORD,
             pypdfium2.raw.FPDF_ERR_SECURITY,
         )
-        raise Unreadable(f"{'an encrypted' if locked else 'a damaged'} PDF file") from None
+        raise UnreadableAttachment(
+            f"{'an encrypted' if locked else 'a damaged'} PDF file"
+        ) from None
 
 
 def _paragraphs(page: str) -> str:
@@ -70,7 +72,7 @@ def _word_paragraphs(content: bytes) -> Iterator[str]:
         names = archive.namelist()
         parts = sorted(filter(None, map(_WORD_PARTS.fullmatch, names)), key=_reading_order)
         if not any(part[1] == "document" for part in parts):
-            raise Unreadable("a ZIP or Office file that is not a Word document")
+            raise UnreadableAttachment("a ZIP or Office file that is not a Word document")
         hidden = _hidden_styles(archive) if _WORD_STYLES in names else set()
         for part in parts:
             with archive.open(part[0]) as xml:
@@ -135,7 +137,7 @@ def _answer(content: bytes, pipe: IO[bytes]) -> str:
                 room -= len(text)
             if room < 0:
                 return "a file that is too long"
-    except Unreadable as error:
+    except UnreadableAttachment as error:
         return str(error)
     except Exception:  # Damaged input has the parsers raise errors of many types.
         return f"a damaged {'ZIP or Word' if is_word else 'PDF'} file"

@@ -10,8 +10,7 @@ from namedis.pages.html import read_html
 from namedis.pages.notices import without_notices
 from namedis.pages.page import BLOCK, Page
 from namedis.pages.walls import is_wall, is_wall_title
-from namedis.text.folding import nfkc
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import nfkc, well_formed
 
 MAX_TITLE = 1_000
 MAX_SNIPPET = 5_000

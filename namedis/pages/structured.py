@@ -10,7 +10,7 @@ from typing import Any
 from namedis.dates import iso_time
 from namedis.pages.decoding import unescape
 from namedis.pages.tags import Tags, attributes, name_hash
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import well_formed
 
 MAX_JSON_BYTES = 500_000
 MAX_OBJECTS = 2_000

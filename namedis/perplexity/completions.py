@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.evidence.bags import Bag
+from namedis.evidence.features import Bag
 from namedis.perplexity.classes import FIRST_SHARES, LAST_SHARES, NAME_SHARES, Cuts, cut
 
 People = NDArray[np.uint64]

@@ -1,4 +1,4 @@
-"""Unicode normalisation in linear time, and Latin letters without their accents."""
+"""Make text regular: fit for UTF-8, in form NFKC, in lower case, or without accents."""
 
 import re
 import sys
@@ -7,6 +7,12 @@ import unicodedata
 _PIECE = re.compile(r".{1,200}\S{0,48}[^\w\s]{0,8}", re.DOTALL)
 """A few hundred characters. In real text they end at a space, or after a letter's marks."""
 _LATIN_LETTER = re.compile(r"LATIN SMALL LETTER (?:DOTLESS )?([A-Z])(?: WITH .*)?$")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def well_formed(text: str) -> str:
+    """Replace each lone surrogate, which is what remains of a character that was cut in two."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def nfkc(text: str, longest: int = sys.maxsize) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from namedis.evidence.bags import Bag
+from namedis.evidence.features import Bag
 
 Matrix = NDArray[np.float32]
 Counts: TypeAlias = "scipy.sparse.csr_array[np.float32, tuple[int, int]]"

@@ -6,8 +6,7 @@ from heapq import nsmallest
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.evidence.bags import Bag, total
-from namedis.evidence.features import Features
+from namedis.evidence.features import Bag, Features, total
 from namedis.topics.counts import Counts, Matrix, count_matrix
 from namedis.topics.model import Topic, Topics
 from namedis.topics.search import search

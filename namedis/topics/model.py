@@ -10,7 +10,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from namedis.evidence.bags import Bag
+from namedis.evidence.features import Bag
 
 _FORMAT = 1
 _HEADER = struct.Struct("<BI")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from datetime import UTC, datetime
 
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import well_formed
 from namedis.watches.alerts import MATCH, STATUSES, Alert, timestamp
 from stream.cli.ages import age_seconds
 from stream.cli.result_formats import print_alerts

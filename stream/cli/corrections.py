@@ -6,7 +6,7 @@ import sys
 
 from namedis.errors import Rejected
 from namedis.names.normal import checked_name
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import well_formed
 from stream.cli.server_options import add_server_options, server_settings
 from stream.errors import WrongUsage
 from stream.messages.decoding import Record

@@ -6,7 +6,7 @@ import sys
 import time
 from contextlib import closing
 
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import well_formed
 from namedis.watches.alerts import STATUSES, Alert
 from stream.cli.server_options import add_server_options, server_settings
 from stream.errors import Failure

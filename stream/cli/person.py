@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from namedis.errors import Rejected
 from namedis.persons import Person
 from namedis.persons.reading import read_person
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import well_formed
 from stream.cli.listing import counted
 from stream.cli.server_options import server_settings
 from stream.cli.view_output import add_view_options, clipped, facts, join_lines, print_view, table

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import well_formed
 from stream.cli.server_options import add_server_options, server_settings
 from stream.cli.watch_waiting import add_timeout_option, wait_for_workers
 from stream.errors import Failure

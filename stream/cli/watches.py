@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from namedis.clusters.inputs import WatchJudgement
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import well_formed
 from namedis.watches.alerts import MATCH
 from stream.cli.listing import columns
 from stream.cli.server_options import server_settings

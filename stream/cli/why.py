@@ -8,7 +8,7 @@ from namedis.clusters.explain import Explanation, Reason
 from namedis.errors import Rejected
 from namedis.methods.interface import LINKED, Comparison
 from namedis.persons.reading import explain_across
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import well_formed
 from stream.cli.server_options import server_settings
 from stream.cli.view_output import (
     add_view_options,

@@ -12,7 +12,7 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from namedis.errors import Rejected
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import well_formed
 from stream.console import api, correcting, deciding, watching
 from stream.console.backend import Backend, ErrorBody
 from stream.console.guard import Guard

@@ -10,7 +10,7 @@ from fastapi.responses import StreamingResponse
 from namedis.clusters.inputs import Decide
 from namedis.errors import Rejected
 from namedis.inbox import check_not_overtaken
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import well_formed
 from namedis.watches.alerts import STATUSES, Status
 from stream.console.backend import Names, Servers, api_router, problems
 from stream.errors import WrongUsage

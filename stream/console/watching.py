@@ -9,7 +9,7 @@ from namedis.clusters.inputs import Verdict, WatchJudgement
 from namedis.clusters.watch_edits import is_another_person
 from namedis.commands import checked_watch
 from namedis.errors import Rejected
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import well_formed
 from stream.console.backend import Limit, Names, Offset, Servers, api_router, problems
 from stream.errors import WrongUsage
 from stream.inspection import views, watches

@@ -12,9 +12,9 @@ from typing import Any, Literal, TypeVar
 from namedis.clusters.judgements import Contradiction
 from namedis.clusters.records import Head
 from namedis.errors import Rejected
-from namedis.evidence.bags import Bag
+from namedis.evidence.features import Bag
 from namedis.names.normal import MAX_NAME_CHARACTERS, checked_name, normalise_name
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import well_formed
 from stream.errors import Failure, WrongUsage
 from stream.inspection import links, people, views
 from stream.inspection.outline import Changed, Outline, lazy_name

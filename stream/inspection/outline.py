@@ -15,8 +15,7 @@ from namedis.clusters.documents import FeatureLoader
 from namedis.clusters.inputs import Judgement
 from namedis.clusters.records import Stored
 from namedis.clusters.state import NameState
-from namedis.evidence.bags import Bag, total
-from namedis.evidence.features import Features
+from namedis.evidence.features import Bag, Features, total
 from namedis.methods.interface import Comparison, Context, Method, Speller
 from stream.errors import Failure
 

@@ -13,7 +13,7 @@ from namedis.persons import Person
 from namedis.persons.index import JUDGED, Search
 from namedis.persons.reading import check_across, read_person
 from namedis.persons.resolver import Resolver
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import well_formed
 from stream.inspection import people, views
 from stream.inspection.catalog import Catalog, DocumentGone, InTheWay, NotFound, require
 from stream.inspection.outline import Outline

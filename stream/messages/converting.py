@@ -10,8 +10,7 @@ from namedis.claims import read_facts
 from namedis.clusters.inputs import CrossJudgement, Decide, Delete, Unwatch, Watch, WatchJudgement
 from namedis.documents import Document
 from namedis.errors import Rejected
-from namedis.evidence.analysis import Analysis
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import Analysis, extract
 from namedis.pages.decoding import file_format
 from namedis.routing import Nameless, Route, WatchedNames, no_name
 from stream.errors import Failure

@@ -7,8 +7,8 @@ from typing import Any
 import orjson
 
 from namedis.errors import Rejected
+from namedis.text.folding import well_formed
 from namedis.text.possessive import compile_possessive
-from namedis.text.surrogates import well_formed
 
 MAX_MESSAGE_BYTES = 8 << 20
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import orjson
 
 from namedis.documents import Document
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import well_formed
 from stream.messages.decoding import MAX_MESSAGE_BYTES, Record, too_large
 from stream.messages.fields import DOCUMENT_FIELDS, FIELDS
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import orjson
 
 from namedis.errors import Rejected
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import well_formed
 
 PAYLOAD_BYTES = 1024
 DETAIL_CHARACTERS = 4096

@@ -12,8 +12,7 @@ import orjson
 from namedis.clusters.documents import DocumentSummary
 from namedis.clusters.records import Change, Head
 from namedis.clusters.state import NameState
-from namedis.evidence.bags import total
-from namedis.evidence.features import Features
+from namedis.evidence.features import Features, total
 from namedis.names.normal import name_hash
 from namedis.persons.index import broken_ties, changed_entries
 from namedis.routing import is_looked_for

@@ -9,7 +9,7 @@ import orjson
 
 from namedis.clusters.inputs import Judgement
 from namedis.clusters.records import Head, Mark, Pair, PersonTies, Watching
-from namedis.evidence.bags import Bag
+from namedis.evidence.features import Bag
 from namedis.planes import pack_planes, unpack_planes
 
 HEAD_FIELDS = tuple(each.name for each in fields(Head))

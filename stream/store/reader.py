@@ -8,7 +8,7 @@ from redis import Redis
 
 from namedis.clusters.records import Head, Stored
 from namedis.clusters.state import NameState
-from namedis.evidence.bags import Bag, total
+from namedis.evidence.features import Bag, total
 from namedis.methods.interface import Method
 from namedis.persons.resolver import Resolver
 from namedis.registry import make_method

@@ -7,7 +7,7 @@ from itertools import zip_longest
 import orjson
 
 from namedis.clusters.records import Stored
-from namedis.evidence.bags import Bag
+from namedis.evidence.features import Bag
 from stream.store.reader import Store
 from tests.faults.consumer import CachedName, Consumer, broken
 from tests.faults.feeder import Feeder

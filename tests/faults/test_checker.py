@@ -3,7 +3,7 @@
 import orjson
 import pytest
 
-from namedis.evidence.bags import total
+from namedis.evidence.features import total
 from stream.store import encoding
 from tests.faults import checker
 from tests.faults.consumer import Consumer

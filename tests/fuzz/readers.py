@@ -14,7 +14,7 @@ import atheris
 
 with atheris.instrument_imports(include=["namedis", "stream"]):
     from namedis import Rejected
-    from namedis.evidence.extract import extract
+    from namedis.evidence.analysis import extract
     from stream.readers.entries import Problem
     from stream.readers.formats import read_file
     from stream.readers.messages import Interpreter

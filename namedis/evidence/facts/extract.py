@@ -34,7 +34,7 @@ from namedis.names.people import NamedPerson, associates
 from namedis.names.spelling import folded
 from namedis.pages.layout import Layout
 from namedis.pages.page import Page
-from namedis.text.surrogates import well_formed
+from namedis.text.folding import well_formed
 
 _KEPT = {NAME: 2, IDENTIFIER: 4}
 _KEPT_OF_OTHERS = 3

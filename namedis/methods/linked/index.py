@@ -6,8 +6,7 @@ from operator import mul
 
 import numpy as np
 
-from namedis.evidence.bags import weightiest_first
-from namedis.evidence.features import MAX_CUES, Features
+from namedis.evidence.features import MAX_CUES, Features, weightiest_first
 from namedis.methods.interface import COPY, Comparison, Context, Decision, Link, Numbered, Speller
 from namedis.methods.linked.membership import Membership
 from namedis.methods.linked.online import NEAREST, Group, Placement

@@ -6,8 +6,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.evidence.bags import weightiest_first
-from namedis.evidence.features import Features
+from namedis.evidence.features import Features, weightiest_first
 from namedis.methods.interface import LINKED, WEAK, Comparison, Context, Decision, Link, Speller
 from namedis.methods.spc.index import Rule
 from namedis.methods.spc.members import closest

@@ -5,7 +5,7 @@ from math import log
 
 import numpy as np
 
-from namedis.evidence.bags import Bag
+from namedis.evidence.features import Bag
 from namedis.methods.spc.postings import Integers, Terms
 from namedis.methods.spc.similarity import Floats, Similarity
 

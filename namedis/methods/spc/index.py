@@ -4,8 +4,7 @@ from bisect import bisect_left, insort
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from namedis.evidence.bags import Bag, total, weightiest_first
-from namedis.evidence.features import Features
+from namedis.evidence.features import Bag, Features, total, weightiest_first
 from namedis.methods.interface import LINKED, WEAK, Comparison, Context, Decision, Link, Speller
 from namedis.methods.spc.members import closest
 from namedis.methods.spc.postings import Integers

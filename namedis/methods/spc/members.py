@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from namedis.evidence.bags import Bag
-from namedis.evidence.features import Features
+from namedis.evidence.features import Bag, Features
 from namedis.methods.spc.similarity import Floats
 
 _CANDIDATES = 64

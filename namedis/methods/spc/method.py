@@ -9,8 +9,7 @@ from collections.abc import Collection, Mapping
 from functools import partial
 
 from namedis.calibration import Calibrations
-from namedis.evidence.bags import Bag
-from namedis.evidence.features import Features
+from namedis.evidence.features import Bag, Features
 from namedis.methods.interface import LINKED, Context, Decision, Numbered
 from namedis.methods.spc.bayes import Bayes
 from namedis.methods.spc.cosine import Cosine

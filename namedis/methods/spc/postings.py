@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.evidence.bags import Bag
+from namedis.evidence.features import Bag
 
 Integers = NDArray[np.int64]
 Terms = NDArray[np.uint32]

@@ -10,7 +10,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.evidence.bags import Bag, total
+from namedis.evidence.features import Bag, total
 from namedis.methods.spc.postings import Integers, Postings, Terms
 
 Floats = NDArray[np.float64]

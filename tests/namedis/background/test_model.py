@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 from namedis.background.model import Model
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from tests.namedis.methods.linked.crowd import crowd
 
 

@@ -2,7 +2,7 @@ import numpy as np
 
 from namedis import Document
 from namedis.background.terms import TermCounts
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.text.tokens import term_hash
 
 

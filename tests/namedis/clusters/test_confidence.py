@@ -7,7 +7,7 @@ from namedis.clusters.confidence import confidence
 from namedis.clusters.inputs import Delete, Judgement
 from namedis.clusters.records import Stored
 from namedis.clusters.state import NameState
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.in_memory import InMemoryClusterer
 from namedis.methods.interface import COPY, WEAK, Link
 from namedis.registry import METHODS, make_method

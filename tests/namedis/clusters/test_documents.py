@@ -7,7 +7,7 @@ from namedis.clusters.caches import LiveName
 from namedis.clusters.inputs import Forget
 from namedis.clusters.state import NameState
 from namedis.clusters.step import step
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.in_memory import InMemoryClusterer
 from namedis.registry import make_method
 from tests.namedis.clusters.world import NAME, page

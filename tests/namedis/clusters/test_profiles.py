@@ -7,7 +7,7 @@ from namedis.clusters.caches import LiveName
 from namedis.clusters.inputs import Delete, Judgement
 from namedis.clusters.state import NameState
 from namedis.documents import Document
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.in_memory import InMemoryClusterer
 from namedis.profiles.votes import Votes
 from namedis.registry import make_method

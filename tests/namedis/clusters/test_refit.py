@@ -11,7 +11,7 @@ from namedis.clusters.inputs import Delete
 from namedis.clusters.refit import propose
 from namedis.clusters.state import NameState
 from namedis.clusters.step import step
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.in_memory import InMemoryClusterer
 from namedis.methods.interface import Decision
 from namedis.registry import make_method

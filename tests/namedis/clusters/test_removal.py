@@ -6,7 +6,7 @@ from namedis import Document, Fact, Rejected
 from namedis.clusters.inputs import Allow, Delete, Forget, ForgetPerson
 from namedis.clusters.refit import propose
 from namedis.clusters.step import step
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.in_memory import InMemoryClusterer
 from namedis.registry import make_method
 from namedis.results import clusters

@@ -5,7 +5,7 @@ from namedis.clusters.inputs import Judgement
 from namedis.clusters.records import Stored
 from namedis.clusters.review import review_queue
 from namedis.clusters.state import NameState
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.methods.interface import WEAK, Decision, Link
 from namedis.settings import Settings
 from tests.namedis.clusters.world import NAME, page

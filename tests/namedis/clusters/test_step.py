@@ -26,7 +26,7 @@ from namedis.clusters.refit import propose
 from namedis.clusters.state import NameState
 from namedis.clusters.step import step
 from namedis.clusters.watching import watch_matches
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.registry import METHODS, make_method
 from tests.namedis.clusters.world import NAME, VOCABULARY, Consumer, page
 

@@ -9,7 +9,7 @@ from namedis import Disambiguator, Rejected
 from namedis.background.model import Model
 from namedis.clusters.correcting import preview
 from namedis.clusters.inputs import Judgement
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.in_memory import InMemoryClusterer
 from namedis.registry import make_method
 from tests.namedis.clusters.world import NAME, VOCABULARY, page, partition

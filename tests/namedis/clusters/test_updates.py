@@ -6,7 +6,7 @@ from namedis.clusters.inputs import Delete, Forget, Judgement, Republish
 from namedis.clusters.publishing import snapshot
 from namedis.clusters.refit import propose
 from namedis.clusters.step import step
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.in_memory import InMemoryClusterer
 from namedis.registry import make_method
 from tests.namedis.clusters.world import NAME, VOCABULARY, Consumer, page, partition, wire

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from xxhash import xxh3_64_intdigest
 
 from namedis import Document, Rejected
-from namedis.evidence.analysis import Analysis
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import Analysis, extract
 from namedis.evidence.features import Features
 from namedis.in_memory import InMemoryClusterer
 from namedis.pages.reading import MAX_CHARACTERS

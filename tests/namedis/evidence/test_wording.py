@@ -1,7 +1,7 @@
 import pytest
 
 from namedis import Document
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.text.tokens import term_hash, tokenise
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from namedis import Document
 from namedis.background.model import Model
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.in_memory import InMemoryClusterer
 from namedis.methods.interface import LINKED, WEAK, Context
 from namedis.methods.plsa import Plsa, PlsaSettings

@@ -5,7 +5,7 @@ from hypothesis import example, given, seed
 from hypothesis import strategies as st
 
 from namedis import Document, Rejected
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.pages.page import BLOCK
 from namedis.pages.reading import read_page
 from tests.namedis.pages.files import docx, pdf

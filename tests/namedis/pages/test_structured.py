@@ -4,7 +4,7 @@ import pytest
 
 from namedis import Document
 from namedis.claims import unpack_claims
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.pages.page import BLOCK, Hyperlink
 from namedis.pages.reading import read_page
 

@@ -1,7 +1,7 @@
 import pytest
 
 from namedis import Document, normalise_name
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.perplexity.census import Census
 from namedis.perplexity.classes import classify
 from tests.namedis.topics.planted import WORDS

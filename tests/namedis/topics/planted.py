@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from namedis import Document
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 
 NAME = "maria novak"
 _SYLLABLES = [c + v for c in "bdgkmprtvz" for v in "aeiou"]

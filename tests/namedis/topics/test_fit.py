@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from namedis import Document
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.topics.fit import TopicSettings, fit_topics
 from namedis.topics.model import Topics
 from tests.namedis.topics.planted import NAME, document, pages, vocabulary

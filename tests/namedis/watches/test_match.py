@@ -3,7 +3,7 @@ import pytest
 from namedis.clusters.inputs import Delete
 from namedis.clusters.screening import match
 from namedis.documents import Document
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.in_memory import InMemoryClusterer
 from namedis.registry import make_method
 from namedis.watches.descriptions import Description

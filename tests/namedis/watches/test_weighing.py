@@ -10,7 +10,7 @@ from namedis.clusters.caches import LiveName
 from namedis.clusters.records import Stored
 from namedis.clusters.state import NameState
 from namedis.commands import checked_watch
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.watches.descriptions import Description, described_claims
 from namedis.watches.dossier import Dossier, trace
 

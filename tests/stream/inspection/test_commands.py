@@ -5,7 +5,7 @@ import re
 import orjson
 import pytest
 
-from namedis.evidence.bags import total
+from namedis.evidence.features import total
 from stream.cli.main import main
 from stream.migrations.indexes import reindex
 from stream.store.encoding import pack_bag, unpack_bag, unpack_members

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from namedis.clusters.inputs import Delete, Judgement
 from namedis.errors import Rejected
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.in_memory import InMemoryClusterer
 from namedis.registry import make_method
 from stream.inspection.moves import plan_merge, plan_move

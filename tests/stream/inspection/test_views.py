@@ -10,8 +10,8 @@ import pytest
 
 from namedis.clusters.decisions import pack_decision
 from namedis.clusters.explain import explain
-from namedis.evidence.bags import total
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
+from namedis.evidence.features import total
 from namedis.in_memory import InMemoryClusterer
 from namedis.methods.interface import Decision, Link
 from namedis.registry import METHODS, make_method

@@ -6,7 +6,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from namedis import Rejected
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from stream.messages.incoming import parse
 from stream.messages.schemas import SCHEMAS, schema
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import orjson
 import pytest
 
-from namedis.evidence.bags import Bag
+from namedis.evidence.features import Bag
 from namedis.names.normal import name_hash
 from stream.store import encoding
 from stream.store.deployment import write_deployment

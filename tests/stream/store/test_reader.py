@@ -8,7 +8,7 @@ import pytest
 
 from namedis import Rejected
 from namedis.clusters.inputs import Delete, Forget, Judgement
-from namedis.evidence.bags import total
+from namedis.evidence.features import total
 from stream.store import changes, loading
 from stream.store.directory import Holder, Listing
 from tests.namedis.clusters.world import NAME, VOCABULARY, page

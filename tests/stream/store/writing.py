@@ -5,7 +5,7 @@ from dataclasses import replace
 from namedis import Document
 from namedis.background.model import Model
 from namedis.clusters.step import step
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.settings import Settings
 from stream.store.batch import Batch
 from stream.store.changes import Summary

@@ -6,7 +6,7 @@ from typing import Any
 
 from more_itertools import chunked
 
-from namedis.evidence.bags import Bag, total
+from namedis.evidence.features import Bag, total
 from namedis.names.normal import name_hash
 from namedis.persons.index import fact_entries, name_entries, tie_entries
 from stream.store import encoding

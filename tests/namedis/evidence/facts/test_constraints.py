@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from namedis.documents import Document
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.evidence.facts.constraints import claims, contradiction, identifiers, shared_identifier
 
 ORCID, OTHER_ORCID = "0000-0002-9999-0002", "0000-0002-1111-2222"

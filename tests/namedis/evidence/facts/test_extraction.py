@@ -4,7 +4,7 @@ import pytest
 
 from namedis.claims import unpack_claims
 from namedis.documents import Document
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.evidence.facts.constraints import identifiers
 from namedis.evidence.facts.lexicon import lexicon
 from namedis.profiles.votes import page_facts

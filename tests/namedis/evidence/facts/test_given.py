@@ -4,7 +4,7 @@ import pytest
 
 from namedis import Disambiguator, Document
 from namedis.claims import unpack_claims
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from stream.messages.incoming import parse
 from stream.messages.mapping import FieldMapping
 from stream.messages.outgoing import encode

@@ -1,7 +1,7 @@
 import random
 
 from namedis.background.model import Model
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.methods.interface import Context
 from namedis.methods.linked import Linked, postings
 from tests.namedis.methods.linked.crowd import crowd

@@ -8,7 +8,7 @@ import pytest
 
 from namedis import Document
 from namedis.background.model import Model
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.methods.interface import COPY, Context
 from namedis.methods.linked import Linked
 from namedis.methods.linked.occupations import Occupations, occupation_words

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from namedis.evidence.bags import Bag
+from namedis.evidence.features import Bag
 from stream.store.model import ModelStore
 from stream.store.reader import Store
 

@@ -7,7 +7,7 @@ import pytest
 
 from namedis import Document
 from namedis.clusters.inputs import Forget
-from namedis.evidence.extract import extract
+from namedis.evidence.analysis import extract
 from namedis.settings import Settings
 from stream.client import Follower
 from stream.errors import Failure
