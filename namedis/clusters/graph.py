@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
 from xxhash import xxh32_intdigest
 
@@ -177,27 +176,32 @@ def components(
     return dict(zip(arrivals[wanted].tolist(), labels[wanted].tolist(), strict=True))
 
 
-def _basins(links: LinkTable, size: int, seeds: list[int]) -> tuple[NDArray[np.int32], _Pairs]:
-    """Each row's basin, and the pairs of basins that a link joins, the strongest first."""
+def _basins(links: LinkTable, size: int, seeds: list[int]) -> tuple[NDArray[np.intp], _Pairs]:
+    """Each row's basin, and the pairs of basins that a link joins, the strongest first.
+
+    As in Borůvka's algorithm, each group follows its strongest link, but one with a seed stays.
+    SciPy's spanning tree would cost every worker over 30 MB.
+    """
     sources, targets, costs = links.edges()
-    # Ties to an extra row, cheaper than any link, keep the seeds in separate trees of the forest.
-    ends = np.append(sources, np.full(len(seeds), size)), np.append(targets, np.array(seeds, int))
-    graph = scipy.sparse.csr_array(
-        (np.append(costs, np.ones(len(seeds))), ends), shape=(size + 1, size + 1)
-    )
+    ends = np.array([sources, targets], np.intp)
     if seeds:
-        graph = scipy.sparse.csr_array(
-            scipy.sparse.csgraph.minimum_spanning_tree(graph, overwrite=True)
-        )
-        graph.data[graph.indptr[size] :] = 0
-        graph.eliminate_zeros()
-    basins: NDArray[np.int32] = scipy.sparse.csgraph.connected_components(graph, directed=False)[1][
-        :size
-    ]
-    crossing = np.flatnonzero(basins[sources] != basins[targets])
-    crossing = crossing[costs[crossing].argsort()]
-    pairs = zip(basins[sources[crossing]].tolist(), basins[targets[crossing]].tolist(), strict=True)
-    return basins, list(dict.fromkeys(pairs))
+        ends = ends.take(costs.argsort(), axis=1)
+    basins = rows = np.arange(size)
+    while True:
+        ends = ends.compress(ends[0] != ends[1], axis=1)
+        strongest = np.full(size, count := ends.shape[1])
+        for end in ends:
+            np.minimum.at(strongest, end, np.arange(count))
+        strongest[seeds] = count
+        if not len(moving := np.flatnonzero(strongest < count)):
+            return basins, list(dict.fromkeys(zip(*ends.tolist(), strict=True)))
+        into = rows.copy()
+        into[moving] = ends[:, strongest[moving]].sum(axis=0) - moving
+        # Two groups that follow one link meet in the lower.
+        into = np.where(into[into] == rows, np.minimum(into, rows), into)
+        while ((further := into[into]) != into).any():
+            into = further
+        basins, ends = into[basins], into.take(ends)
 
 
 def _joined(size: int, pairs: _Pairs, apart: _Pairs) -> NDArray[np.intp]:
