@@ -15,7 +15,7 @@ from confluent_kafka import Consumer, Producer, TopicPartition
 
 from namedis import Document, normalise_name
 from namedis.clusters.inputs import Watch
-from stream.messages.outgoing import encode
+from stream.messages.fields import encode
 from stream.servers.kafka import MAX_REQUEST_BYTES
 from stream.servers.topics import end_offsets
 from tests.servers import provide_servers

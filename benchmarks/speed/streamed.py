@@ -17,7 +17,7 @@ from benchmarks.speed.rows import Material, Row
 from benchmarks.speed.service import Service, running
 from benchmarks.speed.streams import invented_name, zipf_sizes
 from namedis import Document, normalise_name
-from stream.messages.outgoing import encode
+from stream.messages.fields import encode
 from tests.stream.deployment import wait_until
 
 _ROUNDS = 5

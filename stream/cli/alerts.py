@@ -10,9 +10,9 @@ from datetime import UTC, datetime
 
 from namedis.text.folding import well_formed
 from namedis.watches.alerts import MATCH, STATUSES, Alert, timestamp
-from stream.cli.ages import age_seconds
+from stream.cli.options.servers import add_server_options, server_settings
+from stream.cli.options.values import age_seconds
 from stream.cli.result_formats import print_alerts
-from stream.cli.server_options import add_server_options, server_settings
 from stream.client.alert_feed import AlertFeed
 from stream.errors import Failure
 from stream.servers.redis import redis_failures

@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from stream.cli.listing import counted
-from stream.cli.progress import track
-from stream.cli.server_options import add_server_options, server_settings
+from stream.cli.options.servers import add_server_options, server_settings
+from stream.cli.reporting import track
 from stream.errors import WrongUsage
 from stream.recovery.archive import write_archive, write_records
 from stream.recovery.backup import Backup

@@ -5,8 +5,8 @@ from contextlib import closing
 from dataclasses import asdict
 
 from stream.cli.listing import counted, json_line
-from stream.cli.progress import track
-from stream.cli.server_options import add_server_options, server_settings
+from stream.cli.options.servers import add_server_options, server_settings
+from stream.cli.reporting import track
 from stream.recovery.audit import AuditReport, audit
 from stream.servers.kafka import connect_admin, kafka_failures
 from stream.servers.redis import redis_failures

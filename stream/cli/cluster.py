@@ -8,13 +8,12 @@ from pathlib import Path
 
 from namedis.errors import Rejected
 from namedis.in_memory import InMemoryClusterer
-from stream.cli.input_options import add_inputs, positive, read_options
 from stream.cli.listing import counted
-from stream.cli.method_options import add_method_options, chosen_method
-from stream.cli.problems import Problems
-from stream.cli.progress import track
+from stream.cli.options.inputs import add_inputs, add_list_mapping, listed_watches, read_options
+from stream.cli.options.methods import add_method_options, chosen_method
+from stream.cli.options.values import positive
+from stream.cli.reporting import Problems, track
 from stream.cli.result_formats import add_format_option, print_alerts, print_results
-from stream.cli.watch_lists import add_list_mapping, listed_watches
 from stream.errors import Failure, WrongUsage
 from stream.processes import cores
 from stream.readers.entries import Problem

@@ -3,9 +3,9 @@
 import argparse
 import sys
 
-from stream.cli.ages import age_seconds, age_text
-from stream.cli.method_options import chosen_settings
-from stream.cli.server_options import add_server_options, server_settings
+from stream.cli.options.methods import chosen_settings
+from stream.cli.options.servers import add_server_options, server_settings
+from stream.cli.options.values import age_seconds, age_text
 from stream.deployment.configuring import reconfigure
 from stream.servers.redis import redis_failures
 from stream.store.reader import Store

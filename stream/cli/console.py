@@ -7,7 +7,7 @@ import signal
 import socket
 import sys
 
-from stream.cli.server_options import add_server_options, server_settings
+from stream.cli.options.servers import add_server_options, server_settings
 from stream.errors import Failure, WrongUsage
 
 _TOKEN = re.compile(r"[!-~]{16,}")

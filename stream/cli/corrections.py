@@ -4,14 +4,20 @@ import argparse
 import os
 import sys
 
+from namedis.commands import checked_across
 from namedis.errors import Rejected
 from namedis.names.normal import checked_name
+from namedis.persons.reading import check_across
 from namedis.text.folding import well_formed
-from stream.cli.server_options import add_server_options, server_settings
+from stream.cli.options.servers import add_server_options, server_settings
+from stream.cli.watch_changes import tell_of_reversal
+from stream.client.producer import person_fields
 from stream.errors import WrongUsage
 from stream.messages.decoding import Record
 from stream.messages.sending import send_commands
+from stream.servers.redis import redis_failures
 from stream.settings import ServerSettings
+from stream.store.reader import Store
 from stream.terminal import printable
 
 _FIELDS = ("name", "id", "url", "ids", "by", "watch", "cluster", "refuse")
@@ -54,7 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
         is_nameless = arguments.command == "delete" and not arguments.name.strip()
         names, commands = [] if is_nameless else [checked_name(arguments.name)], [command]
         if (cluster := vars(arguments).get("cluster")) is not None:
-            person = _person(servers, names[0], cluster)
+            person = person_fields(servers, names[0], cluster)
             commands = [command | {"cluster": None} | fields for fields in person]
             names = [str(each["name"]) for each in commands]
         elif (other := vars(arguments).get("other_name")) is not None:
@@ -64,8 +70,6 @@ def run(arguments: argparse.Namespace) -> int:
     except Rejected as error:
         raise WrongUsage(error.detail) from None
     if watch := vars(arguments).get("watch"):
-        from stream.cli.overruling import tell_of_reversal
-
         tell_of_reversal(servers, names[0], well_formed(watch), arguments.ids[0], arguments.command)
     send_commands(servers, commands)
     doubt = " If it cannot, `namedis rejected` says why." if command["ids"] else ""
@@ -74,20 +78,8 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _person(servers: ServerSettings, name: str, cluster: str) -> list[Record]:
-    # Imported here, as the other corrections need no Redis and start sooner without it.
-    from stream.client.people import person_fields
-
-    return person_fields(servers, name, cluster)
-
-
 def _check_across(servers: ServerSettings, op: str, names: list[str], ids: list[str]) -> None:
     """No one worker sees both names, so a contradiction is refused here."""
-    from namedis.commands import checked_across
-    from namedis.persons.reading import check_across
-    from stream.servers.redis import redis_failures
-    from stream.store.reader import Store
-
     judgement = checked_across(op, {"names": names, "ids": ids})
     # A document that is not stored yet may be on its way.
     with redis_failures(servers):

@@ -8,7 +8,7 @@ from contextlib import closing
 
 from namedis.text.folding import well_formed
 from namedis.watches.alerts import STATUSES, Alert
-from stream.cli.server_options import add_server_options, server_settings
+from stream.cli.options.servers import add_server_options, server_settings
 from stream.errors import Failure
 from stream.messages.sending import send_commands
 from stream.servers.redis import redis_failures

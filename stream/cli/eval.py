@@ -8,11 +8,10 @@ from typing import Any
 from namedis.evaluation.measures import Scores
 from namedis.evaluation.reliability import Reliability
 from namedis.evaluation.scoring import Report, score_corpus
-from stream.cli.input_options import add_corpus_options, read_options
 from stream.cli.listing import columns, counted, json_line
-from stream.cli.method_options import add_method_options, chosen_method
-from stream.cli.problems import Problems
-from stream.cli.progress import track
+from stream.cli.options.inputs import add_corpus_options, read_options
+from stream.cli.options.methods import add_method_options, chosen_method
+from stream.cli.reporting import Problems, track
 from stream.readers.labelled import read_corpus
 
 _COUNTS = {

@@ -6,8 +6,8 @@ from namedis.clusters.caches import LiveName
 from namedis.clusters.publishing import snapshot
 from namedis.clusters.state import NameState
 from stream.cli.listing import json_line
+from stream.cli.options.servers import add_server_options, server_settings
 from stream.cli.result_formats import add_format_option, print_results
-from stream.cli.server_options import add_server_options, server_settings
 from stream.errors import Failure
 from stream.inspection.catalog import normal_name
 from stream.servers.redis import redis_failures

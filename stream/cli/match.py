@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Iterator
 
 from namedis.watches.alerts import MATCH
-from stream.cli.fact_options import add_fact_options
 from stream.cli.listing import counted
-from stream.cli.server_options import server_settings
+from stream.cli.options.inputs import add_fact_options
+from stream.cli.options.servers import server_settings
 from stream.cli.view_output import (
     add_view_options,
     evidence_facts,

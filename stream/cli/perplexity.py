@@ -11,6 +11,7 @@ from namedis.perplexity.classes import LABELS
 from namedis.perplexity.estimate import RULES
 from namedis.perplexity.tokens import name_tokens
 from stream.cli.listing import counted, json_line
+from stream.cli.options.servers import add_server_options, server_settings
 from stream.cli.perplexity_output import (
     census_facts,
     census_lines,
@@ -18,8 +19,7 @@ from stream.cli.perplexity_output import (
     name_facts,
     name_lines,
 )
-from stream.cli.problems import Problems
-from stream.cli.server_options import add_server_options, server_settings
+from stream.cli.reporting import Problems
 from stream.errors import Failure, WrongUsage
 from stream.inspection.catalog import normal_name
 from stream.readers.entries import Problem

@@ -8,10 +8,10 @@ from functools import cache
 from namedis.clusters.inputs import Decide, Unwatch, Watch
 from namedis.documents import Document
 from namedis.errors import Rejected
-from stream.cli.input_options import add_inputs, positive, read_options
-from stream.cli.problems import Problems
-from stream.cli.progress import track
-from stream.cli.server_options import add_server_options, server_settings
+from stream.cli.options.inputs import add_inputs, read_options
+from stream.cli.options.servers import add_server_options, server_settings
+from stream.cli.options.values import positive
+from stream.cli.reporting import Problems, track
 from stream.errors import Failure
 from stream.messages.sending import TIMEOUT_SECONDS, encode_command, open_sender
 from stream.readers.entries import Problem

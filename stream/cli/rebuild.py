@@ -2,12 +2,16 @@
 
 import argparse
 
-from stream.cli.deployment_options import add_deployment_options, requested_settings
-from stream.cli.input_options import add_mapping_option
 from stream.cli.listing import counted
-from stream.cli.progress import track
-from stream.cli.recovery_options import add_recovery_options, refuse_loss
-from stream.cli.server_options import server_settings
+from stream.cli.options.inputs import add_mapping_option
+from stream.cli.options.servers import server_settings
+from stream.cli.options.service import (
+    add_deployment_options,
+    add_recovery_options,
+    refuse_loss,
+    requested_settings,
+)
+from stream.cli.reporting import track
 from stream.recovery import repartition
 from stream.recovery.epoch_change import open_epoch_change
 from stream.recovery.rebuild.command import losses, rebuild, wanted_deployment

@@ -7,8 +7,8 @@ import os
 import signal
 from contextlib import closing
 
-from stream.cli.monitoring_options import add_monitoring_options, start_monitoring
-from stream.cli.server_options import add_server_options, server_settings
+from stream.cli.options.servers import add_server_options, server_settings
+from stream.cli.options.service import add_monitoring_options, start_monitoring
 from stream.monitoring.health import Health
 from stream.refit.cycle import Cycles
 from stream.refit.names import Stopping

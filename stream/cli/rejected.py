@@ -10,13 +10,11 @@ from datetime import UTC, datetime
 
 import xxhash
 
-from stream.cli.ages import age_seconds
-from stream.cli.input_options import positive
 from stream.cli.listing import columns, counted, json_line
-from stream.cli.problems import Problems
-from stream.cli.server_options import add_server_options, server_settings
-from stream.messages.rejected_topic import read_originals, read_rejections
-from stream.messages.rejections import REASONS, Rejection
+from stream.cli.options.servers import add_server_options, server_settings
+from stream.cli.options.values import age_seconds, positive
+from stream.cli.reporting import Problems
+from stream.messages.rejections import REASONS, Rejection, read_originals, read_rejections
 from stream.messages.sending import open_sender
 from stream.readers.entries import Problem
 from stream.servers.kafka import kafka_failures

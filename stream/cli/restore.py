@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path
 
 from stream.cli.listing import counted
-from stream.cli.progress import track
-from stream.cli.recovery_options import add_recovery_options, refuse_loss
-from stream.cli.server_options import server_settings
+from stream.cli.options.servers import server_settings
+from stream.cli.options.service import add_recovery_options, refuse_loss
+from stream.cli.reporting import track
 from stream.errors import WrongUsage
 from stream.recovery.archive import read_archive
 from stream.recovery.epoch_change import open_epoch_change

@@ -8,9 +8,9 @@ from more_itertools import chunked
 
 from namedis.perplexity.classes import LABELS
 from namedis.perplexity.sampling import FREQUENCIES, Counted, Stratum, stratify
-from stream.cli.input_options import positive
 from stream.cli.listing import columns, json_line
-from stream.cli.server_options import add_server_options, server_settings
+from stream.cli.options.servers import add_server_options, server_settings
+from stream.cli.options.values import positive
 from stream.servers.redis import redis_failures
 from stream.store.directory import Directory
 from stream.store.model import ModelStore

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from namedis.profiles.votes import Fact
 from stream.cli.listing import counted
-from stream.cli.server_options import server_settings
+from stream.cli.options.servers import server_settings
+from stream.cli.options.values import whole_number
 from stream.cli.view_output import (
     add_view_options,
     ago,
@@ -15,7 +16,6 @@ from stream.cli.view_output import (
     print_view,
     table,
     watch_list,
-    whole_number,
 )
 from stream.inspection import views
 from stream.inspection.catalog import Catalog

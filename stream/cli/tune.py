@@ -19,11 +19,10 @@ from namedis.private_file import private_file
 from namedis.registry import make_method
 from namedis.settings import Settings
 from stream.cli.eval import confidence_line
-from stream.cli.input_options import add_corpus_options, read_options
 from stream.cli.listing import columns
-from stream.cli.method_options import add_settings_option, chosen_settings
-from stream.cli.problems import Problems
-from stream.cli.progress import track
+from stream.cli.options.inputs import add_corpus_options, read_options
+from stream.cli.options.methods import add_settings_option, chosen_settings
+from stream.cli.reporting import Problems, track
 from stream.errors import Failure, WrongUsage
 from stream.readers.labelled import read_corpus
 

@@ -4,8 +4,8 @@ import argparse
 import sys
 
 from namedis.text.folding import well_formed
-from stream.cli.server_options import add_server_options, server_settings
-from stream.cli.watch_waiting import add_timeout_option, wait_for_workers
+from stream.cli.options.servers import add_server_options, server_settings
+from stream.cli.watch_changes import add_timeout_option, wait_for_workers
 from stream.errors import Failure
 from stream.inspection.catalog import Catalog
 from stream.messages.sending import send_commands

@@ -4,8 +4,8 @@ import argparse
 from contextlib import closing
 
 from stream.cli.listing import counted
-from stream.cli.server_options import add_server_options, server_settings
-from stream.deployment.stopped import require_stopped
+from stream.cli.options.servers import add_server_options, server_settings
+from stream.deployment.workers import require_stopped
 from stream.migrations.upgrade import upgrade
 from stream.servers.kafka import connect_admin, kafka_failures
 from stream.servers.redis import redis_failures

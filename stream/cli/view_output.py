@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from namedis.clusters.explain import Join
 from stream.cli.listing import columns, counted, json_line
-from stream.cli.server_options import add_server_options
+from stream.cli.options.servers import add_server_options
 from stream.inspection.matches import Candidate
 from stream.inspection.views import PersonCard
 from stream.terminal import printable
@@ -20,12 +20,6 @@ Shown = TypeVar("Shown")
 def add_view_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
     add_server_options(parser)
-
-
-def whole_number(text: str) -> int:
-    if not text.isdecimal() or len(text) > 9:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number under a billion")
-    return int(text)
 
 
 def print_view(view: Shown, lines: Callable[[Shown], Iterable[str]], as_json: bool) -> None:

@@ -6,16 +6,19 @@ import sys
 from namedis.clusters.inputs import Watch
 from namedis.commands import checked_watch, watch_fields
 from namedis.errors import Rejected
-from stream.cli.fact_options import add_fact_options
-from stream.cli.input_options import add_encoding_option
 from stream.cli.listing import counted
-from stream.cli.overruling import tell_of_edits
-from stream.cli.problems import Problems
-from stream.cli.server_options import add_server_options, server_settings
-from stream.cli.watch_lists import LIST_FORMATS, add_list_mapping, listed_watches
-from stream.cli.watch_waiting import add_timeout_option, wait_for_workers
+from stream.cli.options.inputs import (
+    LIST_FORMATS,
+    add_encoding_option,
+    add_fact_options,
+    add_list_mapping,
+    listed_watches,
+)
+from stream.cli.options.servers import add_server_options, server_settings
+from stream.cli.reporting import Problems
+from stream.cli.watch_changes import add_timeout_option, tell_of_edits, wait_for_workers
 from stream.errors import WrongUsage
-from stream.messages.outgoing import encode
+from stream.messages.fields import encode
 from stream.messages.sending import open_sender
 
 _DETAILS = ("names", "description", "born", "identifiers", "facts")

@@ -8,7 +8,8 @@ from namedis.clusters.inputs import WatchJudgement
 from namedis.text.folding import well_formed
 from namedis.watches.alerts import MATCH
 from stream.cli.listing import columns
-from stream.cli.server_options import server_settings
+from stream.cli.options.servers import server_settings
+from stream.cli.options.values import whole_number
 from stream.cli.view_output import (
     add_view_options,
     ago,
@@ -17,7 +18,6 @@ from stream.cli.view_output import (
     percent,
     print_view,
     sized_label,
-    whole_number,
 )
 from stream.inspection.catalog import Catalog
 from stream.inspection.watches import Watched, watched, watches

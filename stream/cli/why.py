@@ -9,7 +9,7 @@ from namedis.errors import Rejected
 from namedis.methods.interface import LINKED, Comparison
 from namedis.persons.reading import explain_across
 from namedis.text.folding import well_formed
-from stream.cli.server_options import server_settings
+from stream.cli.options.servers import server_settings
 from stream.cli.view_output import (
     add_view_options,
     ago,

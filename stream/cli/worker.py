@@ -11,10 +11,15 @@ from contextlib import suppress
 
 from aiokafka.errors import KafkaError
 
-from stream.cli.deployment_options import add_deployment_options, requested_settings
-from stream.cli.input_options import add_mapping_option, positive
-from stream.cli.monitoring_options import add_monitoring_options, start_monitoring
-from stream.cli.server_options import add_server_options, server_settings
+from stream.cli.options.inputs import add_mapping_option
+from stream.cli.options.servers import add_server_options, server_settings
+from stream.cli.options.service import (
+    add_deployment_options,
+    add_monitoring_options,
+    requested_settings,
+    start_monitoring,
+)
+from stream.cli.options.values import positive
 from stream.deployment.joining import join
 from stream.errors import Failure
 from stream.monitoring.health import Health

@@ -12,8 +12,7 @@ from namedis.clusters.caches import LiveName
 from namedis.clusters.publishing import snapshot
 from namedis.clusters.state import NameState
 from stream.client.alert_feed import AlertChange, AlertFeed
-from stream.client.sequence import Change, Message, Sequence, missed_place
-from stream.client.watching import WatchFilter
+from stream.client.sequence import Change, Message, Sequence, WatchFilter, missed_place
 from stream.servers.clients import KafkaRecord
 from stream.servers.kafka import kafka_failures
 from stream.servers.reading import Tail, ranges_of

@@ -1,20 +1,23 @@
 """Send documents and corrections to a deployment."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any, Self
 
+from namedis.clusters.state import NameState
 from namedis.documents import Document
 from namedis.engine import Names
 from namedis.errors import Rejected
 from namedis.names.normal import checked_name
-from stream.client.people import person_fields
+from namedis.persons.index import person_searches
 from stream.errors import Failure
 from stream.messages.decoding import Record
-from stream.messages.outgoing import encode
+from stream.messages.fields import encode
 from stream.messages.sending import encode_command, open_sender
 from stream.servers.kafka import kafka_failures
+from stream.servers.redis import redis_failures
 from stream.settings import ServerSettings
+from stream.store.reader import Store
 
 
 class Producer:
@@ -154,3 +157,35 @@ class Producer:
 
 def _refuse(_: str, rejection: Rejected) -> None:
     raise rejection
+
+
+def person_fields(servers: ServerSettings, name: str, cluster: str) -> list[Record]:
+    """The `name`, `cluster` and `ids` of a `forget` for each cluster of the person.
+
+    A cluster id that has merged stands for what it became.
+    """
+    store = Store.open(servers)
+
+    def read(name: str) -> NameState:
+        light = store.load_light(name)
+        return NameState(name, light.stored, None, light.ids)
+
+    with closing(store.client), redis_failures(servers):
+        state, current = read(name), store.became(name, cluster.strip())
+        if current not in state.members:
+            raise Rejected("unknown_cluster", f"The name {name!r} has no cluster {cluster!r}.")
+        person = state.person_of(current)
+        others = sorted(store.persons.find(person_searches(person)) - {name})
+        fields: list[Record] = [
+            {
+                "name": each.name,
+                "cluster": id,
+                "ids": [each.ids[n] for n in sorted(each.members[id])],
+            }
+            for each in (state, *map(read, others))
+            for id in each.clusters_of(person)
+        ]
+        # Given a cluster, a worker would go by the person ids, which a correction has outdated.
+        if fields[1:] and (kept := store.resolver().remaining(name, current)):
+            return [{"name": each.name, "ids": list(each.mentions)} for each in kept]
+        return fields

@@ -14,7 +14,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Mapping
 
-from stream.deployment.hops import Hops
+from stream.deployment.workers import Hops
 from stream.servers.barrier_header import Barrier
 from stream.servers.clients import Admin, KafkaRecord
 from stream.servers.topics import Topic, committed_offsets, first_offsets

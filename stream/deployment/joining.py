@@ -10,7 +10,7 @@ from namedis.evidence.features import EXTRACTOR_VERSION
 from namedis.registry import DEFAULT_METHOD
 from namedis.settings import Settings
 from stream.deployment.agreement import lost_updates, require_agreement
-from stream.deployment.stopped import has_members
+from stream.deployment.workers import has_members
 from stream.errors import Failure, WrongUsage
 from stream.migrations.upgrade import current_settings, needs_upgrade, upgrade
 from stream.servers.clients import Admin

@@ -6,8 +6,7 @@ from dataclasses import asdict, dataclass
 from more_itertools import map_reduce
 
 from stream.inspection.views import View
-from stream.messages.rejected_topic import read_rejections
-from stream.messages.rejections import Rejection
+from stream.messages.rejections import Rejection, read_rejections
 from stream.settings import ServerSettings
 
 _READ_OF_A_PARTITION = 2_000

@@ -11,8 +11,8 @@ from namedis.clusters.inputs import CrossJudgement, Decide
 from namedis.errors import Rejected
 from stream.errors import Failure, WrongUsage
 from stream.messages.decoding import Record
+from stream.messages.fields import encode
 from stream.messages.incoming import parse
-from stream.messages.outgoing import encode
 from stream.servers.barrier_header import Barrier
 from stream.servers.clients import Admin, Delivery, Headers, Producer
 from stream.servers.kafka import (

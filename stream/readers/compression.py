@@ -5,11 +5,12 @@ import gzip
 import io
 import lzma
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import IO, Any
 
+from zstandard import ZstdCompressionDict, ZstdDecompressor, ZstdError
+
 from stream.readers.entries import Unreadable
-from stream.readers.zstd import ZSTD_START, ZstdFile
 
 HEAD_BYTES = 64 << 10
 
@@ -23,8 +24,14 @@ _OPENERS: dict[re.Pattern[bytes], Callable[[Any], io.BufferedIOBase]] = {
     re.compile(rb"\x1f\x8b"): gzip.open,
     re.compile(rb"\xfd7zXZ\0"): lzma.open,
     re.compile(rb"BZh[1-9]1AY&SY"): bz2.open,
-    ZSTD_START: lambda packed: io.BufferedReader(ZstdFile(packed)),
+    re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18"): lambda packed: io.BufferedReader(
+        _ZstdFile(packed)
+    ),
 }
+_FRAME, _DICTIONARY = b"\x28\xb5\x2f\xfd", b"\x5d\x2a\x4d\x18"
+_MAX_DICTIONARY_BYTES = 8 << 20
+_STEP_BYTES = 256
+"""Packed bytes that are unpacked at a time. They give at most 8 MiB."""
 
 
 def unpacked(source: IO[bytes]) -> tuple[bytes, IO[bytes]]:
@@ -92,3 +99,45 @@ class _Guard:
 
 def _bomb(amount: str) -> Unreadable:
     return Unreadable(f"It unpacks to {amount}, like a bomb; if it is sound, unpack it first")
+
+
+class _ZstdFile(io.RawIOBase):
+    """Reads the dictionary that a `.warc.zst` file may begin with, and notices a file cut short."""
+
+    def __init__(self, packed: io.RawIOBase) -> None:
+        self._pieces = _unpack(io.BufferedReader(packed))
+        self._piece = io.BytesIO()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        while not (size := self._piece.readinto(buffer)) and (piece := next(self._pieces, b"")):
+            self._piece = io.BytesIO(piece)
+        return size
+
+
+def _unpack(packed: io.BufferedReader) -> Iterator[bytes]:
+    decompressor, data = ZstdDecompressor(dict_data=_dictionary(packed)), b""
+    while data := data or packed.read(_STEP_BYTES):
+        frame = decompressor.decompressobj()
+        while True:
+            if piece := frame.decompress(data):
+                yield piece
+            if frame.eof:
+                break
+            if not (data := packed.read(_STEP_BYTES)):
+                raise EOFError
+        data = frame.unused_data
+
+
+def _dictionary(packed: io.BufferedReader) -> ZstdCompressionDict | None:
+    if not packed.peek().startswith(_DICTIONARY):
+        return None
+    size = int.from_bytes(packed.read(8)[4:], "little")
+    if size > _MAX_DICTIONARY_BYTES:
+        raise ZstdError("the dictionary is too large")
+    content = packed.read(size)
+    if content.startswith(_FRAME):
+        content = ZstdDecompressor().stream_reader(content).read(_MAX_DICTIONARY_BYTES)
+    return ZstdCompressionDict(content)

@@ -1,9 +1,9 @@
-"""What every format is read into."""
+"""How input is to be read, and what every format is read into."""
 
 import lzma
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeVar
 from zipfile import BadZipFile
@@ -13,8 +13,21 @@ from zstandard import ZstdError
 from namedis.errors import Rejected
 from namedis.evaluation.corpus import CorpusError
 from stream.messages.decoding import Record
+from stream.messages.mapping import FieldMapping
 
 Item = TypeVar("Item")
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    """`names` are for documents that carry none."""
+
+    names: tuple[str, ...] = ()
+    mapping: FieldMapping | None = None
+    encoding: str | None = None
+    has_watches: Callable[[], bool] = bool
+    """Asked about a message with no name, which is of use only if something will route it."""
+    discover: bool = False
 
 
 @dataclass(frozen=True, slots=True)

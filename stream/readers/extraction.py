@@ -11,9 +11,8 @@ from namedis.evidence.analysis import Analysis
 from namedis.evidence.features import Features
 from namedis.routing import Nameless
 from stream.processes import map_in_order
-from stream.readers.entries import Entry, Problem, with_totals
+from stream.readers.entries import Entry, Problem, ReadOptions, with_totals
 from stream.readers.messages import Interpreter, Message
-from stream.readers.options import ReadOptions
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,11 +8,10 @@ from typing import IO
 from stream.errors import WrongUsage
 from stream.readers.compression import BYTES_PER_BYTE, FREE_BYTES, unpacked
 from stream.readers.detection import PAGE_FORMATS, describe_foreign, detect_format
-from stream.readers.entries import DAMAGE, Entry, Problem, Unreadable, cause
+from stream.readers.entries import DAMAGE, Entry, Problem, ReadOptions, Unreadable, cause
 from stream.readers.feeds import read_feed, with_feed_items
 from stream.readers.json_records import read_json, read_json_lines
 from stream.readers.lines import Lines
-from stream.readers.options import ReadOptions
 from stream.readers.pages import read_saved_page
 from stream.readers.tables import document_header, read_table
 from stream.readers.unused import with_unused_fields

@@ -12,9 +12,8 @@ from namedis.evaluation.corpus import Corpus, CorpusError, LabelledName
 from namedis.evaluation.weps import is_weps, read_weps
 from namedis.names.normal import checked_name
 from stream.errors import Failure, WrongUsage
-from stream.readers.entries import Problem
+from stream.readers.entries import Problem, ReadOptions
 from stream.readers.messages import Message, read_messages
-from stream.readers.options import ReadOptions
 from stream.readers.sources import check_inputs
 
 _Labelled = dict[str, tuple[Document, set[str]]]

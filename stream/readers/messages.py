@@ -12,12 +12,10 @@ from namedis.evidence.analysis import Analysis
 from namedis.names.normal import checked_name
 from namedis.names.watchlist import Watchlist
 from stream.messages.decoding import Record, decode
-from stream.messages.fields import FIELDS
+from stream.messages.fields import FIELDS, encode
 from stream.messages.incoming import Incoming, interpret
 from stream.messages.mapping import mapping_for
-from stream.messages.outgoing import encode
-from stream.readers.entries import Entry, Problem, with_totals
-from stream.readers.options import ReadOptions
+from stream.readers.entries import Entry, Problem, ReadOptions, with_totals
 from stream.readers.sources import read_entries
 from stream.readers.unused import unread_text
 

@@ -12,9 +12,8 @@ from namedis.evaluation.weps import is_weps, read_weps
 from stream.errors import WrongUsage
 from stream.messages.decoding import Record
 from stream.messages.fields import DOCUMENT_FIELDS
-from stream.readers.entries import Entry, Problem, cause
+from stream.readers.entries import Entry, Problem, ReadOptions, cause
 from stream.readers.formats import Foreign, NoNames, read_file
-from stream.readers.options import ReadOptions
 
 _WATCH = re.compile(rb'"op"\s*:\s*"\s*watch\s*"', re.IGNORECASE)
 _LONGEST_WATCH = 1 << 16

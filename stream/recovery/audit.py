@@ -11,7 +11,7 @@ from stream.settings import ServerSettings
 from stream.store.damage import Finding, confirmed
 from stream.store.losses import Losses
 from stream.store.reader import Store
-from stream.store.recovery.checks import alerts, leftovers, model, watches
+from stream.store.recovery.checks import leftovers, watches
 from stream.store.recovery.checks.names import NameCheck
 
 
@@ -67,14 +67,14 @@ def audit(
 
     def list_watches() -> Iterable[Finding]:
         watch_ids.update(watch.id for watch in store.watches)
-        return alerts.check_leftovers(store, watch_ids)
+        return watches.check_leftovers(store, watch_ids)
 
     check("the alerts", list_watches)
-    for id in alerts.with_an_inbox(store, sorted(watch_ids)):
-        check(f"the alerts of {id}", partial(alerts.check_inbox, store, id))
-        check_sum("the alerts", partial(at_rest, partial(alerts.check_sightings, watch=id)))
-    check("the model", partial(model.check_shares, store))
-    check_sum("the model", partial(model.check_sum, store))
+    for id in watches.with_an_inbox(store, sorted(watch_ids)):
+        check(f"the alerts of {id}", partial(watches.check_inbox, store, id))
+        check_sum("the alerts", partial(at_rest, partial(watches.check_sightings, watch=id)))
+    check("the model", partial(leftovers.check_shares, store))
+    check_sum("the model", partial(leftovers.check_sum, store))
     report.names = len(names)
     # An earlier format has other indexes, which the upgrade builds anew.
     ignored = "index" if needs_upgrade(store.deployment) else None

@@ -14,7 +14,7 @@ from more_itertools import chunked
 from redis import Redis
 
 from namedis.perplexity.census import Census
-from stream.deployment.stopped import require_stopped
+from stream.deployment.workers import require_stopped
 from stream.errors import Failure, WrongUsage
 from stream.messages.work import send_work, unpack_or_reject
 from stream.migrations.alerts import queue_renewals

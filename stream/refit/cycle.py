@@ -13,8 +13,7 @@ from stream.monitoring import metrics
 from stream.monitoring.health import Health
 from stream.refit.names import NameRefitter, Outcome, Stopping
 from stream.refit.persons import settle_persons
-from stream.refit.recount import recount
-from stream.refit.sweep import sweep
+from stream.refit.recount import recount, sweep
 from stream.servers.clients import Producer
 from stream.store.keys import model_key
 from stream.store.leases import Leases

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 
-from stream.deployment.hops import until_caught_up
+from stream.deployment.workers import until_caught_up
 from stream.messages.expiry import Expire
 from stream.messages.sending import send_commands
 from stream.servers.kafka import connect_admin

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 
-from stream.deployment.hops import until_caught_up
+from stream.deployment.workers import until_caught_up
 from stream.errors import Failure
 from stream.refit.cycle import Cycles
 from stream.refit.expiry import expire

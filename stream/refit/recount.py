@@ -1,4 +1,4 @@
-"""Bring the shared model up to date, from the names that have changed and no others."""
+"""Bring the shared model up to date, from the changed names alone, and find changed classes."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,6 +11,8 @@ from stream.store.refits import RefitStore
 
 _DOCUMENTS_A_CYCLE = 50_000
 """Bounds the script that publishes. What a backlog leaves over is counted in later cycles."""
+_NAMES_A_CYCLE = 20_000
+_PAGE = 1000
 
 
 def recount(store: Store, models: ModelStore, check_time: Callable[[], None]) -> Model:
@@ -86,3 +88,33 @@ def _next_model(
         model = replace(model, census=model.census.without(name))
     gain = sum(share.documents for share in added) - sum(share.documents for share in removed)
     return model, documents + gain
+
+
+def sweep(store: Store, model: Model) -> None:
+    """Mark as due the next names whose class or settings are not those of their refit.
+
+    Any new page can move a class boundary, so there is no list of the names affected. A cursor goes
+    round all names, a bounded number each cycle, and rests once a whole round has seen one model.
+    """
+    refits = RefitStore(store.client, store.keys)
+    models = ModelStore(store.client, store.keys.prefix)
+    begun, partition, position = models.sweep_cursor()
+    seen = 0
+    while seen < _NAMES_A_CYCLE:
+        if partition >= store.keys.partitions:
+            if begun == model.version:
+                break
+            partition = position = 0
+        if partition == position == 0:
+            begun = model.version
+        names = store.directory.page(partition, position, _PAGE)
+        heads = refits.heads(names, "fitted_perplexity", "fitted_model")
+        for name, (perplexity, fitted) in zip(names, heads, strict=True):
+            if (
+                fitted < store.deployment.refit_from
+                or perplexity != model.census.estimate(name).rank
+            ):
+                refits.mark_due(name)
+        seen += len(names)
+        partition, position = (partition, position + _PAGE) if names else (partition + 1, 0)
+    models.move_sweep_cursor(begun, partition, position)

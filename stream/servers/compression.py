@@ -4,11 +4,12 @@ import gzip
 import io
 import struct
 from collections.abc import Callable, Iterator
-from typing import IO, cast
+from typing import IO, Any, cast
 
 import cramjam
 import lz4.frame
 import zstandard
+from kafka.record import default_records, memory_records
 
 MAX_BATCH_BYTES = 64 << 20
 """Eight of the largest messages. Producers fill a batch to a megabyte or so."""
@@ -57,3 +58,23 @@ DECODERS: dict[str, Callable[[bytes], bytes]] = {
         zstandard.ZstdDecompressor().stream_reader(io.BytesIO(packed), read_across_frames=True)
     ),
 }
+
+
+def bound_unpacking() -> None:
+    """From now on, each message of a batch that is too large arrives empty, with a header."""
+    for codec, decode in DECODERS.items():
+        setattr(default_records, f"{codec}_decode", decode)
+    memory_records.DefaultRecordBatch = _Batch
+
+
+class _Batch(default_records.DefaultRecordBatch):  # type: ignore[misc]
+    def __iter__(self) -> Iterator[Any]:
+        try:
+            records: Iterator[Any] = super().__iter__()
+        except BatchTooLarge:
+            return map(self._empty, range(self.base_offset, self.next_offset))
+        return records
+
+    def _empty(self, offset: int) -> Any:
+        headers = [IN_OVERSIZED_BATCH]
+        return default_records.DefaultRecord(0, offset, self.max_timestamp, 0, None, None, headers)

@@ -9,9 +9,8 @@ from typing import Any, cast
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, errors
 
 from stream.errors import Failure, WrongUsage
-from stream.servers.bootstrap import bootstrap_causes
 from stream.servers.clients import Admin, Consumer, Producer
-from stream.servers.unpacking import bound_unpacking
+from stream.servers.compression import bound_unpacking
 from stream.settings import ServerSettings
 
 MAX_REQUEST_BYTES = 9 << 20
@@ -20,6 +19,18 @@ _LOGIN = "NAMEDIS_KAFKA_SASL, NAMEDIS_KAFKA_USERNAME and NAMEDIS_KAFKA_PASSWORD"
 
 # The client logs each failed attempt. Ours is the one line that says what to do.
 logging.getLogger("kafka").setLevel(logging.CRITICAL)
+_LOG = logging.getLogger("kafka.net.manager")
+_LOG.setLevel(logging.WARNING)
+_LOG.addHandler(logging.NullHandler())
+_LOG.propagate = False
+
+# A broker hangs up as it refuses, so any attempt may see only that. One that saw more has the say.
+_TELLING = (
+    errors.SaslAuthenticationFailedError,
+    errors.IllegalSaslStateError,
+    errors.UnsupportedSaslMechanismError,
+    errors.InvalidReceiveError,
+)
 
 
 class _Admin(KafkaAdminClient):  # type: ignore[misc]
@@ -135,3 +146,37 @@ def _common(settings: ServerSettings) -> dict[str, Any]:
         "sasl_plain_username": settings.kafka_username or None,
         "sasl_plain_password": settings.kafka_password or None,
     }
+
+
+class _Causes(logging.Handler):
+    last: Exception | None = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if isinstance(self.last, _TELLING):
+            return
+        for argument in record.args or ():
+            if isinstance(argument, errors.KafkaError | OSError) and not _timed_out(argument):
+                self.last = argument
+
+
+def _timed_out(error: Exception) -> bool:
+    """An attempt that the deadline cuts short, while it connects, has the type of any outage."""
+    kinds = (errors.KafkaTimeoutError, errors.RequestTimedOutError)
+    return isinstance(error, kinds) or "timed out" in str(error)
+
+
+@contextmanager
+def bootstrap_causes() -> Iterator[None]:
+    """Raise the cause of a failed bootstrap in place of its timeout.
+
+    kafka-python retries a refused login or certificate like any outage, and then raises a bare
+    timeout. The cause appears only as an argument of its log records.
+    """
+    causes = _Causes()
+    _LOG.addHandler(causes)
+    try:
+        yield
+    except errors.KafkaTimeoutError as timeout:
+        raise causes.last or timeout from None
+    finally:
+        _LOG.removeHandler(causes)

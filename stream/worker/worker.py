@@ -12,8 +12,7 @@ from stream.monitoring import metrics
 from stream.monitoring.health import Health
 from stream.worker.monitor import Monitor
 from stream.worker.setup import Setup, make_loop, outages
-from stream.worker.transport.app import App
-from stream.worker.transport.broker import FaustBroker
+from stream.worker.transport.app import App, FaustBroker
 
 _FINISH_SECONDS = 15
 _LEAVE_SECONDS = 8

@@ -15,10 +15,9 @@ import atheris
 with atheris.instrument_imports(include=["namedis", "stream"]):
     from namedis import Rejected
     from namedis.evidence.analysis import extract
-    from stream.readers.entries import Problem
+    from stream.readers.entries import Problem, ReadOptions
     from stream.readers.formats import read_file
     from stream.readers.messages import Interpreter
-    from stream.readers.options import ReadOptions
     from tests.namedis.pages.files import docx, pdf
     from tests.namedis.pages.test_properties import PIECES
     from tests.stream.readers.test_fuzzing import SEEDS

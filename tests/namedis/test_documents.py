@@ -7,8 +7,8 @@ import orjson
 import pytest
 
 from namedis import Document, Rejected
+from stream.messages.fields import encode
 from stream.messages.incoming import parse
-from stream.messages.outgoing import encode
 
 NAME = "ana ruiz"
 

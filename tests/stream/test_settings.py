@@ -2,7 +2,7 @@ import argparse
 
 import pytest
 
-from stream.cli.server_options import add_server_options, server_settings
+from stream.cli.options.servers import add_server_options, server_settings
 from stream.errors import WrongUsage
 from stream.settings import ServerSettings
 

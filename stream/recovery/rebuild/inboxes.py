@@ -16,7 +16,7 @@ from namedis.errors import Rejected
 from namedis.inbox import Inbox, Lead
 from namedis.local_inboxes import MemoryShelf
 from namedis.watches.alerts import Sighting
-from stream.messages.rejected_topic import read_rejections
+from stream.messages.rejections import read_rejections
 from stream.recovery.epoch_change import EpochChange
 from stream.recovery.rebuild.ordering import Event, in_effect_order
 from stream.recovery.rebuild.spool import Spool

@@ -1,14 +1,56 @@
-"""The Faust application, with no web server, no files and no topics of its own."""
+"""The Faust application, its producer, and both as the loop's thread sees them."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import faust
 from faust.auth import SASLCredentials, SSLCredentials
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TopicT
+from more_itertools import constrained_batches
 
 from stream.servers.kafka import MAX_REQUEST_BYTES, tls_context
+from stream.servers.topics import Commit
 from stream.settings import ServerSettings
+from stream.worker.outages import Outage
+from stream.worker.ports import Outgoing, Polled, TopicPartition
 from stream.worker.transport.consumer import InboxConsumer
-from stream.worker.transport.producer import OrderlyProducer
+
+_FRAMING_BYTES = 100
+_RETRY_SECONDS = 0.1
+
+
+class OrderlyProducer(driver.Producer):
+    """Sends a partition's messages a batch at a time, each only after the last is confirmed."""
+
+    async def deliver(self, messages: Sequence[Outgoing]) -> None:
+        """Return once the brokers have confirmed all, or raise once none is in flight.
+
+        A caller that tries again repeats messages. Every reader of these topics drops repeats.
+        """
+        queues: dict[TopicPartition, list[Outgoing]] = defaultdict(list)
+        for message in messages:
+            queues[message.to].append(message)
+        sends = [self._deliver(partition, queue) for partition, queue in queues.items()]
+        for outcome in await asyncio.gather(*sends, return_exceptions=True):
+            if outcome:
+                raise outcome
+
+    async def _deliver(self, to: TopicPartition, queue: Sequence[Outgoing]) -> None:
+        producer = self._ensure_producer()
+        for piece in constrained_batches(queue, self.max_batch_size, get_len=_size, strict=False):
+            batch: Any = producer.create_batch()
+            for _, key, value in piece:
+                if batch.append(key=key, value=value, timestamp=None) is None:
+                    raise OverflowError("A message did not fit in its batch.")
+            await (await producer.send_batch(batch, to.topic, partition=to.partition))
+
+
+def _size(message: Outgoing) -> int:
+    return len(message.key or b"") + len(message.value) + _FRAMING_BYTES
 
 
 class _Transport(driver.Transport):
@@ -64,3 +106,35 @@ def _credentials(settings: ServerSettings) -> SASLCredentials | SSLCredentials |
         mechanism=settings.kafka_sasl,
         ssl_context=context,
     )
+
+
+class FaustBroker:
+    """Made on the event loop, and called from another thread."""
+
+    def __init__(self, app: App, kafka: Outage) -> None:
+        self._consumer, self._producer = app.consumer, app.producer
+        self._kafka = kafka
+        self._events = asyncio.get_running_loop()
+
+    def poll(self) -> Polled | None:
+        return self._consumer.inbox.poll()
+
+    def publish(self, messages: Sequence[Outgoing]) -> None:
+        def attempt() -> None:
+            delivery = self._producer.deliver(messages)
+            asyncio.run_coroutine_threadsafe(delivery, self._events).result()
+
+        self._kafka.retry(attempt)
+
+    def ack(self, generation: int, offsets: Mapping[TopicPartition, Commit]) -> None:
+        self._consumer.inbox.ack(generation, offsets)
+
+    def commit(self, generation: int) -> bool:
+        while generation == self._consumer.inbox.generation:
+            if self._consumer.commit_now():
+                return generation == self._consumer.inbox.generation
+            time.sleep(_RETRY_SECONDS)
+        return False
+
+    def wake(self) -> None:
+        self._consumer.wake()

@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 from namedis.clusters.inputs import Delete, Forget, Judgement
 from namedis.documents import Document
 from namedis.errors import Rejected
-from stream.messages.fields import FIELDS
+from stream.messages.fields import FIELDS, encode
 from stream.messages.incoming import OPS, parse
 from stream.messages.mapping import FieldMapping
-from stream.messages.outgoing import encode
 from stream.messages.rejections import REASONS, rejection
 
 ROOT = Path(__file__).parents[3]

@@ -6,9 +6,8 @@ import io
 import json
 
 from namedis.documents import Document
-from stream.readers.entries import Problem
+from stream.readers.entries import Problem, ReadOptions
 from stream.readers.messages import read_messages
-from stream.readers.options import ReadOptions
 
 RECORDS = [
     {"name": "Élodie Marchand", "id": "1", "rank": 1, "text": 'She said "fire"; then {left}, è…'},

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from stream.readers.entries import ReadOptions
 from stream.readers.messages import read_messages
-from stream.readers.options import ReadOptions
 from tests.stream.readers.samples import DOCUMENTS, FORMATS, RECORDS, json_lines, places, read
 
 SAVED = {

@@ -6,10 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stream.messages.incoming import parse
-from stream.readers.entries import Problem
+from stream.readers.entries import Problem, ReadOptions
 from stream.readers.formats import read_file
 from stream.readers.messages import Interpreter
-from stream.readers.options import ReadOptions
 from tests.stream.readers.samples import FORMATS, table, warc_record
 
 OPTIONS = ReadOptions(names=("Maria Novak",))

@@ -4,8 +4,7 @@ import pytest
 from kafka import errors
 
 from stream.errors import Failure
-from stream.servers.bootstrap import bootstrap_causes
-from stream.servers.kafka import kafka_failures
+from stream.servers.kafka import bootstrap_causes, kafka_failures
 from stream.settings import ServerSettings
 
 HANG_UP = errors.KafkaConnectionError("socket disconnected")

@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from stream.monitoring.endpoint import serve_metrics
-from stream.monitoring.health import Health
+from stream.monitoring.health import Health, serve_metrics
 
 COMPOSE = yaml.safe_load((Path(__file__).parents[3] / "docker-compose.yml").read_text())["services"]
 

@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 from redis.connection import Connection, SSLConnection, UnixDomainSocketConnection
 
-from stream.servers.redis import connect_redis
-from stream.servers.redis_clients import direct_client
+from stream.servers.redis import connect_redis, direct_client
 from stream.settings import ServerSettings
 from tests.stream.deployment import wait_until
 

@@ -11,7 +11,7 @@ from redis.exceptions import ConnectionError
 from namedis import Disambiguator
 from namedis.clusters.inputs import Delete
 from stream.errors import Failure
-from stream.messages.outgoing import encode
+from stream.messages.fields import encode
 from stream.servers.topics import commits
 from stream.store.loading import Loader
 from stream.store.progress import read_progress

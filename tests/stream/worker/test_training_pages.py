@@ -8,7 +8,7 @@ import pytest
 from namedis import Disambiguator, Rejected, normalise_name
 from namedis.evaluation.weps import read_weps
 from namedis.evidence.features import total
-from stream.messages.outgoing import encode
+from stream.messages.fields import encode
 from tests.stream.deployment import follow
 
 

@@ -5,9 +5,9 @@ import pytest
 from namedis import Disambiguator, Document
 from namedis.claims import unpack_claims
 from namedis.evidence.analysis import extract
+from stream.messages.fields import encode
 from stream.messages.incoming import parse
 from stream.messages.mapping import FieldMapping
-from stream.messages.outgoing import encode
 from stream.readers.tables import document_header, read_table
 
 NAME = "Ilka Vorneth"

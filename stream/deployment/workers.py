@@ -1,11 +1,15 @@
-"""Wait for the workers: until they have read the documents topic, and relayed what it held."""
+"""Ask after the workers: whether any is running, and whether they have caught up."""
 
 from collections.abc import Iterator
 
+from redis import Redis
+
+from stream.errors import Failure
 from stream.servers.clients import Admin
 from stream.servers.reading import retained
 from stream.servers.topics import Topic, committed_offsets, end_offsets, existing_topic
 from stream.settings import ServerSettings
+from stream.store.heartbeats import SILENCE_SECONDS, live_workers
 from stream.store.outbox import outbox_positions
 from stream.store.reader import Store
 
@@ -13,7 +17,7 @@ from stream.store.reader import Store
 class Hops:
     """One hop is made when what the work topic holds is applied, and its relays are in the topic.
 
-    The first begins at the first look.
+    The first call of `are_made` records the offsets to wait for.
     """
 
     def __init__(self, admin: Admin, work: Topic, store: Store, count: int) -> None:
@@ -55,3 +59,18 @@ def until_caught_up(store: Store, admin: Admin, servers: ServerSettings) -> Iter
     hops = Hops(admin, work, store, 5)
     while not hops.are_made():
         yield f"messages in {work.name} are still unread"
+
+
+def has_members(admin: Admin, servers: ServerSettings) -> bool:
+    """Whether Kafka counts any worker in the consumer group."""
+    # Unlike the next question, this one waits until a broker that has just started is ready.
+    committed_offsets(admin, servers, "work")
+    return bool(admin.describe_groups([servers.group])[servers.group]["members"])
+
+
+def require_stopped(client: Redis, admin: Admin, servers: ServerSettings) -> None:
+    if has_members(admin, servers) or live_workers(client, servers.prefix):
+        raise Failure(
+            "Workers are running. Stop every `namedis worker` and `namedis refit` first. "
+            f"One that was killed counts as running for {SILENCE_SECONDS} s."
+        )

@@ -1,19 +1,25 @@
-"""The flags that say what to read, and how."""
+"""The flags that say what to read and how: documents, lists of people, and facts about one."""
 
 import argparse
 import codecs
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
+from namedis.claims import PUBLISHED, read_facts
+from namedis.clusters.inputs import Watch
 from namedis.errors import Rejected
 from namedis.names.normal import checked_name
-from stream.cli.problems import Problems
+from stream.cli.reporting import Problems
 from stream.errors import Failure, WrongUsage
 from stream.messages.mapping import PRESETS, TARGETS, FieldMapping
-from stream.readers.entries import Problem
+from stream.readers.entries import Problem, ReadOptions
+from stream.readers.list_files import MAP_TARGETS
 from stream.readers.name_lists import read_name_list
-from stream.readers.options import ReadOptions
+from stream.readers.watch_lists import read_watch_list
+
+LIST_FORMATS = "CSV, Excel, vCard, JSON Lines or FollowTheMoney"
 
 
 def add_inputs(parser: argparse.ArgumentParser) -> None:
@@ -81,13 +87,6 @@ def read_options(arguments: argparse.Namespace) -> ReadOptions:
     return ReadOptions(tuple(names.values()), arguments.mapping, arguments.encoding)
 
 
-def positive(text: str) -> int:
-    """The type of a flag that takes a whole number above zero."""
-    if not text.isdecimal() or not int(text):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above zero")
-    return int(text)
-
-
 def _listed(path: Path | None, encoding: str | None) -> list[str]:
     if path is None:
         return []
@@ -122,3 +121,61 @@ def _encoding(label: str) -> str:
     except (LookupError, ValueError):
         raise argparse.ArgumentTypeError(f"there is no text encoding called {label!r}") from None
     return codecs.lookup(label).name
+
+
+def add_list_mapping(parser: argparse.ArgumentParser, flag: str) -> None:
+    parser.add_argument(
+        flag,
+        dest="list_mapping",
+        metavar="SPEC",
+        type=mapping_type(MAP_TARGETS),
+        help="the list's own columns, as in id=Account,name=Holder,facts.place=Branch",
+    )
+
+
+def listed_watches(path: str, arguments: argparse.Namespace, problems: Problems) -> list[Watch]:
+    """Reports the rows that cannot be used. Raises `Failure` if there is no other."""
+    watches = []
+    for item in read_watch_list(path, arguments.encoding, arguments.list_mapping):
+        if isinstance(item, Problem):
+            problems.report(item)
+        else:
+            watches.append(item)
+    if not watches:
+        raise Failure(f"There is no usable watch in {path}.")
+    return watches
+
+
+class _AddFact(argparse.Action):
+    """Gathers `KEY=VALUE` into a `facts` mapping. What a user types wrong is not just left out."""
+
+    def __call__(self, parser: Any, namespace: Any, given: Any, option: str | None = None) -> None:
+        key, _, value = given.partition("=")
+        if (key := key.strip().lower()) not in PUBLISHED:
+            parser.error(f"--fact takes KEY=VALUE, where KEY is one of {', '.join(PUBLISHED)}")
+        read = read_facts({key: value})
+        if read.unusable or not read.usable:
+            parser.error(f"--fact cannot read {value!r} as {key}")
+        facts = namespace.facts
+        namespace.facts = facts | {key: (*facts.get(key, ()), *read.usable[key])}
+
+
+def add_fact_options(parser: argparse.ArgumentParser) -> None:
+    """Add `--fact`, `--born` and `--identifier`."""
+    parser.add_argument(
+        "--fact",
+        dest="facts",
+        metavar="KEY=VALUE",
+        action=_AddFact,
+        default={},
+        help="such as country=SI, occupation=notary or place=Celje; may repeat",
+    )
+    parser.add_argument("--born", metavar="DATE", help="1971, 1971-07 or 1971-07-07")
+    parser.add_argument(
+        "--identifier",
+        dest="identifiers",
+        metavar="I",
+        action="append",
+        default=[],
+        help="an ORCID, a profile's URL or an e-mail address; may repeat",
+    )

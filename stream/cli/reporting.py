@@ -1,13 +1,35 @@
-"""Progress bars, on standard error, and only where it is a terminal."""
+"""What a command reports on standard error as it runs: its progress, and unusable input."""
 
 import sys
 import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from namedis.errors import Rejected
+from stream.readers.entries import Problem
+from stream.terminal import printable
+
 Item = TypeVar("Item")
 
 _REDRAW_SECONDS = 0.1
+
+
+class Problems:
+    """Prints each on standard error, and gives the command its exit status."""
+
+    def __init__(self) -> None:
+        self.count = 0
+
+    def report(self, problem: Problem) -> None:
+        self.count += not problem.warning
+        level = "warning: " if problem.warning else ""
+        print(f"namedis: {level}{printable(str(problem))}", file=sys.stderr)
+
+    def reject(self, origin: str, error: Rejected) -> None:
+        self.report(Problem.of(origin, error))
+
+    def status(self) -> int:
+        return 1 if self.count else 0
 
 
 def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:

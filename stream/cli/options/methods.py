@@ -1,4 +1,4 @@
-"""The flags that choose a method for a run with no servers."""
+"""The flags that choose a method and its settings."""
 
 import argparse
 import os

@@ -1,4 +1,4 @@
-"""Ages as flags give them: 90s, 30m, 2h, 7d, 4w, 1y."""
+"""The types of flags: numbers, and ages such as 90s, 30m, 2h, 7d, 4w or 1y."""
 
 import argparse
 import re
@@ -18,3 +18,16 @@ def age_text(seconds: int) -> str:
     '2d'
     """
     return next(f"{seconds // _UNITS[u]}{u}" for u in "dhms" if seconds % _UNITS[u] == 0)
+
+
+def positive(text: str) -> int:
+    """The type of a flag that takes a whole number above zero."""
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above zero")
+    return int(text)
+
+
+def whole_number(text: str) -> int:
+    if not text.isdecimal() or len(text) > 9:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number under a billion")
+    return int(text)
