@@ -13,6 +13,7 @@ from stream.monitoring.health import Health
 from stream.worker.monitor import Monitor
 from stream.worker.setup import Setup, make_loop, outages
 from stream.worker.transport.app import App, FaustBroker
+from stream.worker.transport.consumer import IDLE_SECONDS
 
 _FINISH_SECONDS = 15
 _LEAVE_SECONDS = 8
@@ -60,12 +61,18 @@ class Worker:
             await asyncio.wait([asyncio.create_task(self._app.stop())], timeout=_LEAVE_SECONDS)
 
     async def _agent(self, arrivals: AsyncIterable[None]) -> None:
+        is_free = self._app.consumer.agent_is_free
         async for _ in arrivals:
-            await self._guarded(asyncio.wrap_future(self._thread.submit(self._tick_while_ready)))
-            self._app.consumer.expect_arrival()
+            is_free.clear()
+            try:
+                await self._guarded(asyncio.wrap_future(self._thread.submit(self._tick_until_idle)))
+            finally:
+                is_free.set()
 
-    def _tick_while_ready(self) -> None:
-        while not self._ended.done() and self._loop.tick():
+    def _tick_until_idle(self) -> None:
+        """Records reach the loop's thread directly: an event for each fetch would slow them."""
+        inbox = self._app.consumer.inbox
+        while not self._ended.done() and (self._loop.tick() or inbox.wait(IDLE_SECONDS)):
             pass
 
     async def _guarded(self, work: Awaitable[None]) -> None:

@@ -137,4 +137,4 @@ class FaustBroker:
         return False
 
     def wake(self) -> None:
-        self._consumer.wake()
+        self._consumer.inbox.wake()

@@ -1,4 +1,4 @@
-"""A Faust consumer whose events only say that records have arrived, and which commits only acks.
+"""A Faust consumer whose events only start the loop, and which commits only acks.
 
 Faust's own acks a message that it skips during a rebalance, commits past holes, counts its buffer
 in messages, and ends the worker when a commit fails in an outage.
@@ -26,7 +26,7 @@ from stream.worker.transport.unpacking import bound_unpacking
 SESSION_SECONDS = 9
 _HEARTBEAT_SECONDS = 1
 _COMMIT_SECONDS = 0.25
-_IDLE_SECONDS = 0.1
+IDLE_SECONDS = 0.1
 """The loop ticks this often with nothing to do, to trim outboxes and to look at barriers."""
 # One request at a time goes to a broker, so a partition that has got room again waits this long.
 _POLL_MS = 100
@@ -49,14 +49,12 @@ class _Listener(driver.ConsumerRebalanceListener):
     async def on_partitions_assigned(self, assigned: Iterable[Any]) -> None:
         await super().on_partitions_assigned(assigned)
         self._thread.inbox.assign(assigned)
-        self._thread.wake()
 
 
 class _Thread(driver.AIOKafkaConsumerThread):
     """Fetches, commits and sends heartbeats, however busy the agents are."""
 
     inbox: RecordInbox
-    arrived: asyncio.Event
     chores: asyncio.Future[Any] | None = None
     _fetching: asyncio.Task[None] | None = None
     _committed: dict[TopicPartition, Commit] | None = None
@@ -85,10 +83,6 @@ class _Thread(driver.AIOKafkaConsumerThread):
         # In an outage the group cannot be told; it notices when the session ends.
         with suppress(KafkaError, asyncio.CancelledError):
             await super().on_thread_stop()
-
-    def wake(self) -> None:
-        if not self.arrived.is_set():
-            self.parent_loop.call_soon_threadsafe(self.arrived.set)
 
     async def commit_acked(self) -> bool:
         """A commit that fails only means more to replay, and replays are dropped."""
@@ -147,7 +141,7 @@ class _Thread(driver.AIOKafkaConsumerThread):
             count = sum(map(len, fetched.values()))
             # One tick for all of a fetch.
             if count < _AT_ONCE and (count or has_more):
-                self.wake()
+                self.inbox.wake()
             has_more = count == _AT_ONCE
             await asyncio.sleep(0 if wanted else _BEAT_SECONDS)
 
@@ -197,23 +191,16 @@ def _pace(fetcher: Any) -> None:
 
 
 class InboxConsumer(driver.Consumer):
-    """Gives the agent an event when there is something in `inbox`, one event at a time."""
+    """Gives the agent an event whenever it is free. The agent then works on `inbox`."""
 
     RebalanceListener = _Listener
     _thread: _Thread
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         self.inbox = RecordInbox()
-        self._arrived, self._expected = asyncio.Event(), asyncio.Event()
+        self.agent_is_free = asyncio.Event()
+        self.agent_is_free.set()
         super().__init__(*arguments, **options)
-
-    def expect_arrival(self) -> None:
-        """The agent is done with its event."""
-        self._expected.set()
-
-    def wake(self) -> None:
-        """Make an event, from any thread."""
-        self._thread.wake()
 
     def commit_now(self) -> bool:
         """From a thread with no event loop. Returns whether Kafka has all that was acked."""
@@ -237,7 +224,7 @@ class InboxConsumer(driver.Consumer):
 
     async def getmany(self, timeout: float) -> AsyncIterator[tuple[TP, ConsumerMessage]]:
         await self.can_resume_flow.wait()
-        await _wait(self._arrived, _IDLE_SECONDS)
+        await self.agent_is_free.wait()
         if self.flow_active and (owned := self.inbox.positions()):
             partition = TP(*next(iter(owned)))
             # The inbox keeps the offsets. Faust drops an event whose own is below the last.
@@ -245,8 +232,7 @@ class InboxConsumer(driver.Consumer):
             message = ConsumerMessage(*envelope)
             message.generation_id = self.app.consumer_generation_id
             yield partition, message
-            # A rebalance may drop the event.
-            await _wait(self._expected, 1)
+        await asyncio.sleep(IDLE_SECONDS)
 
     async def perform_seek(self) -> None:
         """Each assignment starts at the committed offsets by itself, and nothing is dropped."""
@@ -256,13 +242,5 @@ class InboxConsumer(driver.Consumer):
 
     def _new_consumer_thread(self) -> _Thread:
         thread = _Thread(self, loop=self.loop, beacon=self.beacon)
-        thread.inbox, thread.arrived = self.inbox, self._arrived
+        thread.inbox = self.inbox
         return thread
-
-
-async def _wait(event: asyncio.Event, seconds: float) -> None:
-    """Until the event is set or the time is up. Then clear it."""
-    timer = asyncio.get_running_loop().call_later(seconds, event.set)
-    await event.wait()
-    timer.cancel()
-    event.clear()

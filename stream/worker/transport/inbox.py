@@ -35,6 +35,14 @@ class RecordInbox:
         self._is_rebalancing = True
         self._lock = threading.Lock()
         self._queues: dict[TopicPartition, _Queue] = {}
+        self._woken = threading.Event()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def wait(self, seconds: float) -> bool:
+        """Whether `wake` is called within this time, or has been since the last poll."""
+        return self._woken.wait(seconds)
 
     def assign(self, partitions: Iterable[TopicPartition] | None) -> None:
         """Start afresh, or with None begin a rebalance. Acks for earlier polls no longer count."""
@@ -70,6 +78,7 @@ class RecordInbox:
                     queue.nbytes += size
 
     def poll(self) -> Polled | None:
+        self._woken.clear()
         with self._lock:
             records = {}
             for partition, queue in self._queues.items():
