@@ -161,7 +161,8 @@ class InMemoryClusterer:
 
     def _keep(self, name: str, live: LiveName) -> None:
         state = live.state
-        self.emptied.pop(name_hash(name), None)
+        if name not in self.names:
+            self.emptied.pop(name_hash(name), None)
         if state.documents or state.watches:
             self.names[name] = live
             return

@@ -85,7 +85,7 @@ class Edit:
         if ties != self.state.ties:
             old = self.change.ties[0] if self.change.ties else self.state.ties
             self.state.ties = ties
-            self.change = replace(self.change, ties=(old, ties))
+            self.change.ties = old, ties
 
     def assign_persons(self, persons: Mapping[str, str]) -> None:
         """Set the person ids of some clusters, and drop those of clusters that have ended."""
@@ -93,7 +93,7 @@ class Edit:
         known = {c: state.person_of(c) for c in persons if c in state.members}
         merged = {**state.ties.persons, **persons}
         kept = {c: person for c, person in merged.items() if person and c in state.members}
-        self.tie(replace(state.ties, persons=kept))
+        self.tie(PersonTies(kept, state.ties.halves))
         for cluster, person in known.items():
             if state.person_of(cluster) != person:
                 self.mention(min(state.members[cluster]))

@@ -111,7 +111,7 @@ class Stored:
     ties: PersonTies = field(default_factory=PersonTies)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Change:
     """What one step writes to `Stored` (`None` deletes an entry), and what it publishes."""
 

@@ -101,7 +101,7 @@ def accept(edit: Edit, proposal: Proposal, method: Method, model: Model) -> None
     if proposal.topics is not None:
         state.head = replace(state.head, topics_size=size if whole else 0)
         state.topics = proposal.topics
-        edit.change = replace(edit.change, topics=proposal.topics)
+        edit.change.topics = proposal.topics
     stakes = inheritance.stakes_on(edit.live, state.numbers)
     for number in newcomers:
         edit.move(number, None)

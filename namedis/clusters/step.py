@@ -52,10 +52,11 @@ def step(live: LiveName, given: Input, method: Method, model: Model, epoch: int 
     updates += _published(
         state, announce(live, method.calibration, edit.origins, edit.readvised, cause)
     )
-    edit.change = replace(edit.change, reports=sightings.reports(edit, given, method.calibration))
+    edit.change.reports = sightings.reports(edit, given, method.calibration)
     if state.head.born and not state.documents:
         return _emptied(edit, updates)
-    return replace(edit.change, head=state.head, updates=updates)
+    edit.change.head, edit.change.updates = state.head, updates
+    return edit.change
 
 
 def _check(state: NameState, given: Input) -> None:
@@ -126,8 +127,7 @@ def _add(edit: Edit, features: Features, method: Method, model: Model) -> None:
 def _forget_person(edit: Edit, person: ForgetPerson, method: Method, model: Model) -> None:
     numbers = removal.numbers_of_person(edit.state, person)
     if joined := edit.state.ties.persons.get(person.cluster):
-        elsewhere = ForgetPerson("", (), person.refuse, joined)
-        edit.change = replace(edit.change, removal_elsewhere=elsewhere)
+        edit.change.removal_elsewhere = ForgetPerson("", (), person.refuse, joined)
     if person.refuse:
         for _, features in edit.state.documents.read(sorted(numbers)):
             edit.refuse(removal.document_hashes(features), True)
@@ -141,7 +141,7 @@ def _forget(edit: Edit, forget: Forget, epoch: int) -> Change:
     if not head.born:
         return edit.change
     watching.drop_judgements(edit, state.numbers)
-    edit.change = replace(edit.change, reports=sightings.all_gone(edit))
+    edit.change.reports = sightings.all_gone(edit)
     edit.change.departed.update(state.documents.summaries(state.ids))
     state.head = Head(epoch, head.version + 1 if head.epoch == epoch else 1)
     return _emptied(edit, (Update(state.name, epoch, state.head.version, "forget", (), True),))

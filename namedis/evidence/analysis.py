@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import orjson
 import xxhash
+from numpy.typing import NDArray
 
 from namedis.documents import Document
 from namedis.errors import Rejected
@@ -14,7 +15,7 @@ from namedis.evidence.facts.extract import gather_facts
 from namedis.evidence.features import EXTRACTOR_VERSION, Features
 from namedis.evidence.passages import MAX_BODY, clipped, count_entries, shortened
 from namedis.evidence.vocabulary import Vocabulary, collect, words_at
-from namedis.evidence.weighing import Blend, PageTerms, WeighedTerms, count_views, weigh
+from namedis.evidence.weighing import Blend, PageTerms, WeighedTerms, mark_words, weigh
 from namedis.evidence.wording import segmented, stemmed
 from namedis.names.finder import Mentions, find_mentions
 from namedis.names.normal import normalise_name
@@ -126,22 +127,23 @@ class Analysis:
         people = gather_people(self.layout, recognise(self.layout, runs), alone=False)
         return people, pack_people(self.layout, people)
 
-    def _weighed(self, mentions: Mentions, blend: Blend) -> WeighedTerms:
+    def _weighed(self, mentions: Mentions, marks: NDArray[np.bool_], blend: Blend) -> WeighedTerms:
         if self.layout.languages.keys().isdisjoint(UNSPACED_LANGUAGES):
-            return weigh(self._terms, mentions, blend)
+            return weigh(self._terms, mentions, marks, blend)
         # Where a text is cut into words depends on where the name is.
         layout, mentions, written = segmented(self._stems, mentions, self.layout.tokens.terms)
-        return weigh(PageTerms(layout, written), mentions, blend)
+        return weigh(PageTerms(layout, written), mentions, mark_words(layout, mentions), blend)
 
     def _features(self, name: str, blend: Blend) -> Features:
         document, page, url, layout = self.document, self.page, self._url, self.layout
         mentions = self.mentions(name)
-        evidence = self._weighed(mentions, blend)
-        vocabulary, views = evidence.terms.vocabulary, evidence.views
+        marks = mark_words(layout, mentions)
+        evidence = self._weighed(mentions, marks, blend)
+        vocabulary, marked = evidence.terms.vocabulary, evidence.counts
         if evidence.terms.layout is not layout:
             vocabulary = self._written_words
-            views = count_views(layout, mentions, vocabulary)
-        counts = WordCounts.of(layout, vocabulary, views, shared=not document.name)
+            marked = vocabulary.count(marks)
+        counts = WordCounts.of(layout, vocabulary, marked, shared=not document.name)
         spelt, keywords, phrases = spell(evidence, counts)
         people, packed_people = self._people_near(mentions)
         facts, excerpt, passage = gather_facts(document, page, layout, mentions, name, people)

@@ -64,6 +64,7 @@ class Features(msgspec.Struct, frozen=True, array_like=True, gc=False):
     entries: int
     """How many separate passages open with the name, as a directory's entries do."""
     packed_bags: tuple[bytes, bytes, bytes]
+    """Each has four bytes for each term, then one for each count."""
     packed_cues: bytes
     packed_people: bytes
     packed_keywords: str
@@ -160,9 +161,3 @@ def total(bags: Iterable[Bag]) -> Bag:
 def weightiest_first(terms: NDArray[np.uint32], weights: NDArray[np.floating]) -> list[int]:
     ordered: list[int] = terms[np.argsort(-weights, kind="stable")].tolist()
     return ordered
-
-
-def pack_bag(terms: NDArray[np.uint32], counts: NDArray[np.integer | np.floating]) -> bytes:
-    """Four bytes for each term, then one for each count, which stops at 255."""
-    capped: NDArray[np.uint8] = np.minimum(counts, 255).astype(np.uint8)
-    return terms.astype("<u4").tobytes() + capped.tobytes()

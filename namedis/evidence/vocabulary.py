@@ -11,6 +11,9 @@ from namedis.text.tokens import Tokens, pair_terms
 Pairs = tuple[NDArray[np.intp], NDArray[np.intp]]
 """The places of the first and the second words of phrases."""
 
+MAX_COUNT = 255
+"""A term's further occurrences are left out."""
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Vocabulary:
@@ -26,24 +29,14 @@ class Vocabulary:
     """The place of its last word there."""
     places: NDArray[np.intp]
     """The place of every occurrence, grouped by term."""
-    bounds: NDArray[np.intp]
-    """Where each term's occurrences start in `places`, and where the last one's end."""
+    openings: NDArray[np.intp]
+    """Where each term's occurrences start in `places`."""
 
-    def count(self, *marks: NDArray[np.bool_]) -> NDArray[np.uint16]:
-        """For each of four ways to mark the page's words, how often each term is marked."""
-        # Four counts to a 64-bit number, so that one gather and one sum serve them all.
-        table = np.empty((len(marks[0]), 4), np.uint16)
-        for column, marked in enumerate(marks):
-            table[:, column] = marked
-        sums = np.add.reduceat(table.view(np.uint64).ravel().take(self.places), self.bounds[:-1])
-        return sums.view(np.uint16).reshape(-1, 4).T
-
-    def any(self, marked: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        """Whether each term occurs at some marked word of the page."""
-        found: NDArray[np.bool_] = np.logical_or.reduceat(
-            marked.take(self.places), self.bounds[:-1]
-        )
-        return found
+    def count(self, marks: NDArray[np.bool_]) -> NDArray[np.uint8]:
+        """How often each term has each of eight marks, given a row of them for each word."""
+        # Eight counts to a 64-bit number, so that one gather and one sum serve them all.
+        sums = np.add.reduceat(marks.view(np.uint64).take(self.places), self.openings)
+        return sums.view(np.uint8).reshape(-1, 8).T
 
     def spell(self, chosen: NDArray[np.intp]) -> tuple[list[int], list[str]]:
         """Some of the terms, and each as the page first writes it."""
@@ -77,14 +70,15 @@ def collect(tokens: Tokens, *parts: Occurrences) -> Vocabulary:
     # Sorting each term with its position is several times quicker than an argsort.
     keys = terms.astype(np.int64) << 24 | np.arange(len(terms))
     keys.sort()
-    order = keys & 0xFFFFFF
-    terms = terms[order]
-    fresh = np.ones(len(terms) + 1, bool)
-    np.not_equal(terms[1:], terms[:-1], out=fresh[1:-1])
-    bounds = fresh.nonzero()[0]
-    leaders = order[bounds[:-1]]
-    places, firsts, lasts = firsts[order], firsts[leaders], lasts[leaders]
-    return Vocabulary(tokens, terms[bounds[:-1]], firsts == lasts, firsts, lasts, places, bounds)
+    terms, order = keys >> 24, keys & 0xFFFFFF
+    if len(excess := (terms[MAX_COUNT:] == terms[:-MAX_COUNT]).nonzero()[0]):
+        terms, order = np.delete([terms, order], excess + MAX_COUNT, axis=1)
+    fresh = np.empty(len(terms), bool)
+    fresh[:1], fresh[1:] = True, terms[1:] != terms[:-1]
+    openings = fresh.nonzero()[0]
+    terms, places, lasts = terms[openings].astype(np.uint32), firsts[order], lasts[order[openings]]
+    firsts = places[openings]
+    return Vocabulary(tokens, terms, firsts == lasts, firsts, lasts, places, openings)
 
 
 def weightiest(weights: NDArray[np.floating | np.integer], count: int) -> NDArray[np.intp]:

@@ -5,7 +5,6 @@ depend on the name is in `PageTerms`, which all the names of a page share.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +12,9 @@ from numpy.typing import NDArray
 
 from namedis.evidence.features import CUE, IDF_POWER, IDF_UNIT, MAX_CUES
 from namedis.evidence.vocabulary import (
+    MAX_COUNT,
     Occurrences,
     Pairs,
-    Vocabulary,
     collect,
     phrases_at,
     weightiest,
@@ -23,7 +22,7 @@ from namedis.evidence.vocabulary import (
 )
 from namedis.names.finder import Mentions
 from namedis.pages.layout import Layout
-from namedis.text.characters import DIGIT
+from namedis.text.characters import DIGIT, UPPER
 from namedis.text.lexicon import FURNITURE, STOP, UNLISTED
 
 CLOSE_WORDS, WIDE_WORDS = 12, 60
@@ -37,7 +36,7 @@ _NUMBER_IDF = np.array([0, 0.5, 0.5, 5, 4.5, 7])
 """By length: a day or a count says little, a year something, a postcode much."""
 _WORD_IDF = np.clip((np.arange(UNLISTED + 1) - 45) * 0.07, 0.1, _MAX_IDF)
 """By rarity. The line follows the document frequencies of words in web pages."""
-_DAMPED = np.concatenate([[0], 1 + np.log(np.arange(1, 256))])
+_DAMPED = np.concatenate([[0], 1 + np.log(np.arange(1, MAX_COUNT + 1))])
 _NAME_RARITY = 100
 """A capitalised word that is rarer than this may be the name of a person or a place."""
 
@@ -57,16 +56,13 @@ class Blend(NamedTuple):
     """The words next to the full name. They take the whole page's place in a passing mention."""
 
 
-class Views(NamedTuple):
-    """How often each term of a vocabulary occurs in each part of the page."""
-
-    close: NDArray[np.integer]
-    wide: NDArray[np.integer]
-    """Near the name, or in the URL."""
-    block: NDArray[np.integer]
-    """In the blocks that hold the name."""
-    prose: NDArray[np.integer]
-    page: NDArray[np.integer]
+CLOSE, WIDE, IN_BLOCK, PROSE, PAGE, BESIDE, OWN, SMALL = range(8)
+"""What a word can be: near the name (`WIDE` takes in the URL), in a block that holds the name, in
+the prose, anywhere, next to the full name, a part of the name, and not capitalised."""
+_VIEWS = np.array([CLOSE, WIDE, IN_BLOCK, PROSE, PAGE, PAGE, BESIDE])
+"""The mark that each view of `Blend` counts."""
+_SHARES = np.array([[0.5, 1], [0.5, 1], [0.5, 1], [0, 1], [0, 1], [1, 0], [0.5, 1]])
+"""What a phrase and a word weigh in each view. Near the name a phrase's words count as well."""
 
 
 class PageTerms:
@@ -84,47 +80,25 @@ class PageTerms:
             telling = np.maximum(layout.rarities[pairs[0]], layout.rarities[pairs[1]]) > FURNITURE
             pairs = pairs[0][telling], pairs[1][telling]
             parts += [phrases_at(terms, pairs), *_names_as_written(layout, written, pairs)]
-        self.vocabulary = collect(layout.tokens, *parts)
+        self.vocabulary = vocabulary = collect(layout.tokens, *parts)
         self.prose_words = np.count_nonzero(layout.prose)
-
-    @cached_property
-    def idf(self) -> NDArray[np.float64]:
-        """Each term's inverse document frequency, as far as word lists can tell it."""
-        layout, vocabulary = self.layout, self.vocabulary
-        firsts, tokens = vocabulary.firsts, layout.tokens
-        lengths = layout.lengths[firsts]
-        idf = _WORD_IDF[layout.rarities[firsts]]
-        kinds = tokens.kinds[tokens.starts[firsts]]
+        firsts, single = vocabulary.firsts, vocabulary.single
+        lengths, kinds = layout.lengths[firsts], layout.tokens.kinds[layout.tokens.starts[firsts]]
+        rarities = layout.rarities[firsts], layout.rarities[vocabulary.lasts]
+        idf, numbers = _WORD_IDF.take(rarities[0]), kinds == DIGIT
         idf[(lengths == 1) & (kinds >= DIGIT)] = _WORD_IDF[0]
-        numbers = (kinds == DIGIT).nonzero()[0]
         idf[numbers] = _NUMBER_IDF.take(lengths[numbers], mode="clip")
-        idf += _WORD_IDF[layout.rarities[vocabulary.lasts]] * ~vocabulary.single
-        capped: NDArray[np.float64] = np.minimum(idf, _MAX_IDF)
-        return capped
-
-    @cached_property
-    def scales(self) -> NDArray[np.float64]:
+        self.idf = np.minimum(idf + _WORD_IDF.take(rarities[1]) * ~single, _MAX_IDF)
+        """Each term's inverse document frequency, as far as word lists can tell it."""
+        self.scales = _SHARES.take(single, axis=1) * self.idf**IDF_POWER
         """A row for each view of `Blend`: what one occurrence of each term weighs there."""
-        single = self.vocabulary.single
-        # Near the name a phrase counts half, since its two words count as well.
-        near = 0.5 + 0.5 * single
-        shares: NDArray[np.float64] = np.array([near, near, near, single, single, ~single, near])
-        shares *= self.idf**IDF_POWER
-        return shares
-
-    @cached_property
-    def proper(self) -> NDArray[np.bool_]:
-        """Whether each term is always capitalised."""
-        layout = self.layout
-        lower = ~layout.capital
-        lower[layout.words :] = False
-        return ~self.vocabulary.any(lower) & layout.capital[self.vocabulary.firsts]
-
-    @cached_property
-    def checksums(self) -> NDArray[np.int64]:
-        """For each block, a number from 1 to 255 that follows from its words."""
-        sums = np.bincount(self.layout.blocks, self.layout.tokens.terms >> 12)
-        return sums.astype(np.int64) % 255 + 1
+        self.capital = kinds == UPPER
+        self.showable = (np.maximum(*rarities) > FURNITURE) & (firsts < layout.words)
+        """The term is no number, letter or furniture, so a profile may show it."""
+        self.showable &= (lengths > 1) & ~numbers
+        sums = np.bincount(layout.blocks, layout.tokens.terms >> 12).astype(np.int64)
+        self.checksums = np.concatenate([sums % 255 + 1, [0]])
+        """For each block, a number from 1 to 255 that follows from its words; and then 0."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -133,7 +107,8 @@ class WeighedTerms:
 
     terms: PageTerms
     mentions: Mentions
-    views: Views
+    counts: NDArray[np.uint8]
+    """A row for each mark."""
     weights: NDArray[np.float64]
     best: NDArray[np.intp]
     """The terms that become the page's cues, weightiest first."""
@@ -153,52 +128,58 @@ class WeighedTerms:
     def _first_blocks(self, chosen: NDArray[np.intp]) -> NDArray[np.int64]:
         """For each term, the checksum of the first block that holds it and not the name, or 0."""
         blocks, vocabulary = self.terms.layout.blocks, self.terms.vocabulary
-        checksums = self.terms.checksums.copy()
-        checksums[blocks[self.mentions.places]] = 0
-        # One more occurrence at the end stands for that of a term which has none.
-        held_in = checksums[blocks[np.concatenate([vocabulary.places, [0]])]]
-        held_in[-1] = 1
-        held = held_in.nonzero()[0]
-        firsts = held[held.searchsorted(vocabulary.bounds[chosen])]
-        return np.where(firsts < vocabulary.bounds[chosen + 1], held_in[firsts], 0)
+        checksums = self.terms.checksums
+        unnamed = np.arange(len(checksums))
+        unnamed[blocks[self.mentions.places]] = len(checksums) - 1
+        firsts = np.minimum.reduceat(unnamed[blocks[vocabulary.places]], vocabulary.openings)
+        found: NDArray[np.int64] = checksums[firsts[chosen]]
+        return found
 
 
-def weigh(terms: PageTerms, mentions: Mentions, blend: Blend) -> WeighedTerms:
+def weigh(
+    terms: PageTerms, mentions: Mentions, marks: NDArray[np.bool_], blend: Blend
+) -> WeighedTerms:
     """Sum the views' TF.IDF vectors, each at unit length, so a long page drowns no window."""
     vocabulary = terms.vocabulary
-    views = count_views(terms.layout, mentions, vocabulary)
-    beside = vocabulary.any(_beside(terms.layout, mentions))
-    vectors = _DAMPED.take(np.array([*views, views.page, beside]), mode="clip") * terms.scales
+    counts = vocabulary.count(marks)
+    np.minimum(counts[BESIDE], 1, out=counts[BESIDE])
+    vectors = _DAMPED.take(counts[_VIEWS]) * terms.scales
     # Every page has the name, so its words are no evidence.
-    vectors[:, vocabulary.any(mentions.own) | mentions.own[vocabulary.lasts]] = 0
+    vectors *= (counts[OWN] == 0) > mentions.own[vocabulary.lasts]
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)) + 1e-9
     named = len(mentions.places) * _WORDS_PER_MENTION
-    central = named / (named + terms.prose_words) if beside.any() else 1
+    central = named / (named + terms.prose_words) if np.count_nonzero(counts[BESIDE]) else 1
     shares = [*blend[:3], *(each * central for each in blend[3:6]), blend.beside * (1 - central)]
     weights = np.einsum("i,ij->j", shares / lengths, vectors)
-    weights *= 1 + blend.capitals * terms.proper
-    return WeighedTerms(terms, mentions, views, weights, weightiest(weights, MAX_CUES))
+    weights[terms.capital > counts[SMALL]] *= 1 + blend.capitals
+    return WeighedTerms(terms, mentions, counts, weights, weightiest(weights, MAX_CUES))
 
 
-def count_views(layout: Layout, mentions: Mentions, vocabulary: Vocabulary) -> Views:
-    """Count every term near the name, in its blocks, in the prose, and anywhere."""
-    distances = _distances(len(layout.tokens), mentions.places)
-    distances[layout.words :] = WIDE_WORDS
+def mark_words(layout: Layout, mentions: Mentions) -> NDArray[np.bool_]:
+    """A row for each word, and a column for each mark from `CLOSE` to `SMALL`."""
+    words, marks = layout.words, np.zeros((len(layout.tokens), 8), bool)
+    distances = _distances(words, mentions.places)
+    marks[:words, CLOSE], marks[:words, WIDE] = distances <= CLOSE_WORDS, distances <= WIDE_WORDS
+    marks[words:, WIDE] = marks[:, PAGE] = True
     named = np.zeros(layout.blocks[-1] + 1, bool)
     named[layout.blocks[mentions.places]] = True
-    close, wide, block, prose = vocabulary.count(
-        distances <= CLOSE_WORDS, distances <= WIDE_WORDS, named[layout.blocks], layout.prose
-    )
-    return Views(close, wide, block, prose, vocabulary.bounds[1:] - vocabulary.bounds[:-1])
-
-
-def _beside(layout: Layout, mentions: Mentions) -> NDArray[np.bool_]:
-    """Marks the few words before and after each full mention, within its block."""
-    marks = np.zeros(len(layout.tokens), bool)
-    spans = mentions.spans[mentions.places.searchsorted(mentions.full)]
-    near = np.minimum(np.maximum(spans[:, _SIDES] + _STEPS, 0), len(marks) - 1)
-    marks[near[layout.blocks[near] == layout.blocks[mentions.full, None]]] = True
+    marks[:, IN_BLOCK], marks[:, PROSE] = named[layout.blocks], layout.prose
+    marks[:, OWN], marks[:words, SMALL] = mentions.own, ~layout.capital[:words]
+    marks[_beside(layout, mentions), BESIDE] = True
     return marks
+
+
+def _beside(layout: Layout, mentions: Mentions) -> NDArray[np.intp]:
+    """The few words before and after each full mention, within its block.
+
+    A mention with fewer than two small words among them is a byline or a heading, and has none.
+    """
+    spans = mentions.spans[mentions.places.searchsorted(mentions.full)]
+    near = np.minimum(np.maximum(spans[:, _SIDES] + _STEPS, 0), len(layout.tokens) - 1)
+    inside = layout.blocks[near] == layout.blocks[mentions.full, None]
+    inside &= ((inside > layout.capital[near]).sum(axis=1) >= 2)[:, None]
+    beside: NDArray[np.intp] = near[inside]
+    return beside
 
 
 def _distances(size: int, places: NDArray[np.intp]) -> NDArray[np.intp]:

@@ -1,10 +1,9 @@
 """What a body's bytes are, the text that they hold, and the characters behind its markup."""
 
-import html
 import re
 from html.entities import html5
 
-from selectolax.lexbor import LexborHTMLParser
+from turbohtml import unescape
 from w3lib.encoding import html_to_unicode
 
 PDF, ZIP = "a PDF file", "a ZIP or Office file"
@@ -93,15 +92,4 @@ def without_markup(text: str) -> str:
 
 def _character(reference: re.Match[str]) -> str:
     name = reference[1]
-    return html.unescape(f"&{name}") if name[0] == "#" else html5.get(name, reference[0])
-
-
-def unescape(text: str) -> str:
-    """Replace character references. `html.unescape` is slower, and raises on a very long number.
-
-    >>> unescape("Nov&aacute;k &lt;3")
-    'Novák <3'
-    """
-    if "&" not in text:
-        return text
-    return LexborHTMLParser("<body>" + text.replace("<", "&lt;")).text()
+    return unescape(f"&{name}") if name[0] == "#" else html5.get(name, reference[0])

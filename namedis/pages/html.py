@@ -10,7 +10,7 @@ from namedis.pages.links import read_links
 from namedis.pages.markup import Pieces, cut_pieces, join_pieces
 from namedis.pages.notices import has_notice, without_notices
 from namedis.pages.page import BLOCK, Page
-from namedis.pages.phrases import names_somebody
+from namedis.pages.phrases import has_proper_name
 from namedis.pages.structured import Metadata, read_metadata
 from namedis.pages.tags import Flags, Tags, find_tags, name_hash
 from namedis.pages.walls import LONGEST_HEADED_WALL, LONGEST_WALL, is_wall, is_wall_title
@@ -89,7 +89,7 @@ def _is_wall(tags: Tags, pieces: Pieces, dropped: Flags, title: str) -> bool:
     headline = map(tags.text_within, headlines[~dropped[headlines]][:1].tolist())
     headed = any(map(is_wall_title, [title, *headline]))
     if not headed and pieces.sizes[~dropped].sum() <= _LOGIN_BYTES:
-        headed = bool(_PASSWORD.search(tags.html)) and not names_somebody(
+        headed = bool(_PASSWORD.search(tags.html)) and not has_proper_name(
             join_pieces(pieces, dropped)
         )
     return (headed or size <= LONGEST_WALL) and is_wall(join_pieces(pieces, links), headed)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +11,6 @@ from namedis.pages.page import BLOCK, Page
 from namedis.text.characters import BREAK, PUNCTUATION, UPPER
 from namedis.text.detection import ENGLISH, languages_of
 from namedis.text.lexicon import rarity
-from namedis.text.sentences import sentence_around, sentence_ends
 from namedis.text.tokens import Tokens, tokenise
 
 TITLE_BAR = re.compile(r" (?:[-–—|·•»]|::) ")
@@ -45,16 +43,6 @@ class Layout:
     def language(self) -> str:
         """The ISO 639 code of the page's main language. It is English if nothing tells."""
         return next(iter(self.languages), ENGLISH)
-
-    @cached_property
-    def sentences(self) -> NDArray[np.intp]:
-        """The number of each word's sentence. No sentence runs past its block."""
-        ends = np.fromiter(sentence_ends(self.tokens.text), np.intp)
-        return ends.searchsorted(self.tokens.starts, "right")
-
-    def sentence_at(self, place: int, reach: int = 300) -> tuple[int, int]:
-        """The span in the text of a word's sentence, cut at `reach` characters on each side."""
-        return sentence_around(self.tokens.text, int(self.tokens.starts[place]), reach, reach)
 
 
 def lay_out(page: Page, address: tuple[str, str] = ("", "")) -> Layout:

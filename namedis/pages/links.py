@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
+from turbohtml import unescape
 
-from namedis.pages.decoding import unescape
 from namedis.pages.page import Hyperlink
 from namedis.pages.tags import Flags, Places, Tags, attributes, name_hash
 from namedis.text.possessive import compile_possessive

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from turbohtml import unescape
 
-from namedis.pages.decoding import unescape
 from namedis.pages.page import BLOCK
 from namedis.pages.tags import Flags, Places, Tags, name_hash, name_table
 
@@ -72,7 +72,7 @@ def cut_pieces(tags: Tags) -> Pieces:
     text[offsets] = bits
     sizes = np.add.reduceat(text > 32, offsets, dtype=np.intp)
     blocks = (bits == _BLOCK).cumsum()
-    linked = tags.inside((anchors & ~tags.closing).nonzero()[0])
+    linked = tags.inside(tags.opening(_ANCHOR))
     in_links = np.bincount(blocks, sizes * np.where(linked, 1, -4)) > 0
     return Pieces(text, lengths, sizes, blocks, in_links[blocks])
 

@@ -6,7 +6,7 @@ from itertools import compress, groupby, pairwise
 
 from namedis.pages.markup import LINK_RUN
 from namedis.pages.page import BLOCK
-from namedis.pages.phrases import Phrase, find_phrases, listed, names_somebody, plain, unquoted
+from namedis.pages.phrases import Phrase, find_phrases, has_proper_name, listed, plain, unquoted
 from namedis.text.sentences import sentence_ends
 
 MAX_SEARCHED = 200_000
@@ -34,7 +34,7 @@ def without_notices(body: str) -> str:
     'Ana Ruiz bakes cookies.'
     """
     text = plain(body[:MAX_SEARCHED])
-    found = find_phrases(text, ("notices", "topics", "teasers"))[:_MAX_SUSPECTS]
+    found = find_phrases(text, ("notices", "topics", "teasers"), overlapping=False)[:_MAX_SUSPECTS]
     suspects = [
         start
         for kind, _, start in found
@@ -85,7 +85,7 @@ def _is_notice(phrases: list[Phrase], length: int) -> bool:
 
 
 def _is_news(sentence: str, phrases: list[Phrase]) -> bool:
-    return all(one.kind == "topics" for one in phrases) and names_somebody(sentence)
+    return all(one.kind == "topics" for one in phrases) and has_proper_name(sentence)
 
 
 def _outside_notices(sentences: list[str], said: list[list[Phrase]]) -> list[bool]:

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
+from ahocorasick_rs import AhoCorasick, MatchKind
 
 from namedis.text.folding import lowered
 
@@ -36,19 +36,28 @@ def unquoted(text: str) -> str:
     return _QUOTATION.sub(lambda quotation: " " * len(quotation[0]), text)
 
 
-def names_somebody(text: str) -> bool:
-    """Whether two capitalised words stand together."""
-    return bool(_PROPER_NAME.search(text))
+def has_proper_name(text: str) -> bool:
+    """Whether two capitalised words stand together, which a site's stock sentences seldom have.
+
+    Any person, place or firm will do. German's "Die Seite" only looks like one.
+    """
+    subjects = listed("subjects")
+    words = ("-" if word.lower() in subjects else word for word in text.split())
+    return bool(_PROPER_NAME.search(" ".join(words)))
 
 
-def find_phrases(text: str, kinds: tuple[str, ...] = _SEARCHED) -> list[Phrase]:
+def find_phrases(
+    text: str, kinds: tuple[str, ...] = _SEARCHED, overlapping: bool = True
+) -> list[Phrase]:
     """The phrases of some lists in a `plain` text.
+
+    Without `overlapping` only the longest at each place is found, in a third of the time.
 
     >>> find_phrases("ein hinweis: wir verwenden cookies", ("notices",))
     [Phrase(kind='notices', text='verwenden cookies', start=17)]
     """
-    automaton, phrases = _automaton(kinds)
-    found = automaton.find_matches_as_indexes(text, overlapping=True)
+    automaton, phrases = _automaton(kinds, overlapping)
+    found = automaton.find_matches_as_indexes(text, overlapping=overlapping)
     return [Phrase(*phrases[number], start) for number, start, _ in found]
 
 
@@ -70,9 +79,9 @@ def _languages() -> dict[str, dict[str, str]]:
 
 
 @cache
-def _automaton(kinds: tuple[str, ...]) -> tuple[AhoCorasick, list[tuple[str, str]]]:
+def _automaton(
+    kinds: tuple[str, ...], overlapping: bool
+) -> tuple[AhoCorasick, list[tuple[str, str]]]:
     phrases = [(kind, text) for kind in kinds for text in sorted(listed(kind))]
-    texts = [text for _, text in phrases]
-    # A DFA is quicker, but takes 5 to 20 MB. Only notices are sought in whole pages.
-    how = Implementation.DFA if kinds[0] == "notices" else Implementation.ContiguousNFA
-    return AhoCorasick(texts, MatchKind.Standard, implementation=how), phrases
+    matching = MatchKind.Standard if overlapping else MatchKind.LeftmostLongest
+    return AhoCorasick([text for _, text in phrases], matching), phrases

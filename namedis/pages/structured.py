@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from turbohtml import unescape
+
 from namedis.dates import iso_time
-from namedis.pages.decoding import unescape
 from namedis.pages.tags import Tags, attributes, name_hash
 from namedis.text.folding import well_formed
 

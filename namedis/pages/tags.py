@@ -5,19 +5,19 @@ of tags or attributes. This takes linear time over any input, and no Python step
 """
 
 import re
-from dataclasses import dataclass, replace
-from functools import cached_property
+from bisect import bisect_left
 
 import numpy as np
 from numpy.typing import NDArray
+from turbohtml import unescape
 
-from namedis.pages.decoding import unescape
 from namedis.text.possessive import compile_possessive
 
 MAX_TAGS = 250_000
 
 Places = NDArray[np.intp]
 Flags = NDArray[np.bool_]
+Names = NDArray[np.uint16]
 
 _TAG = compile_possessive(
     rb"""<(?:(?P<comment>!--)|(?P<raw>(?i:script|style|title|textarea)(?=[\s>]))?"""
@@ -35,26 +35,28 @@ _OPENS_TAG = np.array([chr(byte).isascii() and chr(byte).isalpha() for byte in r
 _OPENS_TAG[list(b"/!?")] = True
 
 
-@dataclass(frozen=True, eq=False)
 class Tags:
     """The tags of a page, in order. A comment, script, style or title is one tag with its text."""
 
-    html: bytes
-    starts: Places
-    ends: Places
-    names: NDArray[np.uint16]
-    """A hash of the letters that begin each name, so `h1` and `h2` are both `h`."""
-    closing: Flags
-    cut: bool = False
-    """The page goes on after `MAX_TAGS`."""
+    def __init__(
+        self, html: bytes, starts: Places, ends: Places, names: Names, closing: Flags
+    ) -> None:
+        self.html, self.starts, self.ends, self.closing = html, starts, ends, closing
+        self.names = names.astype(np.intp)
+        """A hash of the letters that begin each name, so `h1` and `h2` are both `h`."""
+        self.cut = False
+        """The page goes on after `MAX_TAGS`."""
+        by_name = names.argsort(kind="stable")
+        names, closing = names[by_name], closing[by_name]
+        self.partners = _partners(by_name, names, closing)
+        """For each start tag its end tag. Any other tag, or one left open, is its own partner."""
+        opened = (~closing).nonzero()[0]
+        self._opened, self._opened_names = by_name[opened], names[opened].data
 
     def opening(self, name: int) -> Places:
         """The start tags with this `name_hash`."""
-        return np.equal(self._opened, name).nonzero()[0]
-
-    @cached_property
-    def _opened(self) -> NDArray[np.uint16]:
-        return self.names * ~self.closing
+        names = self._opened_names
+        return self._opened[bisect_left(names, name) : bisect_left(names, name + 1)]
 
     def source(self, tag: int) -> bytes:
         """A tag as it is written."""
@@ -69,20 +71,6 @@ class Tags:
         start = self.ends[tag]
         inner = self.html[start : min(self.starts[self.partners[tag]], start + _MAX_TAG_BYTES)]
         return " ".join(unescape(_ANY_TAG.sub(b" ", inner).decode(errors="replace")).split())
-
-    @cached_property
-    def partners(self) -> Places:
-        """For each start tag its end tag. Any other tag, or one left open, is its own partner."""
-        by_name = self.names.argsort(kind="stable")
-        closing = self.closing[by_name]
-        levels = (1 - 2 * closing.view(np.int8)).cumsum(dtype=np.int16) + closing
-        # Among the tags of one name at one level of nesting, each start is followed by its end.
-        order = by_name[levels.argsort(kind="stable")]
-        names, closing = self.names[order], self.closing[order]
-        pairs = ((names[1:] == names[:-1]) & (closing[1:] > closing[:-1])).nonzero()[0]
-        partners = np.arange(len(order))
-        partners[order[pairs]] = order[pairs + 1]
-        return partners
 
     def sums(self, amounts: Places) -> Places:
         """For each start tag, the sum over its element of an amount for the text after each tag."""
@@ -111,26 +99,27 @@ def find_tags(html: bytes) -> Tags:
     source = np.frombuffer(padded, np.uint8)
     brackets = (source | 2 == ord(">")).nonzero()[0]  # "<" differs from ">" in that one bit.
     if len(brackets) > 2 * MAX_TAGS + 4:
-        return replace(find_tags(padded[len("<!>") : brackets[2 * MAX_TAGS + 2]]), cut=True)
+        start = find_tags(padded[len("<!>") : brackets[2 * MAX_TAGS + 2]])
+        start.cut = True
+        return start
     opens = source.take(brackets) == ord("<")
-    tags = (opens & _OPENS_TAG.take(source.take(brackets + 1))).nonzero()[0]
-    starts, ends = brackets[tags], brackets[tags + 1] + 1
-    closing = source.take(starts + 1) == ord("/")
-    names = _hashes(padded, starts + 1 + closing)
+    seconds = source[1:].take(brackets)
+    tags = (opens & _OPENS_TAG.take(seconds)).nonzero()[0]
+    starts, ends, closing = brackets[tags], brackets[1:][tags] + 1, seconds[tags] == ord("/")
+    names = _hashes(padded, starts + closing)
     # A tag ends at the next bracket unless the brackets do not alternate, or that one is an arrow.
     last = source.take(ends - 2)
-    irregular = opens[tags + 1] | ~opens.take(tags + 2, mode="wrap") | (last == ord("="))
-    irregular |= (_RAW.take(names) & ~closing) | ((names == _COMMENT) & (last != ord("-")))
+    irregular = opens[1:][tags] | ~opens[2:].take(tags, mode="clip") | (last == ord("="))
+    irregular |= (_RAW.take(names) > closing) | ((names == _COMMENT) & (last != ord("-")))
     irregular[0] = irregular[-1] = False
     _extend(padded, starts, ends, irregular.nonzero()[0])
-    real = np.ones(len(starts), bool)
-    real[1:] = starts[1:] >= np.maximum.accumulate(ends[:-1])
+    real = np.concatenate([[True], starts[1:] >= np.maximum.accumulate(ends[:-1])]).nonzero()[0]
     return Tags(padded, starts[real], ends[real], names[real], closing[real])
 
 
 def name_hash(name: str) -> int:
     """What stands for a tag's name in `Tags.names`."""
-    return int(_hashes(name.encode().ljust(8), np.zeros(1, np.intp))[0])
+    return int(_hashes(f"<{name:8}".encode(), np.zeros(1, np.intp))[0])
 
 
 def name_table(names: str) -> Flags:
@@ -146,14 +135,26 @@ def attributes(tag: bytes) -> dict[str, str]:
     return {name.lower(): a or b or c for name, a, b, c in reversed(found[1:])}
 
 
-def _hashes(html: bytes, places: Places) -> NDArray[np.uint16]:
-    """Hash up to eight letters at each place, read as one number. Only letters have bit 0x40."""
-    words = np.ndarray(len(html) - 7, "<u8", html, strides=(1,))[places]
+def _hashes(html: bytes, places: Places) -> Names:
+    """Hash up to eight letters after each place, read as one number. Only letters have bit 0x40."""
+    words = np.ndarray(len(html) - 8, "<u8", html, offset=1, strides=(1,))[places]
     others = ~words & 0x4040404040404040
     letters = ((others & -others) >> 6) - 1
     lowered = (words | 0x2020202020202020) & letters
-    hashes: NDArray[np.uint16] = (lowered * 0x9E3779B97F4A7C15 >> 48).astype(np.uint16)
+    hashes: Names = (lowered * 0x9E3779B97F4A7C15 >> 48).astype(np.uint16)
     return hashes
+
+
+def _partners(by_name: Places, names: Names, closing: Flags) -> Places:
+    """`names` and `closing` are in the order of `by_name`."""
+    levels = (1 - 2 * closing.view(np.int8)).cumsum(dtype=np.int16) + closing
+    # Among the tags of one name at one level of nesting, each start is followed by its end.
+    by_level = levels.argsort(kind="stable")
+    order, names, closing = by_name[by_level], names[by_level], closing[by_level]
+    pairs = ((names[1:] == names[:-1]) & (closing[1:] > closing[:-1])).nonzero()[0]
+    partners = np.arange(len(order))
+    partners[order[pairs]] = order[1:][pairs]
+    return partners
 
 
 def _extend(html: bytes, starts: Places, ends: Places, irregular: Places) -> None:

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, field
 
 from namedis.pages.page import BLOCK
-from namedis.pages.phrases import covered, find_phrases, listed, names_somebody, plain, unquoted
+from namedis.pages.phrases import covered, find_phrases, has_proper_name, listed, plain, unquoted
 from namedis.text.sentences import sentences
 
 LONGEST_WALL, LONGEST_HEADED_WALL = 1_000, 5_000
@@ -51,11 +51,11 @@ def is_wall(body: str, headed: bool) -> bool:
     said = _sorted_sentences(body)
     prose = [one for one in said.rest if _size([one]) >= _SENTENCE_BYTES]
     if not headed:
-        return _is_mostly_stock(said) and not any(map(_is_named, said.rest + said.polite))
+        return _is_mostly_stock(said) and not any(map(has_proper_name, said.rest + said.polite))
     if any(_size([one]) >= _SENTENCE_BYTES or not _is_heading(one) for one in said.stock):
         return _size(prose) <= _TEASERS
     own = (prose if said.stock else said.rest) + ([] if said.troubled else said.polite)
-    return _size(prose) <= _OWN_WORDS and not any(map(_is_named, own))
+    return _size(prose) <= _OWN_WORDS and not any(map(has_proper_name, own))
 
 
 def is_wall_title(title: str) -> bool:
@@ -91,7 +91,7 @@ def _sorted_sentences(body: str) -> _Sentences:
     said = _Sentences()
     lines = sentences(unquoted(body).replace("\n", BLOCK))
     for sentence in filter(None, (line.strip().rstrip(".!?…。！？।") for line in lines)):
-        text, named = plain(sentence), _is_named(sentence)
+        text, named = plain(sentence), has_proper_name(sentence)
         kinds = {phrase.kind for phrase in find_phrases(text, _KINDS)}
         if "walls" in kinds and _stock_share(text) >= (_HEADING_SHARE if named else _STOCK_SHARE):
             said.stock.append(sentence)
@@ -102,14 +102,6 @@ def _sorted_sentences(body: str) -> _Sentences:
         else:
             said.rest.append(sentence)
     return said
-
-
-def _is_named(sentence: str) -> bool:
-    """Whether a sentence names somebody. German's "Die Seite" only looks as if it did."""
-    subjects = listed("subjects")
-    return names_somebody(
-        " ".join("-" if word.lower() in subjects else word for word in sentence.split())
-    )
 
 
 def _stock_share(text: str) -> float:

@@ -27,22 +27,24 @@ _OTHER_BANDS = 450
 
 def rarity(terms: NDArray[np.uint32]) -> NDArray[np.uint8]:
     """How rare each term is in the language where it is commonest."""
-    entries = _table().take(terms >> np.uint32(32 - _SLOT_BITS)) ^ _checks(terms)
-    return np.where(entries < 256, UNLISTED - entries.astype(np.uint8), np.uint8(UNLISTED))
+    # Where the checks differ, the high byte is not zero.
+    entries = _table().take(terms >> 32 - _SLOT_BITS) ^ _checks(terms)
+    rarities: NDArray[np.uint8] = np.minimum(entries, UNLISTED).astype(np.uint8)
+    return rarities
 
 
-def _checks(terms: NDArray[np.uint32]) -> NDArray[np.uint16]:
+def _checks(terms: NDArray[np.uint32]) -> NDArray[np.uint32]:
     """Eight more bits of a hash, which tell a word from the others in its slot."""
-    return (terms.astype(np.uint16) << np.uint16(6)) & np.uint16(0xFF00)
+    return terms << 6 & 0xFF00
 
 
 @cache
 def _table() -> NDArray[np.uint16]:
-    table = np.zeros(1 << _SLOT_BITS, np.uint16)
+    table = np.full(1 << _SLOT_BITS, UNLISTED, np.uint16)
     # The commonest words are written last, and so win their slots.
     for rarity, bands in groupby(sorted(_bands(), reverse=True), itemgetter(0)):
         terms = tokenise(" ".join(words for _, words in bands)).terms
-        table[terms >> (32 - _SLOT_BITS)] = _checks(terms) | UNLISTED - rarity
+        table[terms >> (32 - _SLOT_BITS)] = _checks(terms) | rarity
     return table
 
 

@@ -192,9 +192,3 @@ def test_another_process_gets_the_page_without_its_markup():
     described, sent = analysis.describe("Maria Novak"), pickle.dumps(analysis)
     assert len(sent) < 2_000
     assert pickle.loads(sent).describe("Maria Novak") == described
-
-
-def test_words_know_their_sentence():
-    layout = Analysis(Document(id="1", text="Dr. M. Novak left. Why?\n\nIce melts")).layout
-    assert (layout.sentences - layout.sentences[0]).tolist() == [0, 0, 0, 0, 1, 2, 2]
-    assert layout.tokens.text[slice(*layout.sentence_at(2))] == "Dr. M. Novak left. "
