@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-from benchmarks.speed import embedded, floor, persons, scripts, streamed
+from benchmarks.speed import discovery, embedded, floor, persons, scripts, streamed
 from benchmarks.speed.rows import Material
 
 PARTS = {
@@ -13,6 +13,7 @@ PARTS = {
     for part in (
         floor.floor,
         embedded.peer,
+        discovery.discovery,
         embedded.plsa,
         embedded.startup,
         embedded.growth,

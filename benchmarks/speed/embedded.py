@@ -58,7 +58,7 @@ def peer(material: Material) -> Iterator[Row]:
 
     ours, theirs = online(texts), cpu_each(learn, texts)
     detail = f"{1000 / ours:.0f} a second against {1000 / theirs:.0f}"
-    yield Row("Documents a second, against `TextClust`", theirs / ours, "×", detail, at_least=3)
+    yield Row("Documents a second, against `TextClust`", theirs / ours, "×", detail, at_least=5)
 
 
 def growth(material: Material) -> Iterator[Row]:
