@@ -117,14 +117,21 @@ class LinkTable:
         """Take out a document, and with it the links that lead to it."""
         self._numbers[self.rows.pop(number)] = 0
 
-    def edges(self) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float64]]:
+    def edges(
+        self, near: Collection[int]
+    ) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float64]]:
         """Each link's two rows and its cost, which is above 1 and lowest for the strongest link.
 
         Equal scores are ordered by a hash of the two ids, so the order of arrival plays no part.
+        If no link leads into or out of the documents that are `near`, only theirs are given.
         """
         sources, targets = np.array(self._sources), np.array(self._targets)
-        alive = self.numbers > 0
-        kept = (sources != targets) & alive[targets]
+        kept = (sources != targets) & (self.numbers > 0).take(targets)
+        inside = np.zeros(len(self._numbers), bool)
+        inside[[self.rows[number] for number in near]] = True
+        if near and np.array_equal(own := inside.take(sources) & kept, inside.take(targets) & kept):
+            kept = own
+        kept = kept.nonzero()[0]
         sources, targets, hashes = sources[kept], targets[kept], np.array(self._hashes)
         bits = np.array(self._scores)[kept].view(np.int32).astype(np.int64)
         # Read as integers, positive floats keep their order and negative ones reverse it.
@@ -144,10 +151,12 @@ def components(
     judgements: Iterable[Judgement],
     numbers: Mapping[str, int],
     around: Collection[str] = (),
+    near: Collection[int] = (),
 ) -> dict[int, int]:
     """A group's label for each document, by arrival number. `numbers` gives those of the ids.
 
     With `around`, only the documents that some chain of links and judgements ties to these ids.
+    `near` then saves time, if it is the clusters of these ids and of all that are judged.
 
     Only the judged documents can refuse a link. So each other document is first given to the
     judged one that it is most strongly tied to, its *basin*, by one spanning forest. Only the
@@ -163,7 +172,7 @@ def components(
     # With no `different`, no link is refused, and the connected components serve as basins.
     seeds = sorted(ends) if judged["different"] else []
     arrivals = links.numbers
-    basins, crossings = _basins(links, len(arrivals), seeds)
+    basins, crossings = _basins(links, len(arrivals), seeds, near)
     same, different = (
         [(int(basins[one]), int(basins[other])) for one, other in pairs]
         for pairs in judged.values()
@@ -176,13 +185,15 @@ def components(
     return dict(zip(arrivals[wanted].tolist(), labels[wanted].tolist(), strict=True))
 
 
-def _basins(links: LinkTable, size: int, seeds: list[int]) -> tuple[NDArray[np.intp], _Pairs]:
+def _basins(
+    links: LinkTable, size: int, seeds: list[int], near: Collection[int]
+) -> tuple[NDArray[np.intp], _Pairs]:
     """Each row's basin, and the pairs of basins that a link joins, the strongest first.
 
     As in Borůvka's algorithm, each group follows its strongest link, but one with a seed stays.
     SciPy's spanning tree would cost every worker over 30 MB.
     """
-    sources, targets, costs = links.edges()
+    sources, targets, costs = links.edges(near)
     ends = np.array([sources, targets], np.intp)
     if seeds:
         ends = ends.take(costs.argsort(), axis=1)

@@ -1,6 +1,7 @@
 """Put documents in clusters, and keep the clusters true to their links and judgements."""
 
 from collections.abc import Collection, Mapping
+from itertools import chain
 
 from namedis.clusters.decisions import pack_decision
 from namedis.clusters.edit import Edit
@@ -44,8 +45,10 @@ def place_again(edit: Edit, index: Index, numbers: list[int]) -> None:
 
 def regroup(edit: Edit, ids: Collection[str], anchors: Mapping[str, int] | None = None) -> None:
     """Form again the clusters that links or judgements tie to these documents, cut or not."""
-    state = edit.state
-    groups = components(edit.live.links, state.judgements.in_force(), state.numbers, ids)
+    state, judgements = edit.state, list(edit.state.judgements.in_force())
+    clusters = set(map(state.cluster_of, chain(ids, *(each.ids for each in judgements))))
+    near = [number for cluster in clusters if cluster for number in state.members[cluster]]
+    groups = components(edit.live.links, judgements, state.numbers, ids, near)
     edit.arrange(groups, anchors)
 
 

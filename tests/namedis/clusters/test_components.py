@@ -48,3 +48,9 @@ def test_links_join_from_the_strongest_down_unless_a_judgement_forbids_it(seed):
     (tied,) = (part for part in plain_groups(numbers, same, links, []) if numbers[1] in part)
     around = components(table, judgements, by_id, [str(numbers[1])])
     assert as_sets(around) == {group for group in expected if group <= tied}
+    starts = {numbers[1], *(number for pair in (*same, *apart) for number in pair)}
+    whole = [n for part in plain_groups(numbers, [], links, []) if part & starts for n in part]
+    for near in (whole, starts):
+        assert as_sets(components(table, judgements, by_id, [str(numbers[1])], near)) == as_sets(
+            around
+        )

@@ -192,3 +192,10 @@ def test_another_process_gets_the_page_without_its_markup():
     described, sent = analysis.describe("Maria Novak"), pickle.dumps(analysis)
     assert len(sent) < 2_000
     assert pickle.loads(sent).describe("Maria Novak") == described
+
+
+def test_a_word_counts_up_to_255_times_and_spoils_no_other_count():
+    page = features(text=f"Maria Novak surveys {'and ' * 70}{'moraine ' * 600}")
+    assert counts(page.bag)[term_hash("moraine")] == 255
+    assert counts(page.context(1)).keys() & {term_hash("moraine")} == set()
+    assert set(page.keywords) == {"surveys", "moraine"}
