@@ -19,3 +19,12 @@ def printable(text: str) -> str:
 def inert(text: str) -> str:
     """A spreadsheet would run a cell that starts like a formula. After an apostrophe it is text."""
     return ("'" if text.lstrip().startswith(_FORMULA_STARTS) else "") + printable(text)
+
+
+def percent(share: float | None) -> str:
+    """Only a judgement makes anything certain, so nothing else is rounded up to it.
+
+    >>> percent(0.999), percent(1.0), percent(None)
+    ('99%', '100%', '')
+    """
+    return "" if share is None else f"{min(share, 0.99) if share < 1 else 1:.0%}"

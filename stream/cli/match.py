@@ -6,17 +6,11 @@ from collections.abc import Iterator
 from namedis.watches.alerts import MATCH
 from stream.cli.listing import counted
 from stream.cli.options.inputs import add_fact_options
-from stream.cli.options.servers import server_settings
-from stream.cli.view_output import (
-    add_view_options,
-    evidence_facts,
-    facts,
-    percent,
-    print_view,
-    sized_label,
-)
+from stream.cli.options.servers import add_view_options, server_settings
+from stream.cli.view_output import evidence_facts, facts, print_view, sized_label
 from stream.inspection.catalog import Catalog
 from stream.inspection.matches import Candidate, candidates
+from stream.terminal import percent
 
 _LISTED = 5
 

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Iterable
 
 from stream.cli.listing import columns
-from stream.cli.options.servers import server_settings
+from stream.cli.options.servers import add_view_options, server_settings
 from stream.cli.options.values import whole_number
-from stream.cli.view_output import add_view_options, ago, print_view
+from stream.cli.view_output import ago, print_view
 from stream.inspection.catalog import Catalog
 from stream.store.directory import Listing
 

@@ -8,8 +8,8 @@ from namedis.persons import Person
 from namedis.persons.reading import read_person
 from namedis.text.folding import well_formed
 from stream.cli.listing import counted
-from stream.cli.options.servers import server_settings
-from stream.cli.view_output import add_view_options, clipped, facts, join_lines, print_view, table
+from stream.cli.options.servers import add_view_options, server_settings
+from stream.cli.view_output import clipped, facts, join_lines, print_view, table
 from stream.errors import Failure
 from stream.servers.redis import redis_failures
 from stream.store.reader import Store

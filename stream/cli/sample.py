@@ -13,7 +13,6 @@ from stream.cli.options.servers import add_server_options, server_settings
 from stream.cli.options.values import positive
 from stream.servers.redis import redis_failures
 from stream.store.directory import Directory
-from stream.store.model import ModelStore
 from stream.store.reader import Store
 
 
@@ -29,7 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
     servers = server_settings(arguments)
     store = Store.open(servers)
     with redis_failures(servers):
-        census = ModelStore(store.client, servers.prefix).load().census
+        census = store.models.load().census
         strata = stratify(_names(store.directory), census, arguments.size, arguments.seed)
     if arguments.json:
         print(json_line({"strata": list(map(_facts, strata))}))

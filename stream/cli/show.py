@@ -5,20 +5,12 @@ from collections.abc import Iterable, Iterator
 
 from namedis.profiles.votes import Fact
 from stream.cli.listing import counted
-from stream.cli.options.servers import server_settings
+from stream.cli.options.servers import add_view_options, server_settings
 from stream.cli.options.values import whole_number
-from stream.cli.view_output import (
-    add_view_options,
-    ago,
-    clipped,
-    facts,
-    percent,
-    print_view,
-    table,
-    watch_list,
-)
+from stream.cli.view_output import ago, clipped, facts, print_view, table, watch_list
 from stream.inspection import views
 from stream.inspection.catalog import Catalog
+from stream.terminal import percent
 
 _DOCUMENTS, _TERMS = 5, 10
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from rich.filesize import decimal
 
 from stream.cli.listing import counted
-from stream.cli.options.servers import server_settings
+from stream.cli.options.servers import add_view_options, server_settings
 from stream.cli.options.values import age_text
-from stream.cli.view_output import add_view_options, ago, facts, print_view, table
+from stream.cli.view_output import ago, facts, print_view, table
 from stream.inspection.health import Status, status
 from stream.store.reader import Store
 

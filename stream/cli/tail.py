@@ -9,16 +9,17 @@ from itertools import islice
 from typing import Any
 
 from stream.cli.listing import counted
-from stream.cli.options.servers import server_settings
+from stream.cli.options.servers import add_view_options, server_settings
 from stream.cli.options.values import whole_number
 from stream.cli.result_formats import print_alerts
-from stream.cli.view_output import add_view_options, percent, print_view
+from stream.cli.view_output import print_view
 from stream.client.alert_feed import AlertFeed
 from stream.client.sequence import WatchFilter
 from stream.inspection.catalog import normal_name
 from stream.inspection.updates import follow
 from stream.servers.reading import ranges_of
 from stream.settings import ServerSettings
+from stream.terminal import percent
 
 _MOST_LISTED = 20
 

@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     servers = server_settings(arguments)
     store = Store.open(servers)
-    if store.deployment.format == FORMAT and not store.deployment.recovering:
+    if not store.deployment.unfinished:
         print(f"The state has format {FORMAT} already.")
         return 0
     with closing(connect_admin(servers)) as admin, redis_failures(servers), kafka_failures(servers):

@@ -1,25 +1,18 @@
 """What the operators' commands share: their flags, and printing a view as lines or as JSON."""
 
-import argparse
 import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from namedis.clusters.explain import Join
 from stream.cli.listing import columns, counted, json_line
-from stream.cli.options.servers import add_server_options
 from stream.inspection.matches import Candidate
 from stream.inspection.views import PersonCard
-from stream.terminal import printable
+from stream.terminal import percent, printable
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1))
 
 Shown = TypeVar("Shown")
-
-
-def add_view_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON")
-    add_server_options(parser)
 
 
 def print_view(view: Shown, lines: Callable[[Shown], Iterable[str]], as_json: bool) -> None:
@@ -37,15 +30,6 @@ def facts(*pairs: tuple[str, str], indent: str = "") -> list[str]:
     """Labelled values, leaving out the empty ones."""
     width = max(len(label) for label, _ in pairs)
     return [f"{indent}{label:{width}}  {value}" for label, value in pairs if value]
-
-
-def percent(share: float | None) -> str:
-    """Only a judgement makes anything certain, so nothing else is rounded up to it.
-
-    >>> percent(0.999), percent(1.0), percent(None)
-    ('99%', '100%', '')
-    """
-    return "" if share is None else f"{min(share, 0.99) if share < 1 else 1:.0%}"
 
 
 def watch_list(person: PersonCard) -> str:

@@ -8,19 +8,12 @@ from namedis.clusters.inputs import WatchJudgement
 from namedis.text.folding import well_formed
 from namedis.watches.alerts import MATCH
 from stream.cli.listing import columns
-from stream.cli.options.servers import server_settings
+from stream.cli.options.servers import add_view_options, server_settings
 from stream.cli.options.values import whole_number
-from stream.cli.view_output import (
-    add_view_options,
-    ago,
-    evidence_facts,
-    facts,
-    percent,
-    print_view,
-    sized_label,
-)
+from stream.cli.view_output import ago, evidence_facts, facts, print_view, sized_label
 from stream.inspection.catalog import Catalog
 from stream.inspection.watches import Watched, watched, watches
+from stream.terminal import percent
 
 _DOCUMENTS = 5
 

@@ -9,21 +9,12 @@ from namedis.errors import Rejected
 from namedis.methods.interface import LINKED, Comparison
 from namedis.persons.reading import explain_across
 from namedis.text.folding import well_formed
-from stream.cli.options.servers import server_settings
-from stream.cli.view_output import (
-    add_view_options,
-    ago,
-    clipped,
-    facts,
-    join_lines,
-    percent,
-    print_view,
-    table,
-    watch_list,
-)
+from stream.cli.options.servers import add_view_options, server_settings
+from stream.cli.view_output import ago, clipped, facts, join_lines, print_view, table, watch_list
 from stream.errors import Failure, WrongUsage
 from stream.inspection import views
 from stream.inspection.catalog import Catalog, normal_name
+from stream.terminal import percent
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -26,7 +26,6 @@ from stream.monitoring.health import Health
 from stream.servers.kafka import connect_admin, kafka_failures
 from stream.servers.redis import ERRORS, connect_redis, redis_failures
 from stream.store.heartbeats import leave
-from stream.store.model import ModelStore
 from stream.worker.interpreter import tune_interpreter
 from stream.worker.setup import Setup
 from stream.worker.worker import Worker
@@ -61,10 +60,9 @@ def run(arguments: argparse.Namespace) -> int:
     admin = connect_admin(servers, request_timeout_ms=10_000)
     with redis_failures(servers), kafka_failures(servers):
         store, topics = join(servers, client, admin, requested)
-        model = ModelStore(client, servers.prefix).load()
     deployment = store.deployment
     log.info(f"Joining {servers.prefix}: method {deployment.method}, epoch {deployment.epoch}.")
-    setup = Setup(servers, store, topics, admin, model, arguments.mapping, arguments.cache_mb << 20)
+    setup = Setup(servers, store, topics, admin, arguments.mapping, arguments.cache_mb << 20)
     status = _work(setup, health)
     # A thread that waits for a server which is away, or works on a name, must not keep the process.
     threading.Timer(_EXIT_SECONDS, os._exit, [status]).start()

@@ -5,19 +5,17 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain
 
-import msgspec
 from kafka.errors import OffsetOutOfRangeError
 
 from namedis.watches.alerts import Alert
 from stream.client.sequence import missed_place
+from stream.servers.clients import KafkaRecord
 from stream.servers.kafka import kafka_failures
-from stream.servers.reading import Tail, ranges_of
+from stream.servers.reading import Tail, decoded, ranges_of
 from stream.servers.redis import redis_failures
 from stream.settings import ServerSettings
 from stream.store.alerts import AlertQuery
 from stream.store.reader import Store
-
-_ALERT = msgspec.json.Decoder(Alert)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +65,7 @@ class AlertFeed:
                     raise missed_place(settings.topic("alerts")) from None
                 for record in records:
                     offsets[record.partition] = record.offset + 1
-                    if alert := self._if_new(record.value or b""):
+                    if alert := self._if_new(record):
                         yield AlertChange(alert, dict(offsets))
 
     def _snapshot(self) -> Iterator[AlertChange]:
@@ -82,12 +80,9 @@ class AlertFeed:
         if last:
             yield AlertChange(last, dict(self._offsets))
 
-    def _if_new(self, message: bytes) -> Alert | None:
-        try:
-            alert = _ALERT.decode(message)
-        except msgspec.DecodeError:
-            return None  # Somebody else has written to the topic.
-        if self._watches is not None and alert.watch not in self._watches:
+    def _if_new(self, record: KafkaRecord) -> Alert | None:
+        alert = decoded(record, Alert)
+        if not alert or (self._watches is not None and alert.watch not in self._watches):
             return None
         place = alert.epoch, alert.version
         if place <= self._places.get(alert.watch, (0, 0)):

@@ -15,12 +15,12 @@ from kafka.errors import TopicAuthorizationFailedError
 from stream.errors import Failure
 from stream.servers.clients import Admin
 from stream.servers.kafka import connect_consumer
-from stream.servers.reading import read_range, retained
+from stream.servers.reading import decoded, read_range, retained
 from stream.servers.sentinels import follow_sentinels
 from stream.servers.topics import (
     KINDS,
     Commit,
-    Topic,
+    KafkaTopic,
     commits,
     committed_offsets,
     describe_topic,
@@ -42,7 +42,7 @@ log = logging.getLogger(__name__)
 class Survey:
     """One look at both servers. The counts are complete only if there are no findings."""
 
-    topics: dict[str, Topic] = field(default_factory=dict)
+    topics: dict[str, KafkaTopic] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     unread: int = 0
     unapplied: int = 0
@@ -92,7 +92,7 @@ def describe_losses(lost: Mapping[int, int], servers: ServerSettings) -> str:
     )
 
 
-def _topic_faults(store: Store, kind: str, name: str, topic: Topic | None) -> Iterator[str]:
+def _topic_faults(store: Store, kind: str, name: str, topic: KafkaTopic | None) -> Iterator[str]:
     deployment = store.deployment
     if kind not in ("documents", "work"):
         if topic is None:
@@ -198,8 +198,5 @@ def _last_updates(admin: Admin, servers: ServerSettings, kind: str) -> Iterator[
     if not (used := [each for each in (retained(admin, topic) if topic else ()) if each.end]):
         return
     with closing(connect_consumer(servers, fetch_max_wait_ms=10)) as consumer:
-        for offsets in used:
-            for record in read_range(consumer, offsets.last(_LAST_UPDATES)):
-                # What some other program wrote here is no update.
-                with suppress(msgspec.DecodeError):
-                    yield msgspec.json.decode(record.value or b"", type=_Version)
+        records = (one for each in used for one in read_range(consumer, each.last(_LAST_UPDATES)))
+        yield from filter(None, (decoded(record, _Version) for record in records))

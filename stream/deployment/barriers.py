@@ -17,7 +17,7 @@ from collections.abc import Callable, Mapping
 from stream.deployment.workers import Hops
 from stream.servers.barrier_header import Barrier
 from stream.servers.clients import Admin, KafkaRecord
-from stream.servers.topics import Topic, committed_offsets, first_offsets
+from stream.servers.topics import KafkaTopic, committed_offsets, first_offsets
 from stream.settings import ServerSettings
 from stream.store.heartbeats import live_workers
 from stream.store.reader import Store
@@ -36,7 +36,7 @@ class Barriers:
         self,
         admin: Admin,
         servers: ServerSettings,
-        topics: Mapping[str, Topic],
+        topics: Mapping[str, KafkaTopic],
         store: Store,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:

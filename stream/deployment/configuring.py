@@ -4,11 +4,9 @@ from dataclasses import replace
 
 from namedis.settings import Settings
 from stream.errors import Failure
-from stream.store.deployment import FORMAT, Deployment, write_deployment
+from stream.store.deployment import Deployment, write_deployment
 from stream.store.keys import deployment_key
-from stream.store.model import ModelStore
 from stream.store.reader import Store
-from stream.store.refits import mark_outdated
 from stream.store.replicas import Replicas
 
 
@@ -17,8 +15,8 @@ def reconfigure(
 ) -> Deployment:
     """None leaves a value as it is. After a crash, run it again."""
     deployment, prefix = store.deployment, store.keys.prefix
-    if deployment.recovering or deployment.format < FORMAT:
-        raise Failure(f"Run `namedis {deployment.recovering or 'upgrade'}` to its end first.")
+    if deployment.unfinished:
+        raise Failure(f"Run `namedis {deployment.unfinished}` to its end first.")
     if discover is not None:
         was_on = deployment.discover or deployment.has_discovered
         deployment = replace(deployment, discover=discover, has_discovered=was_on)
@@ -29,9 +27,9 @@ def reconfigure(
     write_deployment(store.client, prefix, deployment)
     if settings is not None:
         # A refit reads the model first, so one under this version has the new settings.
-        version = ModelStore(store.client, prefix).amend(lambda census: census).version
+        version = store.models.amend(lambda census: census).version
         deployment = replace(deployment, refit_from=version)
         write_deployment(store.client, prefix, deployment)
-        mark_outdated(Store(store.client, prefix, deployment))
+        Store(store.client, prefix, deployment).mark_outdated()
     Replicas(store.client).wait(deployment_key(prefix))
     return deployment

@@ -16,7 +16,7 @@ from stream.migrations.upgrade import current_settings, needs_upgrade, upgrade
 from stream.servers.clients import Admin
 from stream.servers.topics import (
     DEFAULT_PARTITIONS,
-    Topic,
+    KafkaTopic,
     end_offsets,
     ensure_topics,
     first_offsets,
@@ -49,7 +49,7 @@ class RequestedSettings:
 
 def join(
     servers: ServerSettings, client: Redis, admin: Admin, requested: RequestedSettings
-) -> tuple[Store, dict[str, Topic]]:
+) -> tuple[Store, dict[str, KafkaTopic]]:
     """The deployment's store and topics, once Redis and Kafka are seen to agree."""
     deployment = read_deployment(client, servers.prefix)
     if deployment:
@@ -112,7 +112,7 @@ def _create(
     servers: ServerSettings,
     client: Redis,
     admin: Admin,
-    topics: dict[str, Topic],
+    topics: dict[str, KafkaTopic],
     requested: RequestedSettings,
 ) -> Deployment:
     used = any(end_offsets(admin, topics["work"]).values())

@@ -7,7 +7,7 @@ from redis import Redis
 from stream.errors import Failure
 from stream.servers.clients import Admin
 from stream.servers.reading import retained
-from stream.servers.topics import Topic, committed_offsets, end_offsets, existing_topic
+from stream.servers.topics import KafkaTopic, committed_offsets, end_offsets, existing_topic
 from stream.settings import ServerSettings
 from stream.store.heartbeats import SILENCE_SECONDS, live_workers
 from stream.store.outbox import outbox_positions
@@ -20,7 +20,7 @@ class Hops:
     The first call of `are_made` records the offsets to wait for.
     """
 
-    def __init__(self, admin: Admin, work: Topic, store: Store, count: int) -> None:
+    def __init__(self, admin: Admin, work: KafkaTopic, store: Store, count: int) -> None:
         self._admin, self._work, self._store = admin, work, store
         self._unbegun = count
         self._ends: dict[int, int] = {}

@@ -6,7 +6,7 @@ import orjson
 
 from namedis.watches.alerts import Alert
 from namedis.watches.explanation import Evidence
-from stream.terminal import inert, printable
+from stream.terminal import inert, percent, printable
 
 CSV_COLUMNS = (
     *("watch", "document", "confidence", "decision", "by", "note", "decided", "raised"),
@@ -37,9 +37,8 @@ def _lines(alert: Alert) -> Iterator[str]:
     standing = "match" if alert.is_match else "possible"
     if alert.decision != "open":
         standing = f"{alert.decision} by {alert.by}" if alert.by else alert.decision
-    percent = f"{min(alert.confidence, 0.99) if alert.confidence < 1 else 1:.0%}"
-    start = (alert.watch, percent, standing, alert.published[:10], alert.title or alert.mention)
-    yield "  ".join(filter(None, start))
+    start = (alert.watch, percent(alert.confidence), standing, alert.published[:10])
+    yield "  ".join(filter(None, (*start, alert.title or alert.mention)))
     details = {
         "": alert.passage,
         "For: ": _listed(alert.agreeing),

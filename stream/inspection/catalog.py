@@ -23,7 +23,6 @@ from stream.servers.redis import redis_failures
 from stream.settings import ServerSettings
 from stream.store.directory import Holder, Listing
 from stream.store.loading import Snapshot
-from stream.store.model import ModelStore
 from stream.store.reader import Store
 
 _MOST_NAMES, _MOST_DOCUMENTS = 256, 200_000
@@ -52,7 +51,6 @@ class Outlines:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._method = store.method()
-        self._models = ModelStore(store.client, store.keys.prefix)
         self._entries: OrderedDict[str, _Cached] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -80,7 +78,7 @@ class Outlines:
         return len(self._entries) > _MOST_NAMES or held > _MOST_DOCUMENTS
 
     def _outline(self, name: str, entry: _Cached, exact: bool) -> Outline:
-        stamp, model, old = self._store.loader.stamp(name), self._models.load(), entry.outline
+        stamp, model, old = self._store.loader.stamp(name), self._store.models.load(), entry.outline
         if old and (entry.stamp == stamp or (not exact and self._rests(name, entry, old))):
             old.model = model
             return old

@@ -15,13 +15,12 @@ from stream.inspection.views import View
 from stream.servers.clients import Admin
 from stream.servers.kafka import connect_admin, kafka_failures
 from stream.servers.redis import primaries, redis_failures, server_info
-from stream.servers.topics import Topic, describe_topic, end_offsets
+from stream.servers.topics import KafkaTopic, describe_topic, end_offsets
 from stream.settings import ServerSettings
 from stream.store.deployment import FORMAT
 from stream.store.directory import Totals
 from stream.store.heartbeats import live_workers
 from stream.store.losses import Losses
-from stream.store.model import ModelStore
 from stream.store.reader import Store
 
 _NEARLY_FULL = 0.9
@@ -187,7 +186,7 @@ def _opened(settings: ServerSettings, open_store: Callable[[], Store]) -> Store:
         raise
 
 
-def _topic_warnings(topics: Mapping[str, Topic], partitions: int) -> Iterator[str]:
+def _topic_warnings(topics: Mapping[str, KafkaTopic], partitions: int) -> Iterator[str]:
     documents = topics["documents"]
     if lone := [topic.name for topic in topics.values() if topic.replicas == 1]:
         yield f"One replica, so the loss of a broker loses messages: {', '.join(lone)}."
@@ -202,7 +201,7 @@ def _stored(settings: ServerSettings, store: Store, totals: Totals) -> Status:
         WorkerStatus(each.worker, each.role, each.partitions, each.model, each.problem)
         for each in live_workers(store.client, settings.prefix)
     )
-    model = ModelStore(store.client, settings.prefix).status()
+    model = store.models.status()
     redis = redis_status(store.client)
     problems = list(_problems(workers, store.keys.partitions))
     if redis.nearly_full:

@@ -65,11 +65,11 @@ class FieldMapping:
             return record
         mapped = dict(record)
         for field, path in self.paths:
-            value = _find(record, path)
+            value = find(record, path, every=field in FACT_FIELDS or field == "names")
             if field in FACT_FIELDS:
-                add_fact(mapped, field, find_all(record, path))
+                add_fact(mapped, field, value)
             elif field == "names":
-                mapped[field] = find_all(record, path) or _find(record, path)
+                mapped[field] = value
             elif field == "status":
                 _check_status(path, value)
             elif field == "body" and value is not None:
@@ -98,25 +98,27 @@ def add_fact(record: Record, field: str, value: object) -> None:
         record["facts"] = {**facts, field.removeprefix("facts."): value}
 
 
-def find_all(record: Record, path: str) -> Any:
-    """As `_find`, but through every item of an array: `authors.name` gives all the names."""
+def find(record: Record, path: str, every: bool = False) -> Any:
+    """The value at a dotted path, or None. An array on the way stands for its first item.
+
+    With `every` it stands for all of them, and the result is a list.
+
+    >>> paper = {"authors": [{"name": "Ana"}, {"name": "Ivo"}]}
+    >>> find(paper, "authors.name"), find(paper, "authors.name", every=True)
+    ('Ana', ['Ana', 'Ivo'])
+    """
     if path in record:
         return record[path]
     values: list[Any] = [record]
     for key in path.split("."):
-        found = [value.get(key) for value in values if type(value) is dict]
-        values = [one for value in found for one in (value if type(value) is list else [value])]
-    return [value for value in values if value is not None]
+        parents = _items(values)[: None if every else 1]
+        values = [one[key] for one in parents if type(one) is dict and one.get(key) is not None]
+    return _items(values) if every and values else _single(values)
 
 
-def _find(record: Record, path: str) -> Any:
-    if path in record:
-        return record[path]
-    value: Any = record
-    for key in path.split("."):
-        value = _single(value)
-        value = value.get(key) if type(value) is dict else None
-    return value
+def _items(values: list[Any]) -> list[Any]:
+    lists = (value if type(value) is list else [value] for value in values)
+    return [item for items in lists for item in items if item is not None]
 
 
 def _single(value: Any) -> Any:

@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 
-import msgspec
 import orjson
 
 from namedis.errors import Rejected
 from namedis.text.folding import well_formed
 from stream.servers.clients import KafkaRecord
 from stream.servers.kafka import connect_consumer, kafka_failures
-from stream.servers.reading import ranges_of, read_range
+from stream.servers.reading import decoded, ranges_of, read_range
 from stream.settings import ServerSettings
 
 PAYLOAD_BYTES = 1024
@@ -79,11 +78,8 @@ def read_rejections(
     with closing(connect_consumer(settings)) as consumer, kafka_failures(settings):
         for offsets in ranges_of(settings, "rejected"):
             for record in read_range(consumer, offsets.last(last) if last else offsets):
-                try:
-                    found = msgspec.json.decode(record.value or b"", type=Rejection)
-                except (msgspec.DecodeError, UnicodeError):
-                    continue  # Somebody else has written to the topic.
-                if (identity := (found.topic, found.partition, found.offset)) not in seen:
+                found = decoded(record, Rejection)
+                if found and (identity := (found.topic, found.partition, found.offset)) not in seen:
                     seen.add(identity)
                     yield record.timestamp, found
 

@@ -14,7 +14,7 @@ from stream.messages.decoding import Record
 from stream.messages.fields import encode
 from stream.messages.incoming import parse
 from stream.servers.barrier_header import Barrier
-from stream.servers.clients import Admin, Delivery, Headers, Producer
+from stream.servers.clients import Admin, Delivery, Headers, Publisher
 from stream.servers.kafka import (
     MAX_REQUEST_BYTES,
     close_producer,
@@ -22,7 +22,7 @@ from stream.servers.kafka import (
     connect_producer,
     kafka_failures,
 )
-from stream.servers.topics import Topic, ensure_topics, existing_topic
+from stream.servers.topics import KafkaTopic, ensure_topics, existing_topic
 from stream.settings import ServerSettings
 
 TIMEOUT_SECONDS = 120
@@ -40,8 +40,8 @@ class Sender:
 
     def __init__(
         self,
-        producer: Producer,
-        topic: Topic,
+        producer: Publisher,
+        topic: KafkaTopic,
         barrier: Callable[[bool], Barrier],
         refused: Refused,
         timeout: int,

@@ -29,8 +29,10 @@ from namedis.routing import Departure, Routable, Routed
 from stream.errors import Failure
 from stream.messages.expiry import Expire
 from stream.messages.rejections import rejection
-from stream.servers.clients import KafkaRecord, Producer
+from stream.servers.clients import KafkaRecord, Publisher
 from stream.store.keys import Keys
+from stream.store.outbox import OutboxMessage
+from stream.store.recovery.records import PartitionRecord
 
 VERSION = 3
 MAX_RELAYED = 1024
@@ -205,6 +207,11 @@ def unpack_or_reject(record: KafkaRecord) -> Work:
         return Work("rejection", "", message)
 
 
+def relays_in(partition: PartitionRecord) -> list[Work]:
+    """The work that waits in a partition's outbox."""
+    return [Work.unpack(OutboxMessage.unpack(each).value) for each in partition.relays]
+
+
 def internal_error(fault: Exception) -> Rejected:
     """The rejection of a message on which the code raised."""
     kind = type(fault).__name__
@@ -212,7 +219,7 @@ def internal_error(fault: Exception) -> Rejected:
 
 
 def send_work(
-    producer: Producer,
+    producer: Publisher,
     keys: Keys,
     kind: Literal["proposal", "republish"],
     names: Iterable[str],
@@ -225,7 +232,7 @@ def send_work(
     return send_works(producer, keys, (Work(kind, name) for name in names))
 
 
-def send_works(producer: Producer, keys: Keys, works: Iterable[Work]) -> dict[int, int]:
+def send_works(producer: Publisher, keys: Keys, works: Iterable[Work]) -> dict[int, int]:
     """As `send_work`, for any records that have a name."""
     topic = f"{keys.prefix}.work"
     sent = [

@@ -18,7 +18,7 @@ def reindex(store: Store) -> None:
 
     def add(part: str, name: str, entries: Iterable[str]) -> None:
         if scored := dict.fromkeys(entries, 0):
-            store.client.zadd(keys.of_partition(keys.partition(name), part), scored)
+            store.client.zadd(keys.beside(name, part), scored)
 
     for part in ("terms", "watched_terms", "urls", "persons"):
         for key in keys.of_all(part):
@@ -30,7 +30,7 @@ def reindex(store: Store) -> None:
         add("unsettled", name, [name])
         on_watches = [each.at for held in light.stored.watches.values() for each in held.judgements]
         if times := [each.at for each in light.stored.judgements.values()] + on_watches:
-            store.client.zadd(keys.of_partition(keys.partition(name), "judged"), {name: max(times)})
+            store.client.zadd(keys.beside(name, "judged"), {name: max(times)})
         for numbers in chunked(light.ids, _PIECE):
             documents = dict(store.loader.features(name, numbers))
             add("urls", name, url_entries(name, documents))

@@ -17,7 +17,6 @@ from namedis.clusters.state import NameState
 from namedis.clusters.step import step
 from namedis.migrations import current_watch, merged
 from stream.store import changes
-from stream.store.model import ModelStore
 from stream.store.reader import Store
 from stream.store.recovery.notes import Notes
 from stream.store.recovery.reading import read_name
@@ -66,7 +65,7 @@ def rename_in_watches(store: Store) -> None:
 def _move(store: Store, target: NameRecord, sources: Sequence[NameRecord]) -> None:
     """Consumers get a reset of each source, and the target whole. It is then due for a refit."""
     keys, epoch, method = store.keys, store.deployment.epoch, store.method()
-    model, writer = ModelStore(store.client, keys.prefix).load(), Writer(store.client, keys, epoch)
+    model, writer = store.models.load(), Writer(store.client, keys, epoch)
 
     def apply(live: LiveName, given: Input) -> Change:
         return step(live, given, method, model, epoch)

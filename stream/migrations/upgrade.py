@@ -20,21 +20,20 @@ from namedis.migrations import current_pins, planned_moves
 from namedis.names.normal import name_hash
 from namedis.settings import Settings
 from stream.errors import Failure
-from stream.messages.work import Work, unpack_or_reject
+from stream.messages.work import Work, relays_in, unpack_or_reject
 from stream.migrations.alerts import queue_renewals
 from stream.migrations.indexes import reindex
 from stream.migrations.names import move_names, note_moves, rename_in_watches
 from stream.migrations.routes import convert_routes
 from stream.servers.clients import Admin, KafkaRecord
 from stream.servers.kafka import connect_consumer
-from stream.servers.reading import read_range, retained
+from stream.servers.reading import read_topic
 from stream.servers.redis import ERRORS
 from stream.servers.topics import describe_topic
 from stream.settings import ServerSettings
 from stream.store.deployment import FORMAT, Deployment, read_deployment, write_deployment
 from stream.store.keys import upgrade_lease_key
 from stream.store.leases import LEASE_SECONDS, Leases
-from stream.store.model import ModelStore
 from stream.store.outbox import OutboxMessage
 from stream.store.reader import Store
 from stream.store.recovery.notes import Notes
@@ -140,7 +139,7 @@ def _begin(
         )
     note_moves(notes, moves)
     _remove_empty_names(store, {name for group in moves.values() for name in group})
-    models = ModelStore(store.client, servers.prefix)
+    models = store.models
     if planned_moves(models.load().census.pins, old.format):
         models.amend(partial(current_pins, format=old.format))
     settings = current_settings(old).to_toml()
@@ -153,8 +152,7 @@ def _waiting_work(store: Store, admin: Admin, servers: ServerSettings) -> Iterat
     """What the outboxes and the work topic hold for the new workers."""
     numbers = range(store.keys.partitions)
     partitions = [read_partition(store.client, store.keys, number) for number in numbers]
-    for partition in partitions:
-        yield from (Work.unpack(OutboxMessage.unpack(each).value) for each in partition.relays)
+    yield from (work for each in partitions for work in relays_in(each))
     starts = {each.number: each.offset for each in partitions}
     yield from map(unpack_or_reject, _work_records(admin, servers, starts))
 
@@ -177,9 +175,7 @@ def _work_records(
 ) -> Iterator[KafkaRecord]:
     topic = describe_topic(admin, servers.topic("work"))
     with closing(connect_consumer(servers, fetch_max_wait_ms=20)) as consumer:
-        for offsets in retained(admin, topic) if topic else ():
-            start = max(offsets.start, starts.get(offsets.partition, 0))
-            yield from read_range(consumer, offsets._replace(start=start))
+        yield from read_topic(admin, consumer, topic, starts)
 
 
 def _remove_empty_names(store: Store, moving: set[str]) -> None:
@@ -196,7 +192,7 @@ def _start_missing_ages(store: Store) -> None:
     """Format 1 did not note when a document was sent. Its age counts from the upgrade."""
     now = int(time.time() * 1000)
     for name in store.directory.names():
-        key = store.keys.of_partition(store.keys.partition(name), "sent")
+        key = store.keys.beside(name, "sent")
         for numbers in chunked(store.load_light(name).ids, 1000):
             store.client.zadd(key, {f"{number} {name}": now for number in numbers}, nx=True)
 

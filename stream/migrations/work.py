@@ -1,5 +1,6 @@
 """Read the work records that an earlier release left in the work topic or in an outbox."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +10,9 @@ from namedis.clusters.inputs import Delete, Unwatch, Watch
 from namedis.evidence.features import Features
 from namedis.migrations import current_name, current_watch
 from namedis.routing import Copy, Departure, Route, Routed
-from stream.messages.work import VERSION, Work
+from stream.messages.work import VERSION, Work, unpack_or_reject
+from stream.servers.clients import KafkaRecord
+from stream.store.deployment import FORMAT, Deployment
 from stream.store.keys import Keys
 
 
@@ -21,6 +24,21 @@ def current_work(work: Work, keys: Keys, partition: int) -> Work:
     if new.name and keys.partition(new.name) != partition:
         return _with_content(new, Work.holding(new.name, [new]))
     return new
+
+
+def undoes_a_removal(backed_up: Deployment, replay: Iterable[KafkaRecord]) -> bool:
+    """Old work for a name that now has another partition is relayed to the end of that."""
+    keys = Keys("", backed_up.partitions)
+    moving, relayed, removed = set(), set(), set()
+    for record in replay if backed_up.format < FORMAT else ():
+        work = current_work(unpack_or_reject(record), keys, record.partition)
+        if work.kind == "relay":
+            moving |= {(p.name, work.source) for p in work.parts() if p.kind == "features"}
+        elif work.relay and work.kind == "features":
+            relayed.add((work.name, work.source))
+        elif work.name and work.kind in ("delete", "expire", "forget", "forget_person"):
+            removed.add(work.name)
+    return any(name in removed for name, _ in moving - relayed)
 
 
 def as_written_today(work: Work) -> Work:

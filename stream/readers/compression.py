@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from zstandard import ZstdCompressionDict, ZstdDecompressor, ZstdError
 
-from stream.readers.entries import Unreadable
+from stream.readers.entries import UnreadableFile
 
 HEAD_BYTES = 64 << 10
 
@@ -97,8 +97,8 @@ class _Guard:
         return data
 
 
-def _bomb(amount: str) -> Unreadable:
-    return Unreadable(f"It unpacks to {amount}, like a bomb; if it is sound, unpack it first")
+def _bomb(amount: str) -> UnreadableFile:
+    return UnreadableFile(f"It unpacks to {amount}, like a bomb; if it is sound, unpack it first")
 
 
 class _ZstdFile(io.RawIOBase):

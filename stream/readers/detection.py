@@ -6,7 +6,7 @@ from pathlib import PurePath
 from namedis.pages.decoding import PDF, ZIP, file_format
 from stream.messages.mapping import FieldMapping
 from stream.readers.compression import SUFFIX
-from stream.readers.entries import Unreadable
+from stream.readers.entries import UnreadableFile
 from stream.readers.pages import is_word_file
 from stream.readers.tables import document_header
 
@@ -83,15 +83,15 @@ def detect_format(
 
 
 def refuse_known_layouts(text: str) -> None:
-    """Raises `Unreadable` for a file that looks readable and is not, with what to give instead."""
+    """Raises `UnreadableFile` for a file that only looks readable, with what to give instead."""
     for publisher, layout in _OFFICIAL_LISTS.items():
         if re.search(layout, text[:2000], re.IGNORECASE | re.MULTILINE):
-            raise Unreadable(
+            raise UnreadableFile(
                 f"This is the {publisher} sanctions list in its own layout; give OpenSanctions' "
                 "edition of it, as entities.ftm.json or targets.simple.csv"
             )
     if text.lstrip().startswith("<") and _NEWSML.search(text, 0, 2000):
-        raise Unreadable("This is NewsML or NITF; give RSS, Atom, JSON Feed or JSON Lines")
+        raise UnreadableFile("This is NewsML or NITF; give RSS, Atom, JSON Feed or JSON Lines")
 
 
 def describe_foreign(start: bytes) -> str:

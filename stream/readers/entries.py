@@ -100,12 +100,12 @@ def with_totals(items: Iterable[Item | Problem]) -> Iterator[Item | Problem]:
         yield replace(first, detail=detail, tally=False)
 
 
-class Unreadable(Exception):
+class UnreadableFile(Exception):
     """The rest of a file cannot be read. What came before stands."""
 
 
 _BAD_PACKING = (zlib.error, lzma.LZMAError, ZstdError, BadZipFile)
-DAMAGE = (Unreadable, OSError, EOFError, UnicodeError, *_BAD_PACKING)
+DAMAGE = (UnreadableFile, OSError, EOFError, UnicodeError, *_BAD_PACKING)
 """What reading a file can raise."""
 
 

@@ -7,7 +7,7 @@ from typing import IO, Any
 
 from namedis.errors import Rejected
 from stream.messages.decoding import Record, decode
-from stream.readers.entries import Entry, Problem, Unreadable
+from stream.readers.entries import Entry, Problem, UnreadableFile
 
 MAX_FEED_BYTES = 64 << 20
 
@@ -18,9 +18,9 @@ def read_feed(label: str, stream: IO[bytes]) -> Iterator[Entry | Problem]:
 
     content = stream.read(MAX_FEED_BYTES + 1)
     if len(content) > MAX_FEED_BYTES:
-        raise Unreadable("The feed is over 64 MiB; split it")
+        raise UnreadableFile("The feed is over 64 MiB; split it")
     if b"<!ENTITY" in content.replace(b"\0", b""):
-        raise Unreadable("The feed declares entities, which can unfold without limit")
+        raise UnreadableFile("The feed declares entities, which can unfold without limit")
     # Given text or bytes, the library would take a URL or a path in them as a place to read from.
     feed = feedparser.parse(io.BytesIO(content), sanitize_html=False, resolve_relative_uris=False)
     for number, item in enumerate(feed.entries, 1):
@@ -30,7 +30,7 @@ def read_feed(label: str, stream: IO[bytes]) -> Iterator[Entry | Problem]:
         .rstrip()
         .endswith((b"rss>", b"feed>", b"RDF>", b"-->", b"/>"))
     ):
-        raise Unreadable("The feed is cut short")
+        raise UnreadableFile("The feed is cut short")
 
 
 def _item(item: Any) -> Record:

@@ -8,7 +8,7 @@ from typing import IO
 from stream.errors import WrongUsage
 from stream.readers.compression import BYTES_PER_BYTE, FREE_BYTES, unpacked
 from stream.readers.detection import PAGE_FORMATS, describe_foreign, detect_format
-from stream.readers.entries import DAMAGE, Entry, Problem, ReadOptions, Unreadable, cause
+from stream.readers.entries import DAMAGE, Entry, Problem, ReadOptions, UnreadableFile, cause
 from stream.readers.feeds import read_feed, with_feed_items
 from stream.readers.json_records import read_json, read_json_lines
 from stream.readers.lines import Lines
@@ -20,7 +20,7 @@ from stream.readers.warc import read_warc
 _WACZ_MEMBER = re.compile(r"archive/.*\.warc(?:\.gz|\.zst)?|.*\.wacz")
 
 
-class Foreign(Unreadable):
+class Foreign(UnreadableFile):
     """The file is in none of the formats."""
 
 
@@ -74,19 +74,19 @@ def _read(
 def _read_wacz(label: str, source: IO[bytes]) -> Iterator[Entry | Problem]:
     """The WARC files in a WACZ, which is a zip file."""
     if not source.seekable():
-        raise Unreadable("A WACZ file cannot be read from a pipe; give its path")
+        raise UnreadableFile("A WACZ file cannot be read from a pipe; give its path")
     with zipfile.ZipFile(source) as archive:
         members = [one for one in archive.infolist() if _WACZ_MEMBER.fullmatch(one.filename)]
         packed, size = source.seek(0, 2), sum(member.file_size for member in members)
         if not members or size > max(FREE_BYTES, BYTES_PER_BYTE * packed):
-            raise Unreadable("It unpacks like a bomb" if members else "It holds no WARC file")
+            raise UnreadableFile("It unpacks like a bomb" if members else "It holds no WARC file")
         for member in members:
             origin = f"{label}, {member.filename}"
             try:
                 with archive.open(member) as file:
                     start, stream = unpacked(file)
                     if not start.startswith(b"WARC/"):
-                        raise Unreadable("This is not a WARC file; unpack the archive")
+                        raise UnreadableFile("This is not a WARC file; unpack the archive")
                     yield from read_warc(origin, start[:20].decode("latin-1"), stream)
             except (*DAMAGE, RuntimeError) as error:  # The last is for an encrypted member.
                 yield Problem(origin, "unreadable", f"{cause(error)}.")

@@ -15,10 +15,10 @@ from namedis.fields import is_absent
 from namedis.pages.decoding import file_format
 from stream.errors import Failure
 from stream.messages.decoding import Record, decode
-from stream.messages.mapping import FieldMapping, find_all
+from stream.messages.mapping import FieldMapping, find
 from stream.readers.compression import unpacked
 from stream.readers.detection import describe_foreign, detect_format, refuse_known_layouts
-from stream.readers.entries import DAMAGE, Entry, Problem, Unreadable, cause
+from stream.readers.entries import DAMAGE, Entry, Problem, UnreadableFile, cause
 from stream.readers.headings import COLUMNS, column_of, plain_heading, precedence
 from stream.readers.json_records import read_json, read_json_lines
 from stream.readers.lines import Lines
@@ -53,7 +53,7 @@ class Row:
     columns: dict[str, list[Any]]
 
 
-class _NoHeader(Unreadable):
+class _NoHeader(UnreadableFile):
     pass
 
 
@@ -68,7 +68,7 @@ def read_rows(
             if is_workbook(start):
                 yield from _workbook(path, stream, paths)
             elif file_format(start):
-                raise Unreadable(f"This is {describe_foreign(start).partition('; give')[0]}")
+                raise UnreadableFile(f"This is {describe_foreign(start).partition('; give')[0]}")
             else:
                 yield from _text(path, start, Lines(start, stream, encoding), paths)
     except DAMAGE as error:
@@ -114,7 +114,7 @@ def _table(label: str, lines: Lines, paths: list[tuple[str, str]]) -> Iterator[R
             "add a header, or name yours with --map name=COLUMN"
         )
     if missing := mapped.keys() - set(map(plain_heading, header.cells)):
-        raise Unreadable(f"--map names {min(missing)!r}, which is not in the header")
+        raise UnreadableFile(f"--map names {min(missing)!r}, which is not in the header")
     if unread := [cell for cell in header.cells if cell and not column(cell)]:
         detail = f"These columns are not read, unless --map names them: {', '.join(unread)[:200]}."
         yield Problem(f"{label}:{header.line}", "passed_over", detail, warning=True)
@@ -144,7 +144,7 @@ def _row(entry: Entry | Problem, paths: list[tuple[str, str]]) -> Row | Problem:
         # OpenSanctions' `identifiers` are passport and tax numbers, which no article gives.
         record = {key: value for key, value in record.items() if key != "identifiers"}
     taken = {path for _, path in paths}
-    given = [(column, find_all(record, path)) for column, path in paths]
+    given = [(column, find(record, path, every=True)) for column, path in paths]
     given += [(column_of(k), record[k]) for k in sorted(record, key=precedence) if k not in taken]
     columns: defaultdict[str, list[Any]] = defaultdict(list)
     for column, value in given:

@@ -127,8 +127,9 @@ def _interpret(record: Record, nameless: bool) -> tuple[str, Incoming]:
         record | {"id": "-"} if anonymous else record, int(time.time() * 1e3), nameless=nameless
     )
     if anonymous and isinstance(incoming, Document):
+        # Nobody else has the document yet, and a copy would be checked a second time.
         record["id"] = _content_id(incoming)
-        return _interpret(record, nameless)
+        object.__setattr__(incoming, "id", record["id"])
     return name, incoming
 
 

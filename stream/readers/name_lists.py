@@ -13,7 +13,7 @@ from namedis.names.normal import checked_name
 from namedis.pages.decoding import file_format
 from stream.errors import Failure
 from stream.readers.compression import unpacked
-from stream.readers.entries import DAMAGE, Problem, Unreadable, cause
+from stream.readers.entries import DAMAGE, Problem, UnreadableFile, cause
 from stream.readers.headings import plain_heading
 from stream.readers.lines import Lines
 from stream.readers.tables import SEPARATORS, find_header
@@ -43,7 +43,7 @@ def read_name_list(path: str, encoding: str | None = None) -> Iterator[Listed | 
             head, stream = unpacked(file)
             lines = Lines(head, stream, encoding)
             if file_format(head) or "\0" in lines.head:
-                raise Unreadable("It is not text; save it as CSV, plain or gzipped")
+                raise UnreadableFile("It is not text; save it as CSV, plain or gzipped")
             yield from _rows(path, lines)
     except DAMAGE as error:
         raise Failure(f"Cannot read the names in {path}: {cause(error)}.") from None

@@ -11,7 +11,7 @@ from namedis.fields import NO_VALUE
 from stream.messages.decoding import MAX_MESSAGE_BYTES, too_large
 from stream.messages.fields import DOCUMENT_FIELDS, FACT_FIELDS, FIELDS
 from stream.messages.mapping import NEWS_PLEASE, FieldMapping, add_fact
-from stream.readers.entries import Entry, Problem, Unreadable
+from stream.readers.entries import Entry, Problem, UnreadableFile
 from stream.readers.headings import plain_heading
 from stream.readers.lines import Lines
 
@@ -59,13 +59,15 @@ def find_header(head: str, column_of: Callable[[str], str], alone: Set[str]) -> 
 def read_table(label: str, lines: Lines, header: Header | None) -> Iterator[Entry | Problem]:
     """A record for each row below the header."""
     if header is None:
-        raise Unreadable(
+        raise UnreadableFile(
             f"No row names the columns ({', '.join(DOCUMENT_FIELDS)}); "
             "add a header, or name yours with --map name=COLUMN,text=COLUMN"
         )
     for column in filter(None, header.columns):
         if header.columns.count(column) > 1:
-            raise Unreadable(f"The header on line {header.line} has two columns called {column}")
+            raise UnreadableFile(
+                f"The header on line {header.line} has two columns called {column}"
+            )
     # A column that is not read keeps its heading, so that the user can be told of it.
     keys = [column or cell for column, cell in zip(header.columns, header.cells, strict=True)]
     for number, row in _Rows(label, lines, header):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import IO
 
-from stream.readers.entries import Unreadable
+from stream.readers.entries import UnreadableFile
 
 MAX_UNPACKED_BYTES = 512 << 20
 MAX_CELLS = 20_000_000
@@ -23,7 +23,7 @@ def is_workbook(start: bytes) -> bool:
 
 
 def read_sheets(stream: IO[bytes]) -> Iterator[tuple[str, bytes]]:
-    """The title and the CSV of each visible sheet that holds anything. Raises `Unreadable`."""
+    """The title and the CSV of each visible sheet that holds anything. Raises `UnreadableFile`."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     content = io.BytesIO(stream.read(MAX_UNPACKED_BYTES))
@@ -34,26 +34,29 @@ def read_sheets(stream: IO[bytes]) -> Iterator[tuple[str, bytes]]:
         workbook = CalamineWorkbook.from_filelike(content)
         for sheet in workbook.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
-                rows = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+                rows = cells.to_python(skip_empty_area=False)
                 csv.writer(text := io.StringIO()).writerows(map(_shown, row) for row in rows)
                 if rows:
                     yield sheet.name, text.getvalue().encode()
     except CalamineError:
-        raise Unreadable("It is damaged, encrypted or no workbook; save the sheet as CSV") from None
+        raise UnreadableFile(
+            "It is damaged, encrypted or no workbook; save the sheet as CSV"
+        ) from None
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:
     if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-        raise Unreadable("The workbook unpacks to over 512 MiB; save the sheet as CSV")
+        raise UnreadableFile("The workbook unpacks to over 512 MiB; save the sheet as CSV")
     for member in archive.namelist():
         if member.endswith("workbook.bin"):
-            raise Unreadable("This is a binary workbook; save it as .xlsx or CSV")
+            raise UnreadableFile("This is a binary workbook; save it as .xlsx or CSV")
         if member.startswith("xl/worksheets/"):
             sheet = archive.read(member)
             last = max({cell[1].rjust(3) for cell in _COLUMN.finditer(sheet)}, default=b"A").strip()
             width = sum((letter - 64) * 26**at for at, letter in enumerate(last[::-1][:4]))
             if width * max((int(cell[1]) for cell in _ROW.finditer(sheet)), default=0) > MAX_CELLS:
-                raise Unreadable(f"A sheet spans over {MAX_CELLS:,} cells; save it as CSV")
+                raise UnreadableFile(f"A sheet spans over {MAX_CELLS:,} cells; save it as CSV")
 
 
 def _shown(value: object) -> str:

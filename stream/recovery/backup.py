@@ -11,7 +11,6 @@ from stream.errors import Failure
 from stream.recovery.archive import BackupHeader, Record, Trailer
 from stream.store.damage import DAMAGE
 from stream.store.deployment import read_deployment
-from stream.store.model import ModelStore
 from stream.store.reader import Store
 from stream.store.recovery.model import operator_choices, without_pins_of_forgotten
 from stream.store.recovery.reading import (
@@ -45,7 +44,7 @@ class Backup:
             yield from self._name(name)
         # After the names, as the replay skips a change of refusals that its name already has.
         yield from read_refusals(store)
-        model = ModelStore(store.client, store.keys.prefix).load()
+        model = store.models.load()
         self._check_undisturbed()
         census = without_pins_of_forgotten(model.census, store.client, store.keys)
         yield Trailer(self.names, self.documents, model.version, operator_choices(census).pack())

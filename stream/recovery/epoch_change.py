@@ -19,7 +19,7 @@ from stream.errors import Failure, WrongUsage
 from stream.messages.work import send_work, unpack_or_reject
 from stream.migrations.alerts import queue_renewals
 from stream.recovery import epochs
-from stream.servers.clients import Admin, Consumer, Producer
+from stream.servers.clients import Admin, Consumer, Publisher
 from stream.servers.kafka import (
     close_producer,
     connect_admin,
@@ -27,9 +27,9 @@ from stream.servers.kafka import (
     connect_producer,
     kafka_failures,
 )
-from stream.servers.reading import read_range, retained
+from stream.servers.reading import read_topic
 from stream.servers.redis import connect_redis, redis_failures
-from stream.servers.topics import Commit, Topic, describe_topic, ensure_topics, set_commits
+from stream.servers.topics import Commit, KafkaTopic, describe_topic, ensure_topics, set_commits
 from stream.settings import ServerSettings
 from stream.store.damage import DAMAGE
 from stream.store.deployment import Deployment, read_deployment, write_deployment
@@ -68,7 +68,7 @@ class EpochChange:
     client: Redis
     admin: Admin
     consumer: Consumer
-    producer: Producer
+    producer: Publisher
     old: Deployment | None
     wanted_epoch: int | None
 
@@ -76,7 +76,7 @@ class EpochChange:
     def names(self) -> NotedNames:
         return NotedNames(self.client, self.servers.prefix)
 
-    def topic(self, kind: str) -> Topic | None:
+    def topic(self, kind: str) -> KafkaTopic | None:
         return describe_topic(self.admin, self.servers.topic(kind))
 
     def next_epoch(self, above: int = 1) -> int:
@@ -87,7 +87,7 @@ class EpochChange:
 
     def begin(
         self, command: str, wanted: Deployment, keep: Iterable[str] = (), unread: int = 0
-    ) -> tuple[Deployment, dict[str, Topic]]:
+    ) -> tuple[Deployment, dict[str, KafkaTopic]]:
         """Open `wanted.epoch`, with a work topic of the right size and only these keys in Redis."""
         prefix = self.servers.prefix
         topics = ensure_topics(self.admin, self.servers, partitions=wanted.partitions)
@@ -102,7 +102,7 @@ class EpochChange:
         empty_prefix(self.client, prefix, {deployment_key(prefix), *note_keys(prefix), *keep})
         return replace(marked, topic_ids={kind: each.id for kind, each in topics.items()}), topics
 
-    def place_group(self, topic: Topic, offsets: Mapping[int, int]) -> None:
+    def place_group(self, topic: KafkaTopic, offsets: Mapping[int, int]) -> None:
         """Have the workers start at these offsets."""
         commits = [((topic.name, number), Commit(offset)) for number, offset in offsets.items()]
         set_commits(self.admin, self.servers, commits)
@@ -121,7 +121,7 @@ class EpochChange:
     def published(self) -> epochs.Published:
         return epochs.read_published(self.admin, self.consumer, self.servers)
 
-    def _old_names(self, work: Topic) -> Iterator[str]:
+    def _old_names(self, work: KafkaTopic) -> Iterator[str]:
         """The names in Redis, and those that an earlier restore or rebuild has yet to publish."""
         if self.old is None:
             return
@@ -131,12 +131,10 @@ class EpochChange:
             for number in range(keys.partitions):
                 if progress := read_progress(self.client, keys, number):
                     applied[number] = progress.offset
-        for offsets in retained(self.admin, work):
-            start = max(offsets.start, applied.get(offsets.partition, 0))
-            records = read_range(self.consumer, offsets._replace(start=start))
-            yield from (w.name for w in map(unpack_or_reject, records) if w.kind == "republish")
+        waiting = map(unpack_or_reject, read_topic(self.admin, self.consumer, work, applied))
+        yield from (each.name for each in waiting if each.kind == "republish")
 
-    def _recreate(self, work: Topic, partitions: int) -> Topic:
+    def _recreate(self, work: KafkaTopic, partitions: int) -> KafkaTopic:
         self.admin.delete_topics([work.name])
         for _ in range(600):
             made = ensure_topics(self.admin, self.servers, ["work"], partitions)["work"]

@@ -1,13 +1,12 @@
 """Choose an epoch above any that a consumer can have seen, and find what consumers hold."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 import msgspec
 
-from stream.servers.clients import Admin, Consumer, Producer
-from stream.servers.reading import read_range, retained
+from stream.servers.clients import Admin, Consumer, Publisher
+from stream.servers.reading import decoded, read_topic
 from stream.servers.topics import create_topic, describe_topic
 from stream.settings import ServerSettings
 
@@ -61,7 +60,7 @@ def read_published(admin: Admin, consumer: Consumer, servers: ServerSettings) ->
 
 
 def record_epoch(
-    admin: Admin, producer: Producer, servers: ServerSettings, epoch: int, by: str, unread: int
+    admin: Admin, producer: Publisher, servers: ServerSettings, epoch: int, by: str, unread: int
 ) -> None:
     """Note the epoch where it outlasts both Redis and the retention of the updates."""
     name = servers.topic("epochs")
@@ -73,9 +72,5 @@ def record_epoch(
 
 
 def _updates(admin: Admin, consumer: Consumer, name: str) -> Iterator[_Update]:
-    topic = describe_topic(admin, name)
-    for offsets in retained(admin, topic) if topic else ():
-        for record in read_range(consumer, offsets):
-            # What some other program wrote here is no update.
-            with suppress(msgspec.DecodeError):
-                yield msgspec.json.decode(record.value or b"", type=_Update)
+    records = read_topic(admin, consumer, describe_topic(admin, name))
+    return filter(None, (decoded(record, _Update) for record in records))

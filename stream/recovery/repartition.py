@@ -32,7 +32,6 @@ from stream.servers.reading import read_range, retained
 from stream.servers.topics import committed_offsets, create_topic, end_offsets, ensure_topics
 from stream.store.deployment import Deployment, read_deployment, write_deployment
 from stream.store.keys import Keys, losses_key
-from stream.store.model import ModelStore
 from stream.store.progress import read_progress
 from stream.store.reader import Store
 from stream.store.recovery.records import NameRecord, PartitionRecord, RoutingRecord
@@ -103,8 +102,7 @@ def _apply_waiting_work(change: EpochChange, mapping: FieldMapping | None) -> No
     upgrade(_store(change), admin, servers)
     store, topics = _store(change), ensure_topics(admin, servers)
     topics["work"] = replace(topics["work"], partitions=store.keys.partitions)
-    model = ModelStore(change.client, servers.prefix).load()
-    setup = Setup(servers, store, topics, admin, model, mapping, _CACHE_BYTES)
+    setup = Setup(servers, store, topics, admin, mapping, _CACHE_BYTES)
     with ExitStack() as stack:
         consumer = connect_consumer(servers, fetch_max_wait_ms=5, max_poll_records=200)
         stack.callback(consumer.close)

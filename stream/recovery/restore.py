@@ -11,14 +11,14 @@ from namedis.clusters.records import Head, PersonTies, Watching
 from namedis.perplexity.census import Census
 from stream.messages.work import unpack_or_reject
 from stream.migrations.upgrade import upgrade
-from stream.migrations.work import current_work
+from stream.migrations.work import undoes_a_removal
 from stream.recovery.archive import BackupHeader, Record, Trailer
 from stream.recovery.epoch_change import EpochChange, install
 from stream.servers.clients import KafkaRecord
-from stream.servers.reading import OffsetRange, read_range, retained
+from stream.servers.reading import OffsetRange, read_range, read_topic, retained
 from stream.servers.topics import end_offsets, first_offsets
 from stream.store.alerts import OWN
-from stream.store.deployment import FORMAT, Deployment
+from stream.store.deployment import Deployment
 from stream.store.keys import Keys
 from stream.store.reader import Store
 from stream.store.recovery.records import NameRecord, PartitionRecord, RoutingRecord
@@ -72,7 +72,9 @@ def losses(change: EpochChange, contents: Contents) -> Iterator[str]:
         if (gone := offsets.start - partition.offset) > 0:
             where = f"partition {partition.number} of {offsets.topic}"
             yield f"retention has removed {gone} records from {where}"
-    if contents.deployment.format < FORMAT and _undoes_a_removal(change, contents):
+    starts = {each.number: each.offset for each in contents.partitions}
+    replay = read_topic(change.admin, change.consumer, change.topic("work"), starts)
+    if undoes_a_removal(contents.deployment, replay):
         yield "the replay would put pages after their removal, for a name with a new normal form"
 
 
@@ -100,23 +102,6 @@ def restore(change: EpochChange, contents: Contents, records: Iterable[Record]) 
     change.finish(deployment)
     upgrade(Store(change.client, change.servers.prefix, deployment), change.admin, change.servers)
     return deployment
-
-
-def _undoes_a_removal(change: EpochChange, contents: Contents) -> bool:
-    """Old work for a name that now has another partition is relayed to the end of that."""
-    keys = Keys("", contents.deployment.partitions)
-    moving, relayed, removed = set(), set(), set()
-    for offsets, partition in zip(_work(change, contents), contents.partitions, strict=True):
-        ahead = offsets._replace(start=max(offsets.start, partition.offset))
-        for record in read_range(change.consumer, ahead):
-            work = current_work(unpack_or_reject(record), keys, record.partition)
-            if work.kind == "relay":
-                moving |= {(p.name, work.source) for p in work.parts() if p.kind == "features"}
-            elif work.relay and work.kind == "features":
-                relayed.add((work.name, work.source))
-            elif work.name and work.kind in ("delete", "expire", "forget", "forget_person"):
-                removed.add(work.name)
-    return any(name in removed for name, _ in moving - relayed)
 
 
 def _names_and_routing(

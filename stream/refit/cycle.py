@@ -14,12 +14,11 @@ from stream.monitoring.health import Health
 from stream.refit.names import NameRefitter, Outcome, Stopping
 from stream.refit.persons import settle_persons
 from stream.refit.recount import recount, sweep
-from stream.servers.clients import Producer
+from stream.servers.clients import Publisher
 from stream.store.keys import model_key
 from stream.store.leases import Leases
 from stream.store.model import ModelStore
 from stream.store.reader import Store
-from stream.store.refits import RefitStore
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +31,7 @@ class Cycles:
     """The work of a refit worker, apart from its schedule. Deadlines are monotonic times."""
 
     def __init__(
-        self, client: Redis, prefix: str, producer: Producer, budget: float, health: Health
+        self, client: Redis, prefix: str, producer: Publisher, budget: float, health: Health
     ) -> None:
         self.leases = Leases(client)
         self.models = ModelStore(client, prefix)
@@ -56,7 +55,7 @@ class Cycles:
 
     def refit(self, store: Store, names: list[str], deadline: float) -> Counter[Outcome]:
         """Refit names in their order until the deadline. Large ones go on in the background."""
-        refits = RefitStore(store.client, store.keys)
+        refits = store.refits
         refitter = NameRefitter(store, self.models, self.leases, self._producer, self._budget)
 
         def refit(name: str) -> Outcome:
@@ -84,7 +83,7 @@ class Cycles:
 
         Returns how many names were told of new ids, or None if another worker is at it.
         """
-        refits, patience = RefitStore(store.client, store.keys), time.monotonic() + _APPLY_SECONDS
+        refits, patience = store.refits, time.monotonic() + _APPLY_SECONDS
         while any(map(refits.has_proposal, refitted[-_AWAITED:])) and time.monotonic() < patience:
             self.pause(0.05)
         with self.leases.hold(model_key(store.keys.prefix, "persons_lease")) as mine:

@@ -9,12 +9,11 @@ from typing import Literal
 from namedis.clusters.refit import is_due, propose
 from namedis.names.normal import name_hash
 from stream.messages.work import send_work
-from stream.servers.clients import Producer
+from stream.servers.clients import Publisher
 from stream.store.deployment import read_deployment
 from stream.store.leases import Leases
 from stream.store.model import ModelStore
 from stream.store.reader import Store
-from stream.store.refits import RefitStore
 
 log = logging.getLogger(__name__)
 
@@ -41,11 +40,10 @@ class NameRefitter:
         store: Store,
         models: ModelStore,
         leases: Leases,
-        producer: Producer,
+        producer: Publisher,
         budget: float,
     ) -> None:
         self._store = store
-        self._refits = RefitStore(store.client, store.keys)
         self._models = models
         self._leases = leases
         self._producer = producer
@@ -53,24 +51,26 @@ class NameRefitter:
 
     def refit(self, name: str, go_on: Callable[[], None]) -> Outcome:
         """Refit a name, unless another worker is at it or there is no need."""
-        with self._leases.hold(self._refits.lease_key(name)) as mine:
+        with self._leases.hold(self._store.refits.lease_key(name)) as mine:
             outcome = self._propose(name, go_on) if mine else "taken"
             # For a waiting proposal too: its maker may have died before it could say so.
             if outcome in ("proposed", "waiting"):
                 send_work(self._producer, self._store.keys, "proposal", [name])
             elif outcome in ("out_of_time", "failed"):
-                self._refits.postpone(name, max(_POSTPONED_BUDGETS * self._budget, _LEAST_REST))
+                self._store.refits.postpone(
+                    name, max(_POSTPONED_BUDGETS * self._budget, _LEAST_REST)
+                )
             return outcome
 
     def _propose(self, name: str, go_on: Callable[[], None]) -> Outcome:
-        if self._refits.has_proposal(name):
+        if self._store.refits.has_proposal(name):
             return "waiting"
         # In this order, a model from `refit_from` on is never used with the settings before it.
         model, head = self._models.load(), self._store.head(name)
         client, prefix = self._store.client, self._store.keys.prefix
         record = read_deployment(client, prefix) or self._store.deployment
         if not (is_due(name, head, model) or (head.born and head.fitted_model < record.refit_from)):
-            self._refits.clear_due(name)
+            self._store.refits.clear_due(name)
             return "current"
         deadline = time.monotonic() + self._budget
 
@@ -94,5 +94,5 @@ class NameRefitter:
             log.exception(f"The refit of {name!r} failed.")
             return "failed"
         lags = self._models.counted([name_hash(name)]) != [(proposal.born, proposal.revision)]
-        kept = self._refits.propose(name, proposal, self._store.deployment.epoch, lags)
+        kept = self._store.refits.propose(name, proposal, self._store.deployment.epoch, lags)
         return "proposed" if kept else "current"

@@ -12,7 +12,6 @@ from stream.refit.names import Outcome
 from stream.servers.clients import Admin
 from stream.settings import ServerSettings
 from stream.store.reader import Store
-from stream.store.refits import RefitStore, mark_outdated
 
 _POLL_SECONDS = 0.1
 _RETRY_SECONDS = 2
@@ -38,7 +37,7 @@ def run_once(
     if expire(store, servers, cycles.pause):
         wait(until_caught_up(store, admin, servers))
     if store.deployment.refit_from:
-        mark_outdated(store)
+        store.mark_outdated()
     cycles.recount(store)
     backlog = _Backlog(cycles, store, deadline)
     wait(iter(backlog.advance, ""))
@@ -49,7 +48,7 @@ def run_once(
             break
         wait(until_caught_up(store, admin, servers))
     cycles.finish(store, backlog.outcomes)
-    if failed := RefitStore(store.client, store.keys).postponed():
+    if failed := store.refits.postponed():
         raise Failure(f"{len(failed)} of the names could not be refitted. The log says why.")
 
 
@@ -61,7 +60,7 @@ class _Backlog:
         self._cycles = cycles
         self._store = store
         self._deadline = deadline
-        self._refits = RefitStore(store.client, store.keys)
+        self._refits = store.refits
         for name in self._refits.postponed():
             self._refits.postpone(name, 0)
         names = self._refits.due()

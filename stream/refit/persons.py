@@ -10,7 +10,7 @@ from namedis.clusters.inputs import AssignPersons
 from namedis.persons.resolver import Resolver
 from stream.messages.work import Work, send_works
 from stream.refit.names import Stopping
-from stream.servers.clients import Producer
+from stream.servers.clients import Publisher
 from stream.servers.redis import ERRORS
 from stream.store.reader import Store
 
@@ -21,7 +21,7 @@ _CLUSTERS_A_RECORD = 5000
 
 
 def settle_persons(
-    store: Store, producer: Producer, deadline: float, go_on: Callable[[], None]
+    store: Store, producer: Publisher, deadline: float, go_on: Callable[[], None]
 ) -> int:
     """Work through the unsettled names until the deadline, and return how many were told of ids.
 

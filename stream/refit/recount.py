@@ -17,7 +17,7 @@ _PAGE = 1000
 
 def recount(store: Store, models: ModelStore, check_time: Callable[[], None]) -> Model:
     """Swap the shares of changed names, drop those of forgotten ones, and publish the result."""
-    refits = RefitStore(store.client, store.keys)
+    refits = store.refits
     while True:
         old, documents = models.load(), models.status().documents
         forgotten, uncounted = refits.members("forgotten"), refits.members("uncounted")
@@ -96,8 +96,7 @@ def sweep(store: Store, model: Model) -> None:
     Any new page can move a class boundary, so there is no list of the names affected. A cursor goes
     round all names, a bounded number each cycle, and rests once a whole round has seen one model.
     """
-    refits = RefitStore(store.client, store.keys)
-    models = ModelStore(store.client, store.keys.prefix)
+    refits, models = store.refits, store.models
     begun, partition, position = models.sweep_cursor()
     seen = 0
     while seen < _NAMES_A_CYCLE:

@@ -16,10 +16,9 @@ from stream.refit.cycle import Cycles
 from stream.refit.expiry import expire
 from stream.servers.redis import ERRORS, is_outage
 from stream.settings import ServerSettings
-from stream.store.deployment import FORMAT, read_deployment
+from stream.store.deployment import read_deployment
 from stream.store.heartbeats import Heartbeat, beat, leave, worker_id
 from stream.store.reader import Store
-from stream.store.refits import RefitStore, mark_outdated
 
 _RETRY_SECONDS = 2
 _BEAT_SECONDS = 1
@@ -64,14 +63,14 @@ class _Schedule:
         deployment = read_deployment(self.client, prefix)
         if deployment is None:
             return f"Waiting for the first `namedis worker` to create the deployment {prefix}."
-        if deployment.recovering or deployment.format < FORMAT:
-            return f"Waiting for the {deployment.recovering or 'upgrade'} to finish."
+        if deployment.unfinished:
+            return f"Waiting for the {deployment.unfinished} to finish."
         store = Store(self.client, prefix, deployment)
         # A proposal under the old settings takes a name off the list that `configure` put it on.
-        if deployment.refit_from != self.refitted_from and not mark_outdated(store):
+        if deployment.refit_from != self.refitted_from and not store.mark_outdated():
             self.refitted_from = deployment.refit_from
         cycles.recount(store)
-        due = RefitStore(self.client, store.keys).due()
+        due = store.refits.due()
         metrics.REFIT_DUE.set(len(due))
         # Names get a whole interval, however long the recount took. The rest come first next time.
         outcomes = cycles.refit(store, due, time.monotonic() + self.interval)

@@ -7,7 +7,7 @@ import msgspec
 
 from namedis.errors import Rejected
 from stream.servers.clients import Admin, Headers, KafkaRecord
-from stream.servers.topics import Topic, end_offsets
+from stream.servers.topics import KafkaTopic, end_offsets
 
 HEADER = "namedis-after"
 
@@ -22,11 +22,11 @@ class Barrier(msgspec.Struct, omit_defaults=True):
     """Whether all that must be in Redis before the message is read, as watches must to route it."""
 
     @classmethod
-    def now(cls, admin: Admin, topic: Topic, applied: bool = False) -> "Barrier":
+    def now(cls, admin: Admin, topic: KafkaTopic, applied: bool = False) -> "Barrier":
         return cls(topic.id, [end for _, end in sorted(end_offsets(admin, topic).items())], applied)
 
     @classmethod
-    def of(cls, record: KafkaRecord, topic: Topic) -> "Barrier | None":
+    def of(cls, record: KafkaRecord, topic: KafkaTopic) -> "Barrier | None":
         """That of a message, unless it was written for another topic. Raises `Rejected`."""
         if not (header := dict(record.headers).get(HEADER)):
             return None

@@ -38,7 +38,7 @@ class Delivery(Protocol):
     def get(self, timeout: float) -> RecordPosition: ...
 
 
-class Producer(Protocol):
+class Publisher(Protocol):
     def send(
         self,
         topic: str,

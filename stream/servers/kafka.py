@@ -9,7 +9,7 @@ from typing import Any, cast
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, errors
 
 from stream.errors import Failure, WrongUsage
-from stream.servers.clients import Admin, Consumer, Producer
+from stream.servers.clients import Admin, Consumer, Publisher
 from stream.servers.compression import bound_unpacking
 from stream.settings import ServerSettings
 
@@ -56,14 +56,14 @@ def connect_admin(settings: ServerSettings, **options: object) -> Admin:
         return cast(Admin, _Admin(**_common(settings) | options))
 
 
-def connect_producer(settings: ServerSettings, **options: object) -> Producer:
+def connect_producer(settings: ServerSettings, **options: object) -> Publisher:
     """An idempotent `KafkaProducer` of bytes that waits for all replicas. The caller closes it."""
     defaults = {"max_request_size": MAX_REQUEST_BYTES, "allow_auto_create_topics": False}
     with kafka_failures(settings), bootstrap_causes():
-        return cast(Producer, KafkaProducer(**_common(settings) | defaults | options))
+        return cast(Publisher, KafkaProducer(**_common(settings) | defaults | options))
 
 
-def close_producer(producer: Producer, timeout: float = 1) -> None:
+def close_producer(producer: Publisher, timeout: float = 1) -> None:
     """Close a producer, and give up on what the brokers have not confirmed by the timeout."""
     try:
         producer.close(timeout=timeout)

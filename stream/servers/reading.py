@@ -3,18 +3,21 @@
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+import msgspec
 
 from stream.errors import Failure
 from stream.servers.clients import Admin, Consumer, KafkaRecord, TopicPartition
 from stream.servers.kafka import connect_admin, connect_consumer, kafka_failures
-from stream.servers.topics import Topic, end_offsets, existing_topic, first_offsets
+from stream.servers.topics import KafkaTopic, end_offsets, existing_topic, first_offsets
 from stream.settings import ServerSettings
 
 _PATIENCE_SECONDS = 120
 _RECORDS_A_POLL = 16
 """Few, as a small fetch can unpack to many messages of 8 MiB."""
 _NEW_PARTITIONS_SECONDS = 5
+_Message = TypeVar("_Message")
 
 
 class OffsetRange(NamedTuple):
@@ -25,11 +28,14 @@ class OffsetRange(NamedTuple):
     start: int
     end: int
 
+    def since(self, offset: int) -> "OffsetRange":
+        return self._replace(start=max(self.start, offset))
+
     def last(self, count: int) -> "OffsetRange":
-        return self._replace(start=max(self.start, self.end - count))
+        return self.since(self.end - count)
 
 
-def retained(admin: Admin, topic: Topic) -> list[OffsetRange]:
+def retained(admin: Admin, topic: KafkaTopic) -> list[OffsetRange]:
     """All that can be read now, by partition. A range ends where an open transaction begins."""
     first, end = first_offsets(admin, topic), end_offsets(admin, topic, readable=True)
     return [OffsetRange(topic.name, number, first[number], end[number]) for number in sorted(end)]
@@ -41,6 +47,25 @@ def read_range(consumer: Consumer, offsets: OffsetRange) -> Iterator[KafkaRecord
     while position < offsets.end:
         records, position = _fetch(consumer, partition, position)
         yield from (_plain(record) for record in records if record.offset < offsets.end)
+
+
+def read_topic(
+    admin: Admin,
+    consumer: Consumer,
+    topic: KafkaTopic | None,
+    starts: Mapping[int, int] | None = None,
+) -> Iterator[KafkaRecord]:
+    """All that a topic holds, if there is one, or what follows these offsets of its partitions."""
+    for offsets in retained(admin, topic) if topic else ():
+        yield from read_range(consumer, offsets.since((starts or {}).get(offsets.partition, 0)))
+
+
+def decoded(record: KafkaRecord, kind: type[_Message]) -> _Message | None:
+    """A record's JSON as a struct, or None for what some other program has written."""
+    try:
+        return msgspec.json.decode(record.value or b"", type=kind)
+    except (msgspec.DecodeError, UnicodeError):
+        return None
 
 
 class Tail:

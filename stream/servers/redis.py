@@ -136,6 +136,14 @@ def _hello(client: Redis) -> dict[bytes, Any]:
     return dict(zip(reply[::2], reply[1::2], strict=True))
 
 
+def ask_each(client: Redis, keys: Iterable[str], method: str, *arguments: Any) -> list[Any]:
+    """What one of the client's methods gives for each key, in one round trip."""
+    pipeline = client.pipeline(transaction=False)
+    for key in keys:
+        getattr(pipeline, method)(key, *arguments)
+    return pipeline.execute()
+
+
 def ask(client: Redis, commands: Iterable[tuple[Any, ...]]) -> list[Any]:
     """The replies to commands, with a round trip for each thousand."""
     replies: list[Any] = []

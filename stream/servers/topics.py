@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
-class Topic:
+class KafkaTopic:
     """A topic as the brokers describe it. The defaults stand in where its config is withheld."""
 
     name: str
@@ -44,7 +44,7 @@ def ensure_topics(
     settings: ServerSettings,
     kinds: Iterable[str] = KINDS,
     partitions: int = DEFAULT_PARTITIONS,
-) -> dict[str, Topic]:
+) -> dict[str, KafkaTopic]:
     """Create the topics that are missing, and refuse those that cannot be used. Keyed by kind."""
     topics = {}
     for kind in kinds:
@@ -64,7 +64,7 @@ def ensure_topics(
     return topics
 
 
-def describe_topic(admin: Admin, name: str) -> Topic | None:
+def describe_topic(admin: Admin, name: str) -> KafkaTopic | None:
     """The topic, if it exists."""
     (found,) = admin.describe_topics([name])
     error = errors.for_code(found["error_code"])
@@ -75,7 +75,7 @@ def describe_topic(admin: Admin, name: str) -> Topic | None:
     # Without the DescribeConfigs ACL the answer is empty.
     answer = admin.describe_configs([ConfigResource("TOPIC", name, _CONFIG)], config_filter="all")
     config = {key: entry["value"] for key, entry in answer.get("topic", {}).get(name, {}).items()}
-    return Topic(
+    return KafkaTopic(
         name=name,
         id=str(found.get("topic_id") or ""),
         partitions=len(found["partitions"]),
@@ -86,7 +86,7 @@ def describe_topic(admin: Admin, name: str) -> Topic | None:
     )
 
 
-def existing_topic(admin: Admin, settings: ServerSettings, kind: str) -> Topic:
+def existing_topic(admin: Admin, settings: ServerSettings, kind: str) -> KafkaTopic:
     if topic := describe_topic(admin, settings.topic(kind)):
         return topic
     raise Failure(
@@ -94,7 +94,9 @@ def existing_topic(admin: Admin, settings: ServerSettings, kind: str) -> Topic:
     )
 
 
-def create_topic(admin: Admin, name: str, partitions: int, config: Mapping[str, object]) -> Topic:
+def create_topic(
+    admin: Admin, name: str, partitions: int, config: Mapping[str, object]
+) -> KafkaTopic:
     """Create a topic with up to three replicas, unless another process was quicker."""
     wanted = {
         "num_partitions": partitions,
@@ -116,13 +118,13 @@ def create_topic(admin: Admin, name: str, partitions: int, config: Mapping[str, 
     raise Failure(f"The topic {name} was created, but the brokers do not list it.")
 
 
-def end_offsets(admin: Admin, topic: Topic, readable: bool = False) -> dict[int, int]:
+def end_offsets(admin: Admin, topic: KafkaTopic, readable: bool = False) -> dict[int, int]:
     """The offset of each partition's next message or, if `readable`, of an open transaction."""
     isolation = IsolationLevel.READ_COMMITTED if readable else IsolationLevel.READ_UNCOMMITTED
     return _offsets(admin, topic, OffsetSpec.LATEST, isolation)
 
 
-def first_offsets(admin: Admin, topic: Topic) -> dict[int, int]:
+def first_offsets(admin: Admin, topic: KafkaTopic) -> dict[int, int]:
     """The oldest offset that retention has left in each partition."""
     return _offsets(admin, topic, OffsetSpec.EARLIEST, IsolationLevel.READ_UNCOMMITTED)
 
@@ -152,7 +154,7 @@ def committed_offsets(admin: Admin, settings: ServerSettings, kind: str) -> dict
     return {partition: each.offset for partition, each in commits(admin, settings, kind).items()}
 
 
-def _offsets(admin: Admin, topic: Topic, which: object, isolation: object) -> dict[int, int]:
+def _offsets(admin: Admin, topic: KafkaTopic, which: object, isolation: object) -> dict[int, int]:
     wanted = {TopicPartition(topic.name, number): which for number in range(topic.partitions)}
     found = _patiently(lambda: admin.list_partition_offsets(wanted, isolation))
     return {partition: answer.offset for (_, partition), answer in found.items()}
@@ -170,7 +172,7 @@ def _patiently(ask: Callable[[], _Answer]) -> _Answer:
             time.sleep(0.2)
 
 
-def _create(admin: Admin, name: str, kind: str, partitions: int) -> Topic:
+def _create(admin: Admin, name: str, kind: str, partitions: int) -> KafkaTopic:
     if kind not in ("documents", "work"):
         return create_topic(admin, name, 1 if kind == "rejected" else partitions, {})
     try:

@@ -5,6 +5,7 @@ from typing import Any
 
 from more_itertools import chunked
 
+from stream.servers.redis import ask
 from stream.store.reader import Store
 
 _PAGE = 1000
@@ -15,17 +16,15 @@ def expired(store: Store, before: int, limit: int) -> Iterator[tuple[str, str]]:
     for key in store.keys.of_all("sent"):
         entries: Any = store.client.zrangebyscore(key, "-inf", f"({before}", 0, limit)
         documents = [entry.decode().split(" ", 1) for entry in entries]
-        pipeline = store.client.pipeline(transaction=False)
-        for number, name in documents:
-            pipeline.hget(store.keys.of_name(name, "ids"), number)
-        for (_, name), id in zip(documents, pipeline.execute(), strict=True):
+        asked = (("HGET", store.keys.of_name(name, "ids"), number) for number, name in documents)
+        for (_, name), id in zip(documents, ask(store.client, asked), strict=True):
             if id is not None:
                 yield name, id.decode()
 
 
 def sent_times(store: Store, name: str, numbers: Iterable[int]) -> dict[int, int]:
     """When these documents were last sent."""
-    key = store.keys.of_partition(store.keys.partition(name), "sent")
+    key = store.keys.beside(name, "sent")
     times: dict[int, int] = {}
     for piece in chunked(numbers, _PAGE):
         scores: Any = store.client.zmscore(key, [f"{number} {name}" for number in piece])

@@ -330,7 +330,7 @@ def _listing(span: _Range, count: int) -> tuple[Any, ...]:
 
 
 def _listed(keys: Keys, watch: str, part: str) -> str:
-    return keys.of_partition(keys.partition(watch), part)
+    return keys.beside(watch, part)
 
 
 def _unpack_tally(packed: bytes | None) -> Tally:

@@ -37,6 +37,11 @@ class Deployment:
     has_discovered: bool = False
     """Whether discovery has been on before."""
 
+    @property
+    def unfinished(self) -> str:
+        """The command that must be run to its end before the state is used, if any."""
+        return self.recovering or ("upgrade" if self.format < FORMAT else "")
+
 
 def read_deployment(client: Redis, prefix: str) -> Deployment | None:
     """The record, if there is one. A newer format is refused before anything else is read."""

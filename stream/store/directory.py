@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from redis import Redis
 
+from stream.servers.redis import ask, ask_each
 from stream.store.keys import Keys, url_hash
 
 
@@ -87,10 +88,9 @@ class Directory:
 
     def listings(self, names: list[str]) -> list[Listing]:
         """A line for each of the names that exists."""
-        pipeline = self._client.pipeline(transaction=False)
-        for name in names:
-            pipeline.hmget(self._keys.of_name(name, "head"), ["documents", "clusters", "changed"])
-        rows = zip(names, pipeline.execute(), strict=True)
+        fields = ("documents", "clusters", "changed")
+        asked = (("HMGET", self._keys.of_name(name, "head"), *fields) for name in names)
+        rows = zip(names, ask(self._client, asked), strict=True)
         return [Listing(name, *map(int, row)) for name, row in rows if row[0] is not None]
 
     def holders(self, url: str, limit: int = 100) -> list[Holder]:
@@ -135,7 +135,4 @@ class Directory:
         return self.listings([name for _, name in ranked[:limit]])
 
     def _each(self, part: str, command: str, *arguments: Any) -> list[Any]:
-        pipeline = self._client.pipeline(transaction=False)
-        for partition in range(self._keys.partitions):
-            getattr(pipeline, command)(self._keys.of_partition(partition, part), *arguments)
-        return pipeline.execute()
+        return ask_each(self._client, self._keys.of_all(part), command, *arguments)

@@ -88,6 +88,10 @@ class Keys:
         """One of `PARTITION_PARTS`."""
         return f"{self.prefix}:{{{partition}}}:{part}"
 
+    def beside(self, name: str, part: str) -> str:
+        """One of `PARTITION_PARTS`, in the partition of a name or an id."""
+        return self.of_partition(self.partition(name), part)
+
     def of_all(self, part: str) -> list[str]:
         """One of `PARTITION_PARTS`, in every partition."""
         return [self.of_partition(partition, part) for partition in range(self.partitions)]
@@ -102,16 +106,10 @@ class Keys:
 
     def of_watch(self, id: str, part: str) -> str:
         """One of `WATCH_PARTS`."""
-        return self.of_partition(self.partition(id), f"{part}:{id}")
+        return self.beside(id, f"{part}:{id}")
 
     def proposal(self, name: str) -> str:
         return self.of_name(name, "proposal")
-
-    def due(self, partition: int) -> str:
-        return self.of_partition(partition, "due")
-
-    def forgotten(self, partition: int) -> str:
-        return self.of_partition(partition, "forgotten")
 
 
 def model_key(prefix: str, part: str) -> str:

@@ -83,7 +83,7 @@ class Loader:
 
     def head(self, name: str) -> Head:
         stored: Any = self._client.hgetall(self._keys.of_name(name, "head"))
-        versions = self._keys.of_partition(self._keys.partition(name), "versions")
+        versions = self._keys.beside(name, "versions")
         tombstone: Any = None if stored else self._client.hget(versions, name_hash(name))
         return encoding.unpack_head(stored, tombstone)
 

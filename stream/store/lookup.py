@@ -14,6 +14,7 @@ from typing import Any, Literal
 from more_itertools import unique_everseen
 from redis import Redis
 
+from stream.servers.redis import ask_each
 from stream.store.keys import Keys
 
 Index = Literal["terms", "watched_terms"]
@@ -64,14 +65,14 @@ class TermIndex:
     def beginning(self, start: str) -> Iterator[str]:
         """The names that have a term with this beginning, each once."""
         low, high = _span(start)
-        firsts = self._each("zrangebylex", low, high, 0, _PAGE)
+        firsts = ask_each(self._client, self._keys, "zrangebylex", low, high, 0, _PAGE)
         parts = (self._rest(key, page, high) for key, page in zip(self._keys, firsts, strict=True))
         return unique_everseen(entry.decode().partition(" ")[2] for entry in heapq.merge(*parts))
 
     def near(self, term: str, limit: int) -> set[str]:
         """The names of up to `limit` entries on each side of a term, from each partition."""
-        after = self._each("zrangebylex", f"[{term}", "+", 0, limit)
-        before = self._each("zrevrangebylex", f"({term}", "-", 0, limit)
+        after = ask_each(self._client, self._keys, "zrangebylex", f"[{term}", "+", 0, limit)
+        before = ask_each(self._client, self._keys, "zrevrangebylex", f"({term}", "-", 0, limit)
         return {entry.decode().partition(" ")[2] for page in before + after for entry in page}
 
     def _rest(self, key: str, page: Any, high: bytes) -> Iterator[bytes]:
@@ -81,13 +82,7 @@ class TermIndex:
             yield from page
 
     def _count(self, start: str) -> int:
-        return sum(self._each("zlexcount", *_span(start)))
-
-    def _each(self, command: str, *arguments: Any) -> list[Any]:
-        pipeline = self._client.pipeline(transaction=False)
-        for key in self._keys:
-            getattr(pipeline, command)(key, *arguments)
-        return pipeline.execute()
+        return sum(ask_each(self._client, self._keys, "zlexcount", *_span(start)))
 
 
 def _span(start: str) -> tuple[bytes, bytes]:

@@ -15,8 +15,7 @@ from redis import Redis
 from namedis.background.model import Model, Share
 from namedis.background.terms import TermCounts
 from namedis.perplexity.census import Census
-from stream.store.keys import MODEL_PARTS
-from stream.store.keys import model_key as model_key
+from stream.store.keys import MODEL_PARTS, model_key
 from stream.store.replicas import Replicas
 
 _SWEEP = ("sweep_model", "sweep_partition", "sweep_position")

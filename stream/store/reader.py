@@ -23,7 +23,9 @@ from stream.store.directory import Directory
 from stream.store.keys import Keys
 from stream.store.loading import Loader, Snapshot
 from stream.store.lookup import TermIndex
+from stream.store.model import ModelStore
 from stream.store.persons import PersonIndex
+from stream.store.refits import RefitStore
 from stream.store.routes import Routes
 from stream.store.watches import Watches
 
@@ -43,6 +45,8 @@ class Store:
         self.persons = PersonIndex(client, self.keys)
         self.watches = Watches(client, self.keys)
         self.routes = Routes(client, self.keys)
+        self.refits = RefitStore(client, self.keys)
+        self.models = ModelStore(client, prefix)
 
     @classmethod
     def open(cls, settings: ServerSettings) -> Self:
@@ -64,6 +68,10 @@ class Store:
     def resolver(self) -> Resolver:
         """What reads and forms persons. It keeps the names that it reads, so use it briefly."""
         return Resolver(self.persons, lambda name: NameState(name, self.load(name)))
+
+    def mark_outdated(self) -> int:
+        """Make the names due whose refit had other settings. This reads every name's head."""
+        return self.refits.mark_outdated(self.directory.names(), self.deployment.refit_from)
 
     def head(self, name: str) -> Head:
         return self.loader.head(name)

@@ -1,6 +1,7 @@
 """Which names wait for a refit, and the proposals that wait for the assign agent."""
 
 import time
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -11,8 +12,8 @@ from redis import Redis
 from namedis.clusters.decisions import Decisions
 from namedis.clusters.inputs import Proposal
 from namedis.topics.model import Topics
+from stream.servers.redis import ask
 from stream.store.keys import Keys
-from stream.store.reader import Store
 
 _PAGE = 1000
 
@@ -75,20 +76,30 @@ class RefitStore:
         limit = float("inf") if postponed else time.time() * 1000
         waiting = {
             name.decode(): since
-            for partition in range(self._keys.partitions)
-            for name, since in self._client.zscan_iter(self._keys.due(partition), count=_PAGE)
+            for key in self._keys.of_all("due")
+            for name, since in self._client.zscan_iter(key, count=_PAGE)
             if since <= limit
         }
         return sorted(waiting, key=lambda name: (waiting[name], name))
 
     def postponed(self) -> list[str]:
         """The names that rest after a refit that failed."""
-        keys = map(self._keys.due, range(self._keys.partitions))
+        keys = self._keys.of_all("due")
         pages: Any = [self._client.zrangebyscore(key, time.time() * 1000, "+inf") for key in keys]
         return [name.decode() for page in pages for name in page]
 
     def mark_due(self, name: str) -> None:
         self._mark(self._head_and_due(name), [name, int(time.time() * 1000)])
+
+    def mark_outdated(self, names: Iterable[str], refit_from: int) -> int:
+        """Make due those that were refitted under an earlier model, and return how many."""
+        count = 0
+        for piece in chunked(names, _PAGE):
+            for name, (model,) in zip(piece, self.heads(piece, "fitted_model"), strict=True):
+                if model < refit_from:
+                    self.mark_due(name)
+                    count += 1
+        return count
 
     def clear_due(self, name: str) -> None:
         """Take a name off the list, unless documents have come or gone since its refit."""
@@ -96,7 +107,7 @@ class RefitStore:
 
     def postpone(self, name: str, seconds: float) -> None:
         later = int((time.time() + seconds) * 1000)
-        self._client.zadd(self._keys.due(self._keys.partition(name)), {name: later}, xx=True)
+        self._client.zadd(self._keys.beside(name, "due"), {name: later}, xx=True)
 
     def members(self, part: str) -> dict[str, int]:
         """The members of every partition's `forgotten` or `uncounted`, each with its partition."""
@@ -110,10 +121,8 @@ class RefitStore:
 
     def discard(self, part: str, members: dict[str, int]) -> None:
         """Remove what `members` returned."""
-        pipeline = self._client.pipeline(transaction=False)
-        for member, partition in members.items():
-            pipeline.srem(self._keys.of_partition(partition, part), member)
-        pipeline.execute()
+        key = self._keys.of_partition
+        ask(self._client, (("SREM", key(number, part), each) for each, number in members.items()))
 
     def proposal(self, name: str) -> bytes | None:
         """The proposal that waits for a name, packed."""
@@ -129,39 +138,22 @@ class RefitStore:
         Applying it takes the name off `due`. So one whose share of the model lags goes on
         `uncounted`, where the next cycle finds it.
         """
-        partition = self._keys.partition(name)
         keys = [
             self._keys.of_name(name, "head"),
-            self._keys.of_partition(partition, "progress"),
+            self._keys.beside(name, "progress"),
             self._keys.proposal(name),
-            self._keys.of_partition(partition, "uncounted"),
+            self._keys.beside(name, "uncounted"),
         ]
         values: Any = [proposal.born, epoch, pack_proposal(proposal), name if uncounted else ""]
         return bool(self._propose(keys, values))
 
     def heads(self, names: list[str], *fields: str) -> list[tuple[int, ...]]:
         """Some counters of each name's head, 0 where it has none."""
-        rows: list[Any] = []
-        for start in range(0, len(names), _PAGE):
-            pipeline = self._client.pipeline(transaction=False)
-            for name in names[start : start + _PAGE]:
-                pipeline.hmget(self._keys.of_name(name, "head"), fields)
-            rows += pipeline.execute()
+        rows = ask(self._client, (("HMGET", self._keys.of_name(n, "head"), *fields) for n in names))
         return [tuple(int(value or 0) for value in row) for row in rows]
 
     def lease_key(self, name: str) -> str:
         return self._keys.of_name(name, "lease")
 
     def _head_and_due(self, name: str) -> list[str]:
-        return [self._keys.of_name(name, "head"), self._keys.due(self._keys.partition(name))]
-
-
-def mark_outdated(store: Store) -> int:
-    """Make them due, and return how many there are. This reads every name's head."""
-    refits, count = RefitStore(store.client, store.keys), 0
-    for names in chunked(store.directory.names(), 1000):
-        for name, (model,) in zip(names, refits.heads(names, "fitted_model"), strict=True):
-            if model < store.deployment.refit_from:
-                refits.mark_due(name)
-                count += 1
-    return count
+        return [self._keys.of_name(name, "head"), self._keys.beside(name, "due")]

@@ -8,7 +8,7 @@ from redis import Redis
 
 from namedis.clusters.inputs import Watch
 from namedis.clusters.records import Watching
-from stream.servers.redis import ask
+from stream.servers.redis import ask, ask_each
 from stream.store.changes import Command
 from stream.store.encoding import unpack_watching
 from stream.store.keys import Keys
@@ -36,22 +36,17 @@ class Watches:
 
     def ids(self, after: str, limit: int) -> list[str]:
         """The next ids in byte order. `after` is empty for the first."""
-        span = (f"({after}", "+", "BYLEX", "LIMIT", 0, limit)
-        pages = ask(
-            self._client, [("ZRANGE", key, *span) for key in self._keys.of_all("watch_ids")]
-        )
+        keys = self._keys.of_all("watch_ids")
+        pages = ask_each(self._client, keys, "zrangebylex", f"({after}", "+", 0, limit)
         return [id.decode() for id in sorted(id for page in pages for id in page)[:limit]]
 
     def ids_under(self, names: Sequence[str]) -> list[str]:
         """The ids of the watches that these names hold."""
-        found = ask(
-            self._client, [("HKEYS", self._keys.of_name(name, "watches")) for name in names]
-        )
+        found = ask_each(self._client, (self._keys.of_name(n, "watches") for n in names), "hkeys")
         return [id.decode() for ids in found for id in sorted(ids)]
 
     def get(self, ids: Sequence[str]) -> list[Watch | None]:
-        keys = (self._keys.of_partition(self._keys.partition(id), "watch_list") for id in ids)
-        found = ask(self._client, [("HGET", key, id) for key, id in zip(keys, ids, strict=True)])
+        found = ask(self._client, [("HGET", self._keys.beside(id, "watch_list"), id) for id in ids])
         return [msgspec.json.decode(each, type=Watch) if each else None for each in found]
 
     def copies(self, pairs: Sequence[tuple[str, str]]) -> list[Watching | None]:
@@ -97,7 +92,7 @@ def _holds(copy: Watching | None, watch: Watch) -> bool:
 
 def watch_commands(keys: Keys, id: str, watch: Watch | None) -> list[Command]:
     """Set or remove a watch in the partition of its id."""
-    listed, ids = (keys.of_partition(keys.partition(id), p) for p in ("watch_list", "watch_ids"))
+    listed, ids = (keys.beside(id, p) for p in ("watch_list", "watch_ids"))
     if watch:
         return [("HSET", listed, (id, msgspec.json.encode(watch))), ("ZADD", ids, (0, id))]
     return [("HDEL", listed, [id]), ("ZREM", ids, [id])]

@@ -14,7 +14,7 @@ from namedis.routing import departure
 from stream.messages.expiry import Expire
 from stream.messages.rejections import rejection
 from stream.messages.work import FOR_AN_INBOX, Work, internal_error
-from stream.servers.topics import Topic
+from stream.servers.topics import KafkaTopic
 from stream.store.batch import Batch
 from stream.store.changes import Summary
 from stream.store.refits import unpack_proposal
@@ -35,7 +35,7 @@ class Applier:
         inputs: BatchInputs,
         position: Position,
         ahead: Container[int],
-        topics: Mapping[str, Topic],
+        topics: Mapping[str, KafkaTopic],
     ) -> None:
         """`ahead` holds the offsets of the records that were applied before their turn."""
         self.batch = batch

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from stream.monitoring import metrics
 from stream.servers.clients import KafkaRecord
-from stream.servers.topics import Commit, Topic
+from stream.servers.topics import Commit, KafkaTopic
 from stream.store.committing import Committer
 from stream.store.progress import Progress, sound_progress
 from stream.store.reader import Store
@@ -29,7 +29,7 @@ class Assigner:
     def __init__(
         self,
         store: Store,
-        topics: Mapping[str, Topic],
+        topics: Mapping[str, KafkaTopic],
         rules: Rules,
         cache: Cache,
         redis: Outage,

@@ -8,7 +8,7 @@ from contextlib import contextmanager, nullcontext
 from itertools import takewhile
 
 from stream.messages.work import Work
-from stream.servers.topics import Topic
+from stream.servers.topics import KafkaTopic
 from stream.store.batch import Batch
 from stream.store.reader import Store
 from stream.store.staging import stage
@@ -32,7 +32,7 @@ class Batcher:
     def __init__(
         self,
         store: Store,
-        topics: Mapping[str, Topic],
+        topics: Mapping[str, KafkaTopic],
         cache: Cache,
         redis: Outage,
         wake: Callable[[], None],

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from aiokafka.partitioner import murmur2
 
 from stream.monitoring import metrics
-from stream.servers.topics import Topic
+from stream.servers.topics import KafkaTopic
 from stream.store.batch import Batch
 from stream.store.committing import Committer
 from stream.store.keys import Keys
@@ -26,7 +26,7 @@ class Deliveries:
         self,
         committer: Committer,
         keys: Keys,
-        topics: Mapping[str, Topic],
+        topics: Mapping[str, KafkaTopic],
         redis: Outage,
         clock: Clock,
     ) -> None:

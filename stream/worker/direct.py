@@ -5,8 +5,15 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from stream.servers import clients
-from stream.servers.clients import Admin, Consumer, Producer
-from stream.servers.topics import Commit, Topic, commits, end_offsets, first_offsets, set_commits
+from stream.servers.clients import Admin, Consumer, Publisher
+from stream.servers.topics import (
+    Commit,
+    KafkaTopic,
+    commits,
+    end_offsets,
+    first_offsets,
+    set_commits,
+)
 from stream.settings import ServerSettings
 from stream.worker.ports import Outgoing, Polled, TopicPartition
 
@@ -19,10 +26,10 @@ class DirectBroker:
     def __init__(
         self,
         servers: ServerSettings,
-        topics: Mapping[str, Topic],
+        topics: Mapping[str, KafkaTopic],
         admin: Admin,
         consumer: Consumer,
-        producer: Producer,
+        producer: Publisher,
     ) -> None:
         self.topics = topics
         self.acked: dict[TopicPartition, Commit] = {}

@@ -16,7 +16,6 @@ from stream.store.ages import sent_times
 from stream.store.batch import Batch
 from stream.store.loading import Snapshot
 from stream.store.reader import Store
-from stream.store.refits import RefitStore
 from stream.worker.alerting import BatchInboxes
 from stream.worker.cache import CachedName
 from stream.worker.outages import Outage
@@ -102,7 +101,7 @@ class BatchInputs:
             self.unreadable[name] = fault
 
     def proposal(self, name: str) -> bytes | None:
-        return self._redis.retry(RefitStore(self._store.client, self._store.keys).proposal, name)
+        return self._redis.retry(self._store.refits.proposal, name)
 
     def sent(self, name: str, number: int) -> int:
         """When a stored document was last sent."""

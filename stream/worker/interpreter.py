@@ -17,7 +17,7 @@ Institute in Graz. She lives in Steiermark, and has written about radar with Pav
 """
 
 
-def _load_tables() -> None:
+def load_tables() -> None:
     """Assign a page, which loads the tables that nearly any stream needs. That takes seconds."""
     Disambiguator().add(Document("Ada Early", url="https://example.org/ada", html=_SAMPLE))
 
@@ -34,7 +34,7 @@ def tune_interpreter() -> None:
         _GLIBC.mallopt(_M_TRIM_THRESHOLD, 16 << 20)
     # Collections would walk the whole cache, with every thread stopped, many times a second.
     gc.set_threshold(20_000, 20, 100)
-    _load_tables()
+    load_tables()
     gc.collect()
     gc.freeze()
     release_memory()

@@ -12,7 +12,6 @@ from stream.servers.redis import ERRORS, memory_ratio
 from stream.store.alerts import AlertQuery
 from stream.store.deployment import read_deployment
 from stream.store.heartbeats import Heartbeat, beat, worker_id
-from stream.store.model import ModelStore
 from stream.store.progress import sound_progress
 from stream.store.reader import Store
 from stream.worker.assign import Assigner
@@ -33,7 +32,6 @@ class Monitor:
     ) -> None:
         self._setup, self._store, self._assigner = setup, setup.store, assigner
         self._redis, self._health, self._clock = redis, health, clock
-        self._models = ModelStore(setup.store.client, setup.servers.prefix)
         self._configured = (setup.store.deployment.method, setup.store.deployment.settings)
 
     def report(self) -> None:
@@ -47,8 +45,8 @@ class Monitor:
         """Take up a new model, and what `configure` has changed."""
         client, prefix, rules = self._store.client, self._store.keys.prefix, self._assigner.rules
         method, model = rules.method, rules.model
-        if self._redis.retry(self._models.version) != model.version:
-            model = self._redis.retry(self._models.load)
+        if self._redis.retry(self._store.models.version) != model.version:
+            model = self._redis.retry(self._store.models.load)
             log.info(f"Using model {model.version}.")
         record = self._redis.retry(read_deployment, client, prefix)
         if record and (record.method, record.settings) != self._configured:

@@ -14,7 +14,7 @@ from stream.messages.work import Work
 from stream.monitoring import metrics
 from stream.servers.barrier_header import HEADER
 from stream.servers.clients import KafkaRecord
-from stream.servers.topics import Commit, Topic
+from stream.servers.topics import Commit, KafkaTopic
 from stream.worker.audience import FollowedAudience
 from stream.worker.ports import Clock, Outgoing, TopicPartition
 
@@ -59,7 +59,7 @@ class Reader:
 
     def __init__(
         self,
-        topics: Mapping[str, Topic],
+        topics: Mapping[str, KafkaTopic],
         converter: Converter,
         audience: FollowedAudience,
         barriers: Barriers,

@@ -4,14 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from namedis.background.model import Model
 from stream.deployment.barriers import Barriers
 from stream.messages.converting import Converter
 from stream.messages.mapping import FieldMapping
 from stream.monitoring.health import Health
 from stream.servers.clients import Admin
 from stream.servers.redis import is_outage
-from stream.servers.topics import Topic, commits
+from stream.servers.topics import KafkaTopic, commits
 from stream.settings import ServerSettings
 from stream.store.reader import Store
 from stream.worker.assign import Assigner
@@ -30,9 +29,8 @@ class Setup:
 
     servers: ServerSettings
     store: Store
-    topics: dict[str, Topic]
+    topics: dict[str, KafkaTopic]
     admin: Admin
-    model: Model
     mapping: FieldMapping | None
     cache_bytes: int
 
@@ -54,6 +52,6 @@ def make_loop(setup: Setup, broker: Broker, redis: Outage, kafka: Outage, clock:
 
     reader = Reader(topics, converter, audience, barriers, retry, broker.wake, clock)
     committed = partial(kafka.retry, commits, setup.admin, servers, "work")
-    rules, cache = Rules(store.method(), setup.model), Cache(setup.cache_bytes, clock)
+    rules, cache = Rules(store.method(), store.models.load()), Cache(setup.cache_bytes, clock)
     assigner = Assigner(store, topics, rules, cache, redis, committed, broker.wake, clock)
     return Loop(broker, reader, assigner)

@@ -2,15 +2,26 @@
 
 import gc
 import importlib
+import io
 import pkgutil
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
 
-import stream.cli
+import uvicorn.protocols.http.auto  # noqa: F401
+
+import stream
 import tests.faults.launcher  # noqa: F401
-from namedis import Disambiguator, Document
+from stream.cli.main import main
+from stream.worker.interpreter import load_tables
 
-for _module in pkgutil.iter_modules(stream.cli.__path__, "stream.cli."):
-    importlib.import_module(_module.name)
-_engine = Disambiguator()
-_engine.add(Document("Ada Early", id="1", text="Ada Early loads the word lists."))
-_engine.refit()
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+for _module in pkgutil.walk_packages(stream.__path__, "stream."):
+    if _module.name != "stream.__main__":
+        importlib.import_module(_module.name)
+load_tables()
+with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+    _news = [str(EXAMPLES / name) for name in ("feed.jsonl", "news.jsonl")]
+    main(["cluster", *_news, "--discover", "--jobs=1", f"--watches={EXAMPLES / 'customers.csv'}"])
+    main(["cluster", str(EXAMPLES / "people.jsonl"), "--jobs=1"])
 gc.freeze()

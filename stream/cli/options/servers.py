@@ -34,3 +34,8 @@ def server_settings(arguments: argparse.Namespace) -> ServerSettings:
     """The flags, and the variables for the rest."""
     given = {name: getattr(arguments, name) for name in (*_OPTIONS, "kafka_tls")}
     return ServerSettings.from_environment(**{k: v for k, v in given.items() if v is not None})
+
+
+def add_view_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    add_server_options(parser)

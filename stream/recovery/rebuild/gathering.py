@@ -14,7 +14,7 @@ from stream.errors import Failure
 from stream.messages.converting import Converter, finish
 from stream.messages.incoming import parse
 from stream.messages.mapping import FieldMapping
-from stream.messages.work import Work, unpack_or_reject
+from stream.messages.work import Work, relays_in, unpack_or_reject
 from stream.migrations.upgrade import moved_refusals
 from stream.migrations.work import as_written_today
 from stream.processes import cores, map_in_order
@@ -29,9 +29,8 @@ from stream.recovery.rebuild.spool import Spool
 from stream.servers.barrier_header import Barrier
 from stream.servers.clients import KafkaRecord
 from stream.servers.reading import read_range, retained
-from stream.servers.topics import Topic
+from stream.servers.topics import KafkaTopic
 from stream.store.damage import DAMAGE
-from stream.store.outbox import OutboxMessage
 from stream.store.reader import Store
 from stream.store.recovery.notes import Notes
 from stream.store.recovery.reading import read_partition
@@ -92,7 +91,7 @@ def watched_names(records: Iterable[KafkaRecord], mapping: FieldMapping | None) 
 @dataclass(frozen=True, slots=True)
 class MessageReader:
     converter: Converter
-    documents: Topic
+    documents: KafkaTopic
     state: PreviousState
 
     def gather(self, records: Iterable[KafkaRecord], spool: Spool) -> int:
@@ -126,11 +125,9 @@ def _gather_relays(change: EpochChange, store: Store, state: PreviousState) -> N
         offsets = held.get(number)
         if not (offsets and offsets.start <= partition.offset <= offsets.end):
             state.lost_work.add(number)
-        waiting: Iterable[Work] = (
-            Work.unpack(OutboxMessage.unpack(each).value) for each in partition.relays
-        )
+        waiting: Iterable[Work] = relays_in(partition)
         if offsets:
-            ahead = offsets._replace(start=max(offsets.start, partition.offset))
+            ahead = offsets.since(partition.offset)
             waiting = chain(waiting, map(unpack_or_reject, read_range(change.consumer, ahead)))
         for each in (each for each in waiting if each.relay):
             assert each.relay
@@ -151,7 +148,7 @@ def _size(record: KafkaRecord) -> int:
     return len(record.value or b"")
 
 
-def _same_topic(change: EpochChange, kind: str) -> Topic | None:
+def _same_topic(change: EpochChange, kind: str) -> KafkaTopic | None:
     """The topic, if old offsets in it still stand for the same messages."""
     topic, ids = change.topic(kind), change.old.topic_ids if change.old else {}
     return topic if topic and ids.get(kind, topic.id) == topic.id else None

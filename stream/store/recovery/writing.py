@@ -13,6 +13,7 @@ from namedis.clusters.state import NameState
 from namedis.inbox import Tally
 from namedis.names.normal import name_hash
 from namedis.routing import Route
+from stream.servers.redis import ask
 from stream.store import changes
 from stream.store.alerts import is_open, lead_commands, tally_commands
 from stream.store.changes import Command, Summary
@@ -32,11 +33,8 @@ _NOTHING = Summary(Head(), 0, 0)
 def empty_prefix(client: Redis, prefix: str, keep: Iterable[str]) -> None:
     """Remove every key of a deployment but these."""
     kept = {key.encode() for key in keep}
-    for piece in chunked(client.scan_iter(f"{prefix}:*", count=1000), 1000):
-        pipeline = client.pipeline(transaction=False)
-        for key in set(piece) - kept:
-            pipeline.unlink(key)
-        pipeline.execute()
+    found = client.scan_iter(f"{prefix}:*", count=1000)
+    ask(client, (("UNLINK", key) for key in found if key not in kept))
 
 
 class Writer:

@@ -11,7 +11,7 @@ from stream.cli.main import main
 from stream.errors import Failure
 from stream.messages.sending import Sender
 from stream.servers.kafka import connect_producer
-from stream.servers.topics import Topic
+from stream.servers.topics import KafkaTopic
 from tests.stream.cli.test_cluster import EXAMPLE, PAGES
 from tests.stream.deployment import follow
 from tests.stream.messages.test_mapping import SCRAPY_CLUSTER
@@ -76,7 +76,7 @@ def test_a_message_that_is_not_confirmed_is_named(deployment):
     small = {"num_partitions": 1, "configs": {"max.message.bytes": "10000"}}
     deployment.admin.create_topics({topic: small})
     with closing(connect_producer(deployment.settings)) as producer:
-        sender = Sender(producer, Topic(topic, "", 1), list, pytest.fail, timeout=30)
+        sender = Sender(producer, KafkaTopic(topic, "", 1), list, pytest.fail, timeout=30)
         sender.send("line 1", None, b"{}")
         sender.finish()
         with pytest.raises(Failure, match=r"^line 2: .* The 1 before it were delivered"):

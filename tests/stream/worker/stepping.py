@@ -5,7 +5,6 @@ import time
 from stream.deployment.joining import RequestedSettings, join
 from stream.monitoring.health import Health
 from stream.servers.kafka import connect_consumer
-from stream.store.model import ModelStore
 from stream.worker.direct import DirectBroker
 from stream.worker.monitor import Monitor
 from stream.worker.setup import Setup, make_loop, outages
@@ -34,8 +33,7 @@ class SteppedWorker(DirectBroker):
         servers, admin = deployment.settings, deployment.admin
         wanted = RequestedSettings(method=method, partitions=partitions)
         self.store, self.topics = join(servers, deployment.redis, admin, wanted)
-        model = ModelStore(deployment.redis, servers.prefix).load()
-        setup = Setup(servers, self.store, self.topics, admin, model, mapping, cache_mb << 20)
+        setup = Setup(servers, self.store, self.topics, admin, mapping, cache_mb << 20)
         self.clock, self.health = SteppedClock(), Health()
         redis, outage = outages(self.health, self.clock)
         self.loop = make_loop(setup, self, redis, outage, self.clock)

@@ -7,14 +7,13 @@ from more_itertools import chunked
 
 from namedis.background.model import Model
 from namedis.names.normal import name_hash
+from stream.servers.redis import ask
 from stream.store.damage import Finding
-from stream.store.keys import NAME_PARTS
-from stream.store.model import ModelStore, model_key
+from stream.store.keys import NAME_PARTS, model_key
 from stream.store.progress import read_progress
 from stream.store.reader import Store
 from stream.store.recovery.model import operator_choices
 from stream.store.recovery.reading import count_totals
-from stream.store.refits import RefitStore
 
 _ORPHANED = """#!lua flags=no-writes
 return redis.call('EXISTS', KEYS[1]) == 1 and not redis.call('ZSCORE', KEYS[2], ARGV[1])
@@ -43,10 +42,8 @@ def check_entries(store: Store, partition: int) -> Iterator[Finding]:
         entries = (entry.decode() for entry, _ in store.client.zscan_iter(tag + part, count=1000))
         for piece in chunked(entries, 1000):
             targets = [_target(tag, part, entry) for entry in piece]
-            pipeline = store.client.pipeline(transaction=False)
-            for target in targets:
-                pipeline.hexists(*target)
-            for entry, (key, field), there in zip(piece, targets, pipeline.execute(), strict=True):
+            found = ask(store.client, (("HEXISTS", *target) for target in targets))
+            for entry, (key, field), there in zip(piece, targets, found, strict=True):
                 if not there and stale([tag + part, key], [entry, field]):
                     yield Finding("leftover", tag + part, f"Its entry {entry!r} leads nowhere.")
 
@@ -80,7 +77,7 @@ def _target(tag: str, part: str, entry: str) -> tuple[str, str]:
 
 def check_sum(store: Store) -> list[Finding] | None:
     """None if a new version was published meanwhile."""
-    models = ModelStore(store.client, store.keys.prefix)
+    models = store.models
     model = models.load()
     summed = Model(census=operator_choices(model.census))
     for piece in chunked(_counted(store), 5000):
@@ -96,7 +93,7 @@ def check_shares(store: Store) -> Iterator[Finding]:
     """The share of a forgotten name is gone, or is marked to go at the next refit."""
     counted = _counted(store)
     ownerless = counted.keys() - map(name_hash, store.directory.names())
-    ownerless -= RefitStore(store.client, store.keys).members("forgotten").keys()
+    ownerless -= store.refits.members("forgotten").keys()
     now = _counted(store) if ownerless else {}
     for hashed in sorted(ownerless):
         if now.get(hashed) == counted[hashed]:

@@ -46,7 +46,7 @@ class NameCheck:
         keys, name, head = self._store.keys, self._name, self._stored.head
         lists = ("versions", "names", "latest", "largest", "due")
         wanted = [keys.of_name(name, part) for part in ("head", "documents")]
-        wanted += [keys.of_partition(keys.partition(name), part) for part in lists]
+        wanted += [keys.beside(name, part) for part in lists]
         reply: Any = self._store.client.register_script(_SUMMARY)(wanted, [name, name_hash(name)])
         applied, documents, clusters, features, buried, listed, latest, largest, due = reply
         if applied is None and listed is not None:
@@ -102,7 +102,7 @@ class NameCheck:
         if not {half.document for half in ties.halves} <= set(self._light.ids.values()):
             yield "judgement", "A judgement across names is on a document that is not stored."
         wanted = [*name_entries(name), *tie_entries(name, ties), *fact_entries(name, self._facts)]
-        index = keys.of_partition(keys.partition(name), "persons")
+        index = keys.beside(name, "persons")
         scores: Any = self._store.client.zmscore(index, wanted)
         if None in scores:
             yield "index", "It cannot be found by all of its spellings, identifiers and persons."
@@ -132,7 +132,7 @@ class NameCheck:
                 entries[f"{url_hash(features.url)} {number} {self._name}"] = number
         for number in sorted(set(numbers) - bags.keys()):
             yield "documents", f"Number {number} has no features."
-        urls = store.keys.of_partition(store.keys.partition(self._name), "urls")
+        urls = store.keys.beside(self._name, "urls")
         scores: Any = store.client.zmscore(urls, list(entries)) if entries else []
         for number, score in zip(entries.values(), scores, strict=True):
             if score is None:

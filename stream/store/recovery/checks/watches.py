@@ -26,13 +26,10 @@ def check_watches(store: Store) -> Iterator[Finding]:
     watched = [name for p in range(store.keys.partitions) for name in store.watches.names(p)]
     for name in sorted({name for name, _ in listed}.difference(watched)):
         yield Finding("watch", name, "It has a watch, but no document is routed to it.")
-    for names in chunked(watched, 1000):
-        pipeline = store.client.pipeline(transaction=False)
-        for name in names:
-            pipeline.hkeys(store.keys.of_name(name, "watches"))
-        for name, ids in zip(names, pipeline.execute(), strict=True):
-            for id in (id.decode() for id in ids if (name, id.decode()) not in listed):
-                yield Finding("watch", name, f"It holds {id!r}, and there is no such watch of it.")
+    held = ask(store.client, (("HKEYS", store.keys.of_name(name, "watches")) for name in watched))
+    for name, ids in zip(watched, held, strict=True):
+        for id in (id.decode() for id in ids if (name, id.decode()) not in listed):
+            yield Finding("watch", name, f"It holds {id!r}, and there is no such watch of it.")
 
 
 def with_an_inbox(store: Store, watches: list[str]) -> list[str]:
@@ -50,7 +47,7 @@ def check_inbox(store: Store, watch: str) -> Iterator[Finding]:
     count = sum(map(is_open, inbox.leads.values()))
     if (inbox.tally.open, inbox.is_listed_open) != (count, count > 0):
         yield Finding("alert", watch, f"It has {count} open alerts, and is not counted so.")
-    key = store.keys.of_partition(store.keys.partition(watch), "alerts")
+    key = store.keys.beside(watch, "alerts")
     listed = [each for each in inbox.entries if is_listed_for_all(each)]
     if None in ask(store.client, (("ZSCORE", key, each) for each in listed)):
         yield Finding("alert", watch, "One of its alerts is missing from the list of all.")
