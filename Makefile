@@ -6,7 +6,7 @@ unexport PYTHONDONTWRITEBYTECODE
 # The tests run many processes at once. BLAS threads would only fight them for the cores.
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest
 
-.PHONY: packages-servers packages-tests help install demo demo-stream test lint test-cluster soak bench accuracy papers
+.PHONY: packages-servers packages-tests help install demo demo-stream test pytest lint test-cluster soak bench accuracy papers
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -21,7 +21,10 @@ demo: .venv/installed ## cluster pages, screen a list and follow everybody, with
 demo-stream: packages-servers .venv/installed ## send the example through Kafka, a worker and Redis
 	@PATH="$(CURDIR)/$(BIN):$$PATH" deploy/local/demo examples/people.jsonl
 
-test: packages-tests lint ## run the linters and every test
+test: packages-tests .venv/installed-test ## run the linters and every test, side by side
+	@$(MAKE) --no-print-directory --jobs 2 lint pytest
+
+pytest: .venv/installed-test
 	$(PYTEST) --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed-test ## check style, types and the import rule

@@ -111,15 +111,15 @@ class Nameless:
         A name on the `former` route is looked for too: its document outlasts the watch, or the
         discovery, that brought it, and leaves only when the page no longer mentions the name.
         """
-        if watched:
-            for name in watched.mentioned(self.analysis.layout):
-                self.names.setdefault(name, "watched")
+        wanted = watched.mentioned(self.analysis.layout) if watched else []
+        for name in wanted:
+            self.names.setdefault(name, "watched")
         copies = former.copies
         if held := [n for n in copies if n not in self.names and copies[n].reason != "listed"]:
             for name in Watchlist(held).mentioned(self.analysis.layout):
                 self.names[name] = copies[name].reason
         if len(self.names) > MAX_NAMES_PER_DOCUMENT:
-            self._keep_the_wanted(watched)
+            self._keep_the_wanted(set(wanted))
 
     def describe(self) -> None:
         """Describe the page for the names so far. Another process can do this ahead of `routed`."""
@@ -140,9 +140,8 @@ class Nameless:
         route = Route(copies, url, bool(self.analysis.unread))
         return Routed(well_formed(document.id), route, {n: described[n][0] for n in self.names})
 
-    def _keep_the_wanted(self, watched: WatchedNames) -> None:
+    def _keep_the_wanted(self, wanted: set[str]) -> None:
         """A register of thousands is no story of anybody, but a watch on one of them must fire."""
-        wanted = set(watched.mentioned(self.analysis.layout))
         self.names = {n: r for n, r in self.names.items() if r != "discovered" or n in wanted}
         if not 0 < len(self.names) <= MAX_NAMES_PER_DOCUMENT:
             detail = f"The document would go to over {MAX_NAMES_PER_DOCUMENT} names."

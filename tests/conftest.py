@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -20,12 +21,19 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_configure() -> None:
-    """Keep the settings of a developer's own deployment away from the commands under test."""
+def pytest_configure(config: pytest.Config) -> None:
+    """Keep the settings of a developer's own deployment away from the commands under test.
+
+    Processes that run tests side by side get one pair of servers, as even an idle broker is busy.
+    """
     for variable in list(os.environ):
         for_tests = variable.startswith(("NAMEDIS_TEST_", "NAMEDIS_CORPORA"))
         if variable.startswith("NAMEDIS_") and not for_tests:
             del os.environ[variable]
+    if config.getoption("numprocesses", None):
+        config.add_cleanup((stack := ExitStack()).close)
+        shared = stack.enter_context(provide_servers())
+        os.environ.update(NAMEDIS_TEST_KAFKA=shared.kafka, NAMEDIS_TEST_REDIS=shared.redis)
 
 
 @pytest.fixture(scope="session")

@@ -140,6 +140,8 @@ def _common(settings: ServerSettings) -> dict[str, Any]:
         "client_id": settings.prefix,
         "bootstrap_timeout_ms": 8000,
         "reconnect_backoff_max_ms": 2000,
+        # A new client waits this long before it asks about its first topic.
+        "retry_backoff_ms": 20,
         "security_protocol": f"SASL_{transport}" if settings.kafka_sasl else transport,
         "ssl_context": context,
         "sasl_mechanism": settings.kafka_sasl or None,

@@ -46,10 +46,12 @@ def ensure_topics(
     partitions: int = DEFAULT_PARTITIONS,
 ) -> dict[str, KafkaTopic]:
     """Create the topics that are missing, and refuse those that cannot be used. Keyed by kind."""
-    topics = {}
-    for kind in kinds:
+    topics, found = {}, {kind: describe_topic(admin, settings.topic(kind)) for kind in kinds}
+    for kind in (kind for kind in found if not found[kind]):
+        _ask_for_kind(admin, settings.topic(kind), kind, partitions)
+    for kind in found:
         name = settings.topic(kind)
-        topic = topics[kind] = describe_topic(admin, name) or _create(admin, name, kind, partitions)
+        topic = topics[kind] = found[kind] or _once_listed(admin, name)
         if topic.compacted:
             raise Failure(
                 f"The topic {name} is compacted, which would drop all but a name's last message. "
@@ -98,6 +100,11 @@ def create_topic(
     admin: Admin, name: str, partitions: int, config: Mapping[str, object]
 ) -> KafkaTopic:
     """Create a topic with up to three replicas, unless another process was quicker."""
+    _ask_for(admin, name, partitions, config)
+    return _once_listed(admin, name)
+
+
+def _ask_for(admin: Admin, name: str, partitions: int, config: Mapping[str, object]) -> None:
     wanted = {
         "num_partitions": partitions,
         "replication_factor": min(3, len(admin.describe_cluster()["brokers"])),
@@ -109,12 +116,15 @@ def create_topic(
         pass
     except (errors.TopicAuthorizationFailedError, errors.ClusterAuthorizationFailedError):
         raise Failure(f"The topic {name} is missing, and this user may not create it.") from None
-    admin.wait_for_topics([name], timeout_ms=30_000)
-    # Brokers learn of a new topic one by one, and the next to be asked may not know it yet.
-    for _ in range(100):
-        if topic := describe_topic(admin, name):
+
+
+def _once_listed(admin: Admin, name: str) -> KafkaTopic:
+    """Brokers learn of a new topic one by one, and the next to be asked may not know it yet."""
+    for _ in range(3000):
+        if topic := _patiently(lambda: describe_topic(admin, name)):
+            admin.wait_for_topics([name], timeout_ms=30_000)
             return topic
-        time.sleep(0.1)
+        time.sleep(0.01)
     raise Failure(f"The topic {name} was created, but the brokers do not list it.")
 
 
@@ -169,17 +179,18 @@ def _patiently(ask: Callable[[], _Answer]) -> _Answer:
         except errors.BrokerResponseError as error:
             if not error.retriable or time.monotonic() > deadline:
                 raise
-            time.sleep(0.2)
+            time.sleep(0.05)
 
 
-def _create(admin: Admin, name: str, kind: str, partitions: int) -> KafkaTopic:
+def _ask_for_kind(admin: Admin, name: str, kind: str, partitions: int) -> None:
     if kind not in ("documents", "work"):
-        return create_topic(admin, name, 1 if kind == "rejected" else partitions, {})
+        _ask_for(admin, name, 1 if kind == "rejected" else partitions, {})
+        return
     try:
-        return create_topic(admin, name, partitions, {"max.message.bytes": MAX_REQUEST_BYTES})
+        _ask_for(admin, name, partitions, {"max.message.bytes": MAX_REQUEST_BYTES})
     except _REFUSED_CONFIG:
         # The most that some hosted brokers allow.
-        return create_topic(admin, name, partitions, {"max.message.bytes": 8 << 20})
+        _ask_for(admin, name, partitions, {"max.message.bytes": 8 << 20})
 
 
 def set_commits(

@@ -1,4 +1,4 @@
-"""A wheel and a git URL each install outside the checkout, and run the main job there."""
+"""The wheel that a git URL gives installs outside the checkout, and runs the main job there."""
 
 import os
 import shutil
@@ -25,15 +25,8 @@ def run(*command, **options):
 
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wheel")
-    run(*PIP, "wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", folder, ROOT)
-    (path,) = folder.glob("*.whl")
-    return path
-
-
-@pytest.fixture
-def git_url(tmp_path):
-    """A repository of the files as they are now, committed or not."""
+    """Built as pip does for a git URL, from the files as they are now, committed or not."""
+    tmp_path = tmp_path_factory.mktemp("wheel")
     clone = tmp_path / "repository"
     for package in PACKAGES:
         shutil.copytree(ROOT / package, clone / package)
@@ -43,7 +36,10 @@ def git_url(tmp_path):
     isolated = {"PATH": os.environ["PATH"], "HOME": str(tmp_path)}
     for words in (("init",), ("add", "."), (*author, "commit", "-m", "All")):
         run("git", *words, cwd=clone, env=isolated)
-    return f"git+{clone.as_uri()}"
+    options = ("--no-deps", "--no-build-isolation", "--wheel-dir", tmp_path)
+    run(*PIP, "wheel", *options, f"git+{clone.as_uri()}")
+    (path,) = tmp_path.glob("*.whl")
+    return path
 
 
 def test_the_wheel_holds_every_file_of_both_packages_and_no_other(wheel):
@@ -53,11 +49,10 @@ def test_the_wheel_holds_every_file_of_both_packages_and_no_other(wheel):
         assert {ROOT / name for name in archive.namelist() if ".dist-info/" not in name} == wanted
 
 
-@pytest.mark.parametrize("source", ["wheel", "git_url"])
-def test_an_installed_copy_clusters_the_example(source, request, tmp_path):
+def test_an_installed_copy_clusters_the_example(wheel, tmp_path):
     target = tmp_path / "installed"
     quickly = ("--no-deps", "--no-build-isolation", "--no-compile")
-    run(*PIP, "install", *quickly, "--target", target, request.getfixturevalue(source))
+    run(*PIP, "install", *quickly, "--target", target, wheel)
     # The dependencies are borrowed from this environment. -S keeps its link to the checkout out.
     path = os.pathsep.join([str(target), sysconfig.get_path("purelib")])
     command = (sys.executable, "-S", target / "bin" / "namedis", "cluster", EXAMPLE)

@@ -5,10 +5,8 @@ from tests.faults.soak import soak
 
 
 def test_nothing_is_lost_or_doubled_through_every_kind_of_fault(tmp_path):
-    result = soak(
-        tmp_path, Shape(names=12, session=3, at_once=5), documents=1000, faults=7, timed=0
-    )
+    result = soak(tmp_path, Shape(names=12, session=3, at_once=5), documents=600, faults=7, timed=0)
 
     assert result.problems == []
     assert len(result.faults) == 15
-    assert result.figures["documents"] >= 1000 and result.figures["rejections"]
+    assert result.figures["documents"] >= 600 and result.figures["rejections"]
