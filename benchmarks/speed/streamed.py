@@ -22,6 +22,8 @@ from tests.stream.deployment import wait_until
 
 _ROUNDS = 5
 _CYCLE_SECONDS = 60
+_ROOM_FOR_ALL = ("--cache-mb", "300")
+"""`latency` measures names that are in memory, and `cache` those that are not."""
 
 
 def workers(material: Material) -> Iterator[Row]:
@@ -58,7 +60,7 @@ def workers(material: Material) -> Iterator[Row]:
 def latency(material: Material) -> Iterator[Row]:
     """Zipf-sized names that grow to 9,000 or so. Each steady flow lasts one refit cycle."""
     seconds = material.size(_CYCLE_SECONDS)
-    with _busy_names(material) as (service, sizes):
+    with _busy_names(material, *_ROOM_FOR_ALL) as (service, sizes):
         more = partial(_more, material, sizes, count(10**6, 10**6))
         service.cost(more(200))
         service.add_refit_worker(seconds)
@@ -88,13 +90,13 @@ def cache(material: Material) -> Iterator[Row]:
         yield _latency_row(measure, service, more(material.size(2000)), half)
         totals = service.deployment.store.directory.totals()
         detail = f"peak, over {totals.documents:,} documents in {len(sizes | large)} busy names"
-        yield Row("A worker's memory", service.peak_memory(), " MB", detail, at_most=500)
+        yield Row("A worker's memory", service.peak_memory(), " MB", detail, at_most=450)
 
 
 @contextmanager
-def _busy_names(material: Material) -> Iterator[tuple[Service, dict[int, int]]]:
+def _busy_names(material: Material, *options: str) -> Iterator[tuple[Service, dict[int, int]]]:
     sizes = zipf_sizes(material.size(6000), 200, first=1)
-    with running() as service:
+    with running(*options) as service:
         service.load(material.streams.mixed(sizes))
         service.refit()
         yield service, sizes
@@ -146,7 +148,7 @@ def names(material: Material) -> Iterator[Row]:
         yield Row(
             f"Throughput over {many:,} names, against 100", rate / few, "×", detail, at_least=0.5
         )
-        yield Row(f"A worker's memory, {many:,} names", service.peak_memory(), " MB", "peak", 500)
+        yield Row(f"A worker's memory, {many:,} names", service.peak_memory(), " MB", "peak", 450)
 
 
 def huge(material: Material) -> Iterator[Row]:

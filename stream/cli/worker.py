@@ -30,7 +30,8 @@ from stream.worker.interpreter import tune_interpreter
 from stream.worker.setup import Setup
 from stream.worker.worker import Worker
 
-_DEFAULT_CACHE_MB = 240
+_DEFAULT_CACHE_MB = 140
+"""With it full, a worker stays under 450 MB."""
 _EXIT_SECONDS = 4
 log = logging.getLogger(__name__)
 

@@ -17,7 +17,7 @@ from stream.worker.interpreter import release_memory
 from stream.worker.ports import Clock
 
 _SEGMENT_BYTES = 200
-_LEAST_BYTES = 2_500
+_LEAST_BYTES = 3_600
 """For each document, so that there is room for an index before it is built."""
 _RELEASE_BYTES = 12 << 20
 _GIANT_IDLE_SECONDS = 300

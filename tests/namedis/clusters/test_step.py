@@ -27,7 +27,7 @@ from namedis.clusters.state import NameState
 from namedis.clusters.step import step
 from namedis.clusters.watching import watch_matches
 from namedis.evidence.analysis import extract
-from namedis.registry import METHODS, make_method
+from namedis.registry import DEFAULT_METHOD, METHODS, make_method
 from tests.namedis.clusters.world import NAME, VOCABULARY, Consumer, page
 
 IDS = st.sampled_from("abcdefg")
@@ -101,9 +101,19 @@ def expect(given, documents, judgements, state):
 
 
 @pytest.mark.parametrize("name", METHODS)
-@settings(max_examples=40, phases=[Phase.generate])
-@given(history=HISTORIES)
-def test_every_promise_holds_after_every_input(name, history):
+def test_every_promise_holds_after_every_input(name):
+    """The methods share the step, so the default one gets most of the histories."""
+    size = settings(max_examples=40 if name == DEFAULT_METHOD else 12, phases=[Phase.generate])
+
+    @size
+    @given(HISTORIES)
+    def holds(history):
+        check_promises(name, history)
+
+    holds()
+
+
+def check_promises(name, history):
     method, model = make_method(name), Model()
     live, stored, consumer = LiveName(NameState(NAME)), Stored(), Consumer()
     documents, judgements, waiting, epoch = {}, {}, [], 1
