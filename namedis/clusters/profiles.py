@@ -6,31 +6,29 @@ drawn from a sample of its best-ranked members.
 
 import heapq
 import math
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from itertools import islice
 
 from namedis.clusters.state import NameState
-from namedis.evidence.features import Features
 from namedis.profiles.profile import Profile, Sketch, draw_sketch
 from namedis.profiles.votes import Votes
 
 _SAMPLE = 12
-_SKETCH_BYTES, _PROFILE_BYTES, _FACT_BYTES = 2_000, 400, 150
+_SKETCH_BYTES = 3_000
 _RECOUNTED = 2
 """The votes of a cluster this small are not kept, since most clusters are and counting is quick."""
 
 
 class Profiles:
-    """Each cluster's profile, kept until its facts or its sample change."""
+    """Each cluster's votes, and its sketch, which is kept until its sample changes."""
 
     def __init__(self, state: NameState) -> None:
         self._members, self._documents = state.members, state.documents
         self._decisions = state.decisions
         self._samples: dict[str, list[int]] = {}
         self._sketches: dict[str, Sketch] = {}
-        self._profiles: dict[str, Profile] = {}
         self._votes: dict[str, Votes] = {}
-        self._votes_bytes = self._profiles_bytes = 0
+        self._votes_bytes = 0
 
     @property
     def nbytes(self) -> int:
@@ -39,16 +37,13 @@ class Profiles:
     @property
     def evictable_bytes(self) -> int:
         """What `clear` would free."""
-        return _SKETCH_BYTES * len(self._sketches) + self._profiles_bytes
+        return _SKETCH_BYTES * len(self._sketches)
 
     def of(self, cluster: str) -> Profile:
         """Who a cluster is."""
-        if cluster not in self._profiles:
+        if cluster not in self._sketches:
             self.draw([cluster])
-            profile = self._sketches[cluster].with_facts(self.votes(cluster).facts())
-            self._profiles[cluster] = profile
-            self._profiles_bytes += _size(profile)
-        return self._profiles[cluster]
+        return self._sketches[cluster].with_facts(self.votes(cluster))
 
     def votes(self, cluster: str) -> Votes:
         """What the cluster's distinct pages say."""
@@ -56,7 +51,7 @@ class Profiles:
             members, votes = self._members[cluster], Votes()
             self._documents.summaries(members)
             for number in members:
-                self._count(votes.add, number)
+                self._count(votes, number, 1)
             if len(members) > _RECOUNTED:
                 self._votes[cluster] = votes
                 self._votes_bytes += votes.nbytes
@@ -65,24 +60,17 @@ class Profiles:
     def draw(self, clusters: Iterable[str]) -> None:
         """Load what the profiles of these clusters need, with few calls of the feature loader."""
         lacking = [cluster for cluster in clusters if cluster not in self._sketches]
-        for cluster, sample in self._sampled(lacking) if lacking else ():
-            self._sketches[cluster] = draw_sketch(sample)
-
-    def _sampled(self, clusters: Sequence[str]) -> Iterable[tuple[str, list[Features]]]:
-        """Each cluster with the features of its best-ranked members."""
-        unsampled = [cluster for cluster in clusters if cluster not in self._samples]
-        self._documents.summaries(
-            number for cluster in unsampled for number in self._members[cluster]
-        )
-        for cluster in unsampled:
-            self._samples[cluster] = self._best(self._members[cluster])
-        read = self._documents.read(n for cluster in clusters for n in self._samples[cluster])
-        for cluster in clusters:
-            yield cluster, [features for _, features in islice(read, len(self._samples[cluster]))]
+        unsampled = [cluster for cluster in lacking if cluster not in self._samples]
+        self._documents.summaries(number for each in unsampled for number in self._members[each])
+        self._samples |= {cluster: self._best(self._members[cluster]) for cluster in unsampled}
+        read = self._documents.read(number for each in lacking for number in self._samples[each])
+        for cluster in lacking:
+            sample = islice(read, len(self._samples[cluster]))
+            self._sketches[cluster] = draw_sketch([features for _, features in sample])
 
     def clear(self) -> None:
-        """Drop the profiles. The samples and votes stay, for they cost a walk over the members."""
-        self._sketches, self._profiles, self._profiles_bytes = {}, {}, 0
+        """Drop the sketches. The samples and votes stay, for they cost a walk over the members."""
+        self._sketches = {}
 
     def joined(self, cluster: str, number: int) -> None:
         """Note a new member, once the state has it."""
@@ -90,35 +78,28 @@ class Profiles:
         if sample and number in (best := self._best([*sample, number])):
             self._samples[cluster] = best
             self._sketches.pop(cluster, None)
-        if votes := self._votes.get(cluster):
-            self._votes_bytes -= votes.nbytes
-            self._count(votes.add, number)
-            self._votes_bytes += votes.nbytes
-        self._outdate(cluster)
+        self._recount(cluster, number, 1)
 
     def left(self, cluster: str, number: int) -> None:
         """Note that a member is going, while the state still has it."""
         if number in self._samples.get(cluster, ()):
             del self._samples[cluster]
             self._sketches.pop(cluster, None)
-        if votes := self._votes.get(cluster):
+        self._recount(cluster, number, -1)
+
+    def _recount(self, cluster: str, number: int, sign: int) -> None:
+        if votes := self._votes.pop(cluster, None):
             self._votes_bytes -= votes.nbytes
             if len(self._members[cluster]) > _RECOUNTED:
-                self._count(votes.remove, number)
+                self._count(votes, number, sign)
+                self._votes[cluster] = votes
                 self._votes_bytes += votes.nbytes
-            else:
-                del self._votes[cluster]
-        self._outdate(cluster)
 
-    def _outdate(self, cluster: str) -> None:
-        if profile := self._profiles.pop(cluster, None):
-            self._profiles_bytes -= _size(profile)
-
-    def _count(self, vote: Callable[[str, bytes], None], number: int) -> None:
+    def _count(self, votes: Votes, number: int, sign: int) -> None:
         """Add or remove a document's votes. A copy has none, since its original votes."""
         if not (number in self._decisions and self._decisions.is_copy(number)):
             packed = self._documents.summaries([number])[number].packed_facts
-            vote(self._documents.ids[number], packed)
+            votes.add(self._documents.ids[number], packed, sign)
 
     def _best(self, numbers: Collection[int]) -> list[int]:
         summaries, ids = self._documents.summaries(numbers), self._documents.ids
@@ -128,7 +109,3 @@ class Profiles:
             return (math.inf if rank is None else rank, ids[number])
 
         return heapq.nsmallest(_SAMPLE, numbers, key=order)
-
-
-def _size(profile: Profile) -> int:
-    return _PROFILE_BYTES + _FACT_BYTES * sum(map(len, profile.facts.values()))

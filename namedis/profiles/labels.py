@@ -1,69 +1,81 @@
 """A caption that tells a stranger who a cluster is: its leading facts, or a quoted headline."""
 
 import re
-from collections.abc import Mapping, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from namedis.claims import AFFILIATION, BORN, COUNTRY, DIED, OCCUPATION, PLACE
 from namedis.dates import years
 from namedis.evidence.facts.lexicon import ANY_FIELD, lexicon
-from namedis.evidence.features import Features
 from namedis.evidence.passages import shortened
 from namedis.pages.layout import TITLE_BAR
 from namedis.places import country_name
-from namedis.profiles.votes import Fact
+from namedis.profiles.votes import Fact, Votes
 
 _NOTHING_KNOWN = "only a name"
+_VAGUE, _POST, _PART, _CALLING = range(1, 5)
+"""How much a title tells: "star", "director", "winger" or "minister", and "cellist"."""
+_FULLER = 4
+"""A fuller title is shown in place of a part of it that up to this many times more pages give."""
 _STRAY = 10
-"""An employer or a country is left out if this many times more pages give the occupation."""
-_CALLING = 3
-"""A calling is shown in place of a post that up to this many times more pages give."""
-_QUOTED, _LEAD = 100, 35
-"""In characters: a quotation, and the part of it before the name."""
-_TELLING_WORDS, _SENTENCE = 3, 40
+"""A value is left out if this many times more pages give the occupation."""
+_QUOTED, _LEAD, _SENTENCE = 100, 35, 40
+"""In characters: a quotation, the part of it before the name, and the shortest sentence."""
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
-def label(facts: Mapping[str, Sequence[Fact]], quotation: str) -> str:
-    """The leading occupation, employer, place and years.
+class Quotable(NamedTuple):
+    """The parts of a page's `Features` from which a label may quote."""
 
-    A place alone or years alone tell too little, so there the quotation stands in.
+    title: str
+    excerpt: str
+    mention: str
+    site: str
 
-    >>> said = {"occupation": "composer", "born": "1921-05-03", "died": "1990"}
-    >>> label({kind: [Fact(value, 1, "a")] for kind, value in said.items()}, "")
-    'composer (1921–1990)'
+
+def label(facts: Mapping[str, Sequence[Fact]], votes: Votes, quotation: Callable[[], str]) -> str:
+    """The leading occupation, employer, place and years, and a quotation if they tell too little.
+
+    A cluster may hold a namesake's page, and a person may have had several posts. So an employer
+    or a place goes with an occupation only if a page gives them together, or many pages give it.
     """
-    first = _leading(facts)
-    who = [_occupation(facts[OCCUPATION])] if OCCUPATION in facts else []
-    who += [first[AFFILIATION]] if AFFILIATION in first else []
-    life = _life(first.get(BORN, ""), first.get(DIED, ""))
-    if not (who or (life and PLACE in first)):
-        return life if life and quotation == _NOTHING_KNOWN else f"{quotation} {life}".strip()
-    if PLACE in first and first[PLACE].partition(",")[0] not in "".join(who):
-        who.append(first[PLACE])
-    elif COUNTRY in first and OCCUPATION in first and len(who) == 1:
-        who.append(country_name(first[COUNTRY]))
-    return f"{', '.join(who)} {life}".strip()
+    job = _occupation(facts[OCCUPATION]) if OCCUPATION in facts else ""
+    pages = max((fact.documents for fact in facts.get(OCCUPATION, ())), default=0)
+
+    def leading(kind: str, least: float = 0) -> Fact:
+        for fact in facts.get(kind, ()):
+            many = fact.documents > max(pages / 3, min(pages, 2))
+            enough = fact.documents >= max(pages / _STRAY, least)
+            if enough and (many or votes.together((OCCUPATION, job), (kind, fact.value))):
+                return fact
+        return Fact("", 0, "")
+
+    body = leading(AFFILIATION)
+    employer = "" if body.value in job else _fullest(body, facts[AFFILIATION])
+    # After an employer, a place reads as the employer's, so it needs as many pages, or two.
+    place = leading(PLACE, min(body.documents, 2)).value
+    if job and not (employer or place) and (country := leading(COUNTRY).value):
+        place = country_name(country)
+    place = "" if place.partition(",")[0] in job + employer else place
+    job = lexicon().written_out(job) if employer or _worth(job) > _VAGUE else ""
+    life = _life(*(facts[kind][0].value if kind in facts else "" for kind in (BORN, DIED)))
+    caption = f"{', '.join(filter(None, (job, employer, place)))} {life}".strip()
+    if job and (employer or place or life or _worth(job) == _CALLING):
+        return caption
+    if not (quoted := quotation()):
+        return caption or _NOTHING_KNOWN
+    return f"{quoted} {life}".strip() if caption == life else f"{caption}: {quoted}"
 
 
-def headline(pages: Sequence[Features]) -> str:
-    """A title or a sentence in quotation marks. Of equally good ones, the first is taken.
+def headline(pages: Sequence[Quotable], terms: Sequence[str]) -> str:
+    """The most telling title or sentence in quotation marks, or "". Of equals, the first is taken.
 
-    Best is a title that names the person, then a whole sentence that does, then any other title.
+    `terms` are the cluster's most telling words.
     """
-    titled = ""
-    for page in pages:
-        title, name = _own_title(page), set(_WORD.findall(page.mention.lower()))
-        words = _WORD.findall(title.lower())
-        if sum(word not in name for word in words) >= _TELLING_WORDS or not page.excerpt:
-            if not name.isdisjoint(words):
-                return _quoted(title)
-            titled = titled or title
-    naming = (page for page in pages if page.mention and page.mention in page.excerpt)
-    sentences = (_from_the_name(page) for page in naming if is_sentence(page.excerpt))
-    others = chain([titled], map(_from_the_name, pages), (page.title for page in pages))
-    text = next(filter(None, chain(sentences, others)), "")
-    return _quoted(text) if text else _NOTHING_KNOWN
+    texts = ((_merit(text, page, terms), text) for page in pages for text in _texts(page) if text)
+    _, best = max(texts, key=lambda each: each[0], default=(0, ""))
+    return best and f"“{best}”"
 
 
 def is_sentence(excerpt: str) -> bool:
@@ -72,53 +84,63 @@ def is_sentence(excerpt: str) -> bool:
     return whole and len(excerpt) >= _SENTENCE
 
 
-def _leading(facts: Mapping[str, Sequence[Fact]]) -> dict[str, str]:
-    """The first value of each kind, unless so few pages give it that it may be a namesake's."""
-    pages = {kind: values[0].documents for kind, values in facts.items()}
-    least = {
-        AFFILIATION: pages.get(OCCUPATION, 0) / _STRAY,
-        COUNTRY: pages.get(OCCUPATION, 0) / _STRAY,
-        # After an employer, a place reads as the employer's.
-        PLACE: min(pages.get(AFFILIATION, 0), 2),
-    }
-    return {kind: facts[kind][0].value for kind in pages if pages[kind] >= least.get(kind, 0)}
-
-
-def _own_title(page: Features) -> str:
-    """A title without the parts that are only the site's name."""
-    host = page.site.replace("-", "")
-    parts = TITLE_BAR.split(page.title)
+def _texts(page: Quotable) -> Iterator[str]:
+    """The title without the site's name, and the excerpt from shortly before the person's."""
+    host, parts = page.site.replace("-", ""), TITLE_BAR.split(page.title)
     own = [part for part in parts if not host or "".join(part.lower().split())[:12] not in host]
-    return " – ".join(own)
+    yield shortened(" – ".join(own or parts), _QUOTED)
+    text, place = page.excerpt, page.excerpt.find(page.mention)
+    if len(text) > _QUOTED and place > _LEAD:
+        text = "…" + text[text.find(" ", min(place - _LEAD, len(text) - _QUOTED)) + 1 :]
+    if not _words(text) <= _words(page.mention):
+        yield shortened(text, _QUOTED)
 
 
-def _from_the_name(page: Features) -> str:
-    """The excerpt, from shortly before the name if it is too long to quote whole."""
-    text = page.excerpt
-    if not set(_WORD.findall(text.lower())) - set(_WORD.findall(page.mention.lower())):
-        return ""
-    place = text.find(page.mention)
-    if len(text) <= _QUOTED or place < _QUOTED - _LEAD:
-        return text
-    return "…" + text[text.find(" ", min(place - _LEAD, len(text) - _QUOTED)) + 1 :]
+def _merit(text: str, page: Quotable, terms: Sequence[str]) -> float:
+    """A good quotation names the person, says more, is on the cluster's subject, and is no list."""
+    name = _words(page.mention)
+    words = _words(text) - name
+    named = not name.isdisjoint(_words(text)) and len(words) >= 3
+    lower = sum(word.islower() for word in text.split()) / len(text.split())
+    broken = text.startswith("…") + text.endswith("…") / 2 + 2 * (" · " in text or "..." in text)
+    reads = 2 if text in page.title else min(6 * lower, 3)
+    subject = text.startswith(tuple(page.mention.split()))
+    telling = min(len(words.intersection(terms)), 3) + any(map(lexicon().job, words))
+    return 4 * named + reads + 2 * subject + telling - broken - text.count(",") / 2
 
 
-def _quoted(text: str) -> str:
-    return f"“{shortened(text, _QUOTED)}”"
+@lru_cache(maxsize=256)
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text.lower()))
 
 
 def _occupation(values: Sequence[Fact]) -> str:
-    """A calling says more than a bare post such as "director", unless far fewer pages give it."""
-    least = values[0].documents / _CALLING
-    callings = [fact for fact in values if fact.documents >= least and not _is_post(fact.value)]
-    best = max(callings, key=lambda fact: fact.documents, default=values[0])
-    return lexicon().written_out(best.value)
+    """A calling says more than a post, and "home affairs spokesman" more than "spokesman"."""
+
+    def support(fact: Fact) -> int:
+        # One page's word is not preferred to what several say.
+        lone = fact.documents == 1 and values[0].documents > 2
+        pages = sum(each.documents for each in values if _words(fact.value) <= _words(each.value))
+        return 0 if lone else _worth(fact.value) * pages
+
+    return _fullest(max(values, key=support), values) if values[1:] else values[0].value
 
 
-def _is_post(occupation: str) -> bool:
-    job = lexicon().job_of(occupation)
-    bare = job is not None and " " not in occupation and job.meaning not in lexicon().general
-    return bare and job is not None and job.field == ANY_FIELD
+def _fullest(fact: Fact, values: Sequence[Fact]) -> str:
+    """For a value of one word, a longer one that holds it, if enough pages give that."""
+    least = max(fact.documents / _FULLER, min(fact.documents, 2))
+    fuller = (each for each in values if each.documents >= least and " " not in fact.value)
+    return next((each for each in fuller if _words(fact.value) < _words(each.value)), fact).value
+
+
+def _worth(occupation: str) -> int:
+    groups, job = lexicon().groups, lexicon().job_of(occupation)
+    if job is None or " " in occupation:
+        return _CALLING
+    if job.word in groups["vague"] or job.field == ANY_FIELD:
+        return _VAGUE if job.word in groups["vague"] else _POST
+    partial = job.meaning in groups["offices"] or job.meaning in groups["occasional"]
+    return _PART if partial or job.field == "sport" else _CALLING
 
 
 def _life(born: str, died: str) -> str:

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property
 
 from namedis.claims import MIN_WEIGHT, OCCUPATION, unpack_claims
 from namedis.evidence.features import Features
-from namedis.profiles.labels import headline, is_sentence, label
-from namedis.profiles.votes import Fact
+from namedis.profiles.labels import Quotable, headline, is_sentence, label
+from namedis.profiles.votes import Fact, Votes
 
-_TERMS, _PHRASES, _SITES = 10, 5, 5
+_TERMS, _PHRASES, _SITES, _QUOTABLE = 10, 5, 5, 6
 # A word's weight by its place in a document's list. It falls slowly, so that a word which two
 # members have beats any word that only one has.
 _WEIGHTS = [1 / (place + 16) for place in range(16)]
@@ -39,18 +39,24 @@ class Profile:
     """Up to five values for each attribute that the pages state, best first."""
 
 
-class Sketch(NamedTuple):
+@dataclass(frozen=True)
+class Sketch:
     """The part of a profile that is drawn from a sample of the cluster's pages."""
 
     terms: tuple[str, ...]
     phrases: tuple[str, ...]
     sites: tuple[str, ...]
     representative: Representative
-    headline: str
-    """The label, if there are no facts to make one of."""
+    quotable: tuple[Quotable, ...]
 
-    def with_facts(self, facts: dict[str, tuple[Fact, ...]]) -> Profile:
-        caption = label(facts, self.headline)
+    @cached_property
+    def headline(self) -> str:
+        """What the label quotes, if the facts tell too little."""
+        return headline(self.quotable, self.terms)
+
+    def with_facts(self, votes: Votes) -> Profile:
+        facts = votes.facts()
+        caption = label(facts, votes, lambda: self.headline)
         return Profile(caption, self.terms, self.phrases, self.sites, self.representative, facts)
 
 
@@ -65,7 +71,8 @@ def draw_sketch(sample: Sequence[Features]) -> Sketch:
     typical = [sample[at] for at in sorted(range(len(sample)), key=lambda at: -shared[at])]
     best = max(typical, key=_quotability) if len(typical) > 1 else typical[0]
     representative = Representative(best.id, best.url, best.title, best.excerpt)
-    return Sketch(terms, phrases, sites, representative, headline(typical))
+    quotable = (Quotable(page.title, page.excerpt, page.mention, page.site) for page in typical)
+    return Sketch(terms, phrases, sites, representative, tuple(quotable)[:_QUOTABLE])
 
 
 def _quotability(features: Features) -> int:

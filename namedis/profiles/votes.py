@@ -1,7 +1,6 @@
 """Count what the pages of a cluster say, as pages come and go, and publish what enough say."""
 
 from bisect import bisect_left, insort
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
@@ -14,7 +13,6 @@ from namedis.claims import (
     NAME,
     PLACE,
     PUBLISHED,
-    Claim,
     unpack_claims,
 )
 from namedis.dates import differ, years
@@ -22,9 +20,7 @@ from namedis.evidence.facts.constraints import SMALL_CLUSTER, majority, with_one
 from namedis.evidence.facts.spellings import initials, value_key
 from namedis.places import base_form, find_place
 
-_SHOWN, _CONSIDERED = 5, 10
-_LIFE = "life"
-"""The years of birth and death that one page gives together."""
+_SHOWN, _CONSIDERED, _TRIED = 5, 10, 20
 _LONE_DEATH = 4
 """A death is not shown beside a birth that this many times more pages give, if none gives both."""
 _LEAST_VOTE = 4
@@ -35,7 +31,7 @@ _OUTVOTED = 10
 _LARGE, _PAGES_A_VOTE = 20, 100
 """In a cluster of 20 pages a fact needs two of them, and one more for each hundred."""
 # Python's own objects, as tracemalloc counts them.
-_KIND_BYTES, _VALUE_BYTES, _SPELLING_BYTES, _VOTE_BYTES = 350, 450, 220, 9
+_KIND_BYTES, _VALUE_BYTES, _VOTE_BYTES = 350, 650, 9
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,15 +46,10 @@ class Fact:
 
 
 @dataclass(slots=True)
-class _Spelling:
-    weight: int = 0
-    ids: list[str] = field(default_factory=list)
-
-
-@dataclass(slots=True)
 class _Value:
     weight: int = 0
-    spellings: dict[str, _Spelling] = field(default_factory=dict)
+    spellings: dict[str, list[str]] = field(default_factory=dict)
+    """The ids of the pages that spell the value in each way, in order."""
 
 
 Weighed = tuple[Fact, int]
@@ -71,101 +62,79 @@ class Votes:
     A page costs only the kinds that it speaks of: what is shown of the others is remembered.
     """
 
-    __slots__ = ("_least", "_pages", "_ranked", "_shown", "_values", "nbytes")
-
     def __init__(self) -> None:
         self._values: dict[str, dict[str, _Value]] = {}
         self._ranked: dict[str, list[tuple[int, str]]] = {}
         self._shown: dict[str, tuple[Fact, ...]] = {}
-        self._pages, self._least, self.nbytes = 0, (1, MIN_WEIGHT), 0
+        self._pages, self._votes, self._least = 0, 0, (1, MIN_WEIGHT)
 
-    def add(self, id: str, packed: bytes) -> None:
-        """Count a page's `Features.packed_facts`."""
-        self._pages += 1
-        for key, claim in _keyed(packed):
-            self._count(id, key, claim, 1)
+    @property
+    def nbytes(self) -> int:
+        values = sum(_KIND_BYTES + _VALUE_BYTES * len(each) for each in self._values.values())
+        return values + _VOTE_BYTES * self._votes
 
-    def remove(self, id: str, packed: bytes) -> None:
-        """Undo `add`."""
-        self._pages -= 1
-        for key, claim in _keyed(packed):
-            self._count(id, key, claim, -1)
+    def add(self, id: str, packed: bytes, sign: int = 1) -> None:
+        """Count a page's `Features.packed_facts`, or take them back if `sign` is -1."""
+        self._pages += sign
+        for (kind, key), (text, weight) in _keyed(packed).items():
+            values, ranked = self._values.setdefault(kind, {}), self._ranked.setdefault(kind, [])
+            if value := values.pop(key, None):
+                del ranked[bisect_left(ranked, (-value.weight, key))]
+            value = value or _Value()
+            ids = value.spellings.pop(text, [])
+            at = bisect_left(ids, id)
+            ids[at : at + (sign < 0)] = [id] * sign
+            value.weight += sign * weight
+            if ids:
+                value.spellings[text] = ids
+            if value.weight:
+                values[key] = value
+                insort(ranked, (-value.weight, key))
+            self._votes += sign
+            self._shown.pop(kind, None)
 
     def facts(self, min_weight: int = MIN_WEIGHT) -> dict[str, tuple[Fact, ...]]:
         """The values that are sure enough to publish, best first, for each kind that has any."""
         least = 1 + (self._pages >= _LARGE) + self._pages // _PAGES_A_VOTE, min_weight
         if least != self._least:
             self._least, self._shown = least, {}
-        facts = {}
-        for kind in PUBLISHED:
-            if self._values.get(kind):
-                if kind not in self._shown:
-                    self._shown[kind] = self._sure(kind)
-                if self._shown[kind]:
-                    facts[kind] = self._shown[kind]
+        for kind in self._values.keys() - self._shown.keys():
+            self._shown[kind] = self._sure(kind) if self._values[kind] else ()
+        facts = {kind: self._shown[kind] for kind in PUBLISHED if self._shown.get(kind)}
         if BORN in facts and DIED in facts and not self._one_life(facts[BORN][0], facts[DIED][0]):
             del facts[DIED]
         return facts
 
-    def _leading(self, kind: str) -> dict[str, Weighed]:
-        ranked = self._ranked.get(kind, [])[:_CONSIDERED]
-        return {key: _weighed(self._values[kind][key]) for _, key in ranked}
+    def together(self, first: tuple[str, str], second: tuple[str, str]) -> bool:
+        """Whether one page gives both kinds and values. Only the second's first pages are tried."""
+        ones, others = (
+            self._values[kind].get(value_key(kind, text), _Value())
+            for kind, text in (first, second)
+        )
+        tried = [id for ids in others.spellings.values() for id in ids[:_TRIED]]
+        lists = ones.spellings.values()
+        return any(ids[bisect_left(ids, id) % len(ids)] == id for ids in lists for id in tried)
 
     def _sure(self, kind: str) -> tuple[Fact, ...]:
-        best = self._leading(kind)
-        values: Iterable[Weighed] = best.values()
+        ranked = self._ranked[kind][:_CONSIDERED]
+        best = {key: _weighed(self._values[kind][key]) for _, key in ranked}
+        values = list(best.values())
         if len(best) > 1 and kind in (AFFILIATION, BORN, DIED):
             values = _with_acronyms(best) if kind == AFFILIATION else _one_date(kind, best)
         pages, weight = self._least
         pages = 1 if kind in (IDENTIFIER, NAME) else pages
-        weight = max(weight, -self._ranked[kind][0][0] // _OUTVOTED)
+        weight = max(weight, -ranked[0][0] // _OUTVOTED)
         sure = (fact for fact, total in values if total >= weight and fact.documents >= pages)
         return tuple(sure)[:_SHOWN]
 
     def _one_life(self, born: Fact, died: Fact) -> bool:
         """A namesake's obituary in the cluster must not bury the person whom most pages give."""
-        life = [born.value[:4], died.value[:4]]
-        for each in map(str.split, self._leading(_LIFE)):
-            if each[0] == life[0] or each[1] == life[1]:
-                return each == life
+        births = [date for _, date in self._ranked[BORN][:_CONSIDERED]]
+        if given := [date for date in births if self.together((BORN, date), (DIED, died.value))]:
+            return not differ(given[0], born.value)
         in_order = years(born.value)[0] <= years(died.value)[1]
         enough = max(born.documents / _LONE_DEATH, 1 + (self._pages > SMALL_CLUSTER))
         return in_order and died.documents >= enough
-
-    def _count(self, id: str, key: str, claim: Claim, sign: int) -> None:
-        kind, text, weight = claim
-        if kind not in self._values:
-            self._values[kind], self._ranked[kind] = {}, []
-            self.nbytes += _KIND_BYTES
-        values, ranked = self._values[kind], self._ranked[kind]
-        if value := values.get(key):
-            del ranked[bisect_left(ranked, (-value.weight, key))]
-        else:
-            value = values[key] = _Value()
-            self.nbytes += _VALUE_BYTES
-        self._spell(value, id, text, sign * weight)
-        if value.weight:
-            insort(ranked, (-value.weight, key))
-        else:
-            del values[key]
-            self.nbytes -= _VALUE_BYTES
-        self._shown.pop(kind, None)
-
-    def _spell(self, value: _Value, id: str, text: str, weight: int) -> None:
-        if not (spelling := value.spellings.get(text)):
-            spelling = value.spellings[text] = _Spelling()
-            self.nbytes += _SPELLING_BYTES
-        value.weight += weight
-        spelling.weight += weight
-        if weight > 0:
-            insort(spelling.ids, id)
-            self.nbytes += _VOTE_BYTES
-        else:
-            del spelling.ids[bisect_left(spelling.ids, id)]
-            self.nbytes -= _VOTE_BYTES
-        if not spelling.ids:
-            del value.spellings[text]
-            self.nbytes -= _SPELLING_BYTES
 
 
 def page_facts(packed: bytes) -> dict[str, tuple[str, ...]]:
@@ -176,38 +145,24 @@ def page_facts(packed: bytes) -> dict[str, tuple[str, ...]]:
 
 
 @lru_cache(maxsize=1024)
-def _keyed(packed: bytes) -> list[tuple[str, Claim]]:
-    """A page's votes, each under the key that its value's spellings share."""
-    votes: dict[tuple[str, str], Claim] = {}
-    for claim in with_one_date_each(unpack_claims(packed)):
-        kind, value, _ = claim
-        if _is_a_vote(claim):
-            shown = claim._replace(value=base_form(value)) if kind == PLACE else claim
-            votes.setdefault((kind, value_key(kind, value)), shown)
-    life = {kind: value[:4] for kind, value in votes if kind in (BORN, DIED)}
-    if len(life) == 2:
-        both = f"{life[BORN]} {life[DIED]}"
-        votes[_LIFE, both] = Claim(_LIFE, both)
-    return [(key, claim) for (_, key), claim in votes.items()]
-
-
-def _is_a_vote(claim: Claim) -> bool:
-    kind, value, weight = claim
-    if kind == PLACE:
-        # Extractor 2 took any capitalised word for a place. Fields and addresses are believed.
-        return weight >= _STATED_PLACE or (weight >= MIN_WEIGHT and bool(find_place(value)))
-    return kind in PUBLISHED and weight >= _LEAST_VOTE
+def _keyed(packed: bytes) -> dict[tuple[str, str], tuple[str, int]]:
+    """A page's values and weights, under the kind and the key that a value's spellings share."""
+    votes: dict[tuple[str, str], tuple[str, int]] = {}
+    for kind, value, weight in with_one_date_each(unpack_claims(packed)):
+        if kind == PLACE:
+            # Extractor 2 took any capitalised word for a place. Fields and addresses are believed.
+            if weight >= _STATED_PLACE or (weight >= MIN_WEIGHT and find_place(value)):
+                votes.setdefault((kind, value_key(kind, value)), (base_form(value), weight))
+        elif weight >= _LEAST_VOTE and kind in PUBLISHED:
+            votes.setdefault((kind, value_key(kind, value)), (value, weight))
+    return votes
 
 
 def _weighed(value: _Value) -> Weighed:
     """The commonest spelling stands for all."""
     spellings = value.spellings
-    if len(spellings) == 1:
-        ((text, only),) = spellings.items()
-        return Fact(text, len(only.ids), only.ids[0]), value.weight
-    text = min(spellings, key=lambda text: (-spellings[text].weight, text.isupper(), text))
-    documents = sum(len(spelling.ids) for spelling in spellings.values())
-    return Fact(text, documents, spellings[text].ids[0]), value.weight
+    text = min(spellings, key=lambda text: (-len(spellings[text]), text.isupper(), text))
+    return Fact(text, sum(map(len, spellings.values())), spellings[text][0]), value.weight
 
 
 def _one_date(kind: str, best: dict[str, Weighed]) -> list[Weighed]:

@@ -20,11 +20,10 @@ from namedis.claims import (
 from namedis.dates import LONGEST_LIFE, agree, differ, is_span
 from namedis.documents import Document
 from namedis.evidence.facts.grammar import grammar
-from namedis.evidence.facts.links import mailboxes, own_identifiers
-from namedis.evidence.facts.prose import ProseReader
+from namedis.evidence.facts.markup import mailboxes, marked_up_claims
+from namedis.evidence.facts.prose import Reading
 from namedis.evidence.facts.quotes import excerpt, passage
 from namedis.evidence.facts.spellings import initials, value_key
-from namedis.evidence.facts.structured import structured_claims
 from namedis.evidence.facts.windows import windows
 from namedis.names.comparison import closeness
 from namedis.names.finder import Mentions
@@ -41,7 +40,7 @@ _KEPT_OF_OTHERS = 3
 _MAX_TEXT = 80
 _SHORTEST_SPAN = 18
 _NAMED_TOGETHER = 3
-"""The weight of an associate whom the text names. It takes two pages for a profile to show one."""
+"""The weight of an associate whom the text names. It is evidence, and no fact of a profile."""
 
 
 class PageFacts(NamedTuple):
@@ -63,26 +62,21 @@ def gather_facts(
     """What a document says about the bearer of a normalised name, among the `people` in it."""
     claims: list[Claim] = []
     own_page, telling, most = False, None, 0
-    reader = ProseReader(layout, document.url, document.published or page.published)
-    own = mentions.own.data
+    own, date = mentions.own.data, document.published or page.published
     strangers = sorted(place for each in people for place in each.places if not own[place])
     for window in windows(layout, mentions, page, name, strangers):
-        found, first = reader.claims(window), window.place
+        found = list(Reading(window, layout, document.url, date, people).claims())
         claims += found
         own_page = own_page or bool(page.links and grammar().values["own"].search(window.tags))
-        weight = sum(claim.weight for claim in found if _is_telling(claim))
-        if (
-            weight > most
-            and window.full
-            and layout.prose[first]
-            and layout.blocks[first] > layout.snippet
-        ):
-            telling, most = first, weight
+        weight = sum(n for kind, _, n in found if n >= MIN_WEIGHT and kind in PUBLISHED)
+        in_the_body = layout.prose[window.place] and layout.blocks[window.place] > layout.snippet
+        if weight > most and window.full and in_the_body:
+            telling, most = window.place, weight
     if words := name_words(name):
-        claims += structured_claims(page.persons, words)
-        claims += own_identifiers(page.links, document.url, words, own_page)
+        claims += marked_up_claims(page, document.url, words, own_page)
         claims += mailboxes(layout.tokens.text, words) if mentions.named else ()
-    claims += [Claim(NAME, _tidied(form), 7) for form in mentions.written[:2] if "," not in form]
+    forms = (form for form in mentions.written[:2] if "," not in form)
+    claims += [Claim(NAME, f.title() if f.isupper() or f.islower() else f, 7) for f in forms]
     others = (Claim(ASSOCIATE, each, _NAMED_TOGETHER) for each in associates(people, mentions))
     kept = _with_given(_given(document, name), [*_consistent(_best(claims)), *others])
     who, what = excerpt(layout, mentions, telling), passage(layout, mentions)
@@ -118,14 +112,6 @@ def _with_given(given: Sequence[Claim], read: Sequence[Claim]) -> Iterable[Claim
     kinds = {claim.kind for claim in read}
     taken = {subject(claim) for claim in given if claim.kind in kinds}
     return [*given, *(claim for claim in read if subject(claim) not in taken)]
-
-
-def _is_telling(claim: Claim) -> bool:
-    return claim.weight >= MIN_WEIGHT and claim.kind in PUBLISHED
-
-
-def _tidied(name: str) -> str:
-    return name.title() if name.isupper() or name.islower() else name
 
 
 def _best(claims: Iterable[Claim]) -> dict[str, list[Claim]]:

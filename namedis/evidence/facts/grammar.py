@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -14,14 +14,14 @@ from namedis.text.possessive import compile_possessive
 _SYMBOL = re.compile(r"\{[a-z]+:\d|\{[\d,]+\}|[A-Za-z_]+|\S")
 
 
-class Rule(NamedTuple):
+class TagRule(NamedTuple):
     """A pattern, with the kind and the weight of the values in each of its groups."""
 
     pattern: re.Pattern[str]
     groups: list[tuple[str, int]]
 
 
-Rules = list[tuple[re.Pattern[str], list[Rule]]]
+Rules = list[tuple[re.Pattern[str], list[TagRule]]]
 """Lists of rules, each with a pattern for the words without which none of them applies."""
 
 
@@ -30,6 +30,7 @@ class Grammar:
     subject: Rules
     after: Rules
     before: Rules
+    described: Rules
     values: dict[str, re.Pattern[str]]
 
 
@@ -38,12 +39,13 @@ def grammar(language: str = "") -> Grammar:
     """The common rules, and those of a language."""
     if language:
         common, own = grammar(), lexicon().source(language)
-        after, before = _rules(own, "after"), _rules(own, "before")
-        before += _rules(_source(), "before_declined") if "obliques" in own else []
-        return Grammar(common.subject, common.after + after, common.before + before, common.values)
+        declined = _source()["declined"] if "obliques" in own else {}
+        after = common.after + _rules(own, "after") + _rules(declined, "after")
+        before = common.before + _rules(own, "before") + _rules(declined, "before")
+        return replace(common, after=after, before=before)
+    sides = {side: _rules(_source(), side) for side in ("subject", "after", "before", "described")}
     values = {kind: compile_pattern(text) for kind, text in _source()["values"].items()}
-    subject, after, before = (_rules(_source(), side) for side in ("subject", "after", "before"))
-    return Grammar(subject, after, before, values)
+    return Grammar(values=values, **sides)
 
 
 def compile_pattern(text: str) -> re.Pattern[str]:
@@ -63,9 +65,9 @@ def _rules(source: dict[str, Any], side: str) -> Rules:
     ]
 
 
-def _rule(text: str) -> Rule:
+def _rule(text: str) -> TagRule:
     groups: list[tuple[str, int]] = []
-    return Rule(compile_possessive(_expanded(text, groups)), groups)
+    return TagRule(compile_possessive(_expanded(text, groups)), groups)
 
 
 def _expanded(text: str, groups: list[tuple[str, int]], in_set: bool = False) -> str:

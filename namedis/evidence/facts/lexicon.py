@@ -8,6 +8,8 @@ from importlib.resources import files
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from anyascii import anyascii
+
 from namedis.dates import MONTHS
 
 ANY_FIELD = "any"
@@ -36,7 +38,8 @@ class WordList:
 
     classes: dict[str, str] = field(default_factory=dict)
     jobs: dict[str, Job] = field(default_factory=dict)
-    particles: set[str] = field(default_factory=set)
+    capitalised: dict[str, str] = field(default_factory=dict)
+    """The class that a word has with a capital, where that is another: "Los", "Centre"."""
 
     def add(self, word: str, name: str, job: Job | None = None) -> None:
         for spelling in (word, word[:-1]) if len(word) > 2 and word[-1] == "." else (word,):
@@ -57,24 +60,25 @@ class Lexicon:
             words = self._lists[code] = self._listed(source)
             for word, name in words.classes.items():
                 if not source.get("local") or name in _SHARED_CLASSES:
-                    if word in words.particles and word not in shared.classes:
-                        shared.particles.add(word)
+                    if word in words.capitalised and word not in shared.classes:
+                        shared.capitalised[word] = words.capitalised[word]
                     shared.add(word, name, words.jobs.get(word))
         for month in MONTHS:
             shared.add(month, "month")
-        self.classes, self.particles = shared.classes, shared.particles
-        self.occasional = frozenset(english["occasional"].split())
-        self.serving = frozenset(english["serving"].split())
-        self.everyday = frozenset(english["everyday"].split())
+        self.classes, self.capitalised = shared.classes, shared.capitalised
+        self.groups = {key: frozenset(words.split()) for key, words in english["groups"].items()}
+        self.everyday = self.groups["everyday"]
         self.abstract_endings = tuple(english["abstract_endings"].split())
         self._job_endings = tuple(english["job_endings"].split())
         self.telling_endings = self.abstract_endings + self._job_endings
-        self._compounds: dict[str, str] = english["compounds"]
-        self.general: dict[str, str] = english["general"]
+        self._compounds = _inverted(english["compounds"])
+        self.general = {job: self.jobs[job].field for job in self.groups["general"]}
+        self.general["author"] = "writing"
         self.alongside: dict[str, str] = english["alongside"]
         self._credentials = _inverted(english["credentials"])
         self._spheres = _inverted(english["spheres"])
-        self.nationalities = _inverted(english["nationalities"])
+        self.nationalities = _paired(english["nationalities"])
+        self._nationality_stems = _paired(english["nationality_stems"])
 
     def source(self, language: str) -> dict[str, Any]:
         """A language's file, which is empty if there is none."""
@@ -117,7 +121,7 @@ class Lexicon:
         words = [word if word in self.classes else word.rstrip(".") for word in words]
         telling = [word for word in words if self.classes.get(word) not in ("of", "article")]
         for pair in pairwise(telling):
-            if compound := self._compounds.get(" ".join(pair)):
+            if compound := self._compounds.get("_".join(pair)):
                 return self.jobs[compound]
         jobs: list[Job] = []
         for word in words:
@@ -132,10 +136,22 @@ class Lexicon:
             return job._replace(field=next(spheres, job.field))
         return job
 
+    def nationality(self, word: str, language: str) -> str:
+        """The code of the country whose adjective a word is, or "".
+
+        >>> lexicon().nationality("Welsh", "en"), lexicon().nationality("британский", "ru")
+        ('GB', 'GB')
+        """
+        if language == "en":
+            return self.nationalities.get(word.lower(), "") if word[:1].isupper() else ""
+        plain = anyascii(word).lower().replace("'", "")
+        stems = (self._nationality_stems.get(plain[:-cut] if cut else plain) for cut in range(7))
+        return next(filter(None, stems), "")
+
     def compound(self, occupation: str) -> bool:
         """Whether a title's words only together name a job, as "estate agent" does."""
         words = occupation.lower().split()
-        return " ".join(word for word in words if word != "of") in self._compounds
+        return "_".join(word for word in words if word != "of") in self._compounds
 
     def credential(self, letters: str) -> str:
         """The job that letters after a name stand for, or "".
@@ -157,12 +173,14 @@ class Lexicon:
         for name, entries in source.get("classes", {}).items():
             for word, _, meaning in (entry.partition("=") for entry in entries.split()):
                 words.add(word, name)
+                if words.classes[word] == "homonym" and name == "org":
+                    words.capitalised[word] = name
                 if meaning:
                     self.synonyms[word.rstrip(".")] = meaning
         for name, entries in source.get("particles", {}).items():
             for word in entries.split():
                 words.add(word, name)
-                words.particles.add(word)
+                words.capitalised[word] = "word"
         for word in words.jobs.copy() if source.get("plurals") else ():
             if words.classes[word] == "job" and word == words.jobs[word].word:
                 words.add(word + source["plurals"], "plural", words.jobs[word])
@@ -188,6 +206,10 @@ def _inflected(word: str, endings: list[str]) -> list[str]:
         if word.endswith(old) if old else not word.endswith(_VOWELS):
             forms.append(word.removesuffix(old) + new)
     return forms
+
+
+def _paired(entries: str) -> dict[str, str]:
+    return dict(entry.split("=") for entry in entries.split())
 
 
 def _inverted(table: dict[str, str]) -> dict[str, str]:

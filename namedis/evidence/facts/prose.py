@@ -1,7 +1,7 @@
 """Claims from the words round a mention: prose, bylines, infoboxes and label-value blocks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,11 +19,12 @@ from namedis.claims import (
     identifier,
 )
 from namedis.dates import birth_at_age, iso_date
-from namedis.evidence.facts.grammar import Grammar, Rule, grammar
+from namedis.evidence.facts.grammar import TagRule, grammar
 from namedis.evidence.facts.lexicon import ANY_FIELD, Job, lexicon
 from namedis.evidence.facts.tags import joined
-from namedis.evidence.facts.windows import Window, page_tagger
+from namedis.evidence.facts.windows import Window
 from namedis.names.given import is_given_name
+from namedis.names.people import NamedPerson
 from namedis.pages.layout import Layout
 from namedis.pages.page import BLOCK
 from namedis.places import find_place
@@ -35,14 +36,14 @@ _LOOK_PAST = 3
 """How many words from the mention on a rule that ends at it can see."""
 _PROPER_NAMES = ("employer", "body", "owner", "acronym")
 """The kinds of value that only their capitals mark, so that each may be a body or a place."""
-_SURE = 7
-_AGES, _ORDINALS = range(10, 100), ("st", "nd", "rd", "th")
-_COMMON_WORD, _RARE_WORD = 100, 125
-"""Rarities: "union" and "reading" are below the first, and few plain words are above the second."""
+_SURE, _HINT = 7, 3
+"""Weights. A hint makes no fact, but may help to match a description."""
+_ADJECTIVE = ("ive", "ous", "ful", "less", "ing", "ed", "ic", "al", "ble")
+_AGE = re.compile(r"[1-9]\d(?!st|nd|rd|th)")
+_ACRONYM, _COMMON_WORD, _RARE_WORD = 4, 100, 125
+"""Letters, and rarities: "union" is below the first, and few plain words are above the second."""
 _CITY, _LARGE_CITY = 100_000, 300_000
 """A smaller town does not count if its name is a common word, or a given name."""
-_SUBJECTS = frozenset({"teacher", "professor", "lecturer", "translator", "expert", "student"})
-"""Jobs before which "French" is more often the subject than the nationality."""
 
 
 class _Found(NamedTuple):
@@ -54,179 +55,221 @@ class _Found(NamedTuple):
     end: int
 
 
-class ProseReader:
-    """Reads the windows of one page. `published` is its date, if known."""
+class Reading:
+    """One window of a page, with the page's address, its date if known, and the people in it."""
 
-    def __init__(self, layout: Layout, url: str, published: str) -> None:
-        self._layout, self._url, self._published = layout, url, published
-        self._tagger = page_tagger(layout)
-        self._grammar = grammar(layout.language)
-        self._declined = "obliques" in lexicon().source(layout.language)
+    def __init__(
+        self, window: Window, layout: Layout, url: str, date: str, people: Sequence[NamedPerson]
+    ) -> None:
+        self._window, self._words, self._tags = window, window.words, window.tags
+        self._layout, self._url, self._date, self._people = layout, url, date, people
+        self._tagger, self._grammar = window.tagger, grammar(layout.language)
 
-    def claims(self, window: Window) -> list[Claim]:
-        """What the rules find at one mention, but for what they find to be somebody else's."""
-        found = self._found(window)
-        jobs = {each.end for each in found if each.kind == OCCUPATION and each.weight >= MIN_WEIGHT}
-        claims: list[Claim] = []
-        for start, end in self._said_of_others(window):
-            if not any(start < job <= end for job in jobs):
-                claims.append(Claim(OTHERS, joined(window.words[start:end]), MIN_WEIGHT))
+    def claims(self) -> Iterator[Claim]:
+        """What the rules find at the mention, but for what they find to be somebody else's."""
+        found = self._found()
+        jobs = [each for each in found if each.kind == OCCUPATION and each.weight >= MIN_WEIGHT]
+        for start, end in self._said_of_others():
+            if not any(start < job.end <= end for job in jobs):
+                yield Claim(OTHERS, joined(self._words[start:end]), MIN_WEIGHT)
                 found = [each for each in found if not start < each.end <= end]
-        return claims + [claim for each in found for claim in self._read(window, each)]
+        titled = set[int]()
+        for job in jobs:
+            start, end = self._whole_title(job, found)
+            if before_or_after := {*range(start, job.start), *range(job.end, end)}:
+                titled |= before_or_after
+                words = [
+                    *self._words[start : job.start],
+                    self._job(job),
+                    *self._words[job.end : end],
+                ]
+                yield Claim(OCCUPATION, joined(words), job.weight)
+        for each in found:
+            yield from self._read(each._replace(weight=_HINT) if each.start in titled else each)
 
-    def _found(self, window: Window) -> list[_Found]:
+    def _matches(self) -> Iterator[tuple[TagRule, re.Match[str] | None]]:
+        tags, at, pronoun, rules = self._tags, self._window.at, self._window.pronoun, self._grammar
+        own = rules.described if pronoun == "The" else rules.subject
+        for needed, listed in own if pronoun else own + rules.after:
+            for rule in listed if needed.search(tags, at) else ():
+                yield rule, rule.pattern.match(tags, at)
+        for needed, listed in () if pronoun else rules.before:
+            for rule in listed if needed.search(tags, 0, at) else ():
+                yield rule, rule.pattern.search(tags, 0, at + _LOOK_PAST)
+
+    def _found(self) -> list[_Found]:
         """Each value with its best weight. They count for less at a pronoun or a surname alone."""
         best: dict[tuple[str, int], _Found] = {}
-        for rule, match in _matches(window, self._grammar):
+        for rule, match in self._matches():
+            if not match:
+                continue
             # A title before a surname alone, as in "Colonel Brandvold", is often a relative's.
-            doubt = 0 if window.full else 1 if match.start() == window.at else 4
+            doubt = 0 if self._window.full else 1 if match.start() == self._window.at else 4
             for group, (kind, weight) in enumerate(rule.groups, start=1):
-                values = self._grammar.values[kind]
-                for value in (
-                    values.finditer(window.tags, *match.span(group)) if match[group] else ()
-                ):
-                    start, end = value.span()
+                for value in self._grammar.values[kind].finditer(self._tags, *match.span(group)):
+                    new = _Found(kind, weight - doubt, *value.span())
                     # Of "secretary" and "foreign secretary", the longer is the value.
-                    _, most, first, _ = best.get((kind, end), (kind, 0, start, end))
+                    _, most, start, end = best.get((kind, new.end), new)
                     best[kind, end] = _Found(
-                        kind, max(most, weight - doubt), min(first, start), end
+                        kind, max(most, new.weight), min(start, new.start), end
                     )
         return list(best.values())
 
-    def _said_of_others(self, window: Window) -> Iterator[tuple[int, int]]:
+    def _said_of_others(self) -> Iterator[tuple[int, int]]:
         """The spans of other people's jobs in the mention's sentence, each with its employer."""
         values = self._grammar.values
-        sentence = values["sentence"].search(window.tags)
-        if sentence and values["job_word"].search(window.tags, *sentence.span()):
-            for match in values["others"].finditer(window.tags, *sentence.span()):
+        sentence = values["sentence"].search(self._tags)
+        if sentence and values["job_word"].search(self._tags, *sentence.span()):
+            for match in values["others"].finditer(self._tags, *sentence.span()):
                 yield match.span(match.lastindex or 0)
 
-    def _read(self, window: Window, found: _Found) -> Iterator[Claim]:
+    def _whole_title(self, job: _Found, found: list[_Found]) -> tuple[int, int]:
+        """The span of a job with what it is for, which is then no employer."""
+        if _is_one_of(written := self._job(job), "offices"):
+            remit = self._grammar.values["remit"].match(self._tags, job.end)
+            if remit and not find_place(self._words[remit.end() - 1], False):
+                return job.start, remit.end()
+        for body in found if _is_one_of(written, "honours") else ():
+            if body.kind == "body" and body.end == job.start and self._is_proper(body):
+                return body.start + bool(self._nationality(body.start, 0)), job.end
+        return job.start, job.end
+
+    def _job(self, found: _Found) -> str:
+        words = map(self._tagger.job_word, self._words[found.start : found.end])
+        return joined(list(words)).removeprefix("fellow ")
+
+    def _nationality(self, place: int, weight: int) -> list[Claim]:
+        word = self._words[place].removesuffix("-born")
+        code = lexicon().nationality(word, self._tagger.language or "en")
+        return [Claim(COUNTRY, code, weight - 1)] if code else []
+
+    def _read(self, found: _Found) -> Iterator[Claim]:
         kind, weight, start, end = found
-        words = window.words[start:end]
+        word = self._words[start]
         if kind in (OCCUPATION, "job"):
-            job = joined(list(map(self._tagger.job_word, words)))
-            yield Claim(OCCUPATION, job, weight - _vagueness(job, window, found))
-            if start and weight >= MIN_WEIGHT and job.rpartition(" ")[2] not in _SUBJECTS:
-                yield from _nationality(window.words[start - 1], weight - 1)
+            yield Claim(OCCUPATION, job := self._job(found), weight - self._vagueness(job, found))
+            if start and weight >= MIN_WEIGHT and not _is_one_of(job, "linguists"):
+                yield from self._nationality(start - 1, weight)
+        elif kind == "compatriot":
+            if country := self._nationality(end, weight):
+                yield from (Claim(OCCUPATION, self._job(found), weight), *country)
         elif kind == "credential":
-            if lexicon().credential(words[0]):
-                yield Claim(OCCUPATION, words[0], weight)
+            if lexicon().credential(word):
+                yield Claim(OCCUPATION, word, weight)
         elif kind == "orcid":
-            if orcid := identifier(words[0]):
+            if orcid := identifier(word):
                 yield orcid._replace(weight=weight)
         elif kind == "age":
-            age, ordinal = int(re.sub(r"\D.*", "", words[0])), words[0].endswith(_ORDINALS)
-            if age in _AGES and not ordinal and (span := birth_at_age(age, self._published or "0")):
+            if (age := _AGE.match(word)) and (span := birth_at_age(int(age[0]), self._date or "0")):
                 yield Claim(BORN, span, weight)
         elif kind in (BORN, DIED, ACTIVE):
-            if date := iso_date(" ".join(words)):
+            if date := iso_date(" ".join(self._words[start:end])):
                 yield Claim(kind, date, weight)
-        elif not self._is_the_site(window, found):
-            yield from self._place_or_body(window, found)
+        elif not self._is_the_site(found):
+            yield from self._place_or_body(found)
 
-    def _place_or_body(self, window: Window, found: _Found) -> list[Claim]:
+    def _vagueness(self, job: str, found: _Found) -> int:
+        """What a job loses for being an adjective, a mere post, or a part such as "host"."""
+        groups, following = lexicon().groups, self._tags[found.end : found.end + 1]
+        if job in groups["adjectives"] and following == self._tagger.tags["word"][0]:
+            return found.weight
+        if job in groups["occasional"]:
+            return 2 if found.end == self._window.at else 3
+        known = lexicon().job_of(job)
+        return int(found.weight > MIN_WEIGHT and known is not None and known.field == ANY_FIELD)
+
+    def _place_or_body(self, found: _Found) -> list[Claim]:
         """A proper name is a place if the gazetteer knows it, and may otherwise be an employer."""
         kind, weight, start, end = found
-        text = joined(window.words[start:end]).removesuffix("'s").removesuffix("’s")
+        first, text = self._words[start], joined(self._words[start:end])
+        if start > 1 and self._words[start - 1] == "of" and self._is_beside(found, "makers"):
+            return []
         if kind == PLACE:
-            return _place(text, weight, self._declined)
+            return _place(text.removesuffix("-based"), weight, self._tagger.declined)
+        if text != first != _unowned(first) and find_place(_unowned(first), False):
+            return self._place_or_body(found._replace(start=start + 1))  # "Italy's Kestrel"
+        text = _unowned(text)
         if kind not in _PROPER_NAMES:
             return [Claim(AFFILIATION, text, weight)]
-        if nationality := _nationality(text, weight - 1):
-            return nationality
-        place = _place(text, weight - 1, self._declined)
+        if self._tagger[text] in self._tagger.tags["nationality"]:
+            return self._nationality(start, weight)
+        place = _place(text, weight - (kind != "owner"), self._tagger.declined)
         country = place if place and place[0].kind == COUNTRY else []
         if kind == "owner":
             # "Leeds's NAME" plays for a club, and "Verdi's NAME" is an opera.
-            return (
-                _place(text, weight, False) if country else [Claim(AFFILIATION, text, weight - 1)]
-            )
+            return country or [Claim(AFFILIATION, text, weight - 1)]
         if not place:
-            return [Claim(AFFILIATION, text, weight)] if self._is_proper(window, found) else []
+            body = self._is_proper(found) and not self._is_somebody(found)
+            return [Claim(AFFILIATION, text, weight)] if body else []
         # A town with "manager" or "striker" is a club, and a country is its national team.
-        if any(_is_held_in_a_body(job, bool(country)) for job in _jobs_beside(window, found)):
-            return [Claim(AFFILIATION, text, weight), *country]
-        return place
+        fields = {job.field for job in self._jobs_beside(found)}
+        club = self._is_beside(found, "team") or (ANY_FIELD in fields and not country)
+        return [Claim(AFFILIATION, text, weight), *country] if club or "sport" in fields else place
 
-    def _is_proper(self, window: Window, found: _Found) -> bool:
+    def _is_proper(self, found: _Found) -> bool:
         """Whether a value has its capital by right, and is no plain word in a title or the like."""
-        word, text = window.words[found.start], self._layout.tokens.text
-        if word.isupper() or found.weight >= _SURE or _rarity(word) > _RARE_WORD:
+        word, text = self._words[found.start], self._layout.tokens.text
+        alone = found.end - found.start == 1
+        rare = _rarity(word) > (_RARE_WORD if alone else _COMMON_WORD)
+        if word.isupper():
+            return rare or len(word) <= _ACRONYM  # Unlike "IDEAS".
+        if found.weight >= _SURE or (rare and not word.endswith(_ADJECTIVE)):
             return True
-        if found.end - found.start == 1 and f" {word.lower()} " in text:
+        if alone and f" {word.lower()} " in text:
             return False
-        before = window.words[found.start - 1] if found.start else ""
+        before = self._words[found.start - 1] if found.start else ""
         return before[-1:].isalnum() or _inside_a_sentence(word, text)
 
-    def _is_the_site(self, window: Window, found: _Found) -> bool:
+    def _jobs_beside(self, found: _Found) -> list[Job]:
+        near = self._words[max(found.start - 3, 0) : found.start] + self._words[found.end :][:3]
+        return [job for word in near if (job := lexicon().job(self._tagger.job_word(word).lower()))]
+
+    def _is_beside(self, found: _Found, group: str) -> bool:
+        return any(job.meaning in lexicon().groups[group] for job in self._jobs_beside(found))
+
+    def _is_somebody(self, found: _Found) -> bool:
+        """Whether a value is a person, such as a client. Firms are called after people too."""
+        last, served = self._words[found.end - 1], self._is_beside(found, "serving")
+        if self._tagger.declined and served:
+            return not last.isupper()
+        titled = self._tags[found.start] in self._tagger.tags["honorific"]
+        named = (each for each in self._people if last in each.mention.split())
+        return (served or titled or self._tagger.declined) and any(named)
+
+    def _is_the_site(self, found: _Found) -> bool:
         """Whether a value stands apart as a site's name does, at a title's end or as the host's."""
         kind, _, start, end = found
-        if kind not in (*_PROPER_NAMES, PLACE) or not start:
+        if kind not in (*_PROPER_NAMES, PLACE) or self._words[start - 1][-1:].isalpha():
             return False
-        if window.words[start - 1][-1:].isalpha():
-            return False
-        blocks, snippet = self._layout.blocks, self._layout.snippet
-        block = blocks[window.place] + window.words[window.at : start].count(BLOCK)
-        letters = "".join(window.words[start:end]).lower()
-        host, _ = host_and_path(self._url)
-        return bool(0 < block == snippet - 1) or letters in host.replace("-", "").split(".")
+        block = self._layout.blocks[self._window.place]
+        block += self._words[self._window.at : start].count(BLOCK)
+        labels = host_and_path(self._url)[0].replace("-", "").split(".")
+        in_the_host = "".join(self._words[start:end]).lower() in labels
+        return in_the_host or bool(0 < block == self._layout.snippet - 1)
 
 
-def _matches(window: Window, rules: Grammar) -> list[tuple[Rule, re.Match[str]]]:
-    tags, at, matches = window.tags, window.at, []
-    for needed, listed in rules.subject if window.pronoun else rules.subject + rules.after:
-        for rule in listed if needed.search(tags, at) else ():
-            if found := rule.pattern.match(tags, at):
-                matches.append((rule, found))
-    for needed, listed in () if window.pronoun else rules.before:
-        for rule in listed if needed.search(tags, 0, at) else ():
-            if found := rule.pattern.search(tags, 0, at + _LOOK_PAST):
-                matches.append((rule, found))
-    return matches
+def _is_one_of(occupation: str, group: str) -> bool:
+    job = lexicon().job_of(occupation)
+    return job is not None and job.meaning in lexicon().groups[group]
 
 
-def _vagueness(job: str, window: Window, found: _Found) -> int:
-    """What a job loses for being a mere post, or a part in one book or meeting such as "host"."""
-    if job in lexicon().occasional:
-        return 2 if found.end == window.at else 3
-    known = lexicon().job_of(job)
-    return int(found.weight > MIN_WEIGHT and known is not None and known.field == ANY_FIELD)
-
-
-def _nationality(word: str, weight: int) -> list[Claim]:
-    code = word[:1].isupper() and lexicon().nationalities.get(word.lower())
-    return [Claim(COUNTRY, code, weight)] if code else []
+def _unowned(text: str) -> str:
+    return text.removesuffix("'s").removesuffix("’s")
 
 
 def _place(text: str, weight: int, declined: bool) -> list[Claim]:
     """A town or a region that the gazetteer knows, or a country. Of "Town, Region", either."""
     town, _, region = text.partition(", ")
-    for name in (text, region) if region else (town,):
-        if not (place := find_place(name, declined)) and name == region:
-            place = find_place(name := town, declined) if not find_place(region, False) else None
-        if place and place.is_country:
+    for name in (text, region, town) if region else (town,):
+        if not (place := find_place(name, declined)):
+            continue
+        if place.is_country:
             return [Claim(COUNTRY, place.country, weight)]
-        if place and (name != town or _is_mainly_a_place(name, place.population)):
+        if name != town or " " in name or not 0 < place.population < _LARGE_CITY:
             return [Claim(PLACE, name, weight)]
+        telling = place.population > _CITY or _rarity(name) > _COMMON_WORD
+        return [Claim(PLACE, name, weight)] if telling and not is_given_name(name.lower()) else []
     return []
-
-
-def _is_mainly_a_place(name: str, population: int) -> bool:
-    if " " in name or not 0 < population < _LARGE_CITY:
-        return True
-    return not is_given_name(name.lower()) and (population > _CITY or _rarity(name) > _COMMON_WORD)
-
-
-def _jobs_beside(window: Window, found: _Found) -> list[Job]:
-    words, start, end = window.words, found.start, found.end
-    near = [*words[max(start - 3, 0) : start], *words[end : end + 3]]
-    return list(filter(None, (lexicon().job(word.lower()) for word in near)))
-
-
-def _is_held_in_a_body(job: Job, of_a_country: bool) -> bool:
-    of_a_team = job.field == "sport" or job.meaning in ("captain", "manager", "boss")
-    return of_a_team or (job.field == ANY_FIELD and not of_a_country)
 
 
 @lru_cache(maxsize=4096)
@@ -235,10 +278,4 @@ def _rarity(word: str) -> int:
 
 
 def _inside_a_sentence(word: str, text: str) -> bool:
-    place = 0
-    for _ in range(8):
-        if (place := text.find(f" {word}", place + 1)) < 0:
-            return False
-        if text[place - 1].islower():
-            return True
-    return False
+    return any(piece[-1:].islower() for piece in text.split(f" {word}", 8)[:-1])

@@ -29,7 +29,7 @@ _SHAPES = re.compile(
 )
 _OTHER_CLASSES = (
     *("name", "word", "acronym", "initial", "oblique", "unspaced", "abstract", "nationality"),
-    *("honorific", "suffix", "owner"),
+    *("honorific", "suffix", "owner", "based"),
 )
 _UNSPACED = "[\u3040-\u30ff\u3400-\u9fff]"
 _LETTER = r"[^\0-/:-@[-`{-¿×÷،؟।\u2000-\u2bff\u3000-\u9fff\ue000-\uf8ff\uff00-\U0001ffff]"
@@ -48,6 +48,7 @@ class Tagger(dict[str, str]):
     def __init__(self, language: str) -> None:
         self.language, self.tags = language, class_tags()
         self._all, self._own = lexicon(), lexicon().words_of(language)
+        self.declined = "obliques" in lexicon().source(language)
         self._listed_words = frozenset(
             {*self._all.classes, *self._own.classes, *self._all.nationalities}
             | {*SUFFIXES, *HONORIFICS}
@@ -84,7 +85,10 @@ class Tagger(dict[str, str]):
     def __missing__(self, word: str) -> str:
         if len(self) > _REMEMBERED:
             self.clear()
-        tag = self.tags[self._class_of(word)][word[0].isupper()]
+        name = self._class_of(word)
+        # "Four-time" and "Oscar-winning" are no proper names.
+        adjective = name == "word" and "-" in word and word.rpartition("-")[2].islower()
+        tag = self.tags[name][word[0].isupper() and not adjective]
         if len(word) < 40:
             self[word] = tag
         return tag
@@ -115,6 +119,8 @@ class Tagger(dict[str, str]):
             return "acronym" if len(word) > 1 else "initial"
         if len(word) > 6 and lower.endswith(self._all.abstract_endings):
             return "abstract" if word[0].isupper() else "word"
+        if lower.endswith("-based"):
+            return "based"
         if lower.endswith(("'s", "’s")):
             return "relative" if self._all.classes.get(lower[:-2]) == "relative" else "owner"
         return "unspaced" if is_unspaced(word) else "word"
@@ -124,7 +130,7 @@ class Tagger(dict[str, str]):
             if listed := words.classes.get(lower):
                 if self.language == "en" and words is self._all and lower in words.jobs:
                     return ""
-                return "word" if lower in words.particles and word != lower else listed
+                return words.capitalised.get(lower, listed) if word != lower else listed
         return ""
 
 

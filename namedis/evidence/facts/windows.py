@@ -28,11 +28,11 @@ _CUES = {
     **dict.fromkeys(("works", "runs"), 1),
 }
 """How strongly a word of each class suggests a fact. A label does so even far from the name."""
-_PRONOUN, _GIVEN_NAME, _RELATIVE, _OBJECT = range(8, 12)
+_PRONOUN, _GIVEN_NAME, _RELATIVE, _OBJECT, _THE, _FORMER = range(8, 14)
 _ROLES = {"he": _PRONOUN, "self": _PRONOUN, "relative": _RELATIVE, "of": _OBJECT, "by": _OBJECT}
 """The codes of words that are no cue, but tell whom a later sentence is about."""
 _STRENGTHS = bytes(code * (code <= _LABEL) for code in range(256))
-_REFERRING = re.compile(b"[%c%c%c]" % (_PRONOUN, _GIVEN_NAME, _RELATIVE))
+_REFERRING = re.compile(b"[%c-%c]|%c(?=[%c%c])" % (_PRONOUN, _RELATIVE, _THE, _AGE, _FORMER))
 _SLOT_BITS = 19
 _SHIFT = np.uint32(32 - _SLOT_BITS)
 # More mentions or a longer reach found few more facts on labelled pages, and cost time on all.
@@ -43,7 +43,7 @@ _MAX_CHARACTERS = 700
 _SURELY_ENGLISH = 60
 """A shorter text is taken for English whenever nothing tells its language."""
 _PROFILE_TITLE = compile_possessive(r"(?:(?:(?! [-–—|] ).)++ [-–—] ){2}(?:(?! [-–—|] ).)++ \| .+")
-"""A title such as "Name - Role - Employer | Site"."""
+"""A title such as "Name - Role - Employer | Site", whose second bar means "at"."""
 _TITLES = ("honorific", "job", "homonym", "oblique", "modifier", "grade")
 _CASE_ENDING = re.compile(r"(?:[aeuyi]|[oe]m|[oe]y|o[vw]i)$")
 
@@ -53,13 +53,14 @@ class Window(NamedTuple):
 
     words: list[str]
     tags: str
+    tagger: Tagger
     at: int
     place: int
     """Of the mention's first token in the page."""
     full: bool
     """The mention has the given name."""
-    pronoun: bool = False
-    """The mention is "she", "I" or the given name alone."""
+    pronoun: str = ""
+    """What stands for the name, if anything: "She", "I", the given name alone, or "The"."""
 
 
 class _Stretch(NamedTuple):
@@ -71,11 +72,6 @@ class _Stretch(NamedTuple):
     full: bool
 
 
-def page_tagger(layout: Layout) -> Tagger:
-    unsure = layout.language == "en" and layout.words < _SURELY_ENGLISH
-    return tagger("" if unsure else layout.language)
-
-
 def windows(
     layout: Layout, mentions: Mentions, page: Page, name: str, strangers: Sequence[int] = ()
 ) -> Iterator[Window]:
@@ -85,58 +81,60 @@ def windows(
     """
     if not mentions.named:
         return
-    tags, cues = page_tagger(layout), _Cues(layout, mentions)
-    yield from _at_mentions(layout, mentions, page, name, cues.stretches())
-    tokens = layout.tokens
+    unsure = layout.language == "en" and layout.words < _SURELY_ENGLISH
+    tags = tagger("" if unsure else layout.language)
+    cues = _Cues(layout, mentions, tags)
+    tokens, lines = layout.tokens, not page.has_blocks
+    for stretch in cues.stretches():
+        if window := _at_mention(layout, mentions, page, tags, stretch, name):
+            yield window
     for place in islice(cues.pronouns(strangers), _PRONOUNS):
         stop = min(place + _SENTENCE, layout.words)
         start = int(tokens.ends[place])
         end = min(int(tokens.ends[stop - 1]) + 1, start + _MAX_CHARACTERS)
-        words = [BLOCK, "", *tags.words(tokens.text, start, end, not page.has_blocks)]
+        words = [BLOCK, "", *tags.words(tokens.text, start, end, lines)]
         tagged = tags[BLOCK] + tags.tags["name"][0] + tags.tag(words[2:])
-        yield Window(words, tagged, 1, place, full=False, pronoun=True)
+        yield Window(
+            words, tagged, tags, 1, place, False, tokens.text[tokens.starts[place] : start]
+        )
 
 
-def _at_mentions(
-    layout: Layout, mentions: Mentions, page: Page, name: str, stretches: list[_Stretch]
-) -> Iterator[Window]:
-    tokens, tags, lines = layout.tokens, page_tagger(layout), not page.has_blocks
-    text, starts, ends = tokens.text, tokens.starts.data, tokens.ends.data
-    for first, end, stop, full in stretches:
-        start, finish = starts[first], _finish(text, starts[first], ends[end - 1], mentions)
-        if text[finish] == "-" and text[finish + 1].isupper():
-            continue
-        lead = max(first - _BEFORE, 0)
-        while starts[lead] < start - _MAX_CHARACTERS:
-            lead += 1
-        while stop > end and ends[stop - 1] > finish + _MAX_CHARACTERS:
-            stop -= 1
-        closing = min(ends[stop - 1] + 2, starts[stop] if stop < len(starts) else len(text))
-        before = [BLOCK] * (not lead) + tags.words(text, starts[lead], start, lines)
-        after = tags.words(text, finish, closing, lines)
-        if (written := text[start:finish]) not in mentions.written:
-            inside = tags.words(text, start, finish)
-            titles = _titles(inside, mentions, tags)
-            before, written = before + titles, " ".join(inside[len(titles) :])
-            after = _telling_suffixes(inside[len(titles) + 2 :]) + after
-        while before and tags[before[-1]] in tags.tags["honorific"]:
-            before.pop()
-        if not layout.blocks[first] and _PROFILE_TITLE.fullmatch(page.title[:_MAX_CHARACTERS]):
-            _join_employer(after)
-        tagged = tags.tag(before) + tags.tags["name"][0] + tags.tag(after)
-        window = Window([*before, "", *after], tagged, len(before), first, full)
-        if "obliques" in lexicon().source(tags.language):
-            window = _in_agreement(window, _is_declined(written, name), tags)
-        if story := grammar().values["story"].match(window.tags, max(window.at - 1, 0)):
-            window = window._replace(tags=window.tags[: story.end()])
-        yield window
+def _at_mention(
+    layout: Layout, mentions: Mentions, page: Page, tags: Tagger, stretch: _Stretch, name: str
+) -> Window | None:
+    (first, end, stop, full), lines = stretch, not page.has_blocks
+    text, starts, ends = layout.tokens.text, layout.tokens.starts.data, layout.tokens.ends.data
+    start, finish = starts[first], _finish(text, starts[first], ends[end - 1], mentions)
+    if text[finish] == "-" and text[finish + 1].isupper():
+        return None
+    lead = max(first - _BEFORE, 0)
+    opening = max(starts[lead], start - _MAX_CHARACTERS)
+    closing = min(ends[stop - 1] + 2, finish + _MAX_CHARACTERS, *starts[stop : stop + 1])
+    before = [BLOCK] * (not lead) + tags.words(text, opening, start, lines)
+    after = tags.words(text, finish, closing, lines)
+    if (written := text[start:finish]) not in mentions.written:
+        inside = tags.words(text, start, finish)
+        titles = _titles(inside, mentions, tags)
+        before, written = before + titles, " ".join(inside[len(titles) :])
+        after = [*filter(_tells_a_job, inside[len(titles) + 2 :]), *after]
+    while before and tags[before[-1]] in tags.tags["honorific"]:
+        before.pop()
+    if not layout.blocks[first] and _PROFILE_TITLE.fullmatch(page.title[:_MAX_CHARACTERS]):
+        for bar in [place for place, word in enumerate(after) if word == BLOCK][1:2]:
+            after[bar] = "at"
+    tagged = tags.tag(before) + tags.tags["name"][0] + tags.tag(after)
+    window = Window([*before, "", *after], tagged, tags, len(before), first, full)
+    if tags.declined:
+        tagged = _in_agreement(window, _is_declined(written, name))
+    turn = grammar().values["turn"].search(tagged)
+    return window._replace(tags=tagged[: turn.end()] if turn else tagged)
 
 
 class _Cues:
     """What the hashes of a page's tokens suggest, which costs far less to learn than their tags."""
 
-    def __init__(self, layout: Layout, mentions: Mentions) -> None:
-        self._layout, self._mentions, self._tagger = layout, mentions, page_tagger(layout)
+    def __init__(self, layout: Layout, mentions: Mentions, tags: Tagger) -> None:
+        self._layout, self._mentions, self._tagger = layout, mentions, tags
         self._spans: list[list[int]] = mentions.spans[:_WEIGHED].tolist()
         self._following = [*(first for first, _ in self._spans[1:]), layout.words]
         terms = layout.tokens.terms[: min(self._spans[-1][1] + _REFERENCE, layout.words)]
@@ -173,7 +171,7 @@ class _Cues:
         """The pronouns with a cue after them, up to where somebody else comes into the text."""
         codes = self._codes
         for (first, end), limit in zip(self._spans, self._following, strict=True):
-            if (first and codes[first - 1] == _OBJECT) or not _REFERRING.search(codes, end, limit):
+            if first and codes[first - 1] == _OBJECT:
                 continue
             at = bisect_left(strangers, end)
             limit = min(limit, end + _REFERENCE, *strangers[at : at + 1])
@@ -191,6 +189,8 @@ class _Cues:
         if self._layout.capital[place + 1] or self._layout.joined[place - 1]:
             return False
         word = tokens.text[tokens.starts[place] : tokens.ends[place]]
+        if code == _THE:
+            return word == "The"
         return code == _GIVEN_NAME or self._tagger[word] in tags["he"] + tags["self"]
 
 
@@ -204,6 +204,9 @@ def _cue_table(language: str) -> NDArray[np.uint8]:
     cues = {word[:2] if is_unspaced(word) else word: n for word, n in cues.items() if word[1:]}
     own = lexicon().words_of(language or "en").classes
     cues |= {word: _ROLES[of] for word, of in own.items() if of in _ROLES and word.isalpha()}
+    if language in ("en", ""):
+        cues |= dict.fromkeys(lexicon().groups["somebody"], _RELATIVE)
+        cues |= {"the": _THE, "former": _FORMER}
     cues |= dict.fromkeys(map(str, range(1000, 2100)), _YEAR)
     cues |= dict.fromkeys(map(str, range(16, 100)), _AGE)
     table = np.zeros(1 << _SLOT_BITS, np.uint8)
@@ -232,16 +235,9 @@ def _titles(mention: list[str], mentions: Mentions, tags: Tagger) -> list[str]:
     return titles
 
 
-def _telling_suffixes(words: list[str]) -> list[str]:
-    """The letters that a mention ends with, as far as they tell a job: "DDS", "MP"."""
+def _tells_a_job(suffix: str) -> bool:
     known = lexicon()
-    return [w for w in words if known.credential(w) or (w.isupper() and w.lower() in known.jobs)]
-
-
-def _join_employer(words: list[str]) -> None:
-    """Read the bar between a title's second and third parts as "at"."""
-    for place in [place for place, word in enumerate(words) if word == BLOCK][1:2]:
-        words[place] = "at"
+    return bool(known.credential(suffix)) or (suffix.isupper() and suffix.lower() in known.jobs)
 
 
 def _is_declined(mention: str, name: str) -> bool:
@@ -255,26 +251,28 @@ def _is_declined(mention: str, name: str) -> bool:
         found = _CASE_ENDING.search(anyascii(word).lower().replace("j", "i"))
         return found[0].replace("y", "i")[-2 if found[0][-1] == "m" else -1 :] if found else ""
 
-    written = ending(mention.partition(" ")[0])
-    return bool(written) and written not in map(ending, name.split())
+    first = mention.partition(" ")[0]
+    same = [word for word in name.split() if anyascii(word)[:1] == anyascii(first)[:1].lower()]
+    return bool(ending(first)) and ending(first) not in map(ending, same or name.split())
 
 
-def _in_agreement(window: Window, declined: bool, tags: Tagger) -> Window:
-    """Keep the jobs that are in the name's own case, in a language that has cases.
+def _in_agreement(window: Window, declined: bool) -> str:
+    """The tags with only those jobs that are in the name's own case, in a language that has cases.
 
     In "адвокат Анны" the lawyer is Anna's, and in "советник президента Иван" Ivan is the adviser.
     Where both are declined, a job that serves somebody may be either, and is not taken.
     """
+    tags, serving = window.tagger, lexicon().groups["serving"]
     job, oblique, other = tags.tags["job"], tags.tags["oblique"], tags.tags["word"]
     undeclined = lexicon().source(tags.language).get("undeclined", "").split()
     result = list(window.tags)
     for place, (word, tag) in enumerate(zip(window.words, window.tags, strict=True)):
         if tag in oblique:
             result[place] = tag = (job if declined else other)[oblique.index(tag)]
-        if declined and place < window.at and tag in job:
+        if declined and tag in job:
             base = tags.job_word(word).lower()
             meaning = lexicon().job(base)
             plain = base == word.lower() and base not in undeclined
-            if plain or (meaning and meaning.meaning in lexicon().serving):
+            if plain or (place < window.at and meaning and meaning.meaning in serving):
                 result[place] = tags.tags["relative"][0]
-    return window._replace(tags="".join(result))
+    return "".join(result)

@@ -44,7 +44,7 @@ def test_spellings_of_a_value_vote_together_and_name_a_source():
     profile = only_profile(*(page(str(n), saying) for n, saying in enumerate(SAYINGS)))
     counted = {kind: [(f.value, f.documents) for f in each] for kind, each in profile.facts.items()}
     assert counted["occupation"] == [("glaciologist", 2), ("professor", 1)]
-    assert dict(counted["affiliation"]) == {"Verna Polar Institute": 2, "Univ. of Celje": 2}
+    assert dict(counted["affiliation"]) == {"Verna Polar Institute": 2, "Celje University": 2}
     assert counted["born"] == [("1971-05-03", 2)]
     assert profile.facts["born"][0].source == "3"
 
@@ -89,6 +89,22 @@ def test_a_label_is_a_caption_that_prefers_a_calling_to_a_post():
     assert only_profile(page("1", saying)).label == "composer, Aurora Conservatory (1921–1990)"
 
 
+def label_of(*sayings):
+    pages = [page(str(number), saying) for number, saying in enumerate(sayings)]
+    same = [Judgement("same", ("0", each.id), "", at) for at, each in enumerate(pages[1:], 1)]
+    return only_profile(*pages, *same).label
+
+
+def test_a_label_gives_a_job_no_employer_that_only_another_page_gives():
+    assert label_of("is a baker.", "is a baker too.", "works at Celje University.") == "baker"
+
+
+def test_a_label_prefers_the_fuller_title():
+    assert label_of("is a former Kestrel Cup champion.") == "Kestrel Cup champion"
+    sayings = ["is a minister.", "is the minister for sport.", "was minister for sport."]
+    assert label_of(*sayings) == "minister for sport"
+
+
 def test_a_label_writes_out_a_credential():
     assert only_profile(page("1", "DDS, of Celje, walks.")).label == "dentist, Celje"
 
@@ -107,7 +123,12 @@ def test_a_label_writes_out_a_credential():
             "“Tor and Ilka Brandvold swam backstroke.”",
         ),
         ("Ilka Brandvold - Illustrator - Wikipedia", "Rain fell.", "illustrator"),
-        ("", "Ilka Brandvold, 45, of Leeds, swam.", "Leeds (born c. 1980)"),
+        (
+            "",
+            "Ilka Brandvold, 45, of Leeds.",
+            "Leeds (born c. 1980): “Ilka Brandvold, 45, of Leeds.”",
+        ),
+        ("", "Captain Ilka Brandvold swam.", "captain: “Captain Ilka Brandvold swam.”"),
         ("", "Ilka Brandvold, a Norwegian cellist from Level, swam.", "cellist, Norway"),
     ],
 )
