@@ -19,7 +19,6 @@ from namedis.clusters.inputs import (
     Verdict,
     WatchJudgement,
 )
-from namedis.clusters.screening import match
 from namedis.clusters.updates import Update
 from namedis.commands import (
     checked_across,
@@ -212,7 +211,7 @@ class Disambiguator:
     ) -> list[Match]:
         """The clusters that may be the person described, likeliest first. 0.5 is a match."""
         given = {"description": description, "born": born, "identifiers": identifiers}
-        return match(self._live(name), checked_description({"facts": facts, **given}))
+        return self._live(name).screening.match(checked_description({"facts": facts, **given}))
 
     def person(self, id: str) -> Person:
         """One person under all their names, by the `person` of any of their clusters."""

@@ -20,7 +20,8 @@ from namedis.registry import DEFAULT_METHOD, make_method
 from namedis.watches.comparison import compare
 from namedis.watches.descriptions import Description
 from namedis.watches.odds import log_odds
-from namedis.watches.roster import Roster, Sought
+from namedis.watches.roster import Roster
+from namedis.watches.sought import Sought
 
 WHOLE, TWO, FALSE = KINDS = "All values", "Two values", "A stranger's occupation"
 _ATTRIBUTES = ("occupation", "affiliation", "school", "date of birth", "birthplace")
@@ -66,7 +67,7 @@ def _trials(
         return
     state, clusters = live.state, live.state.largest_first()
     roster = Roster([Sought(Description(text), name.name) for _, text, _ in described])
-    dossiers, crowd = map(live.dossiers.of, clusters), live.dossiers.crowd
+    dossiers, crowd = map(live.screening.dossiers.of, clusters), live.screening.crowd
     signals = np.stack([compare(roster, dossier, crowd) for dossier in dossiers], axis=1)
     people = [name.person(state.ids[n] for n in state.members[each]) for each in clusters]
     for (kind, _, person), rows in zip(described, signals, strict=True):

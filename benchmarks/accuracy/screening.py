@@ -33,24 +33,25 @@ from namedis.watches.odds import SET, WEIGHTS, in_cluster, log_odds, probability
 FEEDS = {"bbc": "2005", "slavic": "2019"}
 """Each feed's year of publication."""
 PRIOR = {
-    "namesakes": -2.0,
+    "namesakes": -2.5,
     "one_of_many": -1.5,
-    "job": 2.5,
+    "job": 3.0,
     "field": 1.5,
     "employer": 4.5,
-    "place": 2.5,
+    "place": 2.0,
     "country": 1.7,
     "topic": 1.5,
-    "other_job": -1.0,
+    "other_job": -1.5,
     "other_field": -4.0,
     "other_subject": -3.0,
-    "other_employer": -2.0,
+    "other_employer": -1.5,
+    "other_country": -1.7,
 }
 """Weights by judgement. The fit is pulled towards them, since the lists are short."""
 _PULL = 1.5
-_CUT = 0.1
+_CUT = 0.2
 """What a customer counts in the fit with the record cut to name, country and date of birth."""
-_DESCRIPTIONS = dict(zip(descriptions.KINDS, (0.125, 0.125, 0.03), strict=True))
+_DESCRIPTIONS = dict(zip(descriptions.KINDS, (0.125, 0.125, 0.1), strict=True))
 """What each of the likeliest clusters for a description counts, if a customer counts 1."""
 _LIKELIEST = 2
 
@@ -121,12 +122,18 @@ def run_feed(folder: Path, feed: str, customers: Iterable[Customer]) -> InMemory
 def screened(memory: InMemoryClusterer, customer: Customer) -> Screened:
     ids, own, shared, alone = [], [], [], []
     for live in map(memory.live, customer.watch.names):
-        roster, state = live.dossiers.roster_of(customer.watch), live.state
-        crowd = live.dossiers.crowd
+        screening, state = live.screening, live.state
+        roster, dossiers, crowd = (
+            screening.roster_of(customer.watch),
+            screening.dossiers,
+            screening.crowd,
+        )
         for cluster, members in state.members.items():
             ids += [state.ids[number] for number in members]
-            own += [compare(roster, Dossier([live.dossiers.trace(n)]), crowd)[0] for n in members]
-            shared += [compare(roster, live.dossiers.of(cluster), crowd)[0]] * len(members)
+            own += [
+                compare(roster, Dossier([dossiers.trace(number)]), crowd)[0] for number in members
+            ]
+            shared += [compare(roster, dossiers.of(cluster), crowd)[0]] * len(members)
             alone += [len(members) == 1] * len(members)
     signals = (np.array(rows).reshape(len(ids), len(WEIGHTS)) for rows in (own, shared))
     return Screened(customer, ids, *signals, np.array(alone, bool))
@@ -144,7 +151,6 @@ def feed_examples(found: Iterable[Screened], count: float = 1) -> list[Examples]
 
 
 def description_examples(tried: Iterable[descriptions.Trial]) -> list[Examples]:
-    """The false ones count little, or their true birthplaces would teach that places mislead."""
     examples = []
     for kind, _, signals, right in tried:
         best = np.argsort(-log_odds(signals, PRIOR | SET).total, kind="stable")[:_LIKELIEST]

@@ -11,7 +11,6 @@ import msgspec
 
 from namedis.clusters.caches import LiveName
 from namedis.clusters.records import Stored
-from namedis.clusters.screening import match
 from namedis.clusters.state import NameState
 from namedis.documents import Document
 from namedis.evidence.analysis import extract
@@ -29,7 +28,7 @@ def measure(size: int) -> tuple[float, float, float]:
     times, found = [], 0
     for cluster in random.Random(0).sample(sorted(people), _ASKED):
         start = time.process_time()
-        results = match(live, Description(people[cluster]))
+        results = live.screening.match(Description(people[cluster]))
         times.append(1000 * (time.process_time() - start))
         found += results[0].cluster == cluster
     return times[0], statistics.median(times[1:]), found / _ASKED

@@ -3,9 +3,9 @@
 from namedis.background.model import Model
 from namedis.clusters.decisions import marks_a_copy
 from namedis.clusters.documents import DocumentSummary
-from namedis.clusters.dossiers import Dossiers
 from namedis.clusters.graph import Backlinks, LinkTable
 from namedis.clusters.profiles import Profiles
+from namedis.clusters.screening import Screening
 from namedis.clusters.state import NameState
 from namedis.methods.interface import Context, Index, Method
 
@@ -25,7 +25,7 @@ class LiveName:
         """Hold this state, and nothing that was derived from another."""
         self.state = state
         self.profiles = Profiles(state)
-        self.dossiers = Dossiers(state)
+        self.screening = Screening(state)
         self.backlinks = Backlinks(state.decisions)
         self._links: LinkTable | None = None
         self._index: Index | None = None
@@ -39,7 +39,7 @@ class LiveName:
             self._index,
             state.topics,
             self.profiles,
-            self.dossiers,
+            self.screening,
             self.backlinks,
             self._links,
         )
@@ -115,7 +115,7 @@ class LiveName:
             self._links.add(number)
         if cluster and revote:
             self.profiles.joined(cluster, number)
-            self.dossiers.moved(cluster, number)
+            self.screening.moved(cluster, number)
 
     def move(self, number: int, cluster: str | None) -> None:
         """Put a document in a cluster, or take it out of its cluster and the index."""
@@ -123,7 +123,7 @@ class LiveName:
             self.profiles.left(old, number)
         self.state.move(number, cluster)
         for changed in filter(None, (old, cluster)):
-            self.dossiers.moved(changed, number)
+            self.screening.moved(changed, number)
         if cluster:
             self.profiles.joined(cluster, number)
         if self._index is not None and cluster:

@@ -12,7 +12,6 @@ from namedis.clusters.inheritance import Stake, end, uphold
 from namedis.clusters.inputs import HalfJudgement, Judgement, Unwatch, Watch, WatchJudgement
 from namedis.clusters.judgements import Judgements, origin_of, pair_of
 from namedis.clusters.placement import regroup
-from namedis.clusters.screening import assess_cluster
 from namedis.clusters.state import NameState
 from namedis.errors import Rejected
 
@@ -153,7 +152,7 @@ def _keepers(live: LiveName, given: WatchJudgement) -> list[Stake]:
     here = [*(each for each in others if state.cluster_of(each.document) == cluster), given]
     if {each.verdict for each in here} != {"same", "different"}:
         return []
-    found = assess_cluster(live, cluster, held.watch)
+    found = live.screening.assess_cluster(cluster, held.watch)
     if found.confidence < 0.5 and (
         any(e.source for e in found.conflicting) or given.verdict == "same"
     ):

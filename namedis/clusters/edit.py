@@ -70,7 +70,7 @@ class Edit:
             watches.update({id: watching} if watching else {})
             self.change.watches[id] = watching
             self.state.judgements.watches_changed()
-            self.live.dossiers.rewatched(id)
+            self.live.screening.rewatched(id)
 
     def mark(self, id: str, marks: dict[str, Mark]) -> None:
         """Note what each watch has been told of a document."""

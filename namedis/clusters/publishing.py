@@ -52,7 +52,7 @@ class UpdateBuilder:
         alive = [cluster for cluster in self._sizes if cluster in members]
         live.profiles.draw(alive)
         if watched := bool(live.state.watches) or cause == "watch":
-            live.dossiers.draw(alive)
+            live.screening.dossiers.draw(alive)
         self.descriptions: dict[str | None, tuple[Profile, tuple[WatchMatch, ...] | None]] = {
             cluster: (live.profiles.of(cluster), watch_matches(live, cluster) if watched else None)
             for cluster in alive

@@ -38,6 +38,8 @@ class Head:
     """The perplexity class that the last refit used."""
     topics_size: int = 0
     """How many documents the topics were fitted to, or 0 if one of those has gone since."""
+    pinned_bearers: int = 0
+    """What screening takes the name's bearers to be, if an operator has pinned its class."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,6 +31,7 @@ def is_due(name: str, head: Head, model: Model) -> bool:
     return bool(head.born) and (
         head.revision > head.fitted_revision
         or model.census.estimate(name).rank != head.fitted_perplexity
+        or model.census.pinned_bearers(name) != head.pinned_bearers
     )
 
 

@@ -11,7 +11,6 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from namedis.calibration import Calibration
-from namedis.clusters import screening
 from namedis.clusters.confidence import confidence
 from namedis.clusters.edit import Edit
 from namedis.clusters.inputs import Input, Rescreen, Watch, WatchJudgement
@@ -64,7 +63,7 @@ def all_gone(edit: Edit) -> tuple[Report, ...]:
 class _Reporter:
     def __init__(self, edit: Edit, calibration: Calibration) -> None:
         self._edit, self._live, self._state = edit, edit.live, edit.state
-        self._calibration = calibration
+        self._screening, self._calibration = edit.live.screening, calibration
         self._drafts: dict[str, _Draft] = defaultdict(_Draft)
         self._verdicts = verdicts(edit.state)
         self._confirmations: dict[tuple[str, str], _Confirmed] = {}
@@ -192,13 +191,13 @@ class _Reporter:
     def _levels(self, cluster: str) -> dict[str, float]:
         judged = self._verdicts.get(cluster, {})
         certain = {id: _CONFIRMED if said == "same" else _RULED_OUT for id, said in judged.items()}
-        return screening.cluster_confidences(self._live, cluster) | certain
+        return self._screening.of_cluster(cluster) | certain
 
     def _screen(self, number: int, for_all: bool) -> None:
         state, id = self._state, self._state.ids[number]
         marks, due = state.marks.get(id, {}), self._due.get(number, {})
         judged = self._verdicts.get(state.clusters[number], {})
-        found = screening.document_confidences(self._live, number, marks.keys()) if for_all else {}
+        found = self._screening.of_document(number, marks.keys()) if for_all else {}
         watches = {*due, *found, *marks, *judged} if for_all else due.keys()
         copy_of = state.ids.get(state.original(number) or 0, "") if watches else ""
         reported = {}
@@ -219,7 +218,7 @@ class _Reporter:
         if verdict == "different":
             return 0.0
         if own is None:
-            own = screening.document_confidence(self._live, number, watching.watch)
+            own = self._screening.document_confidence(number, watching.watch)
         if verdict is None:
             return min(own, _SUREST)
         if watching.last_word(state.ids[number]).verdict == "same":
@@ -239,7 +238,7 @@ class _Reporter:
         sure = self._belonging(number)
         if len(state.members[cluster]) > 2:
             sure *= confirmed.belonging
-        conflicts = screening.document_conflicts(self._live, number, watching.watch)
+        conflicts = self._screening.document_conflicts(number, watching.watch)
         kept = sure * math.exp(min(conflicts - confirmed.conflicts, 0))
         return round(kept / (kept + 1 - sure), 3)
 
@@ -251,7 +250,7 @@ class _Reporter:
             self._confirmations[cluster, watch.id] = _Confirmed(
                 {state.original(number) or number for number in pages},
                 max(map(self._belonging, pages)),
-                min(screening.document_conflicts(self._live, number, watch) for number in pages),
+                min(self._screening.document_conflicts(number, watch) for number in pages),
             )
         return self._confirmations[cluster, watch.id]
 
@@ -260,7 +259,7 @@ class _Reporter:
 
     def _sighting(self, number: int, watch: str, sure: float, copy_of: str) -> Sighting:
         state, page = self._state, self._state.documents[number]
-        found = screening.assess_document(self._live, number, state.watches[watch].watch)
+        agreeing, conflicting = self._screening.evidence(number, state.watches[watch].watch)
         return Sighting(
             name=state.name,
             document=page.id,
@@ -273,8 +272,8 @@ class _Reporter:
             copy_of=copy_of,
             mention=page.mention,
             passage=page.passage or page.excerpt,
-            agreeing=found.agreeing,
-            conflicting=found.conflicting,
+            agreeing=agreeing,
+            conflicting=conflicting,
         )
 
 

@@ -44,11 +44,11 @@ def step(live: LiveName, given: Input, method: Method, model: Model, epoch: int 
     if state.head.epoch < epoch and (state.head.born or isinstance(given, Features | Republish)):
         state.head = replace(state.head, epoch=epoch, version=0)
         updates = _published(state, snapshot(live, method.calibration, first_version=1))
-    crowd = live.dossiers.crowd if state.watches else None
+    crowd = live.screening.crowd if state.watches else None
     cause = _apply(edit, given, method, model)
     if any(old in state.ties.persons and old not in state.members for old in edit.origins.values()):
         edit.assign_persons({})
-    watching.follow_crowd(edit, crowd)
+    watching.follow_crowd(edit, crowd, model)
     updates += _published(
         state, announce(live, method.calibration, edit.origins, edit.readvised, cause)
     )

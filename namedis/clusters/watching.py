@@ -3,13 +3,15 @@
 from collections.abc import Container, Iterator
 from dataclasses import replace
 
-from namedis.clusters import screening, watch_edits
+from namedis.background.model import Model
 from namedis.clusters.caches import LiveName
 from namedis.clusters.edit import Edit
 from namedis.clusters.inputs import Rescreen, Unwatch, Verdict, Watch, WatchJudgement
 from namedis.clusters.records import Watching
+from namedis.clusters.screening import LEAST_CONFIDENCE
 from namedis.clusters.state import NameState
 from namedis.clusters.updates import WatchMatch
+from namedis.clusters.watch_edits import is_another_person
 from namedis.errors import Rejected
 from namedis.watches.comparison import Crowd
 
@@ -30,7 +32,7 @@ def watch_matches(live: LiveName, cluster: str) -> tuple[WatchMatch, ...]:
     """The watches that a cluster may be, likeliest first. A judgement overrules the details."""
     judged = verdicts(live.state).get(cluster, {})
     certain = {id: float(verdict == "same") for id, verdict in judged.items()}
-    found = screening.cluster_confidences(live, cluster) | certain
+    found = live.screening.of_cluster(cluster) | certain
     likeliest = sorted(found.items(), key=lambda each: (-each[1], each[0]))[:MAX_MATCHES]
     return tuple(WatchMatch(id, confidence) for id, confidence in likeliest if confidence)
 
@@ -42,8 +44,8 @@ def watch_confidence(live: LiveName, cluster: str, watching: Watching | None) ->
     for judgement in reversed(watching.judgements):
         if live.state.cluster_of(judgement.document) == cluster:
             return float(judgement.verdict == "same")
-    confidence = screening.cluster_confidence(live, cluster, watching.watch)
-    return confidence if confidence >= screening.LEAST_CONFIDENCE else 0.0
+    confidence = live.screening.cluster_confidence(cluster, watching.watch)
+    return confidence if confidence >= LEAST_CONFIDENCE else 0.0
 
 
 def check(state: NameState, judgement: WatchJudgement) -> None:
@@ -78,17 +80,20 @@ def apply(edit: Edit, given: Watch | Unwatch | WatchJudgement) -> None:
     clusters = sorted(state.members)
     if isinstance(given, WatchJudgement):
         clusters = [state.clusters[state.numbers[given.document]]]
-    live.dossiers.draw(clusters)
+    live.screening.dossiers.draw(clusters)
     before, after = ([watch_confidence(live, c, each) for c in clusters] for each in (old, new))
     for cluster, one, other in zip(clusters, before, after, strict=True):
         if one != other:
             edit.mention(min(state.members[cluster]))
 
 
-def follow_crowd(edit: Edit, before: Crowd | None) -> None:
-    """Publish every cluster again if the name has proved more or less crowded than it was."""
-    if before and edit.state.watches and edit.live.dossiers.crowd != before:
-        for members in edit.state.members.values():
+def follow_crowd(edit: Edit, before: Crowd | None, model: Model) -> None:
+    """Take over the name's pin, and publish every cluster again if the crowd has changed."""
+    state, pinned = edit.state, model.census.pinned_bearers(edit.state.name)
+    if state.head.born and state.head.pinned_bearers != pinned:
+        state.head = replace(state.head, pinned_bearers=pinned)
+    if before and state.watches and edit.live.screening.crowd != before:
+        for members in state.members.values():
             edit.mention(first := min(members))
             edit.readvised.add(first)
 
@@ -104,7 +109,7 @@ def drop_judgements(edit: Edit, ids: Container[str]) -> None:
 
 def _changed(old: Watching | None, given: Watch | Unwatch | WatchJudgement) -> Watching | None:
     if isinstance(given, Watch):
-        is_edit = old and not watch_edits.is_another_person(old.watch, given)
+        is_edit = old and not is_another_person(old.watch, given)
         return replace(old, watch=given) if old and is_edit else Watching(given)
     if isinstance(given, Unwatch) or old is None:
         return None

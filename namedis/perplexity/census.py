@@ -20,6 +20,8 @@ _FORMAT = 1
 _HEADER = struct.Struct("<BIII")
 _PEOPLE_PER_DOCUMENT = 16
 """Keeps a directory page from outweighing all the others, and bounds the model's size."""
+_BEARERS = (3, 100, 1_400, 10_000, 75_000)
+"""About the middle of each class at the cold start."""
 
 
 def _nobody() -> People:
@@ -46,6 +48,10 @@ class Census:
         if name in self.pins:
             return self.estimator.moved(estimate, self.pins[name], "pinned by an operator")
         return estimate
+
+    def pinned_bearers(self, name: str) -> int:
+        """The bearers that a name's pin stands for, or 0 if it has none."""
+        return _BEARERS[self.pins[name]] if name in self.pins else 0
 
     @cached_property
     def estimator(self) -> Estimator:

@@ -1,17 +1,29 @@
 """Set a roster beside a dossier: how strongly each signal speaks for or against each person."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.claims import BORN, IDENTIFIER, MIN_WEIGHT, register
+from namedis.claims import AFFILIATION, BORN, COUNTRY, IDENTIFIER, MIN_WEIGHT, OCCUPATION, register
 from namedis.dates import agree, differ, is_span, years
 from namedis.names.forms import confirms, differs
-from namedis.watches.dossier import CLOSENESS, EMPLOYER, FORM, JOB, WORD, YEAR, Dossier
+from namedis.watches.clues import (
+    ARTICLE,
+    CLOSENESS,
+    COMPETITOR,
+    FORM,
+    FULL,
+    PAGE,
+    WORD,
+    YEAR,
+    kind_of,
+)
+from namedis.watches.dossier import Dossier
 from namedis.watches.odds import SIGNALS
 from namedis.watches.roster import Roster
-from namedis.watches.subjects import BUSINESS, POLITICS, PUBLIC, SUBJECTS
+from namedis.watches.subjects import BUSINESS, CRIME, POLITICS, PUBLIC, SUBJECTS
 
 Column = NDArray[np.float64]
 
@@ -21,9 +33,10 @@ _DOUBT = 0.5
 """Added to the pages that tell a field of work, so that one page is less sure than many."""
 _ENOUGH = 3
 """A field, a date or a form is the person's own once one part in so many of the pages give it."""
-_SILENT_PAGES = 2
-"""So many pages that leave a job or an employer unsaid count as one that states another."""
-_MOST_UNSAID = 2.2
+_SILENT_PAGES = {"": 2, ARTICLE: 5}
+"""So many pages that leave a job or an employer unsaid count as one that states another. News
+has less room for them than a page with no date."""
+_MOST_UNSAID, _NEAR_FIELD = 2.2, 0.7
 _MISSED = (0.4, 0.9)
 """How unsaid a job is on one page that tells little, and on a few that tell other jobs."""
 _NAMED = (0.15, 0.4)
@@ -33,46 +46,59 @@ _SAME_EMPLOYER = (0.3, 0.5)
 _WHOLE_DATE, _YEAR, _NEAR_MISS = 2.0, 0.8, 0.5
 """The strengths of a date that agrees."""
 _COMPARED_VALUES = 4
+_STRAY_COUNTRY = 0.25
+"""So much of a page may name a country and tell nothing of the person."""
 _FEWEST = 2
 """However rare a name looks, a relative may bear it."""
-_MANY_WATCHED, _MANY_CLUSTERS, _MOST_NAMESAKES = 16, 32, 3
+_MANY_WATCHED, _MANY_CLUSTERS, _MOST_NAMESAKES, _WELL_KNOWN = 16, 32, 3, 4
+_OUTSHONE = 1.5
+"""The namesakes that a well-known bearer in another field counts as, for a smaller cluster."""
 _COMMON_NAME = np.log((10, 300))
 """The bearers between which a name comes to be shared by people of every everyday job."""
-_SHARED = 0.8
-"""What such a job, its field and the country then lose."""
+_SHARED, _SHARED_COUNTRY = 0.8, 0.6
+"""What such a job and its field then lose, and what a country loses that alone agrees."""
 _RIVALS_MET = 0.7
 """What the namesakes lose against a cluster that has the job or the employer."""
-YOUNGEST = 12
+_YOUNGEST = 12
 """A page about somebody's doings is not about a person who was younger than this."""
-_SENIOR = (20, 32)
-"""The ages between which it becomes plausible to be in the news for politics or business."""
+_SENIOR, _LEADER, _RETIRED, _YEARS = 32, 44, 36, 12
+"""The ages from which it is usual to be in the news for politics or business, to be much reported
+for them, and to have left a sport. `_YEARS` on the wrong side make a plain conflict."""
 _PUBLIC = np.array([subject in PUBLIC for subject in SUBJECTS])
 _OF_SENIORS = np.array([subject in (POLITICS, BUSINESS) for subject in SUBJECTS])
 
 
 class Crowd(NamedTuple):
-    """What a name's own watches and documents show of its bearers, whatever the tables say.
+    """What a deployment shows of a name's bearers, whatever the tables say.
 
-    Both go up in coarse steps from 0, so that they seldom change.
+    Every confidence of the name rests on it, so it goes in coarse steps that seldom change.
     """
 
-    bearers: int = 0
+    pinned: int
+    """The bearers by an operator's pin, or 0."""
+    bearers: int
     """The least that there are. A list holds few of them, so many on it prove far more."""
-    namesakes: int = 0
+    namesakes: int
     """1 for each calling after the first, or else for 32 even clusters and for each doubling."""
+    subjects: frozenset[str]
+    """What the name's best-known bearer is known for."""
 
     @classmethod
-    def of(cls, watched: int, clusters: int, callings: int) -> Self:
-        """From the people watched, the effective number of clusters, and their different callings.
+    def of(cls, pinned: int, watched: int, clusters: int, largest: Sequence[Dossier]) -> Self:
+        """From the people watched, the effective number of clusters, and the largest of them.
 
         One person's stories may well fall into a dozen clusters, but seldom into two callings.
 
-        >>> Crowd.of(15, 31, 1), Crowd.of(1000, 20, 4)
-        (Crowd(bearers=0, namesakes=0), Crowd(bearers=262144, namesakes=3))
+        >>> Crowd.of(0, 15, 31, [])[1:3], Crowd.of(0, 1000, 64, [])[1:3]
+        ((0, 0), (262144, 2))
         """
         bearers = 4 * 16 ** ((watched.bit_length() - 1) // 2) if watched >= _MANY_WATCHED else 0
-        namesakes = max(callings - 1, (clusters // _MANY_CLUSTERS).bit_length())
-        return cls(bearers, min(namesakes, _MOST_NAMESAKES))
+        callings = {each.calling for each in largest} - {""}
+        namesakes = max(len(callings) - 1, (clusters // _MANY_CLUSTERS).bit_length())
+        subjects = set()
+        if largest and (first := largest[0]).pages >= _WELL_KNOWN and first.subjects.any():
+            subjects = {first.calling, SUBJECTS[first.subjects.argmax()]} - {"", CRIME}
+        return cls(pinned, bearers, min(namesakes, _MOST_NAMESAKES), frozenset(subjects))
 
 
 def compare(roster: Roster, dossier: Dossier, crowd: Crowd) -> NDArray[np.float64]:
@@ -80,18 +106,18 @@ def compare(roster: Roster, dossier: Dossier, crowd: Crowd) -> NDArray[np.float6
     signals = roster.signals(roster.agreement(dossier.strength(roster.keys)))
     np.minimum(signals, _MOST, out=signals)
     found = dict(zip(SIGNALS, signals.T, strict=True))
-    _name(found, roster, dossier, crowd)
+    _country(found, roster, dossier)
+    _bearers(found, roster, dossier, crowd)
+    _name(found, roster, dossier)
     _work(found, roster, dossier)
-    _discount_strays(found, roster, dossier)
+    _discount_bystanders(found, roster, dossier)
     _unsaid(found, roster, dossier)
-    # A job that agrees has said what its field would.
-    found["field"] *= 1 - np.minimum(found["job"], 1)
     _dates(found, roster, dossier)
     _age(found, roster, dossier)
     _one_of_many(found, roster)
     for written in dossier.noted(IDENTIFIER):
-        owners = roster.registered.get(register(written), [])
-        found["other_identifier"][owners] = found["identifier"][owners] == 0
+        if (owners := roster.registers.get(register(written))) is not None:
+            found["other_identifier"][owners] = found["identifier"][owners] == 0
     return signals
 
 
@@ -126,11 +152,34 @@ def date_strength(given: str, found: str) -> float:
     return -1.0 if differ(given, found) else 0.0
 
 
-def _name(found: dict[str, Column], roster: Roster, dossier: Dossier, crowd: Crowd) -> None:
+def _country(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
+    """Pages are about another country as far as they name it, and hardly the person's own."""
+    if not roster.countries or not (named := dossier.noted(COUNTRY)):
+        return
+    own, most = np.zeros(len(roster.people)), max(named.values()) / FULL
+    for code, owners in roster.countries.items():
+        own[owners] += named.get(code, 0) / FULL
+        found["other_country"][owners] = 1 / (most + _DOUBT)
+    found["other_country"] *= np.maximum(most - _STRAY_COUNTRY - _ENOUGH * own, 0)
+    found["country"][:] = np.minimum(own / dossier.chance, 1) * (1 - found["other_country"])
+
+
+def _bearers(found: dict[str, Column], roster: Roster, dossier: Dossier, crowd: Crowd) -> None:
+    """In pages about another country, the bearers of every country are the person's rivals."""
+    there, anywhere = roster.log_bearers
+    counted = there + found["other_country"] * np.maximum(anywhere - there, 0)
+    least = np.log1p(max(crowd.bearers, _FEWEST))
     found["base"][:] = 1
-    found["bearers"][:] = np.log1p(np.maximum(roster.bearers, max(crowd.bearers, _FEWEST)))
+    found["bearers"][:] = np.maximum(np.log(crowd.pinned) if crowd.pinned else counted, least)
     # Of the people in the documents, those with most pages are the likeliest to be sought.
-    found["namesakes"][:] = crowd.namesakes / _few(dossier)
+    found["namesakes"][:] = crowd.namesakes / min(_few(dossier), 2)
+    if crowd.subjects and dossier.pages < _WELL_KNOWN:
+        fitting = roster.subjects @ [subject in crowd.subjects for subject in SUBJECTS]
+        outshone = _OUTSHONE / _few(dossier) * roster.has_work * (fitting == 0)
+        np.maximum(found["namesakes"], outshone, out=found["namesakes"])
+
+
+def _name(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
     found["misspelt"][:] = 1 - roster.closeness * float(max(dossier.noted(CLOSENESS), default=1))
     if forms := dossier.noted(FORM):
         for name, owners in roster.full_names.items():
@@ -153,39 +202,42 @@ def _work(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
     found["other_subject"] *= unexplained * (1 - np.minimum(_ENOUGH * by_subject, 1))
 
 
-def _discount_strays(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
-    """Where the pages are about another field, what only a few have is a stray namesake's.
-
-    Even on one page a town says little then, since namesakes and relatives share towns.
-    """
-    conflict = np.maximum(found["other_field"], found["other_subject"])
-    town = np.minimum(found["place"], 1)
-    found["place"][:] = town * (1 - conflict)
-    # A town that agrees has said what its country would.
-    found["country"][:] = np.minimum(found["country"], 1) * (1 - town) * (1 - conflict)
-    if conflict.any():
-        usual = roster.signals(roster.agreement(dossier.prevalence(roster.keys)))
+def _discount_bystanders(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
+    """If a lone page puts its person in another field, the words near the name are another's."""
+    if dossier.pages <= 1 and found["other_field"].any():
+        strengths = dossier.strength(roster.keys) * (kind_of(roster.keys) != WORD)
+        stated = dict(zip(SIGNALS, roster.signals(roster.agreement(strengths)).T, strict=True))
         for signal in ("job", "employer", "topic"):
-            stray = np.maximum(found[signal] - usual[:, SIGNALS.index(signal)], 0)
-            found[signal] -= conflict * stray
+            found[signal] -= found["other_field"] * np.maximum(found[signal] - stated[signal], 0)
 
 
 def _unsaid(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
     """An employer or a job that no page has counts against, as far as pages would have had it.
 
-    Once they surely would, the town and the country that they share are a namesake's.
+    Namesakes and relatives share towns, so a town and a country lose what the work conflicts.
     """
-    silent = dossier.totals[WORD] / _SILENT_PAGES
+    silent = sum(
+        weight / FULL / _SILENT_PAGES[sort] for sort, weight in dossier.noted(PAGE).items()
+    )
+    stated = np.array([dossier.total(AFFILIATION), dossier.total(OCCUPATION)])
+    for_employer, for_job = np.minimum(np.log1p(silent + stated), _MOST_UNSAID)
     lacking = np.interp(found["employer"], _NAMED, (1, 0))
-    chances = np.minimum(np.log1p(silent + dossier.totals), _MOST_UNSAID)
-    found["other_employer"][:] = roster.employers * lacking * chances[EMPLOYER]
+    found["other_employer"][:] = roster.employers * lacking * for_employer
     wanted = dict(zip(SIGNALS, roster.wanted.T, strict=True))
-    job = np.minimum(wanted["job"] + wanted["topic"], 1) * (1 - found["field"])
-    job *= 1 - 2 * (found["job"] + found["topic"])
+    sought, said = np.minimum(wanted["job"] + wanted["topic"], 1), found["job"] + found["topic"]
+    job = sought * (1 - found["field"]) * (1 - 2 * said)
     speciality = np.minimum(wanted["topic"], 1) / 2 - found["topic"]
-    found["other_job"][:] = np.maximum(np.maximum(job, speciality), 0) * lacking * chances[JOB]
-    for signal in ("place", "country"):
-        found[signal] *= np.interp(found["other_job"], _MISSED, (1, 0))
+    found["other_job"][:] = np.maximum(np.maximum(job, speciality), 0) * lacking * for_job
+    # A job in a near field spares the person `other_job`, but is still not theirs.
+    unstated = (sought > 0) * (1 - _ENOUGH * said) * lacking * np.log1p(dossier.fields.sum())
+    unstated = np.maximum(unstated, found["other_employer"] * np.maximum(0.5 - found["job"], 0))
+    kept = np.interp(np.maximum(found["other_job"], _NEAR_FIELD * unstated), _MISSED, (1, 0))
+    kept *= 1 - np.maximum(found["other_field"], found["other_subject"])
+    # A town that agrees has said what its country would, and a job what its field would.
+    town = np.minimum(found["place"], 1)
+    found["place"][:] = town * kept
+    found["country"] *= (1 - town) * kept
+    found["field"] *= 1 - np.minimum(found["job"], 1)
 
 
 def _dates(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
@@ -194,8 +246,8 @@ def _dates(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
         if not lives.values or not (dates := dossier.noted(kind)):
             continue
         fitting, clashing, agreeing = np.zeros((3, len(roster.people)))
-        for written, weight in list(dates.items())[:_COMPARED_VALUES]:
-            first, last = years(written)
+        for written in dossier.ranked(kind)[:_COMPARED_VALUES]:
+            (first, last), weight = years(written), dates[written]
             best = np.zeros(len(roster.people))
             best[lives.owners] = -1
             near = (lives.first_years <= last + 1) & (lives.last_years >= first - 1)
@@ -219,9 +271,15 @@ def _age(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
     oldest[births.owners] = -np.inf
     np.maximum.at(oldest, births.owners, year - births.first_years)
     # An obituary or a birth notice that gives the right date may be about a child.
-    found["other_life"][(oldest < YOUNGEST) & (found["date"] == 0)] = 1
+    found["other_life"][(oldest < _YOUNGEST) & (found["date"] == 0)] = 1
     senior = dossier.subjects @ _OF_SENIORS / (dossier.subjects.sum() + _DOUBT)
-    found["too_young"][:] = senior * np.interp(oldest, _SENIOR, (1, 0)) * (found["date"] == 0)
+    usual = np.interp(_few(dossier), (1, 2.5), (_SENIOR, _LEADER))
+    early = senior * np.clip((usual - oldest) / _YEARS, 0, _MOST)
+    late = np.clip((oldest - _RETIRED) / _YEARS, 0, _MOST) * np.isfinite(oldest)
+    late *= min(dossier.total(COMPETITOR) / dossier.chance, 1)
+    # No age is unlikely for the work that the person is known to do.
+    explained = np.minimum(found["job"] + found["field"] + (found["date"] > 0), 1)
+    found["other_age"][:] = (early + late) * (1 - explained)
 
 
 def _one_of_many(found: dict[str, Column], roster: Roster) -> None:
@@ -233,11 +291,15 @@ def _one_of_many(found: dict[str, Column], roster: Roster) -> None:
     employer = np.interp(found["employer"], _SAME_EMPLOYER, (0, 1))
     particular = employer + 2 * found["date"] + found["place"] + found["topic"]
     common = np.interp(found["bearers"], _COMMON_NAME, (0, 1))
-    found["one_of_many"][:] = roster.everyday * common * np.maximum(1 - particular, 0)
+    common *= np.maximum(1 - particular, 0)
+    found["one_of_many"][:] = roster.everyday * common
     for signal in ("job", "field", "country"):
         found[signal] *= 1 - _SHARED * found["one_of_many"]
-    own = employer + found["date"] + found["topic"] + 1.5 * found["job"]
-    own += found["field"] * found["place"]
+    found["country"] *= 1 - _SHARED_COUNTRY * common * np.maximum(
+        1 - found["job"] - found["field"], 0
+    )
+    own = employer + found["date"] + found["topic"]
+    own += 1.5 * (found["job"] + found["field"] * found["place"])
     found["namesakes"] *= 1 - _RIVALS_MET * np.minimum(own, 1)
 
 
@@ -251,4 +313,4 @@ def _outweighs(clashing: Column | int, fitting: Column | int, dossier: Dossier) 
 
 def _few(dossier: Dossier) -> float:
     """Among many pages some are bound to be misread or misplaced, so it takes more to count."""
-    return float(max(dossier.totals[WORD], 1) ** 0.5)
+    return float(max(dossier.pages, 1) ** 0.5)

@@ -28,6 +28,7 @@ _MAX_CLAIMS = 60
 _ADDRESS = re.compile(r"(?<!\S)\S{0,100}?(?:://|www\.|\w@\w|\d{4}-\d{4}-\d{4}-\d{3})\S*[\w/]")
 _SEVERAL = re.compile(r",|/| [-–] | (?:at|with|@) | (?P<of>of|for) (?:the )?(?=[A-Z])")
 """Marks an occupation that holds more than a job, as in "CEO, Velmora"."""
+_PART_OF_TOWN = re.compile("(?:North|South|East|West)(?:ern)?|Central|Greater")
 _PARTS = {
     "life": "DATE dash DATE",
     BORN: "born WHEN DATE | (?<! [^comma stop open colon] ) about? DATE",
@@ -92,7 +93,12 @@ def _of_fact(claim: Claim) -> list[Claim]:
 def _of_text(text: str) -> Iterator[Claim]:
     """Countries are taken out first, since "United Kingdom" looks like an organisation."""
     parts = {part: _place(part.strip(" .")) for part in _ADDRESS.sub(",", nfkc(text)).split(",")}
-    yield from _of_words(",".join(part for part in parts if parts[part].kind != COUNTRY))
+    said = list(_of_words(",".join(part for part in parts if parts[part].kind != COUNTRY)))
+    for claim in said:
+        # A list opens with the work, and gives the town later.
+        opens = len(parts) > 1 and text.lstrip().startswith(claim.value)
+        is_work = claim.kind == PLACE and opens and not find_place(claim.value)
+        yield claim._replace(kind=AFFILIATION) if is_work else claim
     yield from (claim for claim in parts.values() if claim.kind == COUNTRY)
 
 
@@ -118,6 +124,8 @@ def _of_phrase(kind: str, words: list[str]) -> Claim:
         return _place(text)
     if kind != PLACE:
         return Claim(kind, text)
+    if len(words) == 2 and _PART_OF_TOWN.fullmatch(words[0]) and not find_place(text):
+        return _place(words[1])
     is_region = lexicon().classes.get(words[-1].lower()) == "region"
     if len(words) > 1 and not is_region and not find_place(text) and not country_code(text):
         return Claim(AFFILIATION, text)

@@ -7,37 +7,22 @@ from functools import lru_cache
 import numpy as np
 
 from namedis import claims
-from namedis.claims import Claim, unpack_claims
+from namedis.claims import AFFILIATION, BORN, COUNTRY, DIED, IDENTIFIER, NAME, OCCUPATION, register
 from namedis.evidence.features import Features
 from namedis.names.forms import confirms, differs
 from namedis.places import country_name
-from namedis.watches.comparison import YOUNGEST, date_strength
-from namedis.watches.dossier import (
-    EMPLOYER,
-    FORM,
-    FULL,
-    WORD,
-    YEAR,
-    Dossier,
-    Trace,
-    clues,
-    field_of,
-    fields,
-    is_sure,
-    kind_of,
-    notes,
-    subject_words,
-    words_in,
-)
-from namedis.watches.dossier import KINDS as CLUE_KINDS
-from namedis.watches.odds import WEIGHTS
-from namedis.watches.roster import Part, Roster, Sought
-from namedis.watches.subjects import PUBLIC, SUBJECTS
+from namedis.watches import clues
+from namedis.watches.clues import COMPETITOR, FORM, SUBJECT, WORD, YEAR, Trace, kind_of, words_in
+from namedis.watches.comparison import Crowd, active_year, compare, date_strength
+from namedis.watches.dossier import Dossier
+from namedis.watches.odds import SIGNALS, WEIGHTS, log_odds
+from namedis.watches.roster import Roster
+from namedis.watches.sought import Part
+from namedis.watches.subjects import PUBLIC, fields
 
 _SHOWN = 0.25
 """Evidence that moves the log odds by less still counts, but is not worth showing."""
-_FIRST_SUBJECT, _FIRST_FIELD = len(CLUE_KINDS), len(CLUE_KINDS) + len(SUBJECTS)
-_QUOTED_WORDS = 3
+_SAME = 0.4
 _PRIOR = ("base", "bearers", "namesakes", "one_of_many")
 
 
@@ -75,98 +60,149 @@ Finder = Callable[[Callable[[Trace], object]], Features | None]
 """Gives the first page whose trace passes a test."""
 
 
-def rarity_of(person: Sought, signals: dict[str, float]) -> Evidence:
-    """The name always agrees. How much that says depends on how many people bear it."""
-    count = float(f"{max(np.expm1(signals['bearers']), 1):.0e}")
-    where = f" in {' or '.join(map(country_name, person.countries))}" if person.countries else ""
-    told = f"about {count:,.0f} bearers{where}" if count > 5 else f"very few bearers{where}"
-    if _counts(signals, "namesakes"):
-        told += ", and several people in its documents"
-    if sum(WEIGHTS[signal] * signals[signal] for signal in _PRIOR) < 0:
-        told = f"not enough alone, with {told}"
-    return Evidence(claims.NAME, person.name, told)
+class Findings:
+    """The odds that some pages are about the one person on a roster, and the evidence."""
+
+    def __init__(self, roster: Roster, dossier: Dossier, crowd: Crowd, find: Finder) -> None:
+        (self._person,), self._dossier, self._find = roster.people, dossier, find
+        rows = compare(roster, dossier, crowd)
+        self._signals: dict[str, float] = dict(zip(SIGNALS, rows[0].tolist(), strict=True))
+        works = map(self._person.values, (OCCUPATION, AFFILIATION, claims.TOPIC))
+        self._work = ", ".join(next(filter(None, works), ()))
+        self.odds = log_odds(rows)
+        self.agreeing = (*self._agreeing(roster), self._rarity(crowd))
+        self.conflicting = not_borne_out(self._conflicting(), self.agreeing)
+
+    def _rarity(self, crowd: Crowd) -> Evidence:
+        """The name always agrees. How much that says depends on how many people bear it."""
+        count = float(f"{max(np.expm1(self._signals['bearers']), 1):.0e}")
+        told = f"about {count:,.0f} bearers" if count > 5 else "very few bearers"
+        if crowd.pinned:
+            told += ", as an operator has pinned it"
+        elif self._person.countries and not self._counts("other_country"):
+            told += f" in {' or '.join(map(country_name, self._person.countries))}"
+        if self._counts("namesakes"):
+            told += ", and several people in its documents"
+        if sum(WEIGHTS[signal] * self._signals[signal] for signal in _PRIOR) < 0:
+            told = f"not enough alone, with {told}"
+        return Evidence(NAME, self._person.name, told)
+
+    def _agreeing(self, roster: Roster) -> Iterator[Evidence]:
+        person, shown = self._person, set()
+        agreement = roster.agreement(self._dossier.strength(roster.keys)).tolist()
+        for part, strength in zip(person.parts, agreement, strict=True):
+            weighty = strength * part.worth * WEIGHTS[part.signal] >= _SHOWN
+            if weighty and part.claim not in shown and (quoted := self._quoted(part, strength)):
+                shown.add(part.claim)
+                yield quoted
+        if self._counts("country") and all(claim.kind != claims.PLACE for claim in shown):
+            yield from self._noted(COUNTRY, ", ".join(person.countries), person.countries)
+        if self._signals["date"]:
+            yield from self._dates(lambda strength: strength > 0)
+        if self._counts("field") and all(claim.kind != OCCUPATION for claim in shown):
+            job = self._noted(OCCUPATION, self._work, person.fields)
+            yield from job or self._noted(SUBJECT, self._work, person.subjects)
+        if self._signals["middle_name"]:
+            yield from self._form(confirms)
+
+    def _conflicting(self) -> Iterator[Evidence]:
+        person, counts, noted = self._person, self._counts, self._dossier.noted
+        for given in person.values(IDENTIFIER) if counts("other_identifier") else ():
+            others = [each for each in noted(IDENTIFIER) if register(each) == register(given)]
+            yield from self._noted(IDENTIFIER, given, others)
+        if counts("other_life") or counts("other_age"):
+            yield from self._dates(lambda strength: strength < 0) or self._career()
+        if counts("other_name"):
+            yield from self._form(differs)
+        if counts("other_field"):
+            yield from self._noted(OCCUPATION, self._work, {*fields()} - person.allied_fields)
+        elif counts("other_subject"):
+            yield from self._noted(SUBJECT, self._work, {*PUBLIC} - person.subjects)
+        elif counts("other_job") and not counts("job") and not counts("field"):
+            yield Evidence(OCCUPATION, self._work, "")
+        if counts("other_employer"):
+            given = ", ".join(person.values(AFFILIATION))
+            other = self._noted(AFFILIATION, given, noted(AFFILIATION))
+            yield from other or [Evidence(AFFILIATION, given, "")]
+        if counts("other_country"):
+            yield from self._noted(COUNTRY, ", ".join(person.countries), noted(COUNTRY))
+
+    def _counts(self, signal: str) -> bool:
+        return abs(self._signals[signal] * WEIGHTS[signal]) >= _SHOWN
+
+    def _dates(self, is_wanted: Callable[[float], bool]) -> list[Evidence]:
+        found = []
+        for kind in (BORN, DIED):
+            if given := self._person.values(kind):
+                dates = self._dossier.noted(kind)
+                wanted = [d for d in dates if is_wanted(max(date_strength(g, d) for g in given))]
+                found += self._noted(kind, ", ".join(given), wanted)
+        return found
+
+    def _career(self) -> list[Evidence]:
+        """What the person was too young or too old for."""
+        given = f"born {', '.join(self._person.values(BORN))}"
+        sport = self._noted(COMPETITOR, given, [""], shown_as=OCCUPATION)
+        return sport or self._noted(YEAR, given, [str(active_year(self._dossier))])
+
+    def _form(self, test: Callable[[str, str], str]) -> list[Evidence]:
+        name = self._person.full_name
+        forms = [form for form in self._dossier.noted(FORM) if test(name, form)]
+        return self._noted(FORM, name, forms, shown_as=NAME)
+
+    def _noted(
+        self, kind: str, given: str, values: Iterable[str], shown_as: str = ""
+    ) -> list[Evidence]:
+        """The weightiest of some values of a kind of note, from a page that is typical of it."""
+        weights = self._dossier.noted(kind)
+        if not (held := sorted(value for value in values if value in weights)):
+            return []
+        wanted = kind, max(held, key=weights.__getitem__)
+        usual = weights[wanted[1]] / self._dossier.pages
+
+        def has(trace: Trace) -> bool:
+            return sum(note.weight for note in trace.notes if note[:2] == wanted) >= usual
+
+        if not (page := self._find(has)):
+            return []
+        quote = next(note.quote for note in _notes(page) if note[:2] == wanted)
+        if kind in (SUBJECT, COUNTRY):
+            quote = " … ".join(_as_written(word, page) for word in quote.split(" … "))
+        return [Evidence(shown_as or kind, given, quote, page.id)]
+
+    def _quoted(self, part: Part, strength: float) -> Evidence | None:
+        """The claim that bears a part out, or else just those of its words that one page has."""
+        keys = np.array([key for word in part.words for key in word.keys])
+        worths = [word.telling * sure for word in part.words for sure in word.keys.values()]
+        is_stated = kind_of(keys) != WORD
+        best = np.argmax(self._dossier.strength(keys) * worths * (1 + is_stated))
+        if not (page := self._find(lambda trace: keys[best] in trace.keys)):
+            return None
+        kind, given, _ = part.claim
+        if kind in (claims.EMAIL, claims.TELEPHONE):
+            return Evidence(kind, "", "", page.id)
+        # "Northgate Theatre" has a word of "Northgate Bank", and is not that employer.
+        if is_stated[best] and (kind != AFFILIATION or strength >= _SAME):
+            return Evidence(kind, given, clues.quotes(page)[int(keys[best])], page.id)
+        words = _found_words(part, page)
+        return Evidence("word", given, words, page.id) if words else None
 
 
-def agreeing(
-    roster: Roster, dossier: Dossier, signals: dict[str, float], find: Finder
-) -> Iterator[Evidence]:
-    """What speaks for the one person on a roster."""
-    (person,) = roster.people
-    agreement = roster.agreement(dossier.strength(roster.keys)).tolist()
-    shown: set[Claim] = set()
-    for part, strength in zip(person.parts, agreement, strict=True):
-        # A town has said what its country would.
-        is_told = part.signal == "country" and any(each.kind == claims.PLACE for each in shown)
-        weighty = strength * part.worth * WEIGHTS[part.signal] >= _SHOWN and not is_told
-        if weighty and part.claim not in shown and (quoted := _quoted(part, dossier, find)):
-            shown.add(part.claim)
-            yield quoted
-    if signals["date"]:
-        yield from _dates(person, dossier, find, agrees=True)
-    if _counts(signals, "field") and all(claim.kind != claims.OCCUPATION for claim in shown):
-        yield from _job(person, person.fields, dossier, find) or _subject(
-            person, person.subjects, dossier, find
-        )
-    if signals["middle_name"]:
-        yield from _form(person, find, clashes=False)
+def not_borne_out(against: Iterable[Evidence], fitting: Iterable[Evidence]) -> tuple[Evidence, ...]:
+    """What is quoted for a match is not also listed as found on no page."""
+    quoted = {each.given for each in fitting}
+    return tuple(each for each in against if each.found or each.given not in quoted)
 
 
-def conflicting(
-    roster: Roster, dossier: Dossier, signals: dict[str, float], find: Finder
-) -> Iterator[Evidence]:
-    """What speaks against the one person on a roster."""
-    (person,) = roster.people
-    if signals["other_identifier"]:
-        for given in filter(claims.register, person.values(claims.IDENTIFIER)):
-            yield from _other_id(given, find)
-    if signals["other_life"] or _counts(signals, "too_young"):
-        yield from _dates(person, dossier, find, agrees=False) or _year(person, signals, find)
-    if signals["other_name"]:
-        yield from _form(person, find, clashes=True)
-    if _counts(signals, "other_field"):
-        yield from _job(person, set(fields()) - person.allied_fields, dossier, find)
-    if _counts(signals, "other_subject") and not _counts(signals, "other_field"):
-        yield from _subject(person, set(PUBLIC) - person.subjects, dossier, find)
-    if _counts(signals, "other_employer"):
-        yield _other_employer(person, find)
-    told = any(_counts(signals, each) for each in ("job", "field", "other_field", "other_subject"))
-    if _counts(signals, "other_job") and not told:
-        yield Evidence(claims.OCCUPATION, _work(person), "")
-
-
-def _counts(signals: dict[str, float], signal: str) -> bool:
-    return abs(signals[signal] * WEIGHTS[signal]) >= _SHOWN
-
-
-def _quoted(part: Part, dossier: Dossier, find: Finder) -> Evidence | None:
-    """The claim that bears a part out, or else just those of its words that one page has."""
-    keys = np.array([key for word in part.words for key in word.keys])
-    worths = [word.telling * sure for word in part.words for sure in word.keys.values()]
-    strengths = dossier.strength(keys)
-    best = int(np.argmax(strengths * worths * (1 + (kind_of(keys) != WORD))))
-    if not (page := find(lambda trace: trace.strength(keys[best : best + 1])[0])):
-        return None
-    kind, given, _ = part.claim
-    if kind in (claims.EMAIL, claims.TELEPHONE):
-        return Evidence(kind, "", "", page.id)
-    quotes = _quotes(page)
-    if kind_of(keys)[best] != WORD and int(keys[best]) in quotes:
-        return Evidence(kind, given, quotes[int(keys[best])], page.id)
-    if kind == claims.COUNTRY:
-        return Evidence(kind, given, _words_of(page, {given}, 1), page.id)
-    words = _found_words(part, page, quotes)
-    return Evidence("word", given, words, page.id) if words else None
-
-
-def _found_words(part: Part, page: Features, quotes: dict[int, str]) -> str:
+def _found_words(part: Part, page: Features) -> str:
     """Words that the page may not have side by side are parted by an ellipsis."""
     held = {*page.cues["term"].tolist(), *page.context(0).terms.tolist()}
-    spelt = _spellings(page)
-    found = []
+    found, quotes = [], clues.quotes(page)
     for word in part.words:
-        quote = next((quotes[key] for key in word.keys if quotes.get(key)), "")
-        for _, term in words_in(word.text) if not quote else ():
-            quote = spelt.get(term, word.text) if term in held else ""
+        near = (quotes.get(key, "") for key in word.keys if kind_of(np.array(key)) == WORD)
+        quote = next(filter(None, near), "")
+        if not quote and any(term in held for _, term in words_in(word.text)):
+            quote = _as_written(word.text, page)
         found.append(quote)
     words = list(dict.fromkeys(filter(None, found)))
     return " ".join(words) if " ".join(words) in _quotable(page) else " … ".join(words)
@@ -174,117 +210,19 @@ def _found_words(part: Part, page: Features, quotes: dict[int, str]) -> str:
 
 # A cluster's first pages are quoted again for each of its alerts.
 @lru_cache(maxsize=16)
-def _quotes(page: Features) -> dict[int, str]:
-    return {clue.key: clue.quote for clue in clues(page)}
+def _notes(page: Features) -> list[clues.Note]:
+    return list(clues.notes(page))
 
 
 @lru_cache(maxsize=16)
-def _spellings(page: Features) -> dict[int, str]:
-    return {term: word for word, term in words_in(_quotable(page))}
+def _spellings(page: Features) -> dict[tuple[int, ...], str]:
+    return {(term,): word for word, term in words_in(_quotable(page))}
+
+
+def _as_written(word: str, page: Features) -> str:
+    """A listed word may have another case or ending than the page gives it."""
+    return _spellings(page).get(tuple(term for _, term in words_in(word)), word)
 
 
 def _quotable(page: Features) -> str:
     return "\n".join((page.excerpt, page.passage, page.title, page.packed_phrases))
-
-
-def _words_of(page: Features, meanings: set[str], most: int) -> str:
-    words = dict.fromkeys(word for meaning, _, word in subject_words(page) if meaning in meanings)
-    spelt = _spellings(page)
-    first = words_in(" ".join(list(words)[:most]))
-    return " … ".join(spelt.get(term, word) for word, term in first)
-
-
-def _dates(person: Sought, dossier: Dossier, find: Finder, agrees: bool) -> list[Evidence]:
-    found = []
-    for kind in (claims.BORN, claims.DIED):
-        given = person.values(kind)
-        for written in dossier.noted(kind) if given else ():
-            best = max(date_strength(each, written) for each in given)
-            if (best > 0 if agrees else best < 0) and (page := _noting(kind, [written], find)):
-                found.append(Evidence(kind, ", ".join(given), written, page.id))
-                break
-    return found
-
-
-def _year(person: Sought, signals: dict[str, float], find: Finder) -> list[Evidence]:
-    given = person.values(claims.BORN)
-    if not given:
-        return []
-    latest = int(min(given)[:4]) + (YOUNGEST if signals["other_life"] else 10_000)
-
-    def early(trace: Trace) -> list[Claim]:
-        return [note for note in trace.notes if note.kind == YEAR and int(note.value) < latest]
-
-    if not (page := find(early)):
-        return []
-    year = next(note.value for note in notes(page) if note.kind == YEAR)
-    return [Evidence(YEAR, f"born {', '.join(given)}", year, page.id)]
-
-
-def _form(person: Sought, find: Finder, clashes: bool) -> list[Evidence]:
-    def wanted(trace: Trace) -> bool:
-        forms = (note.value for note in trace.notes if note.kind == FORM)
-        return any((differs if clashes else confirms)(person.full_name, form) for form in forms)
-
-    page = find(wanted)
-    return (
-        [Evidence(claims.NAME, person.full_name, page.mention or page.form, page.id)]
-        if page
-        else []
-    )
-
-
-def _job(person: Sought, wanted: set[str], dossier: Dossier, find: Finder) -> list[Evidence]:
-    """The stated job in whichever of some fields the pages give most."""
-    place = _weightiest(dossier.fields, fields(), wanted)
-    if place is None or not (page := find(lambda trace: trace.totals[_FIRST_FIELD + place])):
-        return []
-    said = filter(is_sure, unpack_claims(page.packed_facts))
-    job = next(value for kind, value, _ in said if field_of(kind, value) == fields()[place])
-    return [Evidence(claims.OCCUPATION, _work(person), job, page.id)]
-
-
-def _subject(person: Sought, wanted: set[str], dossier: Dossier, find: Finder) -> list[Evidence]:
-    place = _weightiest(dossier.subjects, SUBJECTS, wanted)
-    if place is None:
-        return []
-    typical = FULL * dossier.subjects[place] / dossier.totals[WORD] - 1
-    page = find(lambda trace: trace.totals[_FIRST_SUBJECT + place] > max(typical, 0))
-    words = _words_of(page, {SUBJECTS[place]}, _QUOTED_WORDS) if page else ""
-    return [Evidence("subject", _work(person), words, page.id)] if page else []
-
-
-def _other_id(given: str, find: Finder) -> Iterator[Evidence]:
-    def others(said: Iterable[Claim]) -> list[str]:
-        return [
-            each.value for each in said if claims.register(each.value) == claims.register(given)
-        ]
-
-    if page := find(lambda trace: others(trace.notes)):
-        yield Evidence(claims.IDENTIFIER, given, others(notes(page))[0], page.id)
-
-
-def _other_employer(person: Sought, find: Finder) -> Evidence:
-    """If the pages state no employer at all, nothing is found and there is no source."""
-    given = ", ".join(person.values(claims.AFFILIATION))
-    if not (page := find(lambda trace: trace.totals[EMPLOYER])):
-        return Evidence(claims.AFFILIATION, given, "")
-    said = filter(is_sure, unpack_claims(page.packed_facts))
-    other = next(value for kind, value, _ in said if kind == claims.AFFILIATION)
-    return Evidence(claims.AFFILIATION, given, other, page.id)
-
-
-def _noting(kind: str, values: list[str], find: Finder) -> Features | None:
-    return find(
-        lambda trace: any(each.kind == kind and each.value in values for each in trace.notes)
-    )
-
-
-def _weightiest(weights: np.ndarray, names: tuple[str, ...], wanted: set[str]) -> int | None:
-    places = [place for place, name in enumerate(names) if name in wanted and weights[place]]
-    return max(places, key=lambda place: weights[place], default=None)
-
-
-def _work(person: Sought) -> str:
-    kinds = (claims.OCCUPATION, claims.AFFILIATION, claims.TOPIC)
-    return ", ".join(next(filter(None, map(person.values, kinds)), ()))

@@ -11,18 +11,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 FITTED = {
-    "namesakes": -2.43,
-    "one_of_many": -1.39,
-    "job": 2.63,
-    "field": 1.57,
-    "employer": 4.5,
-    "place": 2.34,
-    "country": 1.73,
-    "topic": 1.66,
-    "other_job": -0.65,
-    "other_field": -3.92,
-    "other_subject": -2.98,
-    "other_employer": -1.9,
+    "namesakes": -2.8,
+    "one_of_many": -1.28,
+    "job": 3.2,
+    "field": 1.64,
+    "employer": 4.46,
+    "place": 1.87,
+    "country": 2.02,
+    "topic": 1.65,
+    "other_job": -1.42,
+    "other_field": -3.98,
+    "other_subject": -3.01,
+    "other_employer": -1.53,
+    "other_country": -1.63,
 }
 """As benchmarks/accuracy/screening.py fits them."""
 SET = {
@@ -32,7 +33,7 @@ SET = {
     "middle_name": 1.5,
     "date": 3.0,
     "identifier": 12.0,
-    "too_young": -2.0,
+    "other_age": -2.0,
     "other_name": -9.0,
     "other_life": -9.0,
     "other_identifier": -16.0,
@@ -43,7 +44,7 @@ have too few examples. A firm conflict outweighs the rarest name with a job and 
 identifier outweighs that."""
 WEIGHTS = SET | FITTED
 SIGNALS = tuple(WEIGHTS)
-AGAINST = tuple(signal for signal in SIGNALS if signal.startswith(("other_", "too_")))
+AGAINST = tuple(signal for signal in SIGNALS if signal.startswith("other_"))
 
 _BELONGS = 0.9
 """The probability that a document is about the person of its cluster, before any watch."""

@@ -13,14 +13,15 @@ import numpy as np
 from babel import Locale, localedata
 from numpy.typing import NDArray
 
+from namedis.evidence.facts.lexicon import ANY_FIELD, lexicon
 from namedis.places import country_code
 from namedis.text import wordlists
 from namedis.text.tokens import tokenise
 
-POLITICS, ARTS, BUSINESS = "politics", "arts", "business"
+POLITICS, SPORT, ARTS, BUSINESS = "politics", "sport", "arts", "business"
 LAW, CRIME = "law", "crime"
 """In news the words of the law tell of a crime. Anybody may be tried, not just a lawyer."""
-PUBLIC = (POLITICS, "sport", ARTS, BUSINESS)
+PUBLIC = (POLITICS, SPORT, ARTS, BUSINESS)
 """The subjects whose articles mostly name those who work in them, unlike crime or health."""
 SUBJECTS = (
     *PUBLIC,
@@ -51,6 +52,12 @@ class Glossary(NamedTuple):
         places = self.terms.searchsorted(terms)
         found: list[int] = places[self.terms.take(places, mode="clip") == terms].tolist()
         return found
+
+
+@cache
+def fields() -> tuple[str, ...]:
+    """The fields of work that jobs belong to."""
+    return tuple(sorted({job.field for job in lexicon().jobs.values()} - {ANY_FIELD}))
 
 
 def subject_of(field: str) -> str:
@@ -108,14 +115,17 @@ def _roots(language: str) -> Iterator[tuple[str, str]]:
 
 
 def _countries(language: str) -> Iterator[tuple[str, str]]:
-    """The root of each country's name, if that is one word."""
+    """The root of each country's name, if that is one word. English has whole words."""
     language = _BABEL_CODES.get(language, language)
     for code, name in Locale(language if localedata.exists(language) else "en").territories.items():
         if name.isalpha() and country_code(code) == code:
-            root = _ENDING.sub("", name.lower())
-            yield root if len(root) >= _SHORTEST_ROOT else f"{name.lower()}.", code
-            if root != name.lower() and len(root) < _SHORTEST_ROOT:
-                yield name.lower()[:_SHORTEST_ROOT], code
+            root = _ENDING.sub("", name := name.lower())
+            if language != "en" and len(name) >= _SHORTEST_ROOT:
+                yield name[: max(len(root), _SHORTEST_ROOT)], code
+            else:
+                yield f"{name}.", code
+    if language == "en":
+        yield from ((f"{word}.", code) for word, code in lexicon().nationalities.items())
 
 
 @cache

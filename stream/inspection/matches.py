@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from namedis.clusters.inputs import WatchJudgement
-from namedis.clusters.screening import match
 from namedis.commands import checked_description
 from namedis.errors import Rejected
 from namedis.watches.explanation import Evidence, Match
@@ -47,7 +46,7 @@ def candidates(catalog: Catalog, name: str, fields: Mapping[str, object]) -> lis
         raise WrongUsage(error.detail) from None
 
     def view(outline: Outline) -> list[Candidate]:
-        ranked = match(outline.live, description)
+        ranked = outline.live.screening.match(description)
         return [candidate(outline, found) for found in ranked]
 
     # A name with no documents is no error: nobody there fits.

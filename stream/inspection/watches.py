@@ -11,7 +11,6 @@ from typing import NamedTuple
 from more_itertools import chunked, unique_everseen
 
 from namedis.clusters.inputs import Watch, WatchJudgement
-from namedis.clusters.screening import assess_cluster
 from namedis.clusters.watching import watch_confidence
 from namedis.names.normal import MAX_NAME_CHARACTERS, normalise_name
 from namedis.watches.alerts import MATCH
@@ -156,7 +155,7 @@ def _ranks(watch: Watch, outline: Outline) -> list[_Rank]:
 def _bearer(watch: Watch, cluster: str, outline: Outline) -> Candidate:
     if cluster not in outline.state.members:
         raise NotFound("The cluster has gone since it was ranked.")
-    found = candidate(outline, assess_cluster(outline.live, cluster, watch))
+    found = candidate(outline, outline.live.screening.assess_cluster(cluster, watch))
     if judgement := judgement_on_cluster(outline, watch.id, cluster):
         return replace(found, confidence=float(judgement.verdict == "same"), judgement=judgement)
     return found

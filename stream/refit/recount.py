@@ -107,11 +107,12 @@ def sweep(store: Store, model: Model) -> None:
         if partition == position == 0:
             begun = model.version
         names = store.directory.page(partition, position, _PAGE)
-        heads = refits.heads(names, "fitted_perplexity", "fitted_model")
-        for name, (perplexity, fitted) in zip(names, heads, strict=True):
+        heads = refits.heads(names, "fitted_perplexity", "fitted_model", "pinned_bearers")
+        for name, (perplexity, fitted, pinned) in zip(names, heads, strict=True):
             if (
                 fitted < store.deployment.refit_from
                 or perplexity != model.census.estimate(name).rank
+                or pinned != model.census.pinned_bearers(name)
             ):
                 refits.mark_due(name)
         seen += len(names)

@@ -6,8 +6,8 @@ import pytest
 import zstandard
 
 from namedis import Disambiguator, Document, Rejected
-from namedis.clusters import screening, sightings
-from namedis.watches.explanation import Match
+from namedis.clusters import sightings
+from namedis.clusters.screening import Screening
 
 NAME, MAIDEN, WATCH = "maria novak", "maria kovac", "crm-17"
 DESCRIPTION = "glaciologist, Verna Institute"
@@ -92,10 +92,9 @@ def test_a_watch_that_comes_or_is_edited_screens_what_is_stored(desk):
 
 def test_an_alert_does_not_flicker_around_a_threshold(desk, monkeypatch):
     score = 0.0
-    monkeypatch.setattr(screening, "assess_document", lambda *_: Match("", score, (), ()))
-    monkeypatch.setattr(screening, "document_confidence", lambda *_: score)
-    for listing in ("document_confidences", "cluster_confidences"):
-        monkeypatch.setattr(screening, listing, lambda *_: {WATCH: score} if score >= 0.1 else {})
+    monkeypatch.setattr(Screening, "document_confidence", lambda *_: score)
+    for listing in ("of_document", "of_cluster"):
+        monkeypatch.setattr(Screening, listing, lambda *_: {WATCH: score} if score >= 0.1 else {})
     for n, score in enumerate((0.11, 0.08, 0.12, 0.07, 0.52, 0.45, 0.55, 0.44, 0.3, 0.01)):  # noqa: B007
         desk.add(article(f"ice{n}"))
     events = [event for event, id in desk.events if id == "ice0"]

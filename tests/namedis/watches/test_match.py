@@ -1,7 +1,6 @@
 import pytest
 
 from namedis.clusters.inputs import Delete
-from namedis.clusters.screening import match
 from namedis.documents import Document
 from namedis.evidence.analysis import extract
 from namedis.in_memory import InMemoryClusterer
@@ -38,7 +37,7 @@ def add(memory, id, text):
 
 
 def results(memory, *description):
-    return match(memory.names[NAME], Description(*description))
+    return memory.names[NAME].screening.match(Description(*description))
 
 
 def matched(memory, *description):

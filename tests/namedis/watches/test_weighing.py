@@ -1,18 +1,23 @@
 """How the name's rarity, a page's own words and its cluster's add up. The people are invented."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
 from namedis import Disambiguator, Document
-from namedis.clusters import screening
 from namedis.clusters.caches import LiveName
 from namedis.clusters.records import Stored
 from namedis.clusters.state import NameState
 from namedis.commands import checked_watch
 from namedis.evidence.analysis import extract
+from namedis.in_memory import InMemoryClusterer
+from namedis.perplexity.classes import HIGH
+from namedis.registry import make_method
+from namedis.watches.clues import trace
 from namedis.watches.descriptions import Description, described_claims
-from namedis.watches.dossier import Dossier, trace
+from namedis.watches.dossier import Dossier
+from namedis.watches.explanation import Match
 
 COMMON, RARE = "Peter Wilson", "Orvin Taskel"
 POLITICS = "The minister {name} told parliament that the government would win the election {n}."
@@ -35,8 +40,13 @@ def watch(name, description="", **facts):
     return checked_watch({"id": "w", "names": [name], "description": description, "facts": facts})
 
 
+def assess(live, number, wanted):
+    sure = live.screening.document_confidence(number, wanted)
+    return Match("c", sure, *live.screening.evidence(number, wanted))
+
+
 def assessed(name, text, description="", **facts):
-    return screening.assess_document(one_cluster(name, text), 1, watch(name, description, **facts))
+    return assess(one_cluster(name, text), 1, watch(name, description, **facts))
 
 
 def test_a_rare_name_alone_is_a_match_and_a_common_one_is_not():
@@ -50,6 +60,56 @@ def test_a_rare_name_alone_is_a_match_and_a_common_one_is_not():
 def test_a_name_is_counted_in_the_customers_country():
     small, large = (assessed(COMMON, ARREST, country=code).confidence for code in ("NZ", "US"))
     assert small > large
+
+
+@pytest.mark.parametrize(
+    ("name", "where", "is_match"),
+    [
+        ("Peter Bolton", "New Zealand police in Auckland", True),
+        ("Peter Bolton", "American police in Chicago", False),
+        (RARE, "American police in Chicago", True),
+    ],
+)
+def test_abroad_a_name_must_be_rare_there_too(name, where, is_match):
+    live = one_cluster(name, *[f"{{name}} was questioned by {where} on day {{n}}."] * 4)
+    found = assess(live, 1, watch(name, country="NZ"))
+    assert (found.confidence >= 0.5) == is_match
+    assert [each.kind for each in found.conflicting] == ["country"] * ("Chicago" in where)
+
+
+def test_the_country_alone_does_not_single_out_a_common_name():
+    live = one_cluster("David Brown", *["British police questioned {name} in London {n}."] * 9)
+    assert 0.1 < assess(live, 1, watch("David Brown", country="GB")).confidence < 0.5
+
+
+@pytest.mark.parametrize(
+    ("text", "fitting", "unfit"),
+    [(POLITICS, "1965", "1996"), ("Striker {name} scored twice in match {n}.", "2000", "1965")],
+)
+def test_a_career_may_not_fit_the_date_of_birth(text, fitting, unfit):
+    live = one_cluster("Keith Marsden", *[text] * 9)
+    likely, unlikely = (assess(live, 1, watch("Keith Marsden", born=b)) for b in (fitting, unfit))
+    assert likely.confidence > 0.5 > unlikely.confidence
+    assert {each.given for each in unlikely.conflicting} == {f"born {unfit}"}
+
+
+def test_a_page_that_says_nothing_is_likelier_a_well_known_namesakes():
+    pages = {n: page(RARE, str(n), POLITICS if n > 1 else ARREST) for n in range(1, 7)}
+    stored = Stored(documents=pages, clusters={n: f"c{n > 1}" for n in pages})
+    live = LiveName(NameState(RARE.lower(), stored))
+    dentist, minister = (assess(live, 1, watch(RARE, job)) for job in ("dentist", "minister"))
+    assert 0.1 < dentist.confidence < 0.5 < minister.confidence
+
+
+def test_a_pin_sets_the_names_bearers_from_the_next_refit():
+    memory = InMemoryClusterer(make_method("linked"))
+    memory.apply("", watch(RARE))
+    memory.apply(RARE.lower(), page(RARE, "1", ARREST))
+    for rank, is_match in ((None, True), (HIGH, False), (None, True)):
+        census = memory.model.census.with_pin(RARE.lower(), rank)
+        memory.model = replace(memory.model, census=census)
+        memory.refit()
+        assert [each.is_match for each in memory.inboxes.alerts()] == [is_match]
 
 
 def test_a_story_of_an_arrest_says_nothing_against_a_calling():
@@ -133,7 +193,7 @@ def test_a_rare_name_still_matches_when_its_stories_fall_into_many_clusters():
     pages = {n: page(RARE, str(n), ARREST, published="2026") for n in range(1, 17)}
     stored = Stored(documents=pages, clusters={n: f"c{n}" for n in pages})
     live = LiveName(NameState(RARE.lower(), stored))
-    assert screening.document_confidence(live, 1, watch(RARE, "dentist, Exeter")) > 0.5
+    assert assess(live, 1, watch(RARE, "dentist, Exeter")).confidence > 0.5
 
 
 def test_a_broader_word_for_a_job_agrees_with_it():
@@ -157,13 +217,13 @@ def test_a_page_in_a_famous_namesakes_cluster_is_judged_on_its_own():
     live = one_cluster(COMMON, DENTIST, *[POLITICS] * 40)
     dentist = watch(COMMON, "dentist, Quayside Dental Clinic, Exeter")
     minister = watch(COMMON, "minister", country="GB")
-    sure = [screening.document_confidence(live, n, w) for w in (dentist, minister) for n in (1, 2)]
+    sure = [assess(live, n, w).confidence for w in (dentist, minister) for n in (1, 2)]
     assert [each >= 0.5 for each in sure] == [True, False, False, True]
 
 
 def test_a_page_that_says_nothing_takes_its_clusters_word_and_cites_it():
     live = one_cluster(COMMON, DENTIST, DENTIST + " He paid.", ARREST)
-    found = screening.assess_document(live, 3, watch(COMMON, "dentist, Quayside Dental Clinic"))
+    found = assess(live, 3, watch(COMMON, "dentist, Quayside Dental Clinic"))
     assert found.confidence > 0.5 > assessed(COMMON, ARREST, "dentist").confidence
     assert {each.source for each in found.agreeing if each.kind != "name"} == {"1"}
 
@@ -171,7 +231,7 @@ def test_a_page_that_says_nothing_takes_its_clusters_word_and_cites_it():
 def test_a_match_stays_however_many_pages_that_say_nothing_sort_before_it():
     wanted = watch(COMMON, "dentist, Quayside Dental Clinic")
     live = one_cluster(COMMON, *["{name} won the village's marrow show of {n}."] * 50, DENTIST)
-    assert screening.cluster_confidence(live, "c", wanted) > 0.5
+    assert live.screening.cluster_confidence("c", wanted) > 0.5
 
 
 def test_a_list_of_namesakes_is_no_evidence():
