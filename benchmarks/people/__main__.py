@@ -16,13 +16,13 @@ from benchmarks.people.corpora import Article, english, rows, slavic, word_spans
 from benchmarks.people.fit import examples, fit_spans
 from namedis.names.normal import normalise_name
 from namedis.names.people import NamedPerson, gather_people
-from namedis.names.recogniser import Weights, find_runs, recognise, shipped_weights, widened
+from namedis.names.recogniser import Tables, find_runs, recognise, shipped_tables, widened
 from namedis.pages.layout import Layout
 
 
 def left_out(articles: list[Article]) -> Iterator[tuple[Article, Layout, tuple[NamedPerson, ...]]]:
     """Each article with its people, as weights that never saw its topic find them."""
-    words = shipped_weights().words
+    words = shipped_tables().words
     everything = examples(articles, words)
     stories = sorted({one.topic for one in articles if one.language != "en"})
     sections = sorted({one.topic for one in articles if one.language == "en"})
@@ -30,7 +30,7 @@ def left_out(articles: list[Article]) -> Iterator[tuple[Article, Layout, tuple[N
         spans = fit_spans([one for one in everything if one.topic not in topics])
         for article in (one for one in articles if one.topic in topics):
             layout = article.layout()
-            found = recognise(layout, find_runs(layout), Weights(words, widened(spans)))
+            found = recognise(layout, find_runs(layout), Tables(words, widened(spans)))
             yield article, layout, gather_people(layout, found)
 
 

@@ -21,8 +21,9 @@ from scipy import optimize, sparse, special
 
 from benchmarks.people.corpora import Article, Labelled, english, slavic, word_spans
 from namedis.names import recogniser
-from namedis.names.recogniser import SPAN_BITS, UNIT, WORD_BITS, Weights, slots, widened
+from namedis.names.recogniser import LONGEST, TABLE_SIZE, UNIT, Tables, widened
 from namedis.names.words import TITLES
+from namedis.pages.layout import Layout
 from namedis.text import wordlists
 from namedis.text.tokens import tokenise
 
@@ -59,12 +60,12 @@ def fit_words(folder: Path) -> np.ndarray:
     kinds = [men, women, surnames, set(map(str.lower, places)), plain]
     lists = [sorted(filter(_ONE_WORD.fullmatch, words)) for words in kinds]
     tokenised = [tokenise(" ".join(words)) for words in lists]
-    features = [recogniser.word_features(one, np.arange(len(one))) for one in tokenised]
+    features = [recogniser.word_slots(one, np.arange(len(one))) for one in tokenised]
     sizes = np.array(list(map(len, tokenised)))
     labels = np.eye(5)[np.arange(5).repeat(sizes)]
     # Each kind weighs by the root of its list's length, or the given names would be drowned.
     shares = np.sqrt(sizes.max() / sizes).repeat(sizes)[:, None]
-    matrix = _matrix(slots(np.hstack(features), 1 << WORD_BITS), WORD_BITS)
+    matrix = _matrix(np.hstack(features))
 
     def loss(scores: np.ndarray) -> tuple[float, np.ndarray]:
         logs = special.log_softmax(np.pad(scores, ((0, 0), (0, 1))), axis=1)
@@ -75,20 +76,32 @@ def fit_words(folder: Path) -> np.ndarray:
 
 def examples(articles: list[Article], words: np.ndarray) -> list[Examples]:
     """Of each article, and of copies with more capitals or with the names of other countries."""
-    chance, weights, found = random.Random(0), Weights(widened(words), widened(words)), []
+    chance, weights, found = random.Random(0), Tables(widened(words), widened(words)), []
     raised = (_capitalised(one, chance) for one in articles[::3])
     for article in chain(articles, raised, _renamed(articles[1::3], chance)):
         layout = article.layout()
         if len((runs := recogniser.find_runs(layout)).places):
-            firsts, lasts = recogniser.candidates(layout, runs)
+            firsts, lasts = _candidates(layout, runs)
             true = {(first, end - 1) for first, end, _ in word_spans(article, layout)}
             spans = list(zip(*runs.places[[firsts, lasts],].tolist(), strict=True))
             text, starts, ends = layout.tokens.text, layout.tokens.starts, layout.tokens.ends
-            features = slots(recogniser.span_features(layout, runs, weights), 1 << SPAN_BITS)
+            features = recogniser.span_slots(layout, runs, weights)
             right = np.array([span in true for span in spans], bool)
             texts = [text[starts[first] : ends[last]] for first, last in spans]
             found.append(Examples(article.topic, features, firsts, lasts, right, texts))
     return found
+
+
+def _candidates(layout: Layout, runs: recogniser.Runs) -> np.ndarray:
+    """The first and last words of every span that could be a name, as indexes into the runs."""
+    places, tied, found = runs.places.tolist(), runs.tied.tolist(), []
+    for first in range(len(places)):
+        for last in range(first + 1, first + LONGEST):
+            if not tied[last - 1]:
+                break
+            if recogniser.may_be_a_name(layout, places[first], places[last]):
+                found.append((first, last))
+    return np.array(found, np.intp).reshape(-1, 2).T
 
 
 def fit_spans(examples: list[Examples]) -> np.ndarray:
@@ -110,7 +123,7 @@ def fit_spans(examples: list[Examples]) -> np.ndarray:
         cost = shares @ (np.logaddexp(0, odds) - right * odds)
         return cost, np.column_stack([opening, middle, closing])
 
-    matrix = _matrix(np.hstack([one.slots for one in examples]), SPAN_BITS)
+    matrix = _matrix(np.hstack([one.slots for one in examples]))
     return _minimised(matrix, loss, 3, _SPAN_PENALTY)
 
 
@@ -130,10 +143,10 @@ def _minimised(matrix: sparse.csr_array, loss, size: int, penalty: float) -> np.
     return np.clip(np.rint(fitted.reshape(-1, size) * scales * UNIT), -127, 127).astype(np.int8)
 
 
-def _matrix(columns: np.ndarray, bits: int) -> sparse.csr_array:
+def _matrix(columns: np.ndarray) -> sparse.csr_array:
     count, size = columns.shape
     parts = (np.ones(columns.size), columns.T.ravel(), np.arange(size + 1) * count)
-    return sparse.csr_array(parts, shape=(size, 1 << bits))
+    return sparse.csr_array(parts, shape=(size, TABLE_SIZE))
 
 
 def _renamed(articles: list[Article], chance: random.Random) -> Iterator[Article]:

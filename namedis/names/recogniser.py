@@ -3,28 +3,26 @@
 The first judges a word by its letters: is it a given name, a surname, a place or a plain word?
 The second adds the word's surroundings, and scores it as a name's first word, a middle one and its
 last. A span's score is the sum over its words: the log odds that it is somebody's whole name.
-Features are hashed, and the weights are integers, so every machine gives the same result.
-`benchmarks/people/fit.py` fits them.
+Features are hashed, and all numbers are whole, so every machine gives the same result.
+`benchmarks/people/fit.py` fits the weights.
 """
 
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from anyascii import anyascii
 from numpy.typing import NDArray
+from xxhash import xxh32_intdigest
 
-from namedis.names.words import PARTICLES, TITLES
+from namedis.names.words import PARTICLES, TITLES, listed
 from namedis.pages.layout import Layout
-from namedis.text.characters import UPPER
-from namedis.text.tokens import Tokens, tokenise, word_hashes
+from namedis.text.tokens import Tokens, span_hashes, tokenise, word_hashes
 
 Places = NDArray[np.intp]
-Hashes = NDArray[np.uint32]
 
-WORD_BITS, SPAN_BITS = 18, 18
-"""The size of each model's table of weights."""
+TABLE_SIZE = 2**18
 UNIT = 16
 """A weight of one in log odds."""
 LONGEST = 6
@@ -34,18 +32,61 @@ _THRESHOLD = -28
 """Where precision and recall met on topics that were left out of the fit."""
 _PIECE = 20_000
 """Words that are scored at a time, which bounds the memory."""
-_SALTS = (np.arange(1, 65, dtype=np.uint32) * np.uint32(0x85EBCA6B))[:, None]
-_MIXER = np.uint32(0x9E3779B1)
-_FIRST_LETTERS, _LAST_LETTERS = np.arange(6)[:, None], np.arange(1, 5)[:, None]
-_LETTER_SHIFTS = np.arange(0, 30, 5, dtype=np.uint32)[:, None]
+_FIRST_LETTERS, _LAST_LETTERS = np.arange(6)[:, None, None], np.arange(1, 5)[:, None, None]
 _NEIGHBOURS = np.array([0, -1, 1, -2, 2])[:, None]
-_SIZES = np.arange(1, LONGEST)[:, None]
+_SIZES = np.arange(LONGEST - 1)[:, None]
 _ALIKE = str.maketrans("jywqc", "iivkk")
-_PARTICLE, _TITLE, _JOINER = 1, 2, 4
+_HYPHENS = "-‐‑'’`"
+_PARTICLE, _TITLE, _HYPHEN, _ARTICLE = 1, 2, 4, 8
 
 
-class Weights(NamedTuple):
-    """A row for each hashed feature."""
+class _Features:
+    """Hashes features, each a combination of some rows of numbers, by one product of matrices."""
+
+    def __init__(self, rows: list[str], features: str) -> None:
+        def draw(text: str) -> int:
+            return xxh32_intdigest(text.encode()) % TABLE_SIZE | 1
+
+        each = features.split()
+        self._factors = np.array(
+            [[draw(f"{one} {row}") * (row in one.split("+")) for row in rows] for one in each], float
+        )
+        self._salts = np.array([[draw(one)] for one in each])
+
+    def slots(self, *rows: NDArray[Any]) -> Places:
+        """Where each feature's weights are. The products are under 2**53, and so exact."""
+        sums = (self._factors @ np.concatenate(rows, dtype=float)).astype(np.intp)
+        return sums + self._salts & TABLE_SIZE - 1
+
+
+def _rows(names: str, places: int) -> list[str]:
+    """The names for a word itself, and then for the words before and after it."""
+    return [name + at for name in names.split() for at in ("", "<", ">", "<<", ">>")[:places]]
+
+
+_LETTERS = "a b c d e f z y x w"
+"""A word's first six letters, and its last four."""
+_OF_A_WORD = _Features(
+    _rows(f"{_LETTERS} term", 1),
+    "a+b+c a+b+c+d a+b+c+d+e a+b+c+d+e+f z z+y z+y+x z+y+x+w a+b+c+d+e+f+z+y+x+w term",
+)
+_WHOLE_AND_START = np.array([[1] * 10, [2] * 4 + [0] * 6]) / (2 * UNIT)
+"""A case ending changes how a word ends, so its start is also judged alone."""
+_IN_A_PAGE = _Features(
+    _rows("term", 5)
+    + _rows(f"{_LETTERS} capital class rarity gap mark", 3)
+    + _rows("man woman surname place man' woman' surname' place' given given'", 1)
+    + _rows("follows tied previous next length second seen", 1),
+    """rarity+follows+tied seen+follows+tied given+follows+tied surname+follows+tied
+    given'+follows+tied surname'+follows+tied length+class+capital+second place place'
+    given+surname given+surname+rarity previous+surname previous+given next+surname next+given
+    rarity<+capital< rarity>+capital> class< class> term term< term> term<< term>>
+    gap<+mark+capital< gap+mark>+capital> a+b+c+d z+y z+y+x a<+b<+c<+d< z<+y< a>+b>+c>+d> z>+y>""",
+)
+
+
+class Tables(NamedTuple):
+    """The weights, with a row for each hashed feature."""
 
     words: NDArray[np.int16]
     """For a man's given name, a woman's, a surname and a place, each against a plain word."""
@@ -59,218 +100,183 @@ class Runs(NamedTuple):
     places: Places
     tied: NDArray[np.bool_]
     """The word and the next may be parts of one name."""
-    alone: Places
-    """The page's capitalised words that are in no run."""
+    seen: NDArray[np.uint8]
+    """1 if the page also has the word in lower case, plus 2 if capitalised outside any run."""
+    capital: NDArray[np.bool_]
+    """For every word of the page, whether it has a capital that may show a name."""
 
     def nearest(self, mentions: Places, count: int) -> "Runs":
         """The runs that hold the `count` words nearest to a mention, or else the first ones."""
-        marks = np.concatenate(
-            [mentions[:1], mentions, mentions[-1:]] if len(mentions) else [[0, 0]]
-        )
-        at = mentions.searchsorted(self.places)
-        distances = np.minimum(np.abs(self.places - marks[at]), np.abs(marks[at + 1] - self.places))
+        distances = self.places
+        if len(mentions):
+            at = (mentions[1:] + mentions[:-1]).searchsorted(2 * self.places)
+            distances = np.abs(self.places - mentions.take(at))
         numbers = (~self.tied).cumsum() + self.tied
-        wanted = np.zeros(numbers[-1] + 1, bool)
-        wanted[numbers[distances.argsort(kind="stable")[:count]]] = True
-        kept = wanted[numbers].nonzero()[0][: 4 * count]
-        tied = self.tied[kept]
+        wanted = np.zeros(len(numbers) + 1, bool)
+        wanted[numbers.take(distances.argsort(kind="stable")[:count])] = True
+        return self.part(wanted.take(numbers).nonzero()[0][: 4 * count])
+
+    def part(self, kept: Places) -> "Runs":
+        tied = self.tied.take(kept)
         tied[-1] = False
-        return Runs(self.places[kept], tied, self.alone)
-
-
-def recognise(layout: Layout, runs: Runs, weights: Weights | None = None) -> list[tuple[int, int]]:
-    """The first word of each name, and the word after its last, in the page's order."""
-    spans, start = [], 0
-    while start < len(runs.places):
-        # A long page is taken in pieces that end with a run, if any ends near by.
-        end = min(start + _PIECE, len(runs.places))
-        end += int(runs.tied[end - 1 : end + _PIECE].argmin())
-        tied = np.append(runs.tied[start : end - 1], False)
-        piece = Runs(runs.places[start:end], tied, runs.alone)
-        spans += _recognised(layout, piece, weights or shipped_weights())
-        start = end
-    return spans
-
-
-def _recognised(layout: Layout, runs: Runs, weights: Weights) -> list[tuple[int, int]]:
-    opening, middle, closing, _ = _summed(weights.spans, span_features(layout, runs, weights)).T
-    firsts, lasts = candidates(layout, runs)
-    before = middle.cumsum()
-    scores = opening[firsts] + before[lasts - 1] - before[firsts] + closing[lasts]
-    likely = (scores > _THRESHOLD).nonzero()[0]
-    likely = likely[np.argsort(-scores[likely], kind="stable")]
-    spans, taken = [], set[int]()
-    for first, last in zip(*runs.places[[firsts[likely], lasts[likely]],].tolist(), strict=True):
-        if taken.isdisjoint(words := range(first, last + 1)):
-            taken.update(words)
-            spans.append((first, last + 1))
-    return sorted(spans)
-
-
-def judge_words(tokens: Tokens, places: Places) -> NDArray[np.float64]:
-    """For each word, the log odds of the four kinds in `Weights.words`."""
-    return _summed(shipped_weights().words, word_features(tokens, places)) / UNIT
+        return Runs(self.places.take(kept), tied, self.seen.take(kept), self.capital)
 
 
 def find_runs(layout: Layout) -> Runs:
     """Between two words of a run stands a space, an initial's stop, a hyphen or an apostrophe."""
     tokens, count = layout.tokens, layout.words
-    fit = layout.capital[:count] | (_classes(tokens.terms[:count]) & _PARTICLE).view(bool)
+    classes, capital = _classes(tokens.terms), layout.capital
+    if layout.language == "de":
+        # Every noun has a capital, and so does the job in "die Geologin Ilka Vorneth".
+        capital = capital.copy()
+        capital[1:-2] &= (classes[:-3] < _ARTICLE) | ~(capital[2:-1] & capital[3:])
+    fit = capital[:count] | (classes[:count] & _PARTICLE).view(bool)
     pairs = (fit[:-1] & fit[1:]).nonzero()[0]
-    ends = tokens.ends.take(pairs)
-    hyphens = (_classes(tokens.values.take(ends)) == _JOINER) & (
-        tokens.starts[pairs + 1] == ends + 1
-    )
+    hyphens = _classes(tokens.values.take(tokens.ends.take(pairs))) == _HYPHEN
+    hyphens &= tokens.starts[1:].take(pairs) - tokens.ends.take(pairs) == 1
     pairs = pairs[layout.joined.take(pairs) | hyphens]
-    marks = np.zeros(count + 1, np.uint8)
-    marks[pairs + 1] = 1
-    marks[pairs] = 2
-    places = marks.nonzero()[0]
-    return Runs(
-        places, marks.take(places) == 2, (layout.capital[:count] > marks[:count]).nonzero()[0]
+    # 0 is for a word in lower case, 1 for a capitalised one alone, 2 for a run's last word.
+    roles = capital[:count].astype(np.uint8)
+    roles[1:][pairs] = 2
+    roles[pairs] = 3
+    places = (roles > 1).nonzero()[0]
+    seen = _seen(tokens.terms[:count], roles, places)
+    if layout.languages:
+        # A name may have a case ending, so the words that stand alone count by their start.
+        ends = np.minimum(tokens.ends, tokens.starts + 4)
+        starts = span_hashes(tokens.values, tokens.starts, ends)
+        seen[:, 1] = _seen(starts[:count], roles, places)[:, 1]
+    return Runs(places, roles.take(places) == 3, seen[:, 0] + 2 * seen[:, 1], capital)
+
+
+def recognise(layout: Layout, runs: Runs, tables: Tables | None = None) -> list[tuple[int, int]]:
+    """The first word of each name, and the word after its last, in the page's order."""
+    tables = tables or shipped_tables()
+    if len(runs.places) > 2 * _PIECE:
+        # A long page is halved at the end of a run, if any ends near by.
+        order = np.arange(len(runs.places))
+        middle = len(order) // 2
+        halves = np.split(order, [middle + 1 + runs.tied[middle:][:_PIECE].argmin()])
+        return [span for half in halves for span in recognise(layout, runs.part(half), tables)]
+    if not len(runs.places):
+        return []
+    rows = tables.spans.take(span_slots(layout, runs, tables), axis=0)
+    opening, middle, closing, _ = rows.sum(axis=0, dtype=np.int16).T
+    # No span can pay for passing the end of a run.
+    before = np.where(runs.tied, middle, np.intp(-(2**20))).cumsum()
+    endings = np.append(before[:-1] + closing[1:], before[-1])
+    scores = endings.take(np.arange(len(before)) + _SIZES, mode="clip") + (opening - before)
+    sizes, firsts = ((scores > _THRESHOLD) & runs.tied).nonzero()
+    likely = zip((-scores[sizes, firsts]).tolist(), runs.places[firsts].tolist(), sizes.tolist())  # noqa: B905
+    spans, taken = [], set[int]()
+    for _, first, size in sorted(likely):
+        words = range(first, first + size + 2)
+        if taken.isdisjoint(words) and may_be_a_name(layout, first, words[-1]):
+            taken.update(words)
+            spans.append((first, words.stop))
+    return sorted(spans)
+
+
+def may_be_a_name(layout: Layout, first: int, last: int) -> bool:
+    """Of words in one run. "Novak M. J." may, but not "Maria Novak I" or "Verna Rovers"."""
+    text, starts, ends = layout.tokens.text, layout.tokens.starts.data, layout.tokens.ends.data
+    written, surname = text[starts[first] : ends[last]], text[starts[last] : ends[last]]
+    if not (written[0].isupper() and surname[0].isupper()):
+        return False
+    if " " not in written and all(text[ends[at]] in _HYPHENS for at in range(first, last)):
+        return False
+    if len(surname) > 1:
+        return surname.lower() not in listed("titles", "organisations")
+    return last - first < 3 and layout.lengths[first] > 1 == layout.lengths[first + 1]
+
+
+def judge_words(tokens: Tokens, places: Places) -> NDArray[np.float64]:
+    """For each word, the log odds of the four kinds in `Tables.words`."""
+    rows = shipped_tables().words.take(word_slots(tokens, places), axis=0)
+    return np.asarray(rows.sum(axis=0) / UNIT)
+
+
+def word_slots(tokens: Tokens, places: Places) -> Places:
+    """A row for each feature of the first model, and a column for each word."""
+    letters = _letters(tokens, tokens.starts.take(places)[None], tokens.ends.take(places)[None])
+    return _OF_A_WORD.slots(letters, tokens.terms.take(places)[None])
+
+
+def span_slots(layout: Layout, runs: Runs, tables: Tables) -> Places:
+    """A row for each feature of the second model, and a column for each word of the runs."""
+    tokens, count, tied = layout.tokens, len(runs.places), runs.tied
+    around = runs.places + _NEIGHBOURS
+    terms, near = tokens.terms.take(around, mode="clip"), around[:3]
+    starts, ends = tokens.starts.take(near, mode="clip"), tokens.ends.take(near, mode="clip")
+    letters = _letters(tokens, starts, ends)
+    rows = tables.words.take(_OF_A_WORD.slots(letters[::3], terms[:1]), axis=0)
+    judged = np.floor(_WHOLE_AND_START @ rows.reshape(len(rows), -1))
+    judged = np.minimum(np.maximum(judged, -4), 3).reshape(2, count, 4).transpose(0, 2, 1) + 5
+    own = np.zeros((9, count))
+    own[:2] = np.maximum(judged[:, 0], judged[:, 1])
+    own[2, 1:], own[3] = tied[:-1], tied
+    own[4, 1:], own[5, :-1] = own[0, :-1], judged[0, 2, 1:]
+    own[4:6] *= own[2:4]
+    own[6], own[7] = np.minimum(ends[0] - starts[0], 5), tokens.kinds[1:].take(starts[0])
+    own[8] = runs.seen
+    return _IN_A_PAGE.slots(
+        terms,
+        letters,
+        runs.capital.take(near, mode="clip"),
+        _classes(terms[:3]),
+        layout.rarities.take(near, mode="clip") // 10,
+        tokens.values.take(ends),
+        tokens.values.take(starts - 1),
+        *judged,
+        own,
     )
 
 
-def candidates(layout: Layout, runs: Runs) -> tuple[Places, Places]:
-    """The first and last words of every span that could be a name, as indexes into the runs."""
-    places, tokens = runs.places, layout.tokens
-    numbers = (~runs.tied).cumsum() + runs.tied
-    sizes, firsts = (
-        numbers.take(np.arange(len(places)) + _SIZES, mode="clip") == numbers
-    ).nonzero()
-    lasts = firsts + sizes + 1
-    inside = lasts < len(places)
-    firsts, lasts = firsts[inside], lasts[inside]
-    capital = layout.capital.take(places)
-    spaced = _classes(tokens.values.take(tokens.ends.take(places))) != _JOINER
-    spaces = spaced.cumsum() - spaced
-    spelt = layout.lengths.take(places) > 1
-    whole = capital[firsts] & capital[lasts] & (spaces[lasts] > spaces[firsts])
-    # "Novak M. J." is a name, but "Maria Novak I" and "M. J." are not.
-    whole &= spelt[lasts] | (spelt[firsts] & ~spelt[firsts + 1] & (lasts - firsts < 3))
-    return firsts[whole], lasts[whole]
+def _letters(tokens: Tokens, starts: Places, ends: Places) -> NDArray[np.uint8]:
+    """The `_LETTERS` by their sound in Latin, so that what one alphabet teaches serves others."""
+    heads = np.minimum(starts + _FIRST_LETTERS, ends)
+    offsets = np.concatenate([heads, np.maximum(ends - _LAST_LETTERS, starts - 1)])
+    letters = _alphabet().take(tokens.codes.take(offsets), mode="clip")
+    return letters.reshape(10 * len(starts), -1)
 
 
-def word_features(tokens: Tokens, places: Places) -> Hashes:
-    """A row for the word itself, then its first 3 to 6 letters, and then its last 1 to 4.
-
-    Letters count by their sound in Latin, so what is learnt in one alphabet serves the others.
-    """
-    offsets = np.maximum(tokens.ends.take(places) - _LAST_LETTERS, tokens.starts.take(places) - 1)
-    heads, tails = _heads(tokens, places), _packed_letters(tokens, offsets)
-    whole = heads[5:] * _MIXER + tails[3:]
-    return np.concatenate([tokens.terms.take(places)[None], heads[2:], tails, whole])
+def _seen(hashes: NDArray[np.uint32], roles: NDArray[np.uint8], places: Places) -> NDArray[np.uint8]:
+    """For the word at each place and each role, whether the page has that word in that role."""
+    bits = min(len(hashes).bit_length() + 4, 22)
+    keys, seen = hashes >> np.uint32(32 - bits), np.zeros((1 << bits, 4), np.uint8)
+    seen[keys, roles] = 1
+    return seen.take(keys.take(places), axis=0)
 
 
-def span_features(layout: Layout, runs: Runs, weights: Weights) -> Hashes:
-    """A row for each feature, and a column for each word of the runs."""
-    tokens, (places, tied, _), count = layout.tokens, runs, len(runs.places)
-    # The rows are for the word itself, the one before, the one after, and the two beyond those.
-    around = np.minimum(np.maximum(places + _NEIGHBOURS, 0), len(tokens) - 1)
-    starts, ends = tokens.starts.take(around[:3]), tokens.ends.take(around[:3])
-    terms, capitals = tokens.terms.take(around), layout.capital.take(around[:3])
-    letters = word_features(tokens, around[:3].ravel()).reshape(-1, 3, count)
-    rows = weights.words.take(slots(letters[:, 0], len(weights.words)), axis=0)
-    # A case ending changes how a word ends, so its start is also judged alone.
-    judged = np.hstack([rows.sum(axis=0), 2 * rows[1:5].sum(axis=0)]).T // (2 * UNIT)
-    judged = np.minimum(np.maximum(judged, -4), 3) + 5
-    given, given_start = np.maximum(judged[::4], judged[1::4])
-    (surname, surname_start), (place, place_start) = judged[2::4], judged[3::4]
-    gaps = tokens.values.take(ends[1::-1]) * _MIXER
-    gaps += tokens.values.take(starts[::2] - 1) + capitals[1:]
-    # The last word of a run is never tied, so nothing is carried round or from run to run.
-    order = np.arange(count)
-    follows = tied[order - 1]
-    previous, following = given[order - 1] * follows, surname[order + 1 - count] * tied
-    classes, rarities = _classes(terms[:3]), layout.rarities.take(around[:3]) // 10
-    shape = np.minimum(ends[0] - starts[0], 5) * 16 + classes[0] * 4
-    shape += 2 * capitals[0] + (tokens.kinds.take(starts[0] + 1) == UPPER)
-    own = [rarities[0], given, surname, given_start, surname_start, _seen_elsewhere(layout, runs)]
-    parts = [
-        np.array(own) * 4 + (2 * follows + tied),
-        [shape, place, place_start, given * 16 + surname],
-        [np.maximum(given, surname) * 32 + rarities[0]],
-        np.array([previous, previous, following, following]) * 16 + [surname, given] * 2,
-        rarities[1:] * 2 + capitals[1:],
-        classes[1:],
-        terms,
-        gaps,
-        letters[[2, 6, 7], 0],
-        letters[[2, 6], 1:].reshape(-1, count),
-    ]
-    return np.concatenate(parts, dtype=np.uint32, casting="unsafe")
-
-
-def slots(features: Hashes, size: int) -> Places:
-    """Where each feature's weights are in a table whose size is a power of two."""
-    mixed = (features + _SALTS[: len(features)]) * _MIXER
-    mixed ^= mixed >> np.uint32(15)
-    return (mixed * _MIXER >> np.uint32(33 - size.bit_length())).astype(np.intp)
-
-
-def _heads(tokens: Tokens, places: Places) -> Hashes:
-    """A row for each word's first letter, one for its first two, and so on to six."""
-    offsets = np.minimum(tokens.starts.take(places) + _FIRST_LETTERS, tokens.ends.take(places))
-    return _packed_letters(tokens, offsets)
-
-
-def _packed_letters(tokens: Tokens, offsets: Places) -> Hashes:
-    letters = _letters().take(tokens.codes.take(offsets), mode="clip")
-    return (letters << _LETTER_SHIFTS[: len(offsets)]).cumsum(axis=0, dtype=np.uint32)
-
-
-def _summed(table: NDArray[np.int16], features: Hashes) -> NDArray[np.int16]:
-    rows = table.take(slots(features, len(table)), axis=0)
-    sums: NDArray[np.int16] = rows.sum(axis=0, dtype=np.int16)
-    return sums
-
-
-def _seen_elsewhere(layout: Layout, runs: Runs) -> NDArray[np.uint8]:
-    """1 for a word that the page also has in lower case, plus 2 if capitalised outside any run.
-
-    In a language that may inflect them, capitalised words are compared by their first letters.
-    """
-    tokens, capital, places = layout.tokens, layout.capital[: layout.words], runs.places
-    compared = np.concatenate([places, runs.alone])
-    bits = min(layout.words.bit_length() + 5, 22)
-    keys = tokens.terms[: layout.words] >> np.uint32(32 - bits)
-    seen = np.zeros(1 << bits, np.uint8)
-    seen[keys[~capital]] = 1
-    in_lower_case, keys = seen.take(keys.take(places)), keys.take(compared)
-    if layout.languages:
-        keys = _heads(tokens, compared)[3] * _MIXER >> np.uint32(32 - bits)
-    seen[keys[len(places) :]] = 2
-    return in_lower_case | seen.take(keys[: len(places)]) & np.uint8(2)
-
-
-def _classes(hashes: Hashes) -> NDArray[np.uint8]:
-    return _class_table().take(hashes >> np.uint32(12))
+def _classes(hashes: NDArray[np.uint32]) -> NDArray[np.uint8]:
+    return _class_table().take(hashes >> np.uint32(14))
 
 
 @cache
 def _class_table() -> NDArray[np.uint8]:
     """By the high bits of a word's term, or of a character's value."""
-    table = np.zeros(1 << 20, np.uint8)
-    table[word_hashes(sorted(TITLES)) >> 12] = _TITLE
-    table[word_hashes(sorted(PARTICLES - {"i", "e", "y"})) >> 12] = _PARTICLE
-    table[tokenise("-‐‑'’`").values[1:-2] >> 12] = _JOINER
+    table = np.zeros(1 << 18, np.uint8)
+    table[word_hashes(sorted(TITLES)) >> 14] = _TITLE
+    table[word_hashes(sorted(PARTICLES - {"i", "e", "y"})) >> 14] = _PARTICLE
+    table[word_hashes(sorted(listed("titles", "German articles"))) >> 14] |= _ARTICLE
+    table[tokenise(_HYPHENS).values[1:-2] >> 14] = _HYPHEN
     return table
 
 
 @cache
-def _letters() -> Hashes:
+def _alphabet() -> NDArray[np.uint8]:
     """For each character of the alphabets, 1 to 26 by its first letter in Latin; else 0."""
     latin = (anyascii(chr(code))[:1].lower().translate(_ALIKE) for code in range(0x2001))
-    return np.array([ord(one) - 96 if one.isalpha() else 0 for one in latin], np.uint32)
+    return np.array([ord(one) - 96 if one.isalpha() else 0 for one in latin], np.uint8)
 
 
 @cache
-def shipped_weights() -> Weights:
+def shipped_tables() -> Tables:
     with files(__package__).joinpath("data/recogniser.npz").open("rb") as stream:
         stored = np.load(stream)
-        return Weights(*(widened(stored[name]) for name in Weights._fields))
+        return Tables(*(widened(stored[name]) for name in Tables._fields))
 
 
 def widened(stored: NDArray[np.int8]) -> NDArray[np.int16]:
-    """A table as `Weights` holds it, from the bytes that are stored."""
+    """A table as `Tables` holds it, from the bytes that are stored."""
     return np.pad(stored.astype(np.int16), ((0, 0), (0, 4 - stored.shape[1])))
