@@ -8,7 +8,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from importlib import import_module
-from itertools import chain, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 from pkgutil import iter_modules
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from scipy import optimize, sparse, special
 
 from benchmarks.people.corpora import Article, Labelled, english, slavic, word_spans
 from namedis.names import recogniser
+from namedis.names.page_words import PageWords
 from namedis.names.recogniser import LONGEST, TABLE_SIZE, UNIT, Tables, widened
 from namedis.names.words import TITLES
 from namedis.pages.layout import Layout
@@ -31,6 +32,8 @@ _WITH_CAPITALS = """en bg ca cs da de el es fi fr hu id is it lt lv mk nb nl pl 
     tr uk"""
 _LOCALES = """es_ES es_MX pt_BR fr_FR de_DE it_IT nl_NL tr_TR fi_FI hu_HU ro_RO id_ID en_IN en_PK
     en_NG vi_VN lt_LT"""
+_WESTERN = "de de de de es fr it nl pt sv"
+_LOWER_WORD = re.compile(r"\b[a-z]+\b")
 _COMMON_BANDS = 530
 _WORD_PENALTY, _SPAN_PENALTY = 0.5, 1.0
 _ONE_WORD = re.compile(r"[^\W\d_]{2,}")
@@ -75,10 +78,11 @@ def fit_words(folder: Path) -> np.ndarray:
 
 
 def examples(articles: list[Article], words: np.ndarray) -> list[Examples]:
-    """Of each article, and of copies with more capitals or with the names of other countries."""
+    """Of each article, and of copies with more capitals, other names or another language."""
     chance, weights, found = random.Random(0), Tables(widened(words), widened(words)), []
+    foreign = _translated([one for one in articles[2::3] if one.language == "en"], chance)
     raised = (_capitalised(one, chance) for one in articles[::3])
-    for article in chain(articles, raised, _renamed(articles[1::3], chance)):
+    for article in chain(articles, raised, _renamed(articles[1::3], chance), foreign):
         layout = article.layout()
         if len((runs := recogniser.find_runs(layout)).places):
             firsts, lasts = _candidates(layout, runs)
@@ -95,11 +99,12 @@ def examples(articles: list[Article], words: np.ndarray) -> list[Examples]:
 def _candidates(layout: Layout, runs: recogniser.Runs) -> np.ndarray:
     """The first and last words of every span that could be a name, as indexes into the runs."""
     places, tied, found = runs.places.tolist(), runs.tied.tolist(), []
+    words = PageWords(layout)
     for first in range(len(places)):
         for last in range(first + 1, first + LONGEST):
             if not tied[last - 1]:
                 break
-            if recogniser.may_be_a_name(layout, places[first], places[last]):
+            if recogniser.may_be_a_name(words, places[first], places[last]):
                 found.append((first, last))
     return np.array(found, np.intp).reshape(-1, 2).T
 
@@ -166,6 +171,29 @@ def _renamed(articles: list[Article], chance: random.Random) -> Iterator[Article
                 mentions.append(Labelled(len(text) - len(name), len(text), person))
                 done = end
         yield article._replace(text=text + article.text[done:], mentions=mentions)
+
+
+def _translated(articles: list[Article], chance: random.Random) -> Iterator[Article]:
+    """No news in the west's other languages is labelled, so their words are drawn at random."""
+    drawn = {}
+    for language in sorted(set(_WESTERN.split())):
+        bands = enumerate(wordlists.bands("small", language))
+        counted = [(word, 10 ** (-n / 100)) for n, band in bands for word in band if word.isalpha()]
+        words, shares = zip(*counted, strict=True)
+        # Most German words that are not among the commonest are nouns, with a capital.
+        raised = 0.6 * (language == "de")
+        words = [
+            w.title() if n > 200 and chance.random() < raised else w for n, w in enumerate(words)
+        ]
+        drawn[language] = cycle(chance.choices(words, shares, k=200_000))
+    for article in articles:
+        words, text, mentions, done = drawn[chance.choice(_WESTERN.split())], "", [], 0
+        for start, end, person in sorted(article.mentions):
+            if start >= done:
+                text += _LOWER_WORD.sub(lambda _, w=words: next(w), article.text[done:start])
+                mentions.append(Labelled(len(text), len(text) + end - start, person))
+                text, done = text + article.text[start:end], end
+        yield article._replace(text=text, mentions=mentions)
 
 
 def _name(faker: Faker, chance: random.Random) -> str:

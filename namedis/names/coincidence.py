@@ -7,7 +7,7 @@ may come close to some foreign name. The rarer the two words are, the less likel
 from functools import cache, lru_cache
 
 from namedis.names.given import is_given_name
-from namedis.names.sounds import script_of
+from namedis.names.romanising import script_of
 from namedis.names.spelling import spelling
 from namedis.text import wordlists
 from namedis.text.lexicon import FURNITURE, UNLISTED

@@ -6,20 +6,13 @@ Each function takes a name as it is written or stored, in any script and order.
 from functools import lru_cache
 from itertools import product
 
+from namedis.names.distance import word_closeness
 from namedis.names.forms import conflict, form_of
-from namedis.names.inflection import NO_FIT, SAME, SCRIPTS, Fit, agreement, fit
+from namedis.names.inflection import NO_FIT, SAME, SCRIPTS, WordFit, agreement, fit
 from namedis.names.parts import is_initial
 from namedis.names.pattern import Reading, pattern_of
-from namedis.names.sounds import (
-    LATIN,
-    far_keys,
-    near_key,
-    near_keys,
-    same_initial,
-    script_of,
-    word_closeness,
-    word_key,
-)
+from namedis.names.romanising import LATIN, script_of
+from namedis.names.sounds import far_keys, same_initial, word_key
 from namedis.names.spelling import spelling
 
 LEAST_CLOSENESS = 0.78
@@ -88,37 +81,32 @@ def compatible(one: str, other: str) -> bool:
     return closeness(one, other) > 0 and not conflict(form_of(one), form_of(other))
 
 
-def together(given: Fit, surname: Fit) -> float:
+def together(given: WordFit, surname: WordFit) -> float:
     """The closeness of a name from that of its two words. Their cases must agree."""
     mean = (given.closeness + surname.closeness) / 2
     return mean if given.cases & surname.cases and mean >= LEAST_CLOSENESS else 0.0
 
 
-def surname_fit(reading: Reading, expected: str, written: str, allowed: int) -> Fit:
+def surname_fit(reading: Reading, expected: str, written: str, allowed: int) -> WordFit:
     """How well a word spells a word of the surname."""
     # A Chinese or Korean surname in its own script is there only to be found as it is.
     if len(expected) == 1 and not expected.isascii():
-        return Fit(1.0, SAME) if spelling(expected) == spelling(written) else NO_FIT
+        return WordFit(1.0, SAME) if spelling(expected) == spelling(written) else NO_FIT
     if "\u05d0" <= written < "\u0700" and script_of(expected) != script_of(written):
         # Only the first word of a name has a preposition attached.
         forms = (written, written.removeprefix("ال"))
         closeness = max(word_closeness(expected, form) for form in forms if form)
-        return Fit(closeness, SAME) if closeness else NO_FIT
+        return WordFit(closeness, SAME) if closeness else NO_FIT
     exact = not reading.respelt and script_of(expected) == script_of(written) == LATIN
     if exact or is_initial(written):
         cases = agreement(spelling(expected), spelling(written))
-        return Fit(1.0, cases) if cases == SAME or cases & allowed else NO_FIT
+        return WordFit(1.0, cases) if cases == SAME or cases & allowed else NO_FIT
     return fit(expected, written, allowed, reading.romanised)
 
 
-def given_fit(reading: Reading, written: str, allowed: int) -> Fit:
+def given_fit(reading: Reading, written: str, allowed: int) -> WordFit:
     """How well a word spells the given name, or one of the words that stand for it."""
     best, given, script = NO_FIT, reading.joined_given, script_of(written)
-    if allowed == SCRIPTS and written.isascii() and given.isascii():
-        # A short cut for most words of most pages.
-        keys = _near_keys(tuple(reading.givens), reading.romanised)
-        if near_key(written)[reading.romanised] not in keys:
-            return best
     if given.isascii() and "ال" in written[:3] and "l" not in given[:3]:
         # Most Arabic nouns have the article, and few given names.
         return best
@@ -127,13 +115,8 @@ def given_fit(reading: Reading, written: str, allowed: int) -> Fit:
         if share > best.closeness:
             found = fit(word, written, allowed, reading.romanised)
             if share > 0.9 or found.closeness > loosest:
-                best = max(best, Fit(found.closeness * share, found.cases))
+                best = max(best, WordFit(found.closeness * share, found.cases))
     return best
-
-
-@lru_cache(maxsize=2**12)
-def _near_keys(words: tuple[str, ...], romanised: bool) -> frozenset[str]:
-    return frozenset[str]().union(*(near_keys(word, romanised) for word in words))
 
 
 def _closeness(one: Reading, other: Reading) -> float:

@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import combinations, product
 
+from namedis.names.distance import word_closeness
 from namedis.names.given import other_forms
 from namedis.names.pattern import Reading, pattern_of
-from namedis.names.sounds import far_keys, same_initial, word_closeness
+from namedis.names.sounds import far_keys, same_initial
 from namedis.names.spelling import spelling
 from namedis.names.words import PARTICLES
 

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import nicknames
 
-from namedis.names.sounds import far_keys, script_of, word_closeness
+from namedis.names.distance import word_closeness
+from namedis.names.romanising import script_of
+from namedis.names.sounds import far_keys
 from namedis.names.spelling import spelling
 from namedis.names.words import listed, sections
 

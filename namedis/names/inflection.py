@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from namedis.names.distance import word_closeness
 from namedis.names.given import are_different
-from namedis.names.sounds import word_closeness
 from namedis.names.spelling import spelling, without_attached
 from namedis.names.words import sections
 
@@ -22,7 +22,7 @@ _LONGEST_ENDING = 7
 _AS_CLOSE = 0.06
 
 
-class Fit(NamedTuple):
+class WordFit(NamedTuple):
     """How well a page's word spells a name's."""
 
     closeness: float
@@ -30,11 +30,11 @@ class Fit(NamedTuple):
     """The languages and genders in which it does, or 0."""
 
 
-NO_FIT = Fit(0.0, 0)
+NO_FIT = WordFit(0.0, 0)
 
 
 @lru_cache(maxsize=2**15)
-def fit(expected: str, written: str, allowed: int, romanised: bool = False) -> Fit:
+def fit(expected: str, written: str, allowed: int, romanised: bool = False) -> WordFit:
     """Compare a name's word with a page's, in any script and in any of the allowed cases.
 
     >>> fit("biden", "Байденом", SCRIPTS).closeness > 0.8
@@ -42,35 +42,50 @@ def fit(expected: str, written: str, allowed: int, romanised: bool = False) -> F
     """
     cases = agreement(spelling(expected), spelling(written))
     if cases == SAME or cases & allowed:
-        return Fit(1.0, cases)
+        return WordFit(1.0, cases)
     if written.islower():
         return NO_FIT
     fits = [
-        Fit(word_closeness(expected, base, romanised), cases)
-        for base, cases in base_forms(written, allowed).items()
+        WordFit(word_closeness(expected, base, romanised), cases)
+        for base, cases in nominatives(written, allowed).items()
     ]
     best, cases = max(fits).closeness, 0
     for each in fits:
         cases |= each.cases if each.closeness >= best - _AS_CLOSE else 0
-    return Fit(best, cases) if best and not are_different(expected, written) else NO_FIT
+    return WordFit(best, cases) if best and not are_different(expected, written) else NO_FIT
 
 
-@lru_cache(maxsize=2**13)
-def base_forms(written: str, allowed: int) -> dict[str, int]:
+def nominatives(written: str, allowed: int) -> dict[str, int]:
     """The word in lower case, and each nominative that it may be a case of, with those cases.
 
-    >>> "wiśnicki" in base_forms("Wiśnickiego", of_languages(["pl"]))
+    >>> "wiśnicki" in nominatives("Wiśnickiego", of_languages(["pl"]))
     True
     """
     word = written.lower()
     if word.isascii() and allowed == SCRIPTS:
         return {word: SAME}
     forms = dict.fromkeys([word, *without_attached(word)], SAME)
-    for cut in range(max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING), len(word)):
-        for declension, bits in _declensions().get(spelling(word[cut:]), ()):
-            for ending in _nominatives()[declension] if bits & allowed else ():
-                forms[word[:cut] + ending] = forms.get(word[:cut] + ending, 0) | bits
+    for cut in reversed(range(max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING), len(word))):
+        if (endings := _in_place_of(word[cut:], allowed)) is None:
+            break
+        for ending, bits in endings:
+            forms[word[:cut] + ending] = forms.get(word[:cut] + ending, 0) | bits
     return forms
+
+
+@lru_cache(maxsize=2**13)
+def _in_place_of(ending: str, allowed: int) -> list[tuple[str, int]] | None:
+    """The nominatives' endings with their cases, or None if no ending even ends like this one."""
+    ending = spelling(ending)
+    if ending not in _tails():
+        return None
+    rows = (row for row in _declensions().get(ending, ()) if row[1] & allowed)
+    return [(each, bits) for declension, bits in rows for each in _nominatives()[declension]]
+
+
+@cache
+def _tails() -> frozenset[str]:
+    return frozenset(ending[cut:] for ending in _declensions() for cut in range(len(ending) + 1))
 
 
 def agreement(first: str, second: str) -> int:

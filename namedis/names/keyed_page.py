@@ -1,96 +1,53 @@
 """The words of a page that may be part of a name, with their keys and their neighbours.
 
-They are worked out once for a page, and serve the watchlist and the finder alike.
+They are worked out once for a page, and serve the watchlist and the finder alike. Words of a name's
+own script are looked up by their near keys, and those of other scripts by their far keys.
 """
 
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, islice
-from typing import NamedTuple, Self
+from itertools import islice
 
 import numpy as np
 from more_itertools import map_reduce
 from numpy.typing import NDArray
-from xxhash import xxh3_64_intdigest
 
 from namedis.names.coincidence import LEAST_RARITY, rarity_of
-from namedis.names.grammar import MAX_BEFORE_SURNAME
-from namedis.names.inflection import SAME, base_forms
-from namedis.names.page_words import UNCOMMON, PageWords
-from namedis.names.sounds import LATIN, far_keys, initial_keys, key_openings, near_key, script_of
-from namedis.names.spelling import spelling
-from namedis.names.unspaced import WordPair, word_pairs
+from namedis.names.given import is_given_name
+from namedis.names.inflection import SAME, nominatives
+from namedis.names.page_words import HYPHEN, MAX_BEFORE_SURNAME, UNCOMMON, PageWords
+from namedis.names.romanising import near_key, near_keys, script_of, short_initial
+from namedis.names.sounds import far_keys
+from namedis.names.spelling import LONGEST_WORD, spelling
+from namedis.names.syllabic import WordPair, word_pairs
 from namedis.names.words import CHILD_OF, PARTICLES, listed
 from namedis.pages.layout import Layout
 from namedis.pages.page import BLOCK
-from namedis.text.characters import LOWER, code_points
+from namedis.text.characters import LOWER, UNSPACED
 from namedis.text.lexicon import STOP
-from namedis.text.tokens import term_hash
+from namedis.text.tokens import word_hashes
 
 _Places = NDArray[np.intp]
-_Hashes = NDArray[np.uint64]
+Spot = int | WordPair
+"""Where a surname may be: at a word's place, or in a script without spaces."""
 
-_FIRST_WITHOUT_CAPITALS = 0x0590
+_FIRST_WITHOUT_CAPITALS = "\u0590"
 _JOINS = np.isin(np.arange(0x2020), list(map(ord, "-‐‑'’׳._+")))
 _ENDS_A_NAME = np.isin(np.arange(256), list(b",;:|\f"))
 _FEW_CAPITALS = 0.02
 _MAX_PARTICLES = 2
-_SHORT_WORD = 4
-_MIDDLE_NAME = 115
-_INNER = PARTICLES | CHILD_OF | listed("titles", "compounds") | {"דה", "פון", "ואן"}
-_OPENS_A_WHOLE = np.array(
-    [
-        term_hash(word)
-        for word in ("abd", "abdul", "abdel", "abdal", "abdur", "abdoul", "عبد", "ابو")
-    ]
-)
-_ENDS_A_WHOLE = np.array(
-    [term_hash(word) for word in (*listed("titles", "compounds"), "زاده", "الرحمن", "الحق")]
-)
-_CONTEXT = 80
-_INSIDE = np.array(
-    [term_hash(word) for word in ("and", "the", "y", "e", "i", "a", "o", "in", "do", "d")]
-)
-MAX_AFTER_SURNAME = 3
-_MAX_HALF = 5
-"""Letters in each word of a given name that is written as two, as Xiao Ming is."""
+_SHORT_WORD = 5
+"""Letters of a particle, and of each half of a given name such as Xiao Ming."""
+_MIDDLE_NAME = 75
+"""The rarity under which a word is no father's name, unless it is known as one."""
+_COMPOUNDS = listed("titles", "compounds")
+_INNER = PARTICLES | CHILD_OF | _COMPOUNDS | {"דה", "פון", "ואן"}
+_OPENS_A_WHOLE = word_hashes(["abd", "abdul", "abdel", "abdal", "abdur", "abdoul", "عبد", "ابو"])
+_ENDS_A_WHOLE = word_hashes([*_COMPOUNDS, "زاده", "الرحمن", "الحق"])
+_INSIDE = word_hashes(["and", "the", "y", "e", "i", "a", "o", "in", "do", "d"])
 _NOT_IN_KEYS = "aeiouyjvwmаеиійоуыэюяєїьвм"
-ANY_GIVEN, NO_GIVEN, ABBREVIATED, INITIAL_ONLY = "*", "0", ".", "?"
-"""Keys of given names. The last two stand before an initial: of a name in full, or with no more."""
-
 _MOST_PAIRS = 200_000
 """Of a page. A register of Chinese names has two for each, and a page can have two million."""
-_BATCH = 2_000
-"""Surnames that are looked up at once. It bounds the memory that a long page takes."""
-
-
-class Keys(NamedTuple):
-    """The keys of a page's distinct words, word after word."""
-
-    hashes: _Hashes
-    counts: _Places
-
-    @classmethod
-    def joined(cls, words: Iterable[tuple[int, ...]]) -> Self:
-        keys = list(words)
-        counts = np.fromiter(map(len, keys), np.intp, len(keys))
-        return cls(np.fromiter(chain.from_iterable(keys), np.uint64), counts)
-
-    def of(self, words: _Places) -> tuple[_Places, _Hashes]:
-        """For each key of each of these words, the index of the word, and the key."""
-        owners, at = spread((self.counts.cumsum() - self.counts)[words], self.counts[words])
-        return owners, self.hashes[at]
-
-
-class Neighbours(NamedTuple):
-    """Pairs of a page's words that may be a surname and a given name, by their numbers."""
-
-    surnames: _Places
-    givens: _Places
-    spots: _Places
-    """The surname's place, or minus one minus the index of a `WordPair`."""
-    distances: _Places
-    """How many words the given name stands before the surname."""
 
 
 class KeyedPage:
@@ -100,243 +57,194 @@ class KeyedPage:
         self.words = PageWords(layout)
         # A short text may be in any language.
         self.cases = SAME if self.words.is_short else self.words.cases
-        self._keys: dict[tuple[str, frozenset[str] | str], Keys] = {}
-        self._opening: dict[str, dict[str, list[int]]] = {}
+        self._keyed: dict[tuple[frozenset[str], str], dict[tuple[str, bool], list[str]]] = {}
 
     @cached_property
     def pairs(self) -> list[WordPair]:
         """What may be names in Hangul, kana or Chinese characters."""
-        return [] if self.words.is_latin else list(islice(word_pairs(self.words.text), _MOST_PAIRS))
+        text, kinds = self.words.text, self.words.layout.tokens.kinds
+        return list(islice(word_pairs(text), _MOST_PAIRS)) if UNSPACED in kinds else []
 
     @cached_property
-    def spots(self) -> tuple[_Places, _Places, list[str]]:
-        """In order, each word's place and its number among the distinct words, which follow.
+    def candidates(self) -> tuple[list[int], list[str]]:
+        """In order, the places of the name-like words, and the words.
 
         Words that may be the parts of one are also there as a whole, at the last one's place.
         """
         words, places = self.words, _name_like(self.words.layout)
         tokens = words.layout.tokens
         bounds = (edges.take(places).tolist() for edges in (tokens.starts, tokens.ends))
-        written = list(map(words.text.__getitem__, map(slice, *bounds)))
-        wholes = list(_wholes(words, places))
-        written += [word for _, word in wholes]
-        in_pairs = chain.from_iterable(pair[:2] for pair in self.pairs)
-        distinct = list(dict.fromkeys(chain([""], written, in_pairs)))
-        numbers = dict(zip(distinct, range(len(distinct)), strict=True))
-        places = np.append(places, np.array([place for place, _ in wholes], np.intp))
-        order = places.argsort(kind="stable")
-        return places[order], np.fromiter(map(numbers.get, written), np.intp)[order], distinct
+        written = map(words.text.__getitem__, map(slice, *bounds))
+        found = sorted([*zip(places.tolist(), written, strict=True), *_wholes(words, places)])
+        return [place for place, _ in found], [word for _, word in found]
 
     @cached_property
-    def scripts(self) -> set[str]:
-        return {LATIN} if self.words.is_latin else set(map(script_of, self.spots[2]))
+    def spots(self) -> dict[str, list[Spot]]:
+        """Where each distinct word is."""
+        spots: dict[str, list[Spot]] = {}
+        for place, word in zip(*self.candidates, strict=True):
+            spots.setdefault(word, []).append(place)
+        for pair in self.pairs:
+            spots.setdefault(pair.surname, []).append(pair)
+        return spots
 
-    def keys(self, script: str, listed: frozenset[str]) -> Keys:
-        """The near keys, or the far keys to be looked up among the names of a script.
+    def spots_like(self, surname: str, romanised: bool) -> list[Spot]:
+        """Those of the words that share a key with a surname, of which few need to be keyed."""
+        if _is_syllable(surname):
+            return self.spots.get(surname, [])
+        script, found = script_of(surname), set[str]()
+        wanted = [(key, far) for far in (False, True) for key in name_keys(surname, romanised, far)]
+        starts = {"", *(key[:1] for key in far_keys(surname))}
+        for openings, words in self._by_opening.items():
+            if not starts.isdisjoint(openings):
+                if (openings, script) not in self._keyed:
+                    self._keyed[openings, script] = self._by_key(words, script)
+                found.update(*(self._keyed[openings, script].get(key, ()) for key in wanted))
+        return [spot for word in found for spot in self.spots[word]]
 
-        A word's other cases get near keys only if its script is among the `listed` names'.
-        """
-        if (script, listed) not in self._keys:
-            self._keys[script, listed] = Keys.joined(
-                _page_hashes(word, self.cases * bool(script or script_of(word) in listed), script)
-                for word in self.spots[2]
-            )
-        return self._keys[script, listed]
-
-    def places_keyed(self, keys: Collection[str], script: str = "") -> list[int]:
-        """The places of the words that have one of a few near keys, or far keys for a script.
-
-        Only the words whose keys may open as these do are keyed.
-        """
-        places, numbers, distinct = self.spots
-        if script not in self._opening:
-            self._opening[script] = map_reduce(
-                range(len(distinct)), lambda number: key_openings(distinct[number], bool(script))
-            )
-        found, wanted = np.zeros(len(distinct), bool), np.array(key_hashes(keys, script), np.uint64)
-        initials = {key[:1] for key in keys}
-        for openings, words in self._opening[script].items():
-            if not openings or not initials.isdisjoint(openings):
-                if (script, openings) not in self._keys:
-                    self._keys[script, openings] = Keys.joined(
-                        _page_hashes(distinct[number], self.cases, script) for number in words
-                    )
-                hashes, counts = self._keys[script, openings]
-                found[np.repeat(words, counts)[(hashes[:, None] == wanted).any(axis=1)]] = True
-        return places[found[numbers]].tolist()  # type: ignore[no-any-return]
-
-    def context(self, spot: int | WordPair) -> Hashable:
-        """What decides whether a name is mentioned at a spot. A page often repeats it."""
-        if isinstance(spot, WordPair):
-            return spot._replace(start=0, end=0)
-        words, end = self.words, self.words.ends[spot]
-        return words.text[max(end - _CONTEXT, 0) : end], words.text[end : end + _CONTEXT // 2]
-
-    def neighbours(self, listed: NDArray[np.bool_]) -> Iterator[Neighbours]:
-        """Each listed surname with each word that may be its given name, and with no word."""
-        places, numbers, distinct = self.spots
-        for batch in _batches(listed[numbers].nonzero()[0]):
-            first, stop = (bound[batch] for bound in self._reach)
-            own, near = spread(first, stop - first)
-            own = batch[own]
-            distances = places[own] - places[near]
-            yield Neighbours(numbers[own], numbers[near] * (distances != 0), places[own], distances)
-        if self.pairs:
-            number = dict(zip(distinct, range(len(distinct)), strict=True))
-            table = np.array([(number[pair.surname], number[pair.given]) for pair in self.pairs])
-            for batch in _batches(listed[table[:, 0]].nonzero()[0]):
-                yield Neighbours(table[batch, 0], table[batch, 1], -1 - batch, 0 * batch)
-
-    def by_ear(self, near: Neighbours) -> Neighbours:
-        """Those of the pairs that may be a name in another script, if they have no capitals."""
-        rarities, middles, may_turn = self._without_capitals
-        spots = np.maximum(near.spots, 0)
-        kept = rarities[near.surnames] + rarities[near.givens] >= LEAST_RARITY
-        kept &= (near.distances <= 1 + middles[spots]) & ((near.distances >= 0) | may_turn[spots])
-        return Neighbours(*(column[kept | (near.spots < 0)] for column in near))
+    def neighbours(self, at: int, by_ear: bool) -> Sequence[int]:
+        """The indexes of the `candidates` that may be in one name with a surname."""
+        (places, written), words = self.candidates, self.words
+        near, place = range(self._reach[0][at], self._reach[1][at]), places[at]
+        if not by_ear or written[at] < _FIRST_WITHOUT_CAPITALS or words.has_case(place):
+            return near
+        # With no capitals to go by, the words must be rare, and those between them no commonplace.
+        first, least = place - 1, LEAST_RARITY - rarity_of(written[at])
+        while first > places[near[0]] and _may_be_inside(words, first):
+            first -= 1
+        last = words.count if words.text[words.ends[place]] in ",،" else place - 1
+        near_by = (each for each in near if first <= places[each] <= last)
+        return [each for each in near_by if rarity_of(written[each]) >= least]
 
     @cached_property
-    def _without_capitals(self) -> tuple[_Places, _Places, NDArray[np.bool_]]:
-        """Each distinct word's rarity; and for each place, how many possible middle names stand
-        before it, and whether a given name may follow."""
-        (places, numbers, distinct), layout = self.spots, self.words.layout
-        rarities = np.fromiter(map(rarity_of, distinct), np.intp)
-        inner = np.fromiter((word in _INNER for word in distinct), bool)
-        common = np.ones(len(layout.capital), bool)
-        common[places[((rarities >= _MIDDLE_NAME) | inner)[numbers]]] = False
-        common &= layout.lengths > 1
-        common[:-1] &= ~_are_bound(layout, np.arange(len(common) - 1))
-        order = np.arange(len(common))
-        middles = np.append(0, order - np.maximum.accumulate(np.where(common, order, -1)))[:-1]
-        commas = np.isin(
-            code_points(layout.tokens.text).take(layout.tokens.ends), [ord(","), ord("،")]
-        )
-        return (
-            rarities,
-            np.where(layout.capital, MAX_BEFORE_SURNAME, middles),
-            layout.capital | commas,
-        )
+    def _by_opening(self) -> dict[frozenset[str], list[str]]:
+        return map_reduce(self.spots, lambda word: _openings(word[:3]))
+
+    def _by_key(self, words: list[str], script: str) -> dict[tuple[str, bool], list[str]]:
+        keyed: dict[tuple[str, bool], list[str]] = {}
+        for word in words:
+            far = script_of(word) != script
+            for key in page_keys(word, self.cases, far):
+                keyed.setdefault((key, far), []).append(word)
+        return keyed
 
     @cached_property
-    def _reach(self) -> tuple[_Places, _Places]:
-        """For each spot, the bounds of the spots that may be in one name with it."""
-        places, layout = self.spots[0], self.words.layout
+    def _reach(self) -> tuple[list[int], list[int]]:
+        """For each of the `candidates`, the bounds of those that may be in one name with it."""
+        places, layout = np.array(self.candidates[0]), self.words.layout
+        tokens, lengths = layout.tokens, layout.lengths
         steps = np.diff(places, prepend=-MAX_BEFORE_SURNAME)
-        before = np.maximum(places - steps, 0)
-        marks = code_points(layout.tokens.text).take(layout.tokens.ends.take(before))
+        before, last = np.maximum(places - steps, 0), np.maximum(places - 1, 0)
+        marks, after = (tokens.codes.take(tokens.ends.take(each)) for each in (before, places))
         ended = _ENDS_A_NAME.take(marks, mode="clip")
-        spaced = layout.tokens.starts.take(places) - layout.tokens.ends.take(before) > 1
-        ended |= (marks == ord(".")) & spaced & (layout.lengths.take(before) > _SHORT_WORD)
+        spaced = tokens.starts.take(places) - tokens.ends.take(before) > 1
+        ended |= (marks == ord(".")) & spaced & (lengths.take(before) >= _SHORT_WORD)
         # Between two of the words may stand particles, the "and" of a couple, or a nickname.
-        last = np.maximum(places - 1, 0)
-        stop_word = (layout.rarities.take(last) == STOP) & ~np.isin(
-            layout.tokens.terms.take(last), _INSIDE
-        )
-        ended |= (steps > 1) & (stop_word | (layout.lengths.take(last) > _SHORT_WORD + 1))
+        stop_word = (layout.rarities.take(last) == STOP) & ~_among(tokens.terms.take(last), _INSIDE)
+        ended |= (steps > 1) & (stop_word | (lengths.take(last) > _SHORT_WORD))
         opens = (steps > 1 + _MAX_PARTICLES) | ((steps > 0) & ended)
-        starts = np.maximum.accumulate(places * opens)
+        first = np.maximum(np.maximum.accumulate(places * opens), places - MAX_BEFORE_SURNAME)
         # In a table or a wrapped line, the two words of a name are in two blocks.
-        first = np.maximum(starts, places - MAX_BEFORE_SURNAME)
         first = np.minimum(first, places - (marks == ord(BLOCK)))
-        after = code_points(layout.tokens.text).take(layout.tokens.ends.take(places))
         in_cell = (after == ord(BLOCK)) & ((marks == ord(BLOCK)) | (steps > 1) | (places == 0))
         follows = (after == ord(",")) | layout.joined.take(places) | in_cell | (after == ord("-"))
-        short = layout.lengths.take(places + 1, mode="clip") <= _MAX_HALF
-        ahead = places + follows * (1 + short * (MAX_AFTER_SURNAME - 1))
-        return places.searchsorted(first), places.searchsorted(ahead, "right")
+        short = lengths.take(places + 1, mode="clip") <= _SHORT_WORD
+        ahead = places + follows * (1 + 2 * short)
+        return places.searchsorted(first).tolist(), places.searchsorted(ahead, "right").tolist()
 
 
 keyed_page = lru_cache(maxsize=2)(KeyedPage)
 """The watchlist and the finder share a page's keys. A long page has a second, clipped layout."""
 
 
-def _batches(indexes: _Places) -> list[_Places]:
-    return [indexes[start : start + _BATCH] for start in range(0, len(indexes), _BATCH)]
-
-
-def spread(starts: _Places, counts: _Places) -> tuple[_Places, _Places]:
-    """For ranges of numbers: the index of the range, and the number, for each number in each."""
-    owners = np.arange(len(counts)).repeat(counts)
-    return owners, np.arange(len(owners)) + (starts - counts.cumsum() + counts)[owners]
-
-
-def key_hash(key: str, script: str = "") -> int:
-    return xxh3_64_intdigest(f"{script} {key}".encode(errors="replace"))
-
-
-def key_hashes(keys: Iterable[str], script: str = "") -> tuple[int, ...]:
-    return tuple([key_hash(key, script) for key in keys])
+@lru_cache(maxsize=2**13)
+def name_keys(word: str, romanised: bool, far: bool) -> frozenset[str]:
+    """Keys of a name's word, of which it shares one with the `page_keys` of any of its forms."""
+    if far or _is_syllable(word):
+        return far_keys(word) if far else frozenset([word])
+    keys = near_keys(word, romanised)
+    return keys if romanised else frozenset(short_initial(word, key) + key for key in keys)
 
 
 @lru_cache(maxsize=2**15)
-def _page_hashes(word: str, cases: int, script: str) -> tuple[int, ...]:
-    """Of the near keys of a page's word, or of its far keys among the names of a script."""
-    if not word:
-        return key_hashes([NO_GIVEN], script)
-    if script and (script == script_of(word) or word.islower()):
-        return ()
-    forms: Iterable[str] = base_forms(word, cases) if cases else [word]
-    if script:
-        forms = {form.rstrip(_NOT_IN_KEYS): form for form in forms}.values()
-        keys, initials = {key for form in forms for key in far_keys(form)}, initial_keys(word[0])
-    else:
-        keys, initials = {key for form in forms for key in near_key(form)}, {spelling(word)[:1]}
-    abbreviated = word == "Дж" or (len(word) < 3 and word.isupper())
-    marks = INITIAL_ONLY + ABBREVIATED * abbreviated if word[0].isupper() else ""
-    return key_hashes([*keys, *(mark + initial for mark in marks for initial in initials)], script)
+def page_keys(word: str, cases: int, far: bool) -> tuple[str, ...]:
+    """Those of a page's word, and of each nominative that it may be a case of."""
+    if far:
+        forms = {form.rstrip(_NOT_IN_KEYS): form for form in nominatives(word, cases)}
+        return () if word.islower() else (*frozenset[str]().union(*map(far_keys, forms.values())),)
+    if _is_syllable(word):
+        return (word,)
+    keys: list[str] = []
+    for form in nominatives(word, cases):
+        key, consonants = near_key(form)
+        keys += exact_key(form), short_initial(form, key) + key, consonants
+    return (*set(keys),)
+
+
+def exact_key(word: str) -> str:
+    """For a surname that has no other spellings."""
+    return f"={spelling(word)}"
+
+
+def _is_syllable(word: str) -> bool:
+    """A Chinese or Korean surname in its own script is found only as it is."""
+    return len(word) == 1 and word > "\u3400"
+
+
+@lru_cache(maxsize=2**13)
+def _openings(start: str) -> frozenset[str]:
+    """The first letters of the far keys of the words that start so, with "" if any may be."""
+    # Arabic and Hebrew attach other words in front.
+    return frozenset(key[:1] for key in far_keys(start * (start < _FIRST_WITHOUT_CAPITALS)))
+
+
+def _may_be_inside(words: PageWords, place: int) -> bool:
+    word = words.written(place)
+    known = word in _INNER or len(word) == 1 or words.gap(place) == HYPHEN
+    return known or is_given_name(spelling(word)) or rarity_of(word) >= _MIDDLE_NAME
 
 
 def _name_like(layout: Layout) -> _Places:
     """Capitalised words, those of scripts without capitals, and uncommon pairs in lower case."""
     tokens, count = layout.tokens, layout.words
-    codes = code_points(tokens.text)
-    starts = tokens.starts[:count]
-    chosen = layout.capital[:count] | (codes.take(starts) >= _FIRST_WITHOUT_CAPITALS)
+    starts, capital = tokens.starts[:count], layout.capital[:count]
+    chosen = capital | (tokens.codes.take(starts) >= ord(_FIRST_WITHOUT_CAPITALS))
     chosen[1:] |= chosen[:-1] & _are_bound(layout, np.arange(count - 1))
     chosen |= np.count_nonzero(chosen) < _FEW_CAPITALS * count
     if layout.language == "en":
         # Only in English are enough words listed to tell which are uncommon.
-        rarities = layout.rarities[:count]
+        rarities = layout.rarities[:count] * ~capital
         rare, fairly_rare = rarities >= UNCOMMON, rarities >= UNCOMMON - 15
         pairs = (rare[:-1] & fairly_rare[1:]) | (fairly_rare[:-1] & rare[1:])
-        pairs &= ~layout.capital[1:count] & ~layout.capital[: max(count - 1, 0)]
         chosen[1:] |= pairs
         chosen[:-1] |= pairs
+    chosen &= layout.lengths[:count] <= LONGEST_WORD
     return (chosen & (tokens.kinds.take(starts) >= LOWER)).nonzero()[0]
 
 
 def _are_bound(layout: Layout, places: _Places) -> NDArray[np.bool_]:
     """Whether a single mark parts each word from the next, or a hyphen and the end of a line."""
-    tokens = layout.tokens
-    ends = tokens.ends.take(places)
-    marks, sizes = code_points(tokens.text).take(ends), tokens.starts.take(places + 1) - ends
-    bound: NDArray[np.bool_] = _JOINS.take(marks, mode="clip") & (
-        (sizes == 1) | (marks == ord("-"))
-    )
-    return bound
+    ends = layout.tokens.ends.take(places)
+    marks, sizes = layout.tokens.codes.take(ends), layout.tokens.starts.take(places + 1) - ends
+    return np.asarray(_JOINS.take(marks, mode="clip") & ((sizes == 1) | (marks == ord("-"))))
+
+
+def _among(terms: NDArray[np.uint32], few: NDArray[np.uint32]) -> NDArray[np.bool_]:
+    return np.asarray((few[:, None] == terms).any(axis=0))
 
 
 def _wholes(words: PageWords, places: _Places) -> Iterator[tuple[int, str]]:
     """Words run together, with the last one's place: Min-jae, Xiao Ming, Abd el-Karim."""
-    layout = words.layout
+    layout, terms = words.layout, words.layout.tokens.terms
     places = places[places < words.count - 1]
-    lengths, bound = layout.lengths.take(places), _are_bound(layout, places)
-    halves = (np.maximum(lengths, layout.lengths.take(places + 1)) <= _MAX_HALF) & (lengths > 1)
-    halves &= layout.capital.take(places) & layout.capital.take(places + 1)
-    terms = layout.tokens.terms
-    opens = (terms.take(places)[:, None] == _OPENS_A_WHOLE).any(axis=1)
-    ends = (terms.take(places + 1)[:, None] == _ENDS_A_WHOLE).any(axis=1)
-    twos = places[bound | ((halves | opens | ends) & layout.joined.take(places))].tolist()
-    following = np.minimum(places + 1, words.count - 2)
-    threes = places[
-        opens
-        | (
-            (bound | layout.joined.take(places))
-            & _are_bound(layout, following)
-            & (bound | (layout.lengths.take(following) < 3))
-        )
-    ].tolist()
-    for size, starts in ((2, twos), (3, threes)):
-        for place in starts:
-            if place + size <= words.count:
-                yield place + size - 1, words.run_together(place, place + size)
+    capital = layout.capital.take(places + np.arange(-1, 3)[:, None], mode="clip")
+    lengths, following = layout.lengths.take(places), np.minimum(places + 1, words.count - 2)
+    halves = (np.maximum(lengths, layout.lengths.take(places + 1)) <= _SHORT_WORD) & (lengths > 1)
+    halves &= capital[1] & capital[2] & (capital[0] | capital[3])
+    bound, joined = _are_bound(layout, places), layout.joined.take(places)
+    opens = _among(terms.take(places), _OPENS_A_WHOLE)
+    twos = bound | (joined & (halves | opens | _among(terms.take(places + 1), _ENDS_A_WHOLE)))
+    threes = _are_bound(layout, following) & (bound | (joined & (layout.lengths[following] < 3)))
+    for size, starts in ((2, twos), (3, (opens | threes) & (following > places))):
+        for place in places[starts].tolist():
+            yield place + size - 1, words.run_together(place, place + size)

@@ -3,6 +3,8 @@
 import re
 from functools import cached_property
 
+import msgspec
+
 from namedis.names.given import is_given_name
 from namedis.names.inflection import SCRIPTS, of_languages
 from namedis.names.parts import is_initial
@@ -12,6 +14,12 @@ from namedis.pages.layout import Layout
 from namedis.pages.page import BLOCK
 from namedis.text.lexicon import STOP
 
+SURNAME_ALONE, WITH_INITIAL, FULL = range(3)
+"""The kinds of mention. An initial before a common surname counts as the surname alone."""
+MAX_BEFORE_SURNAME = 7
+"""Words from the given name up to the surname."""
+MOST_WORDS = 3
+"""In a given name or a surname, of middle names, or of initials."""
 UNCOMMON = 100
 """The rarity from which a word may well be a name: once in 10,000 words."""
 RARE_SURNAME = 130
@@ -28,12 +36,29 @@ _FIRST_AFTER_LATIN = "\u0370"
 _QUOTES_AND_SPACE = "\"'“”„‘’«»()* \t\r\n\u00a0\u2009\u202f\u200b"
 _HYPHENS = "-‐‑–"
 
-_NOT_LATIN = re.compile("[\u0370-\u1dff\u1f00-\u1fff\u3041-\ud7a3\U00020000-\U000323af]")
 _NOT_HEBREW = re.compile("[^\u05d0-\u05ea'’׳]|(?<![גזצץתדח])['’׳]")
 
 APART, COMMA, SPACE, HYPHEN = range(4)
 """What parts a word from the next. `SPACE` may include the full stop of an abbreviation, or a
 nickname's quotes. `HYPHEN` is any single mark with no space, or a hyphen at the end of a line."""
+
+
+class Mention(msgspec.Struct, frozen=True, gc=False):
+    """One mention of a name in a page."""
+
+    kind: int
+    first: int
+    last: int
+    closeness: float = 0.0
+    """How closely it spells the name, if it has more than the surname."""
+    given: range = range(0)
+    """The given name or its initial."""
+    middle: tuple[int, ...] = ()
+    """The middle names and initials."""
+    spelt_out: bool = True
+    """If not, each letter of `given` is an initial."""
+    inflected: bool = False
+    """The given name has a case ending."""
 
 
 class PageWords:
@@ -51,11 +76,6 @@ class PageWords:
         """The cases that names may take in the page's languages."""
         self.is_caseless = not self.is_short and layout.language in _WITHOUT_CASES
         """The page is in a language that writes Cyrillic, and yet gives names no endings."""
-
-    @cached_property
-    def is_latin(self) -> bool:
-        """Whether the page has no letter of another script."""
-        return self.text.isascii() or not _NOT_LATIN.search(self.text)
 
     @cached_property
     def is_lower_case(self) -> bool:

@@ -147,7 +147,7 @@ def _given_name_first(words: list[str]) -> list[str]:
     if len(words) == 3 and is_patronymic(words[2]) and not is_patronymic(words[1]):
         # In John Paul Markovich, the last word is the surname.
         western = words[2].isascii() and words[2].endswith("ch") and _is_given(first)
-        return words if western else [*rest, first]
+        return words if western or is_initial(first) else [*rest, first]
     if len(words) == 2 and _SURNAME_ENDING.search(first) and _is_given(rest[0]):
         return words if _is_given(first) or len(first) < 6 else [*rest, first]
     return _east_asian(words) or words

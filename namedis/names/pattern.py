@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
 
 from anyascii import anyascii
+from msgspec import Struct
+from msgspec.structs import replace
 
 from namedis.names.given import is_arabic, is_given_name, is_western, other_names
-from namedis.names.inflection import root
 from namedis.names.normal import normalise_name
 from namedis.names.parts import (
     NameParts,
@@ -18,7 +17,7 @@ from namedis.names.parts import (
     is_patronymic,
     name_parts,
 )
-from namedis.names.sounds import script_of
+from namedis.names.romanising import near_initials, script_of
 from namedis.names.spelling import spelling
 from namedis.names.unspaced import unspaced_key
 from namedis.names.words import PARTICLES, SURNAME_PREFIXES, eastern_surnames, listed
@@ -47,7 +46,7 @@ _SECOND_NAME = re.compile(r"(\S+ .*\w) \((\S+ [^()]+)\)")
 _MAIDEN = re.compile(rf"(?<=\w),? \(?(?:{_any_of('maiden names')})\b\.? ([^()]+)\)?")
 
 
-class Way(NamedTuple):
+class Way(Struct, frozen=True, gc=False):
     """One way to write the surname."""
 
     words: tuple[str, ...]
@@ -55,8 +54,7 @@ class Way(NamedTuple):
     """It is the first of two surnames, and so counts only straight after the given name."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Reading:
+class Reading(Struct, frozen=True, eq=False, gc=False):
     """A name's words by their role. They are in normal form."""
 
     given: tuple[str, ...]
@@ -65,7 +63,7 @@ class Reading:
     """The given name as one word, and then each word that may stand for it, with its closeness."""
     surnames: tuple[Way, ...]
     middle: tuple[str, ...]
-    inner: frozenset[str]
+    inner: tuple[str, ...]
     """The spellings of the middle names and particles."""
     suffixes: tuple[str, ...]
     initial_only: bool
@@ -76,6 +74,8 @@ class Reading:
     """The surname may have other Latin spellings. Barry and Barrie are two English surnames."""
     plain: str
     """The given name and the surname, if each is one word."""
+    initials: str
+    """The letters that a Latin spelling of the given name may start with, or "" if any may."""
     closeness: float = 1.0
     """Less than 1 if the reading leaves out a part of the name."""
 
@@ -93,7 +93,7 @@ class Reading:
         return is_given_name(spelling(self.joined_given))
 
 
-class Pattern(NamedTuple):
+class Pattern(Struct, frozen=True, gc=False):
     """All that stands for a name."""
 
     readings: tuple[Reading, ...]
@@ -117,12 +117,6 @@ def make_pattern(name: str) -> Pattern:
 
 
 pattern_of = lru_cache(maxsize=4096)(make_pattern)
-
-
-@lru_cache(maxsize=4096)
-def surname_roots(surnames: tuple[Way, ...]) -> tuple[str, ...]:
-    """The start that the last word of each way has in all its cases."""
-    return tuple(root(spelling(way.words[-1])) for way in surnames)
 
 
 def _names_in(normal: str) -> Iterator[NameParts]:
@@ -223,12 +217,13 @@ def _reading(parts: NameParts) -> Reading:
         givens,
         _surnames(parts),
         parts.middle,
-        frozenset(map(spelling, [*inner, *_split(" ".join(parts.asides))])),
+        tuple(map(spelling, [*inner, *_split(" ".join(parts.asides))])),
         parts.suffixes,
         initial_only,
         romanised,
         romanised or is_foreign or bool(_ROMANISED_SURNAME.search(parts.surname)),
         f"{joined} {parts.surname}" if len(given) == 1 and not initial_only else "",
+        "".join(near_initials(word[0]) for word in givens) if joined.isascii() else "",
     )
 
 

@@ -1,9 +1,9 @@
 """The people whom a page names in two words or more, found with no list to go by."""
 
 import re
+import struct
 from bisect import bisect, bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from namedis.names.base_forms import base_forms
 from namedis.names.finder import Mentions
 from namedis.names.given import is_given_name
 from namedis.names.inflection import agreement, root
-from namedis.names.keyed_page import keyed_page
+from namedis.names.page_words import PageWords
 from namedis.names.spelling import spelling
 from namedis.names.words import SUFFIXES, SUFFIXES_LIKE_NAMES, TITLES
 from namedis.pages.layout import Layout
@@ -32,8 +32,6 @@ _BEFORE_NAMES = {
     "it": TITLES | {"il", "la", "le", "lo"},
 }
 """Articles too, and the French for Mr."""
-_HER_JOB = re.compile(r"\w{3,}(?:er|log|ist|ant|ent|eur|or|ält|ärzt|chef)in")
-"""A German noun such as "Geologin", which looks like a name."""
 _SHE_DID = re.compile(r" [^\W\dA-ZА-Я]{2,}[лłl][аa](?:сь|ся)?\b")
 """A Slavic verb in the feminine past."""
 _NUMERAL = re.compile("[IVX]+")
@@ -50,17 +48,10 @@ class NamedPerson(NamedTuple):
     """In its base form, without a title."""
     mention: str
     """The name as the page first writes it in full."""
-    spans: tuple[Span, ...]
+    spans: list[Span]
     """The mentions in full."""
-    places: tuple[int, ...]
+    places: list[int]
     """The surname of every mention, in full or alone."""
-
-
-@dataclass(slots=True)
-class _Gathered:
-    name: str
-    mentions: list[tuple[Span, str]] = field(default_factory=list)
-    places: list[int] = field(default_factory=list)
 
 
 def gather_people(layout: Layout, spans: list[Span], alone: bool = True) -> tuple[NamedPerson, ...]:
@@ -68,30 +59,30 @@ def gather_people(layout: Layout, spans: list[Span], alone: bool = True) -> tupl
 
     With `alone`, the page is searched for their surnames too.
     """
+    words, places_of = PageWords(layout), dict[str, list[Span]]()
+    for span, written in _untitled(words, _without_neighbours(words, spans)):
+        places_of.setdefault(written, []).append(span)
+    names = list(map(_tidied, places_of))
     if layout.languages:
-        spans = _without_neighbours(layout, spans)
-    mentions = list(_untitled(layout, spans))
-    forms = list(dict.fromkeys(written for _, written in mentions))
-    text, ends = layout.tokens.text, layout.tokens.ends.data
-    doers = (written for (_, end), written in mentions if _SHE_DID.match(text, ends[end - 1]))
-    subjects = set(map(_tidied, doers)) if layout.languages else ()
-    names = base_forms(list(map(_tidied, forms)), layout.language, subjects)
-    people = dict(zip(forms, _merged(names), strict=True))
-    for span, written in mentions:
-        people[written].mentions.append((span, written))
-        people[written].places.append(span[0] if _surname_leads(written) else span[1] - 1)
-    distinct = list({id(person): person for person in people.values()}.values())
-    if alone:
-        _tie_surnames(layout, distinct, [span for span, _ in mentions])
-    return tuple(
-        NamedPerson(
-            person.name,
-            person.mentions[0][1],
-            tuple(span for span, _ in person.mentions),
-            tuple(sorted(person.places)),
-        )
-        for person in distinct
-    )
+        subjects = {
+            name
+            for name, own in zip(names, places_of.values(), strict=True)
+            if any(_SHE_DID.match(words.text, words.ends[end - 1]) for _, end in own)
+        }
+        names = base_forms(names, layout.language, subjects)
+    people: dict[str, NamedPerson] = {}
+    for name, (written, own) in zip(_merged(names), places_of.items(), strict=True):
+        if name not in people:
+            people[name] = NamedPerson(name, written, [], [])
+        leads = _surname_leads(written)
+        people[name].spans.extend(own)
+        people[name].places.extend([first if leads else end - 1 for first, end in own])
+    if alone and people:
+        _tie_surnames(words, people.values())
+    for person in people.values():
+        person.spans.sort()
+        person.places.sort()
+    return tuple(people.values())
 
 
 def associates(people: Sequence[NamedPerson], mentions: Mentions) -> list[str]:
@@ -106,22 +97,18 @@ def associates(people: Sequence[NamedPerson], mentions: Mentions) -> list[str]:
 
 def pack_people(layout: Layout, people: Sequence[NamedPerson]) -> bytes:
     """The value of `Features.packed_people`. A name whose first word is an initial is left out."""
-    terms, pairs, others = layout.tokens.terms.data, set[tuple[int, int]](), list[str]()
-    for name, mention, ((first, end), *_), _ in people[:MAX_PEOPLE]:
-        if name[1] in ". ":
-            continue
-        # The census counts a word such as "O'Brien" under its longest part.
-        given, surname = (_MARK.split(name.split()[at]) for at in (0, -1))
-        longest = max(given, key=len), max(surname, key=len)
-        if name == mention:
-            last = end - len(surname) + surname.index(longest[1])
-            pairs.add((terms[first + given.index(longest[0])], terms[last]))
-        else:
-            others += longest
+    terms, pairs, others = layout.tokens.terms.data, set[int](), list[str]()
+    for name, mention, spans, _ in people[:MAX_PEOPLE]:
+        given, *_, surname = name.split()
+        if name == mention and name[1] != " " and (given + surname).isalpha():
+            pairs.add(terms[spans[0][0]] << 32 | terms[spans[0][1] - 1])
+        elif name[1] not in ". ":
+            # The census counts a word such as "O'Brien" under its longest part.
+            others += (max(_MARK.split(word), key=len) for word in (given, surname))
     if others:
-        hashes = word_hashes(others).tolist()
-        pairs.update(zip(hashes[::2], hashes[1::2], strict=True))
-    return np.array(sorted(first << 32 | last for first, last in pairs), "<u8").tobytes()
+        hashes = word_hashes(others).astype(np.uint64)
+        pairs.update((hashes[::2] << np.uint64(32) | hashes[1::2]).tolist())
+    return struct.pack(f"<{len(pairs)}Q", *sorted(pairs))
 
 
 def _distance(place: int, places: list[int]) -> int:
@@ -129,13 +116,11 @@ def _distance(place: int, places: list[int]) -> int:
     return min(abs(place - places[at - 1]), abs(places[at % len(places)] - place))
 
 
-def _untitled(layout: Layout, spans: Iterable[Span]) -> Iterator[tuple[Span, str]]:
+def _untitled(words: PageWords, spans: Iterable[Span]) -> Iterator[tuple[Span, str]]:
     """Each name without its titles and credentials, if two words are left, and as it is written."""
-    text, starts, ends = layout.tokens.text, layout.tokens.starts.data, layout.tokens.ends.data
-    titles = _BEFORE_NAMES.get(layout.language, TITLES)
+    text, starts, ends = words.text, words.starts, words.ends
+    titles = _BEFORE_NAMES.get(words.layout.language, TITLES)
     for first, end in spans:
-        if layout.language == "de" and end - first > 2:
-            first += bool(_HER_JOB.fullmatch(text, starts[first], ends[first]))
         while first < end - 1 and text[starts[first] : ends[first]].lower() in titles:
             first += 1
         while first < end - 1 and text[starts[end - 1] : ends[end - 1]].lower() in _SUFFIXES:
@@ -147,10 +132,11 @@ def _untitled(layout: Layout, spans: Iterable[Span]) -> Iterator[tuple[Span, str
             yield (first, end), written
 
 
-def _without_neighbours(layout: Layout, spans: list[Span]) -> list[Span]:
+def _without_neighbours(words: PageWords, spans: list[Span]) -> list[Span]:
     """In "адвокат Брежатова Паво Дренк" the first capitalised word is another person's surname."""
-    text, starts, ends = layout.tokens.text, layout.tokens.starts.data, layout.tokens.ends.data
-    surnames = {root(spelling(text[starts[end - 1] : ends[end - 1]])) for _, end in spans}
+    if not words.layout.languages:
+        return spans
+    surnames = {root(words.spelt(end - 1)) for _, end in spans}
 
     def opens_with_another(written: str) -> bool:
         first, *rest = written.split()
@@ -158,6 +144,7 @@ def _without_neighbours(layout: Layout, spans: list[Span]) -> list[Span]:
             return False
         return root(spelling(first)) in surnames and not is_given_name(spelling(first))
 
+    text, starts, ends = words.text, words.starts, words.ends
     return [(at + opens_with_another(text[starts[at] : ends[end - 1]]), end) for at, end in spans]
 
 
@@ -180,21 +167,21 @@ def _surname_leads(written: str) -> bool:
     return bool(_PATRONYMIC.fullmatch(words[2])) and not _PATRONYMIC.fullmatch(words[1])
 
 
-def _merged(names: list[str]) -> list[_Gathered]:
+def _merged(names: list[str]) -> list[str]:
     """The person of each name. A middle name or an initial for the given name makes no other."""
     if len({name.rpartition(" ")[2].casefold() for name in names}) == len(names):
-        return list(map(_Gathered, names))
+        return names
+    persons: dict[str, str] = {}
+    bearers: dict[tuple[str, str], list[tuple[list[str], str]]] = {}
     parts = {name: [spelling(word.rstrip(".")) for word in name.split()] for name in names}
-    bearers: dict[tuple[str, str], list[tuple[list[str], _Gathered]]] = {}
-    people = {}
     # The plainest form is the likeliest to be the same in other pages, so it names the person.
     for name, words in sorted(parts.items(), key=lambda one: (len(one[1][0]) < 2, len(one[1]))):
         namesakes = bearers.setdefault((words[0][:1], words[-1]), [])
         same = (person for other, person in namesakes[:20] if _is_form_of(words, other))
-        people[name] = next(same, None) or _Gathered(name)
-        if people[name].name == name:
-            namesakes.append((words, people[name]))
-    return [people[name] for name in names]
+        persons[name] = next(same, name)
+        if persons[name] == name:
+            namesakes.append((words, name))
+    return [persons[name] for name in names]
 
 
 def _is_form_of(words: list[str], plainer: list[str]) -> bool:
@@ -202,24 +189,17 @@ def _is_form_of(words: list[str], plainer: list[str]) -> bool:
     return (len(words[0]) < 2 or words[0] == plainer[0]) and all(a[:1] == b[:1] for a, b in middles)
 
 
-def _tie_surnames(layout: Layout, people: list[_Gathered], spans: list[Span]) -> None:
+def _tie_surnames(words: PageWords, people: Collection[NamedPerson]) -> None:
     """Give each surname that stands alone to its bearer who was last named, or else is first."""
-    text, starts, ends = layout.tokens.text, layout.tokens.starts.data, layout.tokens.ends.data
-    cases = keyed_page(layout).words.cases if layout.languages else 0
-    size = 3 if cases else _LONGEST_NAME
-    named: dict[str, list[tuple[int, str, _Gathered]]] = {}
-    bearers = {place: person for person in people for place in person.places}
-    for place, person in sorted(bearers.items()):
-        surname = spelling(text[starts[place] : ends[place]])
-        named.setdefault(surname[:size], []).append((place, surname, person))
-    alone = layout.capital[: layout.words].copy()
-    for first, end in spans:
-        alone[first:end] = False
-    for place in alone.nonzero()[0].tolist() if named else ():
-        word = spelling(text[starts[place] : ends[place]])
-        if others := named.get(word[:size]):
+    size = 3 if words.layout.languages else _LONGEST_NAME
+    named: dict[str, list[tuple[int, str, NamedPerson]]] = {}
+    for place, person in sorted((place, one) for one in people for place in one.places):
+        named.setdefault(words.spelt(place)[:size], []).append((place, words.spelt(place), person))
+    inside = {place for person in people for span in person.spans for place in range(*span)}
+    for place in words.layout.capital[: words.count].nonzero()[0].tolist():
+        if place not in inside and (others := named.get((word := words.spelt(place))[:size])):
             at = bisect(others, place, key=lambda other: other[0])
             for _, surname, person in (*others[max(at - 8, 0) : at][::-1], *others[at : at + 8]):
-                if word == surname or agreement(surname, word) & cases:
+                if agreement(surname, word) & words.cases:
                     person.places.append(place)
                     break

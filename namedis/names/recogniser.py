@@ -7,6 +7,7 @@ Features are hashed, and all numbers are whole, so every machine gives the same 
 `benchmarks/people/fit.py` fits the weights.
 """
 
+import re
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -16,9 +17,10 @@ from anyascii import anyascii
 from numpy.typing import NDArray
 from xxhash import xxh32_intdigest
 
+from namedis.names.page_words import PageWords
 from namedis.names.words import PARTICLES, TITLES, listed
 from namedis.pages.layout import Layout
-from namedis.text.tokens import Tokens, span_hashes, tokenise, word_hashes
+from namedis.text.tokens import Tokens, tokenise, word_hashes
 
 Places = NDArray[np.intp]
 
@@ -33,10 +35,12 @@ _THRESHOLD = -28
 _PIECE = 20_000
 """Words that are scored at a time, which bounds the memory."""
 _FIRST_LETTERS, _LAST_LETTERS = np.arange(6)[:, None, None], np.arange(1, 5)[:, None, None]
-_NEIGHBOURS = np.array([0, -1, 1, -2, 2])[:, None]
+_NEIGHBOURS = np.array([0, -1, 1])[:, None]
 _SIZES = np.arange(LONGEST - 1)[:, None]
 _ALIKE = str.maketrans("jywqc", "iivkk")
 _HYPHENS = "-‐‑'’`"
+_PARTED = re.compile(r"[\s.]").search
+_ORGANISATIONS = listed("titles", "organisations")
 _PARTICLE, _TITLE, _HYPHEN, _ARTICLE = 1, 2, 4, 8
 
 
@@ -44,44 +48,37 @@ class _Features:
     """Hashes features, each a combination of some rows of numbers, by one product of matrices."""
 
     def __init__(self, rows: list[str], features: str) -> None:
-        def draw(text: str) -> int:
-            return xxh32_intdigest(text.encode()) % TABLE_SIZE | 1
-
-        each = features.split()
-        self._factors = np.array(
-            [[draw(f"{one} {row}") * (row in one.split("+")) for row in rows] for one in each], float
-        )
-        self._salts = np.array([[draw(one)] for one in each])
+        self._factors = np.zeros((len(features.split()), len(rows)))
+        for factors, feature in zip(self._factors, features.split(), strict=True):
+            for row in feature.split("+"):
+                factors[rows.index(row)] = _drawn(f"{feature} {row}")
+        self._salts = np.array([[_drawn(feature)] for feature in features.split()])
 
     def slots(self, *rows: NDArray[Any]) -> Places:
         """Where each feature's weights are. The products are under 2**53, and so exact."""
         sums = (self._factors @ np.concatenate(rows, dtype=float)).astype(np.intp)
-        return sums + self._salts & TABLE_SIZE - 1
+        return np.asarray(sums + self._salts & TABLE_SIZE - 1)
 
 
-def _rows(names: str, places: int) -> list[str]:
-    """The names for a word itself, and then for the words before and after it."""
-    return [name + at for name in names.split() for at in ("", "<", ">", "<<", ">>")[:places]]
+def _drawn(text: str) -> int:
+    return xxh32_intdigest(text.encode()) % TABLE_SIZE | 1
 
 
 _LETTERS = "a b c d e f z y x w"
 """A word's first six letters, and its last four."""
 _OF_A_WORD = _Features(
-    _rows(f"{_LETTERS} term", 1),
+    f"{_LETTERS} term".split(),
     "a+b+c a+b+c+d a+b+c+d+e a+b+c+d+e+f z z+y z+y+x z+y+x+w a+b+c+d+e+f+z+y+x+w term",
 )
-_WHOLE_AND_START = np.array([[1] * 10, [2] * 4 + [0] * 6]) / (2 * UNIT)
-"""A case ending changes how a word ends, so its start is also judged alone."""
+_AROUND = f"{_LETTERS} term capital class rarity gap mark"
+"""Each has a row for the word itself, for the word before (<), and for the one after (>)."""
 _IN_A_PAGE = _Features(
-    _rows("term", 5)
-    + _rows(f"{_LETTERS} capital class rarity gap mark", 3)
-    + _rows("man woman surname place man' woman' surname' place' given given'", 1)
-    + _rows("follows tied previous next length second seen", 1),
-    """rarity+follows+tied seen+follows+tied given+follows+tied surname+follows+tied
-    given'+follows+tied surname'+follows+tied length+class+capital+second place place'
-    given+surname given+surname+rarity previous+surname previous+given next+surname next+given
-    rarity<+capital< rarity>+capital> class< class> term term< term> term<< term>>
-    gap<+mark+capital< gap+mark>+capital> a+b+c+d z+y z+y+x a<+b<+c<+d< z<+y< a>+b>+c>+d> z>+y>""",
+    [name + side for name in _AROUND.split() for side in ("", "<", ">")]
+    + "given surname place follows tied previous next length second seen".split(),  # noqa: SIM905
+    """rarity+follows+tied seen+follows+tied given+follows+tied surname+follows+tied place
+    length+class+capital+second given+surname+rarity previous+follows+surname next+tied+surname
+    rarity<+capital< rarity>+capital> class< term term< term> gap<+mark+capital< gap+mark>+capital>
+    a+b+c+d z+y a<+b<+c<+d< z<+y< a>+b>+c>+d> z>+y>""",
 )
 
 
@@ -100,8 +97,8 @@ class Runs(NamedTuple):
     places: Places
     tied: NDArray[np.bool_]
     """The word and the next may be parts of one name."""
-    seen: NDArray[np.uint8]
-    """1 if the page also has the word in lower case, plus 2 if capitalised outside any run."""
+    seen: NDArray[np.uint16]
+    """1 if the page also has the word in lower case, plus 256 if capitalised outside any run."""
     capital: NDArray[np.bool_]
     """For every word of the page, whether it has a capital that may show a name."""
 
@@ -140,54 +137,48 @@ def find_runs(layout: Layout) -> Runs:
     roles[1:][pairs] = 2
     roles[pairs] = 3
     places = (roles > 1).nonzero()[0]
-    seen = _seen(tokens.terms[:count], roles, places)
-    if layout.languages:
-        # A name may have a case ending, so the words that stand alone count by their start.
-        ends = np.minimum(tokens.ends, tokens.starts + 4)
-        starts = span_hashes(tokens.values, tokens.starts, ends)
-        seen[:, 1] = _seen(starts[:count], roles, places)[:, 1]
-    return Runs(places, roles.take(places) == 3, seen[:, 0] + 2 * seen[:, 1], capital)
+    bits = min(count.bit_length() + 4, 22)
+    keys, seen = tokens.terms[:count] >> np.uint32(32 - bits), np.zeros(4 << bits, np.uint8)
+    seen[4 * keys + roles] = 1
+    seen_as = seen.view("<u2").take(2 * keys.take(places))
+    return Runs(places, roles.take(places) == 3, seen_as, capital)
 
 
 def recognise(layout: Layout, runs: Runs, tables: Tables | None = None) -> list[tuple[int, int]]:
     """The first word of each name, and the word after its last, in the page's order."""
-    tables = tables or shipped_tables()
-    if len(runs.places) > 2 * _PIECE:
+    tables, order = tables or shipped_tables(), np.arange(len(runs.places))
+    if len(order) > 2 * _PIECE:
         # A long page is halved at the end of a run, if any ends near by.
-        order = np.arange(len(runs.places))
         middle = len(order) // 2
         halves = np.split(order, [middle + 1 + runs.tied[middle:][:_PIECE].argmin()])
         return [span for half in halves for span in recognise(layout, runs.part(half), tables)]
-    if not len(runs.places):
+    if not len(order):
         return []
     rows = tables.spans.take(span_slots(layout, runs, tables), axis=0)
     opening, middle, closing, _ = rows.sum(axis=0, dtype=np.int16).T
     # No span can pay for passing the end of a run.
     before = np.where(runs.tied, middle, np.intp(-(2**20))).cumsum()
-    endings = np.append(before[:-1] + closing[1:], before[-1])
-    scores = endings.take(np.arange(len(before)) + _SIZES, mode="clip") + (opening - before)
+    endings = before + closing.take(order + 1, mode="clip")
+    scores = endings.take(order + _SIZES, mode="clip") + (opening - before)
     sizes, firsts = ((scores > _THRESHOLD) & runs.tied).nonzero()
-    likely = zip((-scores[sizes, firsts]).tolist(), runs.places[firsts].tolist(), sizes.tolist())  # noqa: B905
-    spans, taken = [], set[int]()
+    likely = np.array([-scores[sizes, firsts], runs.places[firsts], sizes]).T.tolist()
+    words, spans, taken = PageWords(layout), [], set[int]()
     for _, first, size in sorted(likely):
-        words = range(first, first + size + 2)
-        if taken.isdisjoint(words) and may_be_a_name(layout, first, words[-1]):
-            taken.update(words)
-            spans.append((first, words.stop))
+        span = range(first, first + size + 2)
+        if taken.isdisjoint(span) and may_be_a_name(words, first, span[-1]):
+            taken.update(span)
+            spans.append((first, span.stop))
     return sorted(spans)
 
 
-def may_be_a_name(layout: Layout, first: int, last: int) -> bool:
+def may_be_a_name(words: PageWords, first: int, last: int) -> bool:
     """Of words in one run. "Novak M. J." may, but not "Maria Novak I" or "Verna Rovers"."""
-    text, starts, ends = layout.tokens.text, layout.tokens.starts.data, layout.tokens.ends.data
-    written, surname = text[starts[first] : ends[last]], text[starts[last] : ends[last]]
-    if not (written[0].isupper() and surname[0].isupper()):
-        return False
-    if " " not in written and all(text[ends[at]] in _HYPHENS for at in range(first, last)):
+    written, surname = words.text[words.starts[first] : words.ends[last]], words.written(last)
+    if not (written[0].isupper() and surname[0].isupper() and _PARTED(written)):
         return False
     if len(surname) > 1:
-        return surname.lower() not in listed("titles", "organisations")
-    return last - first < 3 and layout.lengths[first] > 1 == layout.lengths[first + 1]
+        return surname.lower() not in _ORGANISATIONS
+    return last - first < 3 and len(words.written(first)) > 1 == len(words.written(first + 1))
 
 
 def judge_words(tokens: Tokens, places: Places) -> NDArray[np.float64]:
@@ -205,31 +196,23 @@ def word_slots(tokens: Tokens, places: Places) -> Places:
 def span_slots(layout: Layout, runs: Runs, tables: Tables) -> Places:
     """A row for each feature of the second model, and a column for each word of the runs."""
     tokens, count, tied = layout.tokens, len(runs.places), runs.tied
-    around = runs.places + _NEIGHBOURS
-    terms, near = tokens.terms.take(around, mode="clip"), around[:3]
-    starts, ends = tokens.starts.take(near, mode="clip"), tokens.ends.take(near, mode="clip")
+    near = runs.places + _NEIGHBOURS
+    terms, starts, ends, capitals, rarities = (
+        each.take(near, mode="clip")
+        for each in (tokens.terms, tokens.starts, tokens.ends, runs.capital, layout.rarities)
+    )
     letters = _letters(tokens, starts, ends)
     rows = tables.words.take(_OF_A_WORD.slots(letters[::3], terms[:1]), axis=0)
-    judged = np.floor(_WHOLE_AND_START @ rows.reshape(len(rows), -1))
-    judged = np.minimum(np.maximum(judged, -4), 3).reshape(2, count, 4).transpose(0, 2, 1) + 5
-    own = np.zeros((9, count))
-    own[:2] = np.maximum(judged[:, 0], judged[:, 1])
-    own[2, 1:], own[3] = tied[:-1], tied
-    own[4, 1:], own[5, :-1] = own[0, :-1], judged[0, 2, 1:]
-    own[4:6] *= own[2:4]
-    own[6], own[7] = np.minimum(ends[0] - starts[0], 5), tokens.kinds[1:].take(starts[0])
-    own[8] = runs.seen
-    return _IN_A_PAGE.slots(
-        terms,
-        letters,
-        runs.capital.take(near, mode="clip"),
-        _classes(terms[:3]),
-        layout.rarities.take(near, mode="clip") // 10,
-        tokens.values.take(ends),
-        tokens.values.take(starts - 1),
-        *judged,
-        own,
-    )
+    judged = np.minimum(np.maximum(rows.sum(axis=0, dtype=np.int16).T // (2 * UNIT), -4), 3)
+    own = np.zeros((10, count), np.intp)
+    own[0], own[1:3] = np.maximum(judged[0], judged[1]), judged[2:]
+    own[3, 1:], own[4] = tied[:-1], tied
+    own[5, 1:], own[6, :-1] = own[0, :-1], own[1, 1:]
+    own[5:7] *= own[3:5]
+    own[7], own[8] = np.minimum(ends[0] - starts[0], 5), tokens.kinds[1:].take(starts[0])
+    own[9] = runs.seen
+    marks = tokens.values.take(ends), tokens.values.take(starts - 1)
+    return _IN_A_PAGE.slots(letters, terms, capitals, _classes(terms), rarities // 10, *marks, own)
 
 
 def _letters(tokens: Tokens, starts: Places, ends: Places) -> NDArray[np.uint8]:
@@ -238,14 +221,6 @@ def _letters(tokens: Tokens, starts: Places, ends: Places) -> NDArray[np.uint8]:
     offsets = np.concatenate([heads, np.maximum(ends - _LAST_LETTERS, starts - 1)])
     letters = _alphabet().take(tokens.codes.take(offsets), mode="clip")
     return letters.reshape(10 * len(starts), -1)
-
-
-def _seen(hashes: NDArray[np.uint32], roles: NDArray[np.uint8], places: Places) -> NDArray[np.uint8]:
-    """For the word at each place and each role, whether the page has that word in that role."""
-    bits = min(len(hashes).bit_length() + 4, 22)
-    keys, seen = hashes >> np.uint32(32 - bits), np.zeros((1 << bits, 4), np.uint8)
-    seen[keys, roles] = 1
-    return seen.take(keys.take(places), axis=0)
 
 
 def _classes(hashes: NDArray[np.uint32]) -> NDArray[np.uint8]:

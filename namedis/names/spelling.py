@@ -6,7 +6,7 @@ also drops what seldom does, and serves to compare words of one script.
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from namedis.text.folding import base_letter, nfkc, well_formed
 
@@ -37,7 +37,7 @@ _OPTIONAL = re.compile(
     r"|(?<=(?P<twice>[б-джзк-нп-тф]).)(?<=(?P=twice)))"
 )
 """The e of "oe", and letters that one transcription into Cyrillic has and another lacks."""
-_LONGEST_WORD = 60
+LONGEST_WORD = 60
 
 
 def folded(name: str) -> str:
@@ -89,12 +89,12 @@ def spelling(word: str) -> str:
     >>> spelling("Brückwald") == spelling("BRUECKWALD") == "bruckwald"
     True
     """
-    lower = unmixed(word[:_LONGEST_WORD]).casefold()
-    return _OPTIONAL.sub("", lower if lower.isascii() else "".join(map(letter, lower)))
+    lower = unmixed(word[:LONGEST_WORD]).casefold()
+    return _OPTIONAL.sub("", lower if lower.isascii() else "".join(map(_letter, lower)))
 
 
 @lru_cache(maxsize=4096)
-def letter(character: str) -> str:
+def _letter(character: str) -> str:
     """What a small letter counts as. A combining accent counts as nothing."""
     if "\u0300" <= character <= "\u036f":
         return ""
@@ -102,18 +102,6 @@ def letter(character: str) -> str:
         return unicodedata.normalize("NFD", character)[0]
     plain = base_letter(character)
     return _INTERCHANGED.get(plain, plain)
-
-
-@cache
-def written_as() -> dict[str, str]:
-    """For each plain letter of the alphabets, all the characters whose spelling starts with it."""
-    characters: dict[str, str] = {}
-    for character in map(
-        chr, (*range(0x41, 0x700), *range(0x10A0, 0x1100), *range(0x1E00, 0x2000))
-    ):
-        if character.isalpha() and (plain := letter(character.casefold()[0])[:1]):
-            characters[plain] = characters.get(plain, "") + character
-    return characters
 
 
 def without_attached(word: str) -> list[str]:

@@ -1,16 +1,11 @@
-"""What stands around a mention: titles, suffixes, and words that make it a street or a prize."""
+"""The titles before a mention, and the suffixes and credentials after it."""
 
 import re
 
 from namedis.names.page_words import SPACE, PageWords
-from namedis.names.spelling import spelling
-from namedis.names.words import GENERATIONS, HONORIFICS, SUFFIXES, TITLES, listed
+from namedis.names.words import GENERATIONS, HONORIFICS, SUFFIXES
 
 _MOST_AFFIXES = 4
-_NAMED_BEFORE, _NAMED_BETWEEN, _NAMED_AFTER = (
-    frozenset(map(spelling, listed("titles", f"named after, {where}")))
-    for where in ("before", "between", "after")
-)
 _DOTTED = r"(?:[A-Z][a-z]{0,2}\. ?){1,3}[A-Z]\b\.?"
 _UNDOTTED = r"[A-Z][A-Za-z]{0,5}[A-Zrq]|[js]r|Esquire|[2-4](?:nd|rd|th)|[A-Z]{2}[a-z]{1,4}"
 _SUFFIX = re.compile(rf"\.?(,?) {{0,2}}\b({_DOTTED}|(?:{_UNDOTTED})\b)")
@@ -57,37 +52,3 @@ def _is_suffix(found: re.Match[str], suffix: str) -> bool:
     if suffix in ("junior", "senior") or suffix[0].isdigit():
         return not comma and not job_follows and not written.islower()
     return not (comma and job_follows and suffix in ("jr", "sr"))
-
-
-def is_named_after(words: PageWords, first: int, last: int) -> bool:
-    """Whether the words are the name of a street, a building or a prize."""
-    return _has_head_after(words, last) or _has_head_before(words, first)
-
-
-def _has_head_after(words: PageWords, last: int) -> bool:
-    """Sarah Jones Road, Sarah Jones High School."""
-    if last + 1 >= words.count or words.between(last) not in (" ", "-"):
-        return False
-    for place in range(last + 1, last + 2 + 2 * (words.spelt(last + 1) in _NAMED_BETWEEN)):
-        if not (words.joined(place - 1) and words.text[words.starts[place]].isupper()):
-            return False
-        if (word := words.spelt(place)) in _NAMED_AFTER:
-            # "Sarah Jones University of Ulm" has lost a comma.
-            goes_on = words.joined(place) and words.spelt(place + 1) in ("of", "to")
-            return not (goes_on and word in ("university", "college", "school", "way"))
-    return False
-
-
-def _has_head_before(words: PageWords, first: int) -> bool:
-    """Avenida João Silva, ul. Prof. Jana Nowaka."""
-    before = first - 1
-    while before > max(first - _MOST_AFFIXES, 0) and words.spelt(before) in TITLES:
-        before -= 1
-    if before < 0 or words.between(before) not in (" ", ". ", "."):
-        return False
-    word = words.spelt(before)
-    if word == "via":
-        return words.layout.language == "it" or (before > 0 and words.spelt(before - 1) == "in")
-    # The short ones are ordinary words without a full stop, and the others end a sentence with it.
-    shortened = len(word) < 3 or word in ("вул", "avda")
-    return word in _NAMED_BEFORE and words.dotted(before) == shortened

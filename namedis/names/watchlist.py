@@ -1,17 +1,46 @@
-"""Which of many names a page mentions, at a cost that does not follow their number."""
+"""Which of many names a page mentions, at a cost that hardly follows their number.
 
-from collections.abc import Iterable
+Each name is filed under the keys of its surname, and there under its given name. A page's words
+are keyed once. Where a word has a listed surname's key and a word near by has a key of one of that
+surname's given names, the grammar decides.
+"""
 
-from namedis.names.finder import find_mentions, is_named_at
-from namedis.names.index import NameIndex
-from namedis.names.keyed_page import keyed_page
-from namedis.names.pattern import make_pattern
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import chain, compress, count, filterfalse, repeat
+
+from more_itertools import map_reduce
+
+from namedis.names.comparison import given_fit
+from namedis.names.finder import find_mentions
+from namedis.names.grammar import mention_at
+from namedis.names.keyed_page import KeyedPage, Spot, exact_key, keyed_page, name_keys, page_keys
+from namedis.names.look_alikes import may_be_a_woman
+from namedis.names.page_words import MOST_WORDS, RARE_SURNAME, UNCOMMON
+from namedis.names.parts import is_initial
+from namedis.names.pattern import Pattern, Reading, make_pattern
+from namedis.names.romanising import LATIN, script_of
+from namedis.names.sounds import initial_keys
+from namedis.names.spelling import spelling
+from namedis.names.syllabic import WordPair, pair_closeness
 from namedis.names.unspaced import UnspacedNames
 from namedis.pages.layout import Layout
 
+_Entry = tuple[str, Reading]
+_Bearers = dict[str, tuple[_Entry, ...]]
+"""The names of one surname's key, by the label of their given name."""
+
+_ABBREVIATED, _INITIAL_ONLY = ".", "?"
+"""Before an initial, these make the key of a given name: one in full, or one with no more."""
+_NEAR = ""
+_CONTEXT = 80
+"""Characters around a surname that decide whether a name is there. A page often repeats them."""
+
 
 class Watchlist:
-    """Names to look for. An index picks those that a page may mention, and the grammar decides.
+    """Names to look for.
 
     >>> from namedis.pages.layout import Page, lay_out
     >>> watched = Watchlist(["maria novak", "ana ruiz", "nigel hart"])
@@ -20,39 +49,183 @@ class Watchlist:
     """
 
     def __init__(self, names: Iterable[str] = ()) -> None:
-        self._names: set[str] = set()
-        self._by_sound, self._unspaced = NameIndex(), UnspacedNames()
+        self._patterns: dict[str, Pattern] = {}
+        self._unspaced = UnspacedNames()
+        self._indexes = {_NEAR: _Index(far=False)}
+        """One by near keys, and one by far keys for each script that names are in."""
         for name in names:
             self.add(name)
 
     def __len__(self) -> int:
-        return len(self._names)
+        return len(self._patterns)
 
     def add(self, name: str) -> None:
         """Look for a name from now on. Adding it again changes nothing."""
-        if name not in self._names:
-            self._names.add(name)
-            pattern = make_pattern(name)
-            self._by_sound.add(name, pattern)
+        if name not in self._patterns:
+            pattern = self._patterns[name] = make_pattern(name)
             self._unspaced.add(name, pattern.unspaced)
+            for reading in pattern.readings:
+                if reading.script not in self._indexes:
+                    self._indexes[reading.script] = _Index(far=True)
+                for script in (_NEAR, reading.script):
+                    self._indexes[script].add((name, reading))
 
     def remove(self, name: str) -> None:
         """Stop looking for a name, if it was added."""
-        if name in self._names:
-            self._names.remove(name)
-            self._by_sound.remove(name)
-            self._unspaced.remove(name, make_pattern(name).unspaced)
+        if pattern := self._patterns.pop(name, None):
+            self._unspaced.remove(name, pattern.unspaced)
+            for reading in pattern.readings:
+                for script in (_NEAR, reading.script):
+                    self._indexes[script].remove(reading)
 
     def mentioned(self, layout: Layout) -> list[str]:
         """The names, as they were added, that the page has with more than the surname."""
-        if not self._names:
+        if not self._patterns:
             return []
-        page = keyed_page(layout)
-        found = dict.fromkeys(self._unspaced.mentioned(page.words.text), True)
-        checked = set()
-        for name, spot in self._by_sound.candidates(page):
-            if name not in found and (context := (name, page.context(spot))) not in checked:
-                checked.add(context)
-                if (named := is_named_at(page, name, spot)) is not False:
-                    found[name] = named or find_mentions(layout, name).named
+        page, checked = keyed_page(layout), set[tuple[Reading, object]]()
+        words = page.words
+        found = dict.fromkeys(self._unspaced.mentioned(words.text), True)
+        for (name, reading), spot in self._candidates(page):
+            if name in found:
+                continue
+            if isinstance(spot, WordPair):
+                if pair_closeness(reading, spot):
+                    found[name] = True
+                continue
+            end = words.ends[spot]
+            context = words.text[max(end - _CONTEXT, 0) : end], words.text[end : end + _CONTEXT]
+            if (reading, context) not in checked:
+                checked.add((reading, context))
+                if (mention := mention_at(words, reading, spot)) and mention.kind:
+                    doubtful = may_be_a_woman(words, reading, mention)
+                    found[name] = not doubtful or find_mentions(layout, name).named
         return sorted(name for name, named in found.items() if named)
+
+    def _candidates(self, page: KeyedPage) -> Iterator[tuple[_Entry, Spot]]:
+        written = {*page.candidates[1], *(word for pair in page.pairs for word in pair[:2])} - {""}
+        by_script = map_reduce(filterfalse(str.isascii, written), script_of)
+        by_script.setdefault(LATIN, []).extend(filter(str.isascii, written))
+        for script, index in self._indexes.items():
+            wanted = by_script.keys() - {script} if script else {*self._indexes, "han"}
+            if words := [word for each in wanted for word in by_script.get(each, ())]:
+                yield from index.candidates(page, words)
+
+
+class _Index:
+    """Readings of names under one kind of key. Those with the same given name share its label."""
+
+    def __init__(self, far: bool) -> None:
+        self._far = far
+        self._surnames: dict[str, _Bearers] = {}
+        self._labels: dict[str, set[str]] = {}
+        """The given names that have each key."""
+        self._uses = Counter[str]()
+
+    def add(self, entry: _Entry) -> None:
+        label, alone = _label(entry[1]), (entry,)
+        for key in self._surname_keys(entry[1]):
+            bearers = self._surnames.setdefault(key, {})
+            bearers[label] = bearers.get(label, ()) + alone
+        self._uses[label] += 1
+        for key in self._given_keys(entry[1]) if self._uses[label] == 1 else ():
+            self._labels.setdefault(key, set()).add(label)
+
+    def remove(self, reading: Reading) -> None:
+        label = _label(reading)
+        for key in self._surname_keys(reading):
+            bearers = self._surnames[key]
+            if others := tuple(each for each in bearers.pop(label) if each[1] is not reading):
+                bearers[label] = others
+            elif not bearers:
+                del self._surnames[key]
+        self._uses[label] -= 1
+        if not self._uses[label]:
+            del self._uses[label]
+            for key in self._given_keys(reading):
+                self._labels[key].remove(label)
+
+    def candidates(self, page: KeyedPage, words: Iterable[str]) -> Iterator[tuple[_Entry, Spot]]:
+        """Each name whose surname and given name are like two of these words, and where."""
+        keys = {word: page_keys(word, page.cases, self._far) for word in words}
+        surnames, written = self._surnames, page.candidates[1]
+        listed = {
+            word: list(filter(None, map(surnames.get, own)))
+            for word, own in keys.items()
+            if not surnames.keys().isdisjoint(own) and not is_initial(word)
+        }
+        labels = cache(lambda word: self._labels_of(word, keys.get(word, ())))
+        for at in compress(count(), map(listed.__contains__, written)):
+            yield from self._around(page, at, listed[written[at]], labels)
+        for pair in page.pairs:
+            for bearers in listed.get(pair.surname, ()):
+                for label in bearers.keys() & labels(pair.given):
+                    yield from zip(bearers[label], repeat(pair))
+
+    def _around(
+        self, page: KeyedPage, at: int, listed: list[_Bearers], labels: Callable[[str], set[str]]
+    ) -> list[tuple[_Entry, Spot]]:
+        """The candidates at one surname, whose keys lead to the `listed` names."""
+        (places, written), words, found = page.candidates, page.words, list[_Entry]()
+        place, near = places[at], page.neighbours(at, self._far)
+        # An initial tells who is meant only beside a rare surname.
+        for each in near if words.rarities[place] >= RARE_SURNAME else ():
+            if _is_abbreviated(written[each]) and -1 <= place - places[each] <= MOST_WORDS:
+                initials = self._labels_with(self._initials(written[each][0], _ABBREVIATED))
+                for bearers in listed:
+                    found += chain(*map(bearers.__getitem__, bearers.keys() & initials))
+        for bearers in listed:
+            found += bearers.get("", ())
+            for each in near:
+                if not bearers.keys().isdisjoint(own := labels(written[each])):
+                    for entries in map(bearers.__getitem__, bearers.keys() & own):
+                        if self._may_be_given(page, entries[0][1], each, place):
+                            found += entries
+        return [(entry, place) for entry in found]
+
+    def _may_be_given(self, page: KeyedPage, reading: Reading, at: int, surname: int) -> bool:
+        """Many words share a key, and this rules out most of them sooner than the grammar."""
+        place, word = page.candidates[0][at], page.candidates[1][at]
+        if reading.initial_only:
+            named = len(word) < 4 or page.words.is_given(place, UNCOMMON)
+            return named and place != surname and -1 <= surname - place <= MOST_WORDS + 1
+        sure = len(reading.given) > 1 or not self._far
+        return place != surname and (sure or bool(given_fit(reading, word, page.cases).cases))
+
+    def _labels_of(self, word: str, keys: tuple[str, ...]) -> set[str]:
+        """Of the given names that a page's word may be."""
+        initials = self._initials(word[0], _INITIAL_ONLY) if keys and word[0].isupper() else ()
+        return self._labels_with(keys * (not is_initial(word)) + initials) if word else {""}
+
+    def _labels_with(self, keys: Iterable[str]) -> set[str]:
+        found = list(filter(None, map(self._labels.get, keys)))
+        return found[0] if len(found) == 1 else set[str]().union(*found)
+
+    def _surname_keys(self, reading: Reading) -> set[str]:
+        words = {way.words[-1] for way in reading.surnames}
+        exact = not (self._far or reading.respelt) and all(map(str.isascii, words))
+        return set(map(exact_key, words)) if exact else self._keys(words, reading)
+
+    def _given_keys(self, reading: Reading) -> set[str]:
+        if not reading.given:
+            return set()
+        words = {*reading.givens, reading.given[0]} - {reading.given[0] * reading.initial_only}
+        mark = _INITIAL_ONLY if reading.initial_only else _ABBREVIATED
+        return self._keys(words, reading).union(self._initials(reading.given[0][0], mark))
+
+    def _keys(self, words: Iterable[str], reading: Reading) -> set[str]:
+        return {key for word in words for key in name_keys(word, reading.romanised, self._far)}
+
+    def _initials(self, letter: str, mark: str) -> tuple[str, ...]:
+        if self._far:
+            return tuple(mark + key for key in initial_keys(letter))
+        return (mark + spelling(letter)[:1],)
+
+
+def _label(reading: Reading) -> str:
+    """All that the keys of a given name follow from. It is empty for a name of one word."""
+    words = (*reading.given[:1], *reading.givens)
+    return sys.intern(("~" if reading.romanised else " ").join(words))
+
+
+def _is_abbreviated(word: str) -> bool:
+    return word == "Дж" or (len(word) < 3 and word.isupper())

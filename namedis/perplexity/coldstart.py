@@ -19,9 +19,9 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from namedis.names.given import other_names
+from namedis.names.romanising import romanised
 from namedis.perplexity.tokens import name_tokens
 from namedis.text import wordlists
-from namedis.text.romanising import romanised
 
 POPULATION = 3e8
 """The people among whom a name is counted if its country is not known."""

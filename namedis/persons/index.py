@@ -19,8 +19,8 @@ from namedis.clusters.records import Change, PersonTies
 from namedis.clusters.state import NameState
 from namedis.names.comparison import spelling_key, spelling_keys
 from namedis.names.pattern import pattern_of
+from namedis.names.romanising import romanised
 from namedis.names.sounds import word_key
-from namedis.text.romanising import romanised
 
 REACH = 12
 """How many entries are read on each side of a spelling."""

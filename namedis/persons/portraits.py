@@ -14,9 +14,9 @@ from namedis.clusters.state import NameState
 from namedis.evidence.facts.constraints import Trait, claims
 from namedis.evidence.facts.spellings import value_key
 from namedis.evidence.features import Features
-from namedis.names.sounds import near_key, word_key
+from namedis.names.romanising import near_key, romanised
+from namedis.names.sounds import word_key
 from namedis.persons.index import aliases, identifiers, sound_key
-from namedis.text.romanising import romanised
 from namedis.text.tokens import term_hash
 
 Vector = dict[Hashable, float]

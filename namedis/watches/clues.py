@@ -21,8 +21,8 @@ from namedis.evidence.facts.lexicon import ANY_FIELD, lexicon
 from namedis.evidence.facts.spellings import initials, value_key
 from namedis.evidence.features import MAX_CUES, Features
 from namedis.names.comparison import spelling_key
+from namedis.names.romanising import romanised
 from namedis.places import country_code, find_place
-from namedis.text.romanising import romanised
 from namedis.text.tokens import pair_terms, tokenise
 from namedis.watches.subjects import CRIME, LAW, SPORT, SUBJECTS, glossary
 

@@ -13,9 +13,9 @@ from more_itertools import flatten, unique_everseen
 
 from namedis.clusters.state import NameState
 from namedis.in_memory import InMemoryClusterer
+from namedis.names.romanising import romanised
 from namedis.persons.reading import doubtful_joins, every_person, read_person
 from namedis.private_file import private_file
-from namedis.text.romanising import romanised
 from stream.inspection import links, people, persons
 from stream.inspection.outline import Outline
 

@@ -10,8 +10,8 @@ from namedis.claims import ASSOCIATE, CERTAIN, unpack_claims
 from namedis.evidence.features import CUE, IDF_UNIT, MAX_CUES, Features
 from namedis.names.comparison import spelling_key
 from namedis.names.normal import normalise_name
+from namedis.names.romanising import romanised
 from namedis.perplexity.coldstart import bearers
-from namedis.text.romanising import romanised
 
 _WEIGHT = 1.2
 """The length of the associates' cues, against that of all others. From 0.5 to 2 scored alike."""

@@ -92,9 +92,9 @@ def test_later_mentions_belong_to_the_bearer_who_was_last_named():
     assert (maria.name, maria.mention, maria.places) == (
         "Maria Novak",
         "Maria J. Novak",
-        (2, 5, 14),
+        [2, 5, 14],
     )
-    assert (peter.spans, peter.places) == (((7, 9),), (8, 11))
+    assert (peter.spans, peter.places) == ([(7, 9)], [8, 11])
 
 
 def test_a_page_keeps_the_others_nearest_first_and_counts_everybody():
