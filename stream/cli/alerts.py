@@ -5,7 +5,6 @@ import math
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import closing
 from datetime import UTC, datetime
 
 from namedis.text.folding import well_formed
@@ -15,7 +14,6 @@ from stream.cli.options.values import age_seconds
 from stream.cli.result_formats import print_alerts
 from stream.client.alert_feed import AlertFeed
 from stream.errors import Failure
-from stream.servers.redis import redis_failures
 from stream.settings import ServerSettings
 from stream.store.alerts import BANDS, AlertQuery
 from stream.store.reader import Store
@@ -56,11 +54,10 @@ def _in_force(servers: ServerSettings, arguments: argparse.Namespace) -> Iterato
         arguments.since,
         order="raised",
     )
-    with closing(store.client), redis_failures(servers):
-        # An empty list must not pass for a customer who is clear.
-        if watch is not None and not store.watches.get([watch])[0]:
-            raise Failure(f"There is no watch with the id {watch!r}. `namedis watches` lists them.")
-        yield from (each for each in store.alerts.every(query) if _is_wanted(each, arguments))
+    # An empty list must not pass for a customer who is clear.
+    if watch is not None and not store.watches.get([watch])[0]:
+        raise Failure(f"There is no watch with the id {watch!r}. `namedis watches` lists them.")
+    yield from (each for each in store.alerts.every(query) if _is_wanted(each, arguments))
 
 
 def _followed(servers: ServerSettings, arguments: argparse.Namespace) -> Iterator[Alert]:

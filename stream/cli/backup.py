@@ -5,13 +5,11 @@ import sys
 from pathlib import Path
 
 from stream.cli.listing import counted
-from stream.cli.options.servers import add_server_options, server_settings
+from stream.cli.options.servers import add_server_options, open_store
 from stream.cli.reporting import track
 from stream.errors import WrongUsage
 from stream.recovery.archive import write_archive, write_records
 from stream.recovery.backup import Backup
-from stream.servers.redis import redis_failures
-from stream.store.reader import Store
 from stream.terminal import printable
 
 
@@ -23,16 +21,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    servers, path = server_settings(arguments), arguments.file
+    path = arguments.file
     piped = str(path) == "-"
     if sys.stdout.isatty() if piped else path.exists() and not path.is_file():
         raise WrongUsage("A backup goes to an ordinary file, or with - to a pipe.")
-    backup = Backup(Store.open(servers))
-    with redis_failures(servers):
-        if piped:
-            write_records(sys.stdout.buffer, track(backup, "Copying"))
-        else:
-            write_archive(path.resolve(), track(backup, "Copying"))
+    backup = Backup(open_store(arguments))
+    if piped:
+        write_records(sys.stdout.buffer, track(backup, "Copying"))
+    else:
+        write_archive(path.resolve(), track(backup, "Copying"))
     names, documents = counted(backup.names, "name"), counted(backup.documents, "document")
     target = "standard output" if piped else printable(str(path))
     print(f"Wrote {names} and {documents} to {target}.", file=sys.stderr if piped else None)

@@ -9,7 +9,6 @@ from stream.cli.options.servers import add_server_options, server_settings
 from stream.cli.reporting import track
 from stream.recovery.audit import AuditReport, audit
 from stream.servers.kafka import connect_admin, kafka_failures
-from stream.servers.redis import redis_failures
 from stream.servers.topics import existing_topic, first_offsets
 from stream.store.losses import Losses
 from stream.store.reader import Store
@@ -31,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     servers = server_settings(arguments)
     store = Store.open(servers)
-    with closing(connect_admin(servers)) as admin, redis_failures(servers), kafka_failures(servers):
+    with closing(connect_admin(servers)) as admin, kafka_failures(servers):
         if arguments.accept_loss:
             oldest = first_offsets(admin, existing_topic(admin, servers, "documents"))
             Losses(store.client, servers.prefix).accept(oldest)

@@ -12,7 +12,7 @@ from stream.cli.listing import counted
 from stream.cli.options.inputs import add_inputs, add_list_mapping, listed_watches, read_options
 from stream.cli.options.methods import add_method_options, chosen_method
 from stream.cli.options.values import positive
-from stream.cli.reporting import Problems, track
+from stream.cli.reporting import Problems, track, warn
 from stream.cli.result_formats import add_format_option, print_alerts, print_results
 from stream.errors import Failure, WrongUsage
 from stream.processes import cores
@@ -69,8 +69,7 @@ def run(arguments: argparse.Namespace) -> int:
     memory.settle_persons()
     names = [live for _, live in sorted(memory.names.items()) if live.state.documents]
     if not (names or problems.count or memory.unmatched):
-        cause = "No page mentions the names" if options.names else "There are no documents"
-        print(f"namedis: warning: {cause}.", file=sys.stderr)
+        warn("No page mentions the names." if options.names else "There are no documents.")
     if arguments.format == "alerts" or (arguments.watches and arguments.format == "table"):
         _print_alerts(memory, "jsonl" if arguments.format == "alerts" else "text")
     else:

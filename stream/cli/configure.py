@@ -4,11 +4,9 @@ import argparse
 import sys
 
 from stream.cli.options.methods import chosen_settings
-from stream.cli.options.servers import add_server_options, server_settings
+from stream.cli.options.servers import add_server_options, open_store
 from stream.cli.options.values import age_seconds, age_text
 from stream.deployment.configuring import reconfigure
-from stream.servers.redis import redis_failures
-from stream.store.reader import Store
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,9 +29,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    servers = server_settings(arguments)
     settings = None if arguments.settings is None else chosen_settings(arguments)
-    store = Store.open(servers)
+    store = open_store(arguments)
     discover = arguments.discover and arguments.discover == "on"
     if settings is None and arguments.keep is None and discover is None:
         held = store.deployment
@@ -44,8 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
         )
         print(held.settings, end="")
         return 0
-    with redis_failures(servers):
-        reconfigure(store, settings, arguments.keep, discover)
+    reconfigure(store, settings, arguments.keep, discover)
     due = " Every name is due, and `namedis refit` does the rest." if settings else ""
     print(f"Changed.{due}", file=sys.stderr)
     return 0

@@ -15,7 +15,6 @@ from stream.client.producer import person_fields
 from stream.errors import WrongUsage
 from stream.messages.decoding import Record
 from stream.messages.sending import send_commands
-from stream.servers.redis import redis_failures
 from stream.settings import ServerSettings
 from stream.store.reader import Store
 from stream.terminal import printable
@@ -82,10 +81,7 @@ def _check_across(servers: ServerSettings, op: str, names: list[str], ids: list[
     """No one worker sees both names, so a contradiction is refused here."""
     judgement = checked_across(op, {"names": names, "ids": ids})
     # A document that is not stored yet may be on its way.
-    with redis_failures(servers):
-        resolver = Store.open(servers).resolver()
-        stored = all(
-            id in resolver.state(name).numbers for name, id in zip(names, ids, strict=True)
-        )
-        if stored and names[0] != names[1]:
-            check_across(resolver, judgement)
+    resolver = Store.open(servers).resolver()
+    stored = all(id in resolver.state(name).numbers for name, id in zip(names, ids, strict=True))
+    if stored and names[0] != names[1]:
+        check_across(resolver, judgement)

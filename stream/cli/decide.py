@@ -4,14 +4,12 @@ import argparse
 import os
 import sys
 import time
-from contextlib import closing
 
 from namedis.text.folding import well_formed
 from namedis.watches.alerts import STATUSES, Alert
 from stream.cli.options.servers import add_server_options, server_settings
 from stream.errors import Failure
 from stream.messages.sending import send_commands
-from stream.servers.redis import redis_failures
 from stream.store.reader import Store
 from stream.terminal import printable
 
@@ -33,11 +31,10 @@ def run(arguments: argparse.Namespace) -> int:
     servers = server_settings(arguments)
     fields = {key: vars(arguments)[key] for key in ("watch", "document", "decision", "by", "note")}
     store = Store.open(servers)
-    with closing(store.client), redis_failures(servers):
-        before = _alert(store, arguments.watch, arguments.document)
-        send_commands(servers, [{"op": "decide", **fields, "version": before.version}])
-        is_repeat = all(getattr(before, key) == value for key, value in fields.items())
-        after = before if is_repeat or not _changes(before, arguments) else _next(store, before)
+    before = _alert(store, arguments.watch, arguments.document)
+    send_commands(servers, [{"op": "decide", **fields, "version": before.version}])
+    is_repeat = all(getattr(before, key) == value for key, value in fields.items())
+    after = before if is_repeat or not _changes(before, arguments) else _next(store, before)
     if after is None:
         print("Sent. A worker applies it; see `namedis status`.", file=sys.stderr)
     elif after.decision != arguments.decision:

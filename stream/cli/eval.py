@@ -11,7 +11,7 @@ from namedis.evaluation.scoring import Report, score_corpus
 from stream.cli.listing import columns, counted, json_line
 from stream.cli.options.inputs import add_corpus_options, read_options
 from stream.cli.options.methods import add_method_options, chosen_method
-from stream.cli.reporting import Problems, track
+from stream.cli.reporting import Problems, track, warn
 from stream.readers.labelled import read_corpus
 
 _COUNTS = {
@@ -47,11 +47,9 @@ def run(arguments: argparse.Namespace) -> int:
     corpus = read_corpus(arguments.corpus, arguments.annotation, options, problems.report)
     report = score_corpus(corpus, method, arguments.refit, track=track)
     if unreadable := sum(result.unreadable for result in report.names):
-        found = f"No text in {counted(unreadable, 'document')}"
-        print(f"namedis: warning: {found}; each is scored as a cluster of one.", file=sys.stderr)
+        warn(f"No text in {counted(unreadable, 'document')}; each is scored as a cluster of one.")
     if unlabelled := len(corpus.names) - len(report.names):
-        found = f"No labels for {counted(unlabelled, 'name')}"
-        print(f"namedis: warning: {found}, left out of the mean.", file=sys.stderr)
+        warn(f"No labels for {counted(unlabelled, 'name')}, left out of the mean.")
     if arguments.json:
         print(json_line({"method": arguments.method, "refit": arguments.refit, **_object(report)}))
     else:

@@ -6,12 +6,10 @@ from namedis.clusters.caches import LiveName
 from namedis.clusters.publishing import snapshot
 from namedis.clusters.state import NameState
 from stream.cli.listing import json_line
-from stream.cli.options.servers import add_server_options, server_settings
+from stream.cli.options.servers import add_server_options, open_store
 from stream.cli.result_formats import add_format_option, print_results
 from stream.errors import Failure
 from stream.inspection.catalog import normal_name
-from stream.servers.redis import redis_failures
-from stream.store.reader import Store
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,19 +23,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    servers = server_settings(arguments)
     only = None if arguments.name is None else normal_name(arguments.name)
-    store = Store.open(servers)
+    store = open_store(arguments)
     calibration = store.method().calibration
-    with redis_failures(servers):
-        if only and not store.head(only).version:
-            raise Failure(f"There is no name {only!r}. `namedis names` lists them.")
-        names = [only] if only else store.directory.names()
-        loaded = (LiveName(NameState(name, store.load(name))) for name in names)
-        if not arguments.snapshot:
-            print_results(loaded, calibration, arguments.format, store.resolver)
-            return 0
-        for live in loaded:
-            for update in snapshot(live, calibration):
-                print(json_line(update.message()))
+    if only and not store.head(only).version:
+        raise Failure(f"There is no name {only!r}. `namedis names` lists them.")
+    names = [only] if only else store.directory.names()
+    loaded = (LiveName(NameState(name, store.load(name))) for name in names)
+    if not arguments.snapshot:
+        print_results(loaded, calibration, arguments.format, store.resolver)
+        return 0
+    for live in loaded:
+        for update in snapshot(live, calibration):
+            print(json_line(update.message()))
     return 0

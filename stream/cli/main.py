@@ -8,6 +8,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import import_module
 
 from stream.errors import Failure
@@ -77,7 +78,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             module.configure(command)
     arguments = parser.parse_args(words)
     try:
-        status: int = module.run(arguments)
+        with getattr(arguments, "failures", nullcontext)(arguments):
+            status: int = module.run(arguments)
         sys.stdout.flush()
     except Failure as failure:
         print(f"namedis: {printable(str(failure))}", file=sys.stderr)

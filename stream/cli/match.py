@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from namedis.watches.alerts import MATCH
 from stream.cli.listing import counted
 from stream.cli.options.inputs import add_fact_options
-from stream.cli.options.servers import add_view_options, server_settings
+from stream.cli.options.servers import add_view_options, open_store
 from stream.cli.view_output import evidence_facts, facts, print_view, sized_label
 from stream.inspection.catalog import Catalog
 from stream.inspection.matches import Candidate, candidates
@@ -31,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
         "identifiers": arguments.identifiers,
         "facts": arguments.facts,
     }
-    found = candidates(Catalog(server_settings(arguments)), arguments.name, given)
+    found = candidates(Catalog(open_store(arguments)), arguments.name, given)
     print_view(found, _lines, arguments.json)
     return 0
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 
 from stream.cli.listing import columns
-from stream.cli.options.servers import add_view_options, server_settings
+from stream.cli.options.servers import add_view_options, open_store
 from stream.cli.options.values import whole_number
 from stream.cli.view_output import ago, print_view
 from stream.inspection.catalog import Catalog
@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    catalog = Catalog(server_settings(arguments))
+    catalog = Catalog(open_store(arguments))
     limit, text = arguments.limit, arguments.text or ""
     found = catalog.names("latest" if arguments.latest else "largest", limit + 1, text)
     print_view(found[:limit], _lines, arguments.json)

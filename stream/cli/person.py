@@ -8,11 +8,9 @@ from namedis.persons import Person
 from namedis.persons.reading import read_person
 from namedis.text.folding import well_formed
 from stream.cli.listing import counted
-from stream.cli.options.servers import add_view_options, server_settings
+from stream.cli.options.servers import add_view_options, open_store
 from stream.cli.view_output import clipped, facts, join_lines, print_view, table
 from stream.errors import Failure
-from stream.servers.redis import redis_failures
-from stream.store.reader import Store
 
 _LISTED = 50
 
@@ -23,11 +21,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    servers = server_settings(arguments)
-    store = Store.open(servers)
+    store = open_store(arguments)
     try:
-        with redis_failures(servers):
-            person = read_person(store.resolver(), well_formed(arguments.id).strip())
+        person = read_person(store.resolver(), well_formed(arguments.id).strip())
     except Rejected as error:
         raise Failure(f"{error.detail} `namedis export NAME` gives the ids in use.") from None
     print_view(person, _lines, arguments.json)

@@ -15,7 +15,7 @@ from stream.refit.names import Stopping
 from stream.refit.once import run_once
 from stream.refit.schedule import beating, run_cycles
 from stream.servers.kafka import close_producer, connect_admin, connect_producer, kafka_failures
-from stream.servers.redis import connect_redis, redis_failures
+from stream.servers.redis import connect_redis
 from stream.store.deployment import read_deployment
 from stream.store.reader import Store
 
@@ -54,7 +54,7 @@ def run(arguments: argparse.Namespace) -> int:
     health = Health(patience=300)
     start_monitoring(arguments, health)
     client = connect_redis(servers)
-    with redis_failures(servers), kafka_failures(servers):
+    with kafka_failures(servers):
         read_deployment(client, servers.prefix)  # Refuses a newer format before any write.
         store = Store.open(servers) if arguments.once else None
         producer = connect_producer(servers)

@@ -14,6 +14,10 @@ Item = TypeVar("Item")
 _REDRAW_SECONDS = 0.1
 
 
+def warn(message: str) -> None:
+    print(f"namedis: warning: {printable(message)}", file=sys.stderr)
+
+
 class Problems:
     """Prints each on standard error, and gives the command its exit status."""
 

@@ -9,11 +9,9 @@ from more_itertools import chunked
 from namedis.perplexity.classes import LABELS
 from namedis.perplexity.sampling import FREQUENCIES, Counted, Stratum, stratify
 from stream.cli.listing import columns, json_line
-from stream.cli.options.servers import add_server_options, server_settings
+from stream.cli.options.servers import add_server_options, open_store
 from stream.cli.options.values import positive
-from stream.servers.redis import redis_failures
 from stream.store.directory import Directory
-from stream.store.reader import Store
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,11 +23,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    servers = server_settings(arguments)
-    store = Store.open(servers)
-    with redis_failures(servers):
-        census = store.models.load().census
-        strata = stratify(_names(store.directory), census, arguments.size, arguments.seed)
+    store = open_store(arguments)
+    census = store.models.load().census
+    strata = stratify(_names(store.directory), census, arguments.size, arguments.seed)
     if arguments.json:
         print(json_line({"strata": list(map(_facts, strata))}))
     elif strata:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from namedis.profiles.votes import Fact
 from stream.cli.listing import counted
-from stream.cli.options.servers import add_view_options, server_settings
+from stream.cli.options.servers import add_view_options, open_store
 from stream.cli.options.values import whole_number
 from stream.cli.view_output import ago, clipped, facts, print_view, table, watch_list
 from stream.inspection import views
@@ -35,7 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    catalog = Catalog(server_settings(arguments))
+    catalog = Catalog(open_store(arguments))
     name, page = arguments.name, (arguments.limit, arguments.offset)
     if arguments.cluster:
         print_view(catalog.cluster(name, arguments.cluster, *page, _TERMS), _one, arguments.json)

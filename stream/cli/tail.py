@@ -3,10 +3,14 @@
 import argparse
 import sys
 import time
-from collections.abc import Iterator
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
+
+import orjson
 
 from stream.cli.listing import counted
 from stream.cli.options.servers import add_view_options, server_settings
@@ -16,12 +20,14 @@ from stream.cli.view_output import print_view
 from stream.client.alert_feed import AlertFeed
 from stream.client.sequence import WatchFilter
 from stream.inspection.catalog import normal_name
-from stream.inspection.updates import follow
-from stream.servers.reading import ranges_of
+from stream.servers.kafka import kafka_failures
+from stream.servers.reading import Tail, ranges_of
 from stream.settings import ServerSettings
 from stream.terminal import percent
 
 _MOST_LISTED = 20
+# A repeat follows its original closely, so a watcher need not remember every name.
+_REMEMBERED_NAMES = 100_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,7 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.watch is not None and not arguments.json:
         return _follow_alerts(settings, arguments, only)
     note = f"Following {settings.topic('clusters')}. Ctrl-C stops."
-    updates = follow(settings, arguments.from_start, lambda: print(note, file=sys.stderr))
+    updates = _follow(settings, arguments.from_start, lambda: print(note, file=sys.stderr))
     wanted = ((at, update) for at, update in updates if only in (None, update["name"]))
     if arguments.watch is not None:
         concerns = WatchFilter([arguments.watch]).concerns
@@ -87,3 +93,26 @@ def _change(change: dict[str, Any]) -> str:
     who = f"  {change['profile']['label']}" if "profile" in change else ""
     watches = (f"  [{w['id']} {percent(w['confidence'])}]" for w in change.get("watches", ()))
     return " ".join([change["event"], *kin, *moves, f"= {change['size']}"]) + who + "".join(watches)
+
+
+def _follow(
+    settings: ServerSettings, from_start: bool, ready: Callable[[], None]
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each update once, with its time. Nothing is missed that is published after `ready()`."""
+    ranges = ranges_of(settings, "clusters")
+    starts = {each.partition: each.start if from_start else each.end for each in ranges}
+    seen: OrderedDict[str, tuple[int, int]] = OrderedDict()
+    with closing(Tail(settings, "clusters", starts)) as tail, kafka_failures(settings):
+        ready()
+        for record in chain.from_iterable(iter(tail.poll, None)):
+            try:
+                update = orjson.loads(record.value or b"")
+                key, place = update["name"], (update["epoch"], update["version"])
+            except (orjson.JSONDecodeError, KeyError, TypeError):
+                continue  # Somebody else has written to the topic.
+            if place > seen.get(key, (0, 0)):
+                seen[key] = place
+                seen.move_to_end(key)
+                if len(seen) > _REMEMBERED_NAMES:
+                    seen.popitem(last=False)
+                yield record.timestamp, update

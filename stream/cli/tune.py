@@ -22,7 +22,7 @@ from stream.cli.eval import confidence_line
 from stream.cli.listing import columns
 from stream.cli.options.inputs import add_corpus_options, read_options
 from stream.cli.options.methods import add_settings_option, chosen_settings
-from stream.cli.reporting import Problems, track
+from stream.cli.reporting import Problems, track, warn
 from stream.errors import Failure, WrongUsage
 from stream.readers.labelled import read_corpus
 
@@ -88,7 +88,7 @@ def _report(
     header = ("Settings", "B³ P", "B³ R", f"B³ F({precision:g})")
     print(*columns(header, rows), sep="\n", file=sys.stderr)
     if not tuning.held_out:
-        print("namedis: warning: One name cannot be cross-validated.", file=sys.stderr)
+        warn("One name cannot be cross-validated.")
 
 
 def _cells(scores: Sequence[Scores], precision: float) -> list[str]:

@@ -7,7 +7,6 @@ from namedis.text.folding import well_formed
 from stream.cli.options.servers import add_server_options, server_settings
 from stream.cli.watch_changes import add_timeout_option, wait_for_workers
 from stream.errors import Failure
-from stream.inspection.catalog import Catalog
 from stream.messages.sending import send_commands
 from stream.store.reader import Store
 
@@ -20,9 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     servers, id = server_settings(arguments), well_formed(arguments.id)
-    catalog = Catalog(servers)
-    with catalog.reading():
-        (watch,) = catalog.store.watches.get([id])
+    (watch,) = Store.open(servers).watches.get([id])
     # It is sent even for an unknown id, since that watch may still be on its way.
     send_commands(servers, [{"op": "unwatch", "id": id}])
     if watch is None:

@@ -8,7 +8,6 @@ from stream.cli.options.servers import add_server_options, server_settings
 from stream.deployment.workers import require_stopped
 from stream.migrations.upgrade import upgrade
 from stream.servers.kafka import connect_admin, kafka_failures
-from stream.servers.redis import redis_failures
 from stream.store.deployment import FORMAT
 from stream.store.reader import Store
 
@@ -23,7 +22,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not store.deployment.unfinished:
         print(f"The state has format {FORMAT} already.")
         return 0
-    with closing(connect_admin(servers)) as admin, redis_failures(servers), kafka_failures(servers):
+    with closing(connect_admin(servers)) as admin, kafka_failures(servers):
         require_stopped(store.client, admin, servers)
         moved = upgrade(store, admin, servers)
     print(f"Upgraded to format {FORMAT}, and moved {counted(moved, 'name')}. Start the workers.")

@@ -12,12 +12,12 @@ from namedis.clusters.watch_edits import is_another_person
 from namedis.watches.alerts import timestamp
 from stream.cli.listing import counted
 from stream.cli.options.values import positive
+from stream.cli.reporting import warn
 from stream.errors import Failure
 from stream.servers.redis import connect_redis, redis_failures
 from stream.settings import ServerSettings
 from stream.store.deployment import read_deployment
 from stream.store.reader import Store
-from stream.terminal import printable
 
 _ASKED_AT_ONCE = 500
 _POLL_SECONDS, _NOTICE_SECONDS = 0.1, 5
@@ -60,7 +60,7 @@ def _tell(servers: ServerSettings, notices: Callable[[Store], Iterable[str]]) ->
     """These commands need only Kafka, so nothing is said while Redis cannot be read."""
     with suppress(Failure), closing((store := Store.open(servers)).client), redis_failures(servers):
         for notice in notices(store):
-            print(f"namedis: warning: {printable(notice)}", file=sys.stderr)
+            warn(notice)
 
 
 def add_timeout_option(parser: argparse.ArgumentParser) -> None:
@@ -82,24 +82,21 @@ def wait_for_workers(
     """Ask Redis about a few items at a time, until `pending` returns none of them."""
     waiting, store = list(reversed(items)), None
     progressed, noticed = time.monotonic(), False
-    with redis_failures(servers):
-        client = connect_redis(servers)
-        while waiting:
-            # The first worker makes the deployment, and may not have started yet.
-            store = store or (
-                Store.open(servers) if read_deployment(client, servers.prefix) else None
+    client = connect_redis(servers)
+    while waiting:
+        # The first worker makes the deployment, and may not have started yet.
+        store = store or (Store.open(servers) if read_deployment(client, servers.prefix) else None)
+        asked = waiting[-_ASKED_AT_ONCE:]
+        late = waiting[-_ASKED_AT_ONCE:] = pending(store, asked) if store else asked
+        if len(late) < len(asked):
+            progressed = time.monotonic()
+        idle = time.monotonic() - progressed
+        if idle > timeout:
+            raise Failure(
+                f"Kafka has it, but no worker has applied it in {timeout} s. It takes effect "
+                "when one does; see `namedis status`."
             )
-            asked = waiting[-_ASKED_AT_ONCE:]
-            late = waiting[-_ASKED_AT_ONCE:] = pending(store, asked) if store else asked
-            if len(late) < len(asked):
-                progressed = time.monotonic()
-            idle = time.monotonic() - progressed
-            if idle > timeout:
-                raise Failure(
-                    f"Kafka has it, but no worker has applied it in {timeout} s. It takes effect "
-                    "when one does; see `namedis status`."
-                )
-            if idle > _NOTICE_SECONDS and not noticed:
-                noticed = True
-                print("Waiting for a worker…", file=sys.stderr)
-            time.sleep(_POLL_SECONDS * bool(late))
+        if idle > _NOTICE_SECONDS and not noticed:
+            noticed = True
+            print("Waiting for a worker…", file=sys.stderr)
+        time.sleep(_POLL_SECONDS * bool(late))

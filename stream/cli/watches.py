@@ -8,7 +8,7 @@ from namedis.clusters.inputs import WatchJudgement
 from namedis.text.folding import well_formed
 from namedis.watches.alerts import MATCH
 from stream.cli.listing import columns
-from stream.cli.options.servers import add_view_options, server_settings
+from stream.cli.options.servers import add_view_options, open_store
 from stream.cli.options.values import whole_number
 from stream.cli.view_output import ago, evidence_facts, facts, print_view, sized_label
 from stream.inspection.catalog import Catalog
@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    catalog = Catalog(server_settings(arguments))
+    catalog = Catalog(open_store(arguments))
     if arguments.id is not None:
         print_view(watched(catalog, well_formed(arguments.id), _DOCUMENTS), _one, arguments.json)
         if not arguments.json:
@@ -47,10 +47,9 @@ def _listed(catalog: Catalog, after: str, limit: int | None) -> Iterator[Watched
 
 
 def _past_judgements(catalog: Catalog, id: str) -> list[WatchJudgement]:
-    with catalog.reading():
-        store = catalog.store.watches
-        names = [name for watch in store.get([id]) if watch for name in watch.names]
-        copies = filter(None, store.copies([(name, id) for name in names]))
+    store = catalog.store.watches
+    names = [name for watch in store.get([id]) if watch for name in watch.names]
+    copies = filter(None, store.copies([(name, id) for name in names]))
     return sorted({each for held in copies for each in held.earlier}, key=lambda each: each.at)
 
 

@@ -9,7 +9,7 @@ from namedis.errors import Rejected
 from namedis.methods.interface import LINKED, Comparison
 from namedis.persons.reading import explain_across
 from namedis.text.folding import well_formed
-from stream.cli.options.servers import add_view_options, server_settings
+from stream.cli.options.servers import add_view_options, open_store
 from stream.cli.view_output import ago, clipped, facts, join_lines, print_view, table, watch_list
 from stream.errors import Failure, WrongUsage
 from stream.inspection import views
@@ -26,15 +26,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    catalog = Catalog(server_settings(arguments))
+    catalog = Catalog(open_store(arguments))
     names = normal_name(arguments.name), normal_name(arguments.other_name or arguments.name)
     if names[0] != names[1]:
         if not arguments.other:
             raise WrongUsage("--other-name needs the id of a second document.")
         ids = well_formed(arguments.id), well_formed(arguments.other)
         try:
-            with catalog.reading():
-                found = explain_across(catalog.store.resolver(), names, ids)
+            found = explain_across(catalog.store.resolver(), names, ids)
         except Rejected as error:
             raise Failure(error.detail) from None
         print_view(found, _across, arguments.json)

@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     client = connect_redis(servers)
     admin = connect_admin(servers, request_timeout_ms=10_000)
-    with redis_failures(servers), kafka_failures(servers):
+    with kafka_failures(servers):
         store, topics = join(servers, client, admin, requested)
     deployment = store.deployment
     log.info(f"Joining {servers.prefix}: method {deployment.method}, epoch {deployment.epoch}.")

@@ -18,6 +18,7 @@ from stream.console.backend import Backend, ErrorBody
 from stream.console.guard import Guard
 from stream.errors import Failure, WrongUsage
 from stream.inspection.catalog import DocumentGone, InTheWay, NotFound
+from stream.servers.redis import ERRORS, redis_failure
 
 _STATIC = Path(__file__).with_name("static")
 
@@ -52,7 +53,7 @@ def create_app(backend: Backend, token: str) -> FastAPI:
     for routes in (api, correcting, deciding, watching):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(directory=_STATIC))
-    for kind in (Failure, Rejected, RequestValidationError):
+    for kind in (Failure, Rejected, RequestValidationError, *ERRORS):
         app.add_exception_handler(kind, _explain)
 
     @app.get("/", include_in_schema=False)
@@ -67,18 +68,16 @@ def create_app(backend: Backend, token: str) -> FastAPI:
     return app
 
 
-async def _explain(_: Request, error: Exception) -> Response:
+async def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, ERRORS):
+        error = redis_failure(request.app.state.backend.settings, error)
     status, body = 503, ErrorBody(str(error))
     if isinstance(error, NotFound):
-        status, body = (
-            404,
-            ErrorBody(error.message, error.suggestions, isinstance(error, DocumentGone)),
-        )
+        is_gone = isinstance(error, DocumentGone)
+        status, body = 404, ErrorBody(error.message, error.suggestions, is_gone)
     elif isinstance(error, InTheWay):
-        status, body = (
-            409,
-            replace(body, judgements=error.judgements, forestalled=error.forestalled),
-        )
+        status = 409
+        body = replace(body, judgements=error.judgements, forestalled=error.forestalled)
     elif isinstance(error, Rejected):
         status = 409
     elif isinstance(error, WrongUsage):

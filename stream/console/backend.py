@@ -16,7 +16,7 @@ from stream.inspection.catalog import Catalog
 from stream.inspection.health import Status, status
 from stream.messages.decoding import Record
 from stream.messages.sending import send_commands
-from stream.servers.redis import connect_redis, redis_failures
+from stream.servers.redis import connect_redis
 from stream.settings import ServerSettings
 from stream.store.deployment import read_deployment
 from stream.store.reader import Store
@@ -39,15 +39,14 @@ class Backend:
     def catalog(self) -> Catalog:
         """The names of the deployment as it is now."""
         prefix, known = self.settings.prefix, self._catalog
-        with redis_failures(self.settings):
-            deployment = read_deployment(self._client, prefix)
+        deployment = read_deployment(self._client, prefix)
         if deployment is None:
             raise Failure(
                 f"There is no deployment with the prefix {prefix} yet. "
                 "The first `namedis worker` creates it."
             )
         if known is None or known.store.deployment != deployment:
-            known = self._catalog = Catalog(self.settings, Store(self._client, prefix, deployment))
+            known = self._catalog = Catalog(Store(self._client, prefix, deployment))
         return known
 
     def status(self) -> Status:

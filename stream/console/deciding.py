@@ -79,8 +79,7 @@ def export_alerts(catalog: Names, query: Wanted) -> StreamingResponse:
 def decide(servers: Servers, catalog: Names, given: DecisionForm) -> DecisionForm:
     """Send `decide`, for an alert and its copies."""
     watch, document = well_formed(given.watch), well_formed(given.document)
-    with catalog.reading():
-        (lead,) = catalog.store.alerts.leads([(watch, document)])
+    (lead,) = catalog.store.alerts.leads([(watch, document)])
     if not (lead and lead.in_force):
         raise NotFound("There is no such alert. It may have been withdrawn.")
     try:

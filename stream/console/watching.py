@@ -144,8 +144,7 @@ def _check_facts(given: WatchForm) -> None:
 
 
 def _check_id(catalog: Catalog, given: WatchForm, expect: str) -> None:
-    with catalog.reading():
-        (old,) = catalog.store.watches.get([well_formed(given.id)])
+    (old,) = catalog.store.watches.get([well_formed(given.id)])
     if not old:
         return
     whose = (old.written or old.names)[0]

@@ -4,7 +4,7 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Iterable
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal, TypeVar
@@ -19,8 +19,6 @@ from stream.errors import Failure, WrongUsage
 from stream.inspection import links, people, views
 from stream.inspection.outline import Changed, Outline, lazy_name
 from stream.inspection.search import search
-from stream.servers.redis import redis_failures
-from stream.settings import ServerSettings
 from stream.store.directory import Holder, Listing
 from stream.store.loading import Snapshot
 from stream.store.reader import Store
@@ -136,36 +134,28 @@ class InTheWay(Failure):
 class Catalog:
     """Takes names as people type them. Threads may share it."""
 
-    def __init__(self, settings: ServerSettings, store: Store | None = None) -> None:
-        self.store = store or Store.open(settings)
-        self._settings = settings
-        self._outlines = Outlines(self.store)
-
-    def reading(self) -> AbstractContextManager[None]:
-        """Within it, an error of Redis becomes a `Failure`."""
-        return redis_failures(self._settings)
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._outlines = Outlines(store)
 
     def names(
         self, order: Literal["largest", "latest"], limit: int, text: str, offset: int = 0
     ) -> list[Listing]:
         """The names that match a text, best first, or without one the first in that order."""
-        with self.reading():
-            if text.strip():
-                wanted = normalise_name(text)[:MAX_NAME_CHARACTERS]
-                return search(self.store, wanted, limit, offset) if wanted else []
-            directory = self.store.directory
-            return directory.largest(limit) if order == "largest" else directory.latest(limit)
+        if text.strip():
+            wanted = normalise_name(text)[:MAX_NAME_CHARACTERS]
+            return search(self.store, wanted, limit, offset) if wanted else []
+        directory = self.store.directory
+        return directory.largest(limit) if order == "largest" else directory.latest(limit)
 
     def names_after(self, after: str, limit: int) -> list[Listing]:
         """The names that follow this one in alphabetical order."""
-        with self.reading():
-            near = self.store.directory.around(after, limit + 1)
-            return self.store.directory.listings([name for name in near if name > after][:limit])
+        near = self.store.directory.around(after, limit + 1)
+        return self.store.directory.listings([name for name in near if name > after][:limit])
 
     def holders(self, url: str, limit: int, offset: int) -> list[Holder]:
         """The documents that have this URL, however it is spelt."""
-        with self.reading():
-            return self.store.directory.holders(well_formed(url), limit + offset)[offset:]
+        return self.store.directory.holders(well_formed(url), limit + offset)[offset:]
 
     def name(self, name: str, limit: int, offset: int, documents: int, terms: int) -> views.Name:
         return self.read(name, lambda it: people.name_view(it, limit, offset, documents, terms))
@@ -227,8 +217,7 @@ class Catalog:
                 rows = (people.in_the_way(outline, each) for each in error.judgements)
                 raise InTheWay(error.detail, rows) from None
 
-        with self.reading():
-            return self._outlines.read(normal_name(name), of_known, exact)
+        return self._outlines.read(normal_name(name), of_known, exact)
 
     def heir(self, outline: Outline, cluster: str) -> str:
         """A cluster's id, or that of the cluster that it was merged into."""

@@ -62,19 +62,17 @@ def alert_counts(by_state: Mapping[tuple[str, str], int]) -> AlertCounts:
 
 def inbox_page(catalog: Catalog, query: AlertQuery, after: str, limit: int) -> InboxPage:
     store = catalog.store
-    with catalog.reading():
-        page = store.alerts.page(query, after, limit)
-        counts = store.alerts.counts(replace(query, decisions=STATUSES, bands=BANDS))
-        rows = _with_watches(catalog, page.rows)
-        return InboxPage(rows, page.next, alert_counts(counts), store.watches.count())
+    page = store.alerts.page(query, after, limit)
+    counts = store.alerts.counts(replace(query, decisions=STATUSES, bands=BANDS))
+    rows = _with_watches(catalog, page.rows)
+    return InboxPage(rows, page.next, alert_counts(counts), store.watches.count())
 
 
 def inbox_row(catalog: Catalog, watch: str, document: str) -> InboxRow:
     """Raises `NotFound` unless the alert is in force."""
-    with catalog.reading():
-        row = catalog.store.alerts.row(watch, document)
-        if found := _with_watches(catalog, [row] if row else []):
-            return found[0]
+    row = catalog.store.alerts.row(watch, document)
+    if found := _with_watches(catalog, [row] if row else []):
+        return found[0]
     raise NotFound("There is no such alert. It may have been withdrawn.")
 
 
@@ -84,11 +82,10 @@ def csv_pieces(catalog: Catalog, query: AlertQuery) -> Iterator[bytes]:
     table = csv.DictWriter(text, CSV_COLUMNS)
     text.write("\ufeff")
     table.writeheader()
-    with catalog.reading():
-        for piece in chunked(catalog.store.alerts.every(query), _ROWS_A_PIECE):
-            table.writerows(map(csv_row, piece))
-            yield text.getvalue().encode()
-            text.seek(text.truncate(0))
+    for piece in chunked(catalog.store.alerts.every(query), _ROWS_A_PIECE):
+        table.writerows(map(csv_row, piece))
+        yield text.getvalue().encode()
+        text.seek(text.truncate(0))
     yield text.getvalue().encode()
 
 

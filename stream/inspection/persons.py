@@ -48,7 +48,7 @@ class Half:
 
 def whole_person(catalog: Catalog, id: str) -> Person:
     """Raises `NotFound`."""
-    with catalog.reading(), suppress(Rejected):
+    with suppress(Rejected):
         return read_person(catalog.store.resolver(), well_formed(id).strip())
     raise NotFound("No person has this id. They may have been joined with another, or removed.")
 
@@ -81,8 +81,7 @@ def completed(catalog: Catalog, found: Iterable[Half]) -> Iterator[views.JudgedA
         if half.key in seen:
             continue
         seen.add(half.key)
-        with catalog.reading():
-            names = catalog.store.persons.find([Search(JUDGED + half.key)]) - {one.name}
+        names = catalog.store.persons.find([Search(JUDGED + half.key)]) - {one.name}
         for name in sorted(names):
             with suppress(NotFound):
                 page = catalog.read(name, partial(_other_end, half), suggest=False)
@@ -93,14 +92,13 @@ def completed(catalog: Catalog, found: Iterable[Half]) -> Iterator[views.JudgedA
 
 def check_judgement(catalog: Catalog, new: CrossJudgement) -> None:
     """Raises `DocumentGone`, or `InTheWay` with the judgements among the two persons."""
-    with catalog.reading():
-        resolver = catalog.store.resolver()
-        try:
-            check_across(resolver, new)
-        except Contradiction as error:
-            raise InTheWay(error.detail, _among(catalog, resolver, new)) from None
-        except Rejected as error:
-            raise DocumentGone(error.detail) from None
+    resolver = catalog.store.resolver()
+    try:
+        check_across(resolver, new)
+    except Contradiction as error:
+        raise InTheWay(error.detail, _among(catalog, resolver, new)) from None
+    except Rejected as error:
+        raise DocumentGone(error.detail) from None
 
 
 def _other_end(half: HalfJudgement, outline: Outline) -> views.PageView:

@@ -70,8 +70,7 @@ class _Rank(NamedTuple):
 
 def stored_watch(catalog: Catalog, id: str) -> Watch:
     """Raises `NotFound`."""
-    with catalog.reading():
-        (watch,) = catalog.store.watches.get([id])
+    (watch,) = catalog.store.watches.get([id])
     if watch is None:
         raise NotFound(f"There is no watch with the id {id!r}.")
     return watch
@@ -80,22 +79,21 @@ def stored_watch(catalog: Catalog, id: str) -> Watch:
 def watch_page(catalog: Catalog, search: str, only_open: bool, after: str, limit: int) -> WatchPage:
     """Watches in order of id or, with `search`, the one with that id and those with such a name."""
     store = catalog.store
-    with catalog.reading():
-        if search.strip():
-            if after and not (after.isdecimal() and len(after) < 10):
-                raise WrongUsage("In a search, after must be the value that next gave.")
-            end = int(after or 0) + limit
-            found = _searched_ids(store, search)
-            ids = list(islice(_open(store, found) if only_open else found, end - limit, end + 1))
-            onward = str(end)
-        else:
-            ids = (store.alerts.open_watches if only_open else store.watches.ids)(after, limit + 1)
-            onward = max(ids[:limit], default="")
-        rows, totals = (
-            _rows(store, ids[:limit]),
-            (store.watches.count(), store.alerts.open_watch_count()),
-        )
-        return WatchPage(rows, onward if len(ids) > limit else "", *totals)
+    if search.strip():
+        if after and not (after.isdecimal() and len(after) < 10):
+            raise WrongUsage("In a search, after must be the value that next gave.")
+        end = int(after or 0) + limit
+        found = _searched_ids(store, search)
+        ids = list(islice(_open(store, found) if only_open else found, end - limit, end + 1))
+        onward = str(end)
+    else:
+        ids = (store.alerts.open_watches if only_open else store.watches.ids)(after, limit + 1)
+        onward = max(ids[:limit], default="")
+    rows, totals = (
+        _rows(store, ids[:limit]),
+        (store.watches.count(), store.alerts.open_watch_count()),
+    )
+    return WatchPage(rows, onward if len(ids) > limit else "", *totals)
 
 
 def _rows(store: Store, ids: list[str]) -> tuple[WatchRow, ...]:
@@ -187,8 +185,7 @@ def watched(catalog: Catalog, id: str, documents: int) -> Watched:
 
 def watches(catalog: Catalog, after: str, limit: int) -> list[Watched]:
     """The watches whose ids follow this one, without documents."""
-    with catalog.reading():
-        found = catalog.store.watches.get(catalog.store.watches.ids(after, limit))
+    found = catalog.store.watches.get(catalog.store.watches.ids(after, limit))
     return [_described(catalog, watch, 0) for watch in found if watch]
 
 

@@ -38,9 +38,8 @@ def review_joins(catalog: Catalog, name: str, limit: int) -> list[persons.JoinCa
         return catalog.read(name, partial(persons.side, id), suggest=False)
 
     names = [normal_name(name)] if name else [each.name for each in _changed_last(catalog)]
-    with catalog.reading():
-        resolver = catalog.store.resolver()
-        joins = [join for each in names for join in doubtful_joins(resolver, each)[:limit]]
+    resolver = catalog.store.resolver()
+    joins = [join for each in names for join in doubtful_joins(resolver, each)[:limit]]
     found = []
     for join in unique_everseen(joins, lambda join: frozenset(join.clusters)):
         with suppress(NotFound):
@@ -89,8 +88,7 @@ def _newest(
         return catalog.read(name, view)
     wanted = max(count, 1)
     while True:
-        with catalog.reading():
-            judged = catalog.store.directory.judged(wanted)
+        judged = catalog.store.directory.judged(wanted)
         found = _read_each(catalog, judged, view)
         if len(found) >= count or len(judged) < wanted or wanted >= _MOST_JUDGED * count:
             return sorted(found, key=lambda each: -each.judgement.at)[:count]

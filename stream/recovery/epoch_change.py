@@ -28,7 +28,7 @@ from stream.servers.kafka import (
     kafka_failures,
 )
 from stream.servers.reading import read_topic
-from stream.servers.redis import connect_redis, redis_failures
+from stream.servers.redis import connect_redis
 from stream.servers.topics import Commit, KafkaTopic, describe_topic, ensure_topics, set_commits
 from stream.settings import ServerSettings
 from stream.store.damage import DAMAGE
@@ -50,7 +50,7 @@ STASH = "moving"
 @contextmanager
 def open_epoch_change(servers: ServerSettings, epoch: int | None) -> Iterator["EpochChange"]:
     """Connect to a deployment whose workers are stopped. Nothing is changed until `begin`."""
-    with redis_failures(servers), kafka_failures(servers), ExitStack() as stack:
+    with kafka_failures(servers), ExitStack() as stack:
         client = stack.enter_context(closing(connect_redis(servers, timeout=300)))
         old = read_deployment(client, servers.prefix)
         admin = stack.enter_context(closing(connect_admin(servers)))

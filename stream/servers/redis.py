@@ -70,21 +70,26 @@ def connect_redis(settings: ServerSettings, timeout: float = 30) -> Redis:
 
 @contextmanager
 def redis_failures(settings: ServerSettings) -> Iterator[None]:
-    """Turn the client's errors into one line that holds no secret."""
+    """Turn the client's errors into failures. `cli.main` and the console do so for all they run."""
     try:
         yield
-    except exceptions.AuthenticationError:
-        raise Failure(
+    except ERRORS as error:
+        raise redis_failure(settings, error) from None
+
+
+def redis_failure(settings: ServerSettings, error: Exception) -> Failure:
+    """One of `ERRORS`, in one line that holds no secret."""
+    if isinstance(error, exceptions.AuthenticationError):
+        return Failure(
             f"Redis at {settings.redis_address} refused the login. "
             "Check the URL's user and NAMEDIS_REDIS_PASSWORD."
-        ) from None
-    except (exceptions.ConnectionError, exceptions.TimeoutError) as error:
-        raise Failure(
+        )
+    if isinstance(error, exceptions.ConnectionError | exceptions.TimeoutError):
+        return Failure(
             f"Cannot reach Redis at {settings.redis_address}: {str(error).rstrip('.')}. "
             "Check NAMEDIS_REDIS (--redis)."
-        ) from None
-    except ERRORS as error:
-        raise Failure(f"Redis at {settings.redis_address} failed: {error}") from None
+        )
+    return Failure(f"Redis at {settings.redis_address} failed: {error}")
 
 
 def is_outage(error: BaseException) -> bool:

@@ -1,8 +1,12 @@
 """The flags that say where the servers are."""
 
 import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+from stream.servers.redis import ERRORS, redis_failure
 from stream.settings import MECHANISMS, ServerSettings
+from stream.store.reader import Store
 
 # Passwords have no flag, because any user of a host can read a command line.
 _OPTIONS = {
@@ -28,12 +32,25 @@ def add_server_options(parser: argparse.ArgumentParser) -> None:
     for name, (metavar, meaning) in _OPTIONS.items():
         group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=meaning)
     group.add_argument("--kafka-tls", action="store_true", default=None, help="use TLS for Kafka")
+    parser.set_defaults(failures=_redis_failures)
 
 
 def server_settings(arguments: argparse.Namespace) -> ServerSettings:
     """The flags, and the variables for the rest."""
     given = {name: getattr(arguments, name) for name in (*_OPTIONS, "kafka_tls")}
     return ServerSettings.from_environment(**{k: v for k, v in given.items() if v is not None})
+
+
+def open_store(arguments: argparse.Namespace) -> Store:
+    return Store.open(server_settings(arguments))
+
+
+@contextmanager
+def _redis_failures(arguments: argparse.Namespace) -> Iterator[None]:
+    try:
+        yield
+    except ERRORS as error:
+        raise redis_failure(server_settings(arguments), error) from None
 
 
 def add_view_options(parser: argparse.ArgumentParser) -> None:

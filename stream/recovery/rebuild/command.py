@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
+from more_itertools import chunked
+
 from namedis.background.model import Model
 from namedis.evidence.features import EXTRACTOR_VERSION
 from namedis.migrations import current_pins
@@ -17,25 +19,26 @@ from stream.deployment.joining import RequestedSettings
 from stream.errors import WrongUsage
 from stream.messages.converting import Converter
 from stream.messages.mapping import FieldMapping
+from stream.messages.work import Work
 from stream.migrations.upgrade import current_settings
 from stream.processes import cores, map_in_order
-from stream.recovery.epoch_change import EpochChange
+from stream.recovery.epoch_change import EpochChange, install
 from stream.recovery.rebuild import gathering
-from stream.recovery.rebuild.inboxes import note_inboxes
+from stream.recovery.rebuild.inboxes import note_inboxes, rebuilt_inboxes
 from stream.recovery.rebuild.names import NameBuilder
 from stream.recovery.rebuild.previous import PreviousState
-from stream.recovery.rebuild.replacing import replace_state
 from stream.recovery.rebuild.routes import EverWatched, relay_all, settle_routes
 from stream.recovery.rebuild.spool import History, Spool, open_spool
 from stream.servers.clients import KafkaRecord
-from stream.servers.reading import read_range, retained
-from stream.servers.topics import DEFAULT_PARTITIONS, ensure_topics
+from stream.servers.reading import OffsetRange, read_range, retained
+from stream.servers.topics import DEFAULT_PARTITIONS, committed_offsets, end_offsets, ensure_topics
 from stream.store.damage import DAMAGE
 from stream.store.deployment import Deployment
-from stream.store.keys import Keys
+from stream.store.keys import Keys, model_key
 from stream.store.model import ModelStore
-from stream.store.recovery.model import without_pins_of_forgotten
-from stream.store.recovery.records import RoutingRecord
+from stream.store.recovery.model import operator_choices, without_pins_of_forgotten
+from stream.store.recovery.records import NameRecord, PartitionRecord, RoutingRecord
+from stream.store.recovery.writing import Writer
 
 log = logging.getLogger(__name__)
 
@@ -117,7 +120,7 @@ def rebuild(
         note_inboxes(change)
         built = (builder.without(each, spool.removals(each.name)) for each in spool.names())
         unseen = _unseen(state, seen, keys)
-        rejected = replace_state(change, wanted, ranges, spool, model, built, unseen)
+        rejected = _replace_state(change, wanted, ranges, spool, model, built, unseen)
     return Rebuilt(wanted.epoch, messages, rejected)
 
 
@@ -158,3 +161,50 @@ def _unseen(state: PreviousState, seen: set[str], keys: Keys) -> Iterator[Routin
         if not seen & record.refusals.keys():
             for number in range(keys.partitions) if resized else [record.partition]:
                 yield RoutingRecord(number, refusals=record.refusals)
+
+
+def _replace_state(
+    change: EpochChange,
+    wanted: Deployment,
+    read: list[OffsetRange],
+    spool: Spool,
+    model: Model,
+    names: Iterable[NameRecord],
+    refusals: Iterable[RoutingRecord],
+) -> int:
+    """Returns the number of rejections. Redis keeps the old model until the new one is counted."""
+    prefix = change.servers.prefix
+    keep = [model_key(prefix, "current")] if model.version else []
+    done = committed_offsets(change.admin, change.servers, "documents")
+    unread = sum(max(0, each.end - max(each.start, done.get(each.partition, 0))) for each in read)
+    deployment, topics = change.begin("rebuild", wanted, keep, unread)
+    starts = end_offsets(change.admin, topics["work"])
+    change.place_group(topics["work"], starts)
+    change.place_group(topics["documents"], {each.partition: each.end for each in read})
+    sources = {each.partition: each.end - 1 for each in read if each.end}
+    writer = Writer(change.client, Keys(prefix, deployment.partitions), deployment.epoch)
+    for number, offset in starts.items():
+        writer.partition(PartitionRecord(number, offset, sources))
+    routes = (RoutingRecord(reached=dict(piece)) for piece in chunked(spool.routes(), 1000))
+    records = chain(routes, refusals, _with_watches(names), rebuilt_inboxes(change, spool))
+    install(change, writer, records, model.version, operator_choices(model.census))
+    rejected = _queue_rejections(change, spool.rejections())
+    change.finish(deployment)
+    return rejected
+
+
+def _with_watches(names: Iterable[NameRecord]) -> Iterator[NameRecord | RoutingRecord]:
+    for record in names:
+        yield record
+        yield RoutingRecord(watches=[each.watch for each in record.watches])
+
+
+def _queue_rejections(change: EpochChange, messages: Iterable[bytes]) -> int:
+    """The workers count and publish them, as they do any other."""
+    count, topic = 0, change.servers.topic("work")
+    for piece in chunked(messages, 1000):
+        records = (Work("rejection", "", message).pack() for message in piece)
+        for delivery in [change.producer.send(topic, each) for each in records]:
+            delivery.get(timeout=120)
+        count += len(piece)
+    return count
