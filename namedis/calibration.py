@@ -16,6 +16,8 @@ class Weights(NamedTuple):
     share: float
     stability: float = 0.0
     typicality: float = 0.0
+    corroboration: float = 0.0
+    crowd: float = 0.0
 
 
 class Calibration(NamedTuple):
@@ -27,8 +29,8 @@ class Calibration(NamedTuple):
 
 # Near those that `python -m benchmarks.accuracy.confidence METHOD` prints.
 _LINKED = Calibration(
-    Weights(0.77, 0.24, 0.44, -0.39, -0.39, 0.79, 1.11, 0.42),
-    Weights(1.07, 0.32, 0.52, -1.41, -0.2, 1.29, 0.76, 0.78),
+    Weights(1.17, 0.34, 0.51, -0.65, -0.23, 0.33, -0.61, 0.52, 1.17, -0.13),
+    Weights(0.22, 0.3, 0.38, -1.22, -0.32, 1.3, 0.93, 0.73, 0.92, 0.1),
 )
 _SPC_COS = Calibration(
     Weights(1.45, 0.28, 1.92, -1.41, 0.02, 3.01), Weights(1.62, 0.29, 1.84, -1.45, 0.25, 2.69)

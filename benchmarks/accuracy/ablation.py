@@ -17,7 +17,7 @@ from namedis.evidence.analysis import Analysis
 from namedis.evidence.features import Features
 from namedis.evidence.weighing import Blend
 from namedis.methods.linked import LinkedSettings
-from namedis.methods.linked.prior import WEIGHTS, Weights
+from namedis.methods.linked.prior import WEIGHTS, ThresholdWeights
 from namedis.names.normal import normalise_name
 
 _BEDS = ("Pages", "Snippets", "Citations", "Catalogue", "Pages, pooled")
@@ -28,7 +28,7 @@ _FACTORS = (0.7, 1, 1.4)
 @dataclass(frozen=True, slots=True)
 class Variant:
     settings: LinkedSettings = field(default_factory=LinkedSettings)
-    weights: Weights = WEIGHTS
+    weights: ThresholdWeights = WEIGHTS
     emptied: str = ""
     """A field of the features that is left empty."""
     background: bool = True
@@ -39,7 +39,7 @@ _VARIANTS = {
     "Facts": Variant(emptied="packed_facts"),
     "Copies": Variant(emptied="fingerprint"),
     "Forms of the name": Variant(LinkedSettings(middle_names=False)),
-    "Concentration": Variant(weights=WEIGHTS._replace(base=-0.6, concentration=0)),
+    "Concentration": Variant(weights=WEIGHTS._replace(base=-0.9, concentration=0)),
     "Perplexity": Variant(LinkedSettings(perplexity=0)),
     "Other names' IDF": Variant(background=False),
     "Affinity of clusters": Variant(LinkedSettings(threshold=0.06, chaining=True, support=0)),

@@ -18,7 +18,7 @@ from namedis.methods.interface import Context
 from namedis.methods.linked import LinkedSettings
 from namedis.methods.linked.graph import Graph, neighbour_graph
 from namedis.methods.linked.merging import agglomerate
-from namedis.methods.linked.prior import WEIGHTS, Weights
+from namedis.methods.linked.prior import WEIGHTS, ThresholdWeights
 from namedis.names.normal import normalise_name
 
 _PRECISION = 0.6
@@ -30,7 +30,7 @@ threshold. Multiples of the default itself would draw every fit to the defaults.
 _SHARES = dict.fromkeys(FILES, 1.0) | {"Pages": 2, "Snippets": 2, "Russian, famous": 0.5}
 """How much each corpus counts. Web search is the main use."""
 _DERIVED_SHARE = 0.4
-_START, _BOUNDS = (0.1, 0.5, 1, 0.2, -1, 0.2, 1), [(0, 1), *[(-5, 5)] * 6]
+_START, _BOUNDS = (0.1, -0.5, 1, -0.5, -1, 0.5, 1), [(0, 1), *[(-5, 5)] * 6]
 _SEARCHES = 12
 """The merit has plateaus, on which a single search often stops."""
 
@@ -55,7 +55,7 @@ class Refit(NamedTuple):
 
 class Fit(NamedTuple):
     settings: LinkedSettings = LinkedSettings()
-    weights: Weights = WEIGHTS
+    weights: ThresholdWeights = WEIGHTS
 
     def scores(self, name: Refit) -> Scores:
         return name.at(name.graph.prior.threshold(*self), self.settings)
@@ -103,7 +103,7 @@ class Curves:
         search = partial(minimize, self._loss, args=(shares,), jac=True, bounds=_BOUNDS)
         found = min(map(search, starts), key=attrgetter("fun")).x
         perplexity, *weights = found.round(2).tolist()
-        return Fit(replace(LinkedSettings(), perplexity=perplexity), Weights(*weights))
+        return Fit(replace(LinkedSettings(), perplexity=perplexity), ThresholdWeights(*weights))
 
     def _loss(
         self, weights: NDArray[np.float64], shares: NDArray[np.float64]

@@ -4,6 +4,7 @@ That takes a quarter of the memory of the tuples, and most decisions are never r
 """
 
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import Self
 
 import orjson
@@ -67,9 +68,9 @@ class Decisions(Mapping[int, Decision]):
 
 
 def pack_decision(decision: Decision) -> bytes:
-    """`[threshold, refit, [[other, score, verdict], ...]]`, then any stability and typicality."""
+    """`[threshold, refit, [[other, score, verdict], ...]]`, then the later fields that are set."""
     links = [(int(other), _number(score), verdict) for other, score, verdict in decision.links]
-    standing = () if decision.stability is None else (decision.stability, decision.typicality)
+    standing = takewhile(lambda value: value is not None, decision[3:])
     values = (_number(decision.threshold), decision.refit, links, *standing)
     # What orjson returns keeps its whole buffer, of a kilobyte or more.
     return bytes(memoryview(orjson.dumps(values)))

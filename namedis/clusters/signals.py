@@ -36,8 +36,11 @@ class Signals(NamedTuple):
     share: float
     """The cluster's share of the name's documents."""
     stability: float
-    """This and `typicality` are the `Decision`'s, or 0 if it records none."""
+    """This and the next two are the `Decision`'s, or 0 if it records none."""
     typicality: float
+    corroboration: float
+    crowd: float
+    """The log of the name's number of documents."""
 
 
 def signals(live: LiveName, number: int) -> Signals:
@@ -65,6 +68,8 @@ def signals(live: LiveName, number: int) -> Signals:
         share=size / len(state.clusters),
         stability=decision.stability or 0.0,
         typicality=decision.typicality or 0.0,
+        corroboration=decision.corroboration or 0.0,
+        crowd=math.log(len(state.clusters)),
     )
 
 

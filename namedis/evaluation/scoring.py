@@ -43,7 +43,7 @@ class NameResult:
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class CorpusScores:
     """The names that have labels, and the mean of their scores."""
 
     names: tuple[NameResult, ...]
@@ -85,7 +85,7 @@ def score_corpus(
     features: Extracted | None = None,
     model: Model | None = None,
     track: Track = _untracked,
-) -> Report:
+) -> CorpusScores:
     """Assign the documents online, from a cold start or under `model`; refit once; and score."""
     features = extract_corpus(corpus, track) if features is None else features
     memory = assigned_online(features, method, model, track)
@@ -94,7 +94,9 @@ def score_corpus(
         for _ in track(memory.refit_names(), "Refitting", len(memory.names)):
             pass
     results = tuple(_result(labelled, memory) for labelled in corpus.names if labelled.people)
-    return Report(results, mean(each.scores for each in results), _reliability(corpus, memory))
+    return CorpusScores(
+        results, mean(each.scores for each in results), _reliability(corpus, memory)
+    )
 
 
 def labelled_outcomes(

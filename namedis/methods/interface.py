@@ -53,7 +53,9 @@ class Decision(NamedTuple):
     After a refit, those that stay at twice the threshold; before, those among its nearest.
     """
     typicality: float | None = None
-    """The log of its links' strength over its fellow members' or, before a refit, a usual one."""
+    """The log of its mean link in its cluster over the members' or, online, over the threshold."""
+    corroboration: float | None = None
+    """Its length, from 0 to 1, plus how far its facts agree with its cluster's."""
 
 
 @dataclass(frozen=True, slots=True)

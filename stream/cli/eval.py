@@ -7,7 +7,7 @@ from typing import Any
 
 from namedis.evaluation.measures import Scores
 from namedis.evaluation.reliability import Reliability
-from namedis.evaluation.scoring import Report, score_corpus
+from namedis.evaluation.scoring import CorpusScores, score_corpus
 from stream.cli.listing import columns, counted, json_line
 from stream.cli.options.inputs import add_corpus_options, read_options
 from stream.cli.options.methods import add_method_options, chosen_method
@@ -69,14 +69,14 @@ def confidence_line(label: str, found: Reliability) -> str:
     return f"{label}: calibration error {found.calibration_error:.3f}, {auc} ({documents})."
 
 
-def _object(report: Report) -> dict[str, Any]:
+def _object(report: CorpusScores) -> dict[str, Any]:
     names = [asdict(result) for result in report.names]
     for name in names:
         name |= name.pop("scores")
     return {"names": names, "mean": report.mean, "confidence": report.confidence}
 
 
-def _rows(report: Report) -> list[list[str]]:
+def _rows(report: CorpusScores) -> list[list[str]]:
     rows = [
         [result.name, *(f"{getattr(result, count):,}" for count in _COUNTS), *_cells(result.scores)]
         for result in report.names

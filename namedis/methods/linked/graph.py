@@ -48,7 +48,7 @@ def neighbour_graph(
     originals = [lookup.originals.get(place, place) for place in range(len(documents))]
     firsts, rows = np.unique(np.array(originals, np.intp), return_inverse=True)
     pages = [lookup.traits[place] for place in firsts.tolist()]
-    vectors = Vectors(settings, context.model.terms, len(pages))
+    vectors = Vectors(settings, context, len(pages))
     vectors.put(0, (documents[place] for place in firsts.tolist()))
     sample = PageSample(vectors, context.name)
     for row, place in enumerate(firsts.tolist()):

@@ -1,15 +1,14 @@
 """A name's documents, arranged for online assignment."""
 
 from collections.abc import Mapping
-from functools import partial
-from operator import mul
 
 import numpy as np
 
 from namedis.evidence.features import MAX_CUES, Features, weightiest_first
 from namedis.methods.interface import COPY, Comparison, Context, Decision, Link, Numbered, Speller
 from namedis.methods.linked.membership import Membership
-from namedis.methods.linked.online import NEAREST, Group, Placement
+from namedis.methods.linked.online import NEAREST, Placement
+from namedis.methods.linked.postings import CANDIDATES
 from namedis.methods.linked.prior import PageSample, Prior, id_hash, log_bearers
 from namedis.methods.linked.rows import Rows
 from namedis.methods.linked.settings import LinkedSettings
@@ -21,10 +20,6 @@ from namedis.methods.linked.verdicts import (
     refusal,
 )
 
-_WITNESSES = 2
-_GROWTH = 2
-"""A page is placed as if its name were this many times larger, since strangers are yet to come."""
-_CHEAP_TO_WEIGH = 2_000
 _BYTES_PER_DOCUMENT = 300
 
 
@@ -44,7 +39,7 @@ class LinkedIndex:
         self._members = Membership()
         self._id_hashes: dict[int, int] = {}
         self._newcomer: tuple[Features, Traits, int | None] | None = None
-        self._rows = Rows(settings, context.model.terms, len(clusters))
+        self._rows = Rows(settings, context, len(clusters))
         self._sample = PageSample(self._rows.vectors, context.name)
         self._rows.fill((number, self._hold(number, each)) for number, each in documents)
         for number in self._rows.of:
@@ -52,13 +47,19 @@ class LinkedIndex:
             self._members.move(number, clusters[number])
 
     def match(self, features: Features) -> Decision:
+        if not self._rows.of:
+            prior = self._sample.prior(self._log_bearers, newcomers=1)
+            return Decision(prior.foreseen().threshold(self._settings))
         row, (page, original) = self._rows.stage(features), self._recognise(features)
         prior = self._sample.prior(self._log_bearers, newcomers=original is None)
-        threshold = prior._replace(documents=_GROWTH * prior.documents).threshold(self._settings)
+        threshold = prior.foreseen().threshold(self._settings)
         if original is not None:
             return Decision(threshold, (Link(original, CERTAIN, COPY),))
-        pull = partial(self._pull, prior)
-        placement = Placement(self._settings, threshold, self._members, page, pull)
+
+        def scores(number: int, others: list[int]) -> list[float]:
+            return self._rows.scores(self._rows.of[number], others, prior.depth)
+
+        placement = Placement(self._settings, threshold, self._members, page, scores)
         nearest = self._nearest(row, prior, FAINT * threshold)
         return placement.decide(nearest, len(features.cues) / MAX_CUES)
 
@@ -96,13 +97,13 @@ class LinkedIndex:
 
         A large one keeps its weights, which drift slowly, until the background has doubled.
         """
-        terms, small = context.model.terms, len(self._rows.of) < _CHEAP_TO_WEIGH
-        if small:
+        terms, small = context.model.terms, len(self._rows.of) <= CANDIDATES
+        if not small and terms.documents > 2 * self._counted:
+            return False
+        if stale := small and terms is not self._rows.vectors.background:
             self._counted = terms.documents
             self._sample.reset()
-        elif terms.documents > 2 * self._counted:
-            return False
-        self._rows.adopt(terms, weigh_again=small)
+        self._rows.adopt(terms, weigh_again=stale)
         self._log_bearers = log_bearers(context)
         return True
 
@@ -143,22 +144,14 @@ class LinkedIndex:
                 break
         return list(distinct.values())
 
-    def _pull(self, prior: Prior, sources: Group, targets: Group) -> float:
-        others, witnesses = [link.other for link in targets], sources[:_WITNESSES]
-        total = 0.0
-        for link in witnesses:
-            scores = self._rows.scores(self._rows.of[link.other], others, prior.depth)
-            total += sum(map(mul, self._settings.link_shares, sorted(scores, reverse=True)))
-        return total / len(witnesses)
-
     def _veto(self, first: int, second: int, strong: bool) -> str:
         members = self._members
+        ours, theirs = (members.traits(members.clusters[each]) for each in (first, second))
         if members.clusters[first] == members.clusters[second]:
             return ""
-        veto = members.tally(first).veto(members.tally(second))
+        veto = ours.veto(theirs)
         for one, other in ((first, second), (second, first)) if strong else ():
             veto = veto or members.page_veto(members.lookup.traits[one], other)
         if veto or not strong:
             return veto.phrase if veto else ""
-        discount = members.occupations(first).discount(members.occupations(second))
-        return PHRASES[refusal(discount)]
+        return PHRASES[refusal(ours.discount(theirs))]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from namedis.methods.linked.traits import Tally, Traits
+from namedis.methods.linked.traits import ClusterTraits, Traits
 from namedis.pages.copies import is_copy, lookup_keys
 
 _LATEST = 20
@@ -26,7 +26,7 @@ class Lookup:
             self.originals.get(number, number)
             for number in self._under(lookup_keys(page.fingerprint))
             if is_copy(page.fingerprint, (held := self.traits[number]).fingerprint)
-            and not Tally.of(page).veto(Tally.of(held))
+            and not ClusterTraits(page).veto(ClusterTraits(held))
         )
         return min(repeated, default=None)
 

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from namedis.evidence.facts.constraints import SMALL_CLUSTER
 from namedis.methods.linked.graph import Graph
-from namedis.methods.linked.occupations import Occupations
 from namedis.methods.linked.settings import LinkedSettings
-from namedis.methods.linked.traits import SMALL_CLUSTER, Tally, Traits
-from namedis.methods.linked.verdicts import FAINT, TELLING, Veto
+from namedis.methods.linked.traits import ClusterTraits, Traits
+from namedis.methods.linked.verdicts import FAINT, TELLING
 
 _LEVELS = (16, 8, 4, 2, 1.4, *[1] * 9)
 """Each round merges all that reaches this multiple of the threshold, with no step per merge."""
@@ -33,35 +33,28 @@ class Grouping:
 
     def __init__(self, pages: Sequence[Traits]) -> None:
         self.labels = np.arange(len(pages))
-        self._tallies = [Tally.of(page) for page in pages]
+        self.traits = [ClusterTraits(page) for page in pages]
+        """Each cluster's, by its label."""
         self._claiming = np.array([bool(page.claims) for page in pages], bool)
-        self._occupations = [Occupations(page.occupations) for page in pages]
         self._occupied = np.array([bool(page.occupations) for page in pages], bool)
 
-    def discount(self, first: int, second: int) -> float:
-        """What the occupations of the clusters with these labels leave of their affinity."""
-        return self._occupations[first].discount(self._occupations[second])
-
     def discounts(self, firsts: Indexes, seconds: Indexes) -> Affinities:
-        found = np.ones(len(firsts))
+        """For pairs of labels, what the clusters' occupations leave of their affinity."""
+        found, traits = np.ones(len(firsts)), self.traits
         for place in np.flatnonzero(self._occupied[firsts] & self._occupied[seconds]).tolist():
-            found[place] = self.discount(firsts.item(place), seconds.item(place))
+            found[place] = traits[firsts.item(place)].discount(traits[seconds.item(place)])
         return found
-
-    def veto(self, first: int, second: int) -> Veto | None:
-        """Why the clusters with these labels cannot be one person."""
-        return self._tallies[first].veto(self._tallies[second])
 
     def forbidden(self, firsts: Indexes, seconds: Indexes) -> NDArray[np.bool_]:
         """Marks the pairs of labels that have a veto."""
         marks: NDArray[np.bool_] = self._claiming[firsts] & self._claiming[seconds]
         for place in np.flatnonzero(marks).tolist():
-            marks[place] = self.veto(firsts.item(place), seconds.item(place)) is not None
+            marks[place] = bool(self.traits[firsts.item(place)].veto(self.traits[seconds[place]]))
         return marks
 
     def join(self, pairs: Sequence[Sequence[int]]) -> list[int]:
         """Merge the clusters of these pairs of rows in turn. Returns the places of those merged."""
-        parents, tallies, merged = self.labels.tolist(), self._tallies, []
+        parents, traits, merged = self.labels.tolist(), self.traits, []
 
         def root(row: int) -> int:
             while (parent := parents[row]) != row:
@@ -70,12 +63,12 @@ class Grouping:
 
         for place, pair in enumerate(pairs):
             large, small = root(pair[0]), root(pair[1])
-            if large != small and not self.veto(large, small):
-                if tallies[large].pages < tallies[small].pages:
+            if large != small and not traits[large].veto(traits[small]):
+                if traits[large].pages < traits[small].pages:
                     large, small = small, large
-                parents[small], tallies[large] = large, tallies[large].plus(tallies[small])
+                parents[small] = large
+                traits[large].add(traits[small])
                 self._claiming[large] |= self._claiming[small]
-                self._occupations[large].add(self._occupations[small])
                 self._occupied[large] |= self._occupied[small]
                 merged.append(place)
         self.labels = np.array(parents, np.intp)
@@ -85,12 +78,12 @@ class Grouping:
 
     def slips(self, pages: Sequence[Traits], small: int, large: int) -> list[int]:
         """The one page, if any, whose fact blocks a merge, though the large cluster outvotes it."""
-        ours, theirs = self._tallies[small], self._tallies[large]
+        ours, theirs = self.traits[small], self.traits[large]
         if not 1 < ours.pages <= SMALL_CLUSTER < theirs.pages:
             return []
         kinds = {kind for kind, _ in theirs.claims}
         rows = np.flatnonzero(self.labels == small).tolist()
-        against = [row for row in rows if Tally.of(pages[row]).veto(theirs)]
+        against = [row for row in rows if ClusterTraits(pages[row]).veto(theirs)]
         outvoted = len(against) == 1 and any(kind in kinds for kind, _ in pages[against[0]].claims)
         return against if outvoted else []
 

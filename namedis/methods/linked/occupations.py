@@ -51,6 +51,12 @@ class Occupations:
                 self._weights[word] = new
             self._squares += new**2 - old**2
 
+    def cosine(self, other: "Occupations") -> float:
+        """How far two clusters' occupations agree. It is 0 if either gives none."""
+        few, many = sorted((self._weights, other._weights), key=len)
+        shared = sum(weight * many.get(word, 0) for word, weight in few.items())
+        return shared and shared / math.sqrt(self._squares * other._squares)
+
     def discount(self, other: "Occupations") -> float:
         """What the affinity of two clusters is multiplied by: 1, unless their occupations differ.
 
@@ -62,9 +68,7 @@ class Occupations:
         """
         if not (self._squares and other._squares):
             return 1.0
-        few, many = sorted((self._weights, other._weights), key=len)
-        shared = sum(weight * many.get(word, 0) for word, weight in few.items())
-        conflict = max(1 - shared / math.sqrt(self._squares * other._squares) / _AGREEMENT, 0)
+        conflict = max(1 - self.cosine(other) / _AGREEMENT, 0)
         sides = sorted((math.sqrt(each._squares), each._pages) for each in (self, other))
         for (length, pages), half in zip(sides, _HALF_SURE, strict=True):
             conflict *= length / (length + half + _PER_PAGE * pages)

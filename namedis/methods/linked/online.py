@@ -3,29 +3,40 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from operator import attrgetter, mul
+from operator import attrgetter
+from typing import NamedTuple
 
 from namedis.methods.interface import ALSO, LINKED, SHARED_IDENTIFIER, WEAK, Decision, Link
 from namedis.methods.linked.membership import Membership
-from namedis.methods.linked.occupations import Occupations
 from namedis.methods.linked.settings import LinkedSettings
-from namedis.methods.linked.traits import Tally, Traits
+from namedis.methods.linked.traits import ClusterTraits, Traits
 from namedis.methods.linked.verdicts import CERTAIN, TELLING, refusal
 
 NEAREST = 24
 """A new document is placed by its links to so many others."""
-_SHORTEST, _USUAL_BEST = 0.3, 0.15
-_MOST_MISSES = 2
-_MOST_ALSO = 4
-_SECOND_CLUSTER = 1.4
+_MOST_JOINED, _MOST_ALSO, _MOST_MISSES = 4, 4, 2
+_SECOND_CLUSTER = 1.5
 """To join two clusters takes this multiple of the threshold, since one pass cannot undo it."""
-_SCORE = attrgetter("score")
-
-Group = list[Link]
-"""The new document's links to one cluster, best first."""
 
 
-@dataclass(frozen=True, slots=True)
+class NearCluster(NamedTuple):
+    """A cluster that the new document has links to."""
+
+    id: str
+    links: list[Link]
+    """Best first."""
+    traits: ClusterTraits
+    discount: float
+    """What the occupations leave of the affinity."""
+    affinity: float
+
+    @property
+    def rests_on_one_page(self) -> bool:
+        """Whether a single page holds all the evidence, as one about two people would."""
+        return len(self.links) < 2 or self.links[1].score < TELLING * self.links[0].score
+
+
+@dataclass(slots=True)
 class Placement:
     """What is known when a document arrives."""
 
@@ -33,108 +44,111 @@ class Placement:
     threshold: float
     members: Membership
     page: Traits
-    pull: Callable[[Group, Group], float]
-    """The affinity of the first group's documents to the second's, the newcomer left out."""
+    scores: Callable[[int, list[int]], list[float]]
+    """Gives a held document's scores with others."""
 
     def decide(self, nearest: Iterable[tuple[float, int]], length: float) -> Decision:
         """Give verdicts to the scores of the nearest documents, which come best first.
 
         `length` is the page's number of cues, as a share of the most that a page can have.
         """
-        groups, refused = self._grouped(nearest)
-        # An affinity is a mean of links, so it cannot pass the best of them.
-        strong = [group for group in groups.values() if group[0].score >= self.threshold]
-        near = [group for group in strong if self._affinity(group) >= self.threshold]
-        near.sort(key=self._affinity, reverse=True)
-        links = self._joined(near, groups, refused)
-        joined = {self._cluster(link) for link in links}
+        near, refused = self._near_clusters(nearest)
+        strong = [each for each in near if each.links[0].score >= self.threshold]
+        strong.sort(key=attrgetter("affinity"), reverse=True)
+        links, home = self._joined(strong, refused)
         if self.page.is_list:
-            links += [group[0]._replace(verdict=ALSO) for group in near[1 : 1 + _MOST_ALSO]]
-        taken = {self._cluster(link) for link in links}
-        vetoed = [link for link in refused if self._cluster(link) not in taken][:1] or refused[:1]
-        taken.update(self._cluster(link) for link in vetoed)
-        misses = [group[0] for cluster, group in groups.items() if cluster not in taken]
-        links += [self._missed(link) for link in misses[:_MOST_MISSES]] + vetoed
-        decision = Decision(self.threshold, tuple(sorted(links, key=_SCORE, reverse=True)))
-        if not (home := next((group for group in near if self._cluster(group[0]) in joined), None)):
-            return decision
-        # A short page's best link is often one chance word.
-        best = home[0].score * self._discount(home[0]) * (length + _SHORTEST)
-        return decision._replace(
-            stability=round(len(home) / min(self._size(home), NEAREST), 2),
-            typicality=round(math.log(best / _USUAL_BEST), 2),
+            others = (each for each in strong[1:][:_MOST_ALSO] if each.affinity >= self.threshold)
+            links += [each.links[0]._replace(verdict=ALSO) for each in others]
+        clusters = self.members.clusters
+        taken = {clusters[link.other] for link in links}
+        vetoed = [link for link in refused if clusters[link.other] not in taken][:1] or refused[:1]
+        taken.update(clusters[link.other] for link in vetoed)
+        links += map(self._missed, [each for each in near if each.id not in taken][:_MOST_MISSES])
+        shown = tuple(sorted(links + vetoed, key=attrgetter("score"), reverse=True))
+        if home is None:
+            return Decision(self.threshold, shown)
+        reach = min(home.traits.pages, NEAREST)
+        mean_link = sum(link.score for link in home.links) / reach
+        standing = (
+            len(home.links) / reach,
+            math.log(mean_link / self.threshold),
+            length + ClusterTraits(self.page).agreement(home.traits),
         )
+        return Decision(self.threshold, shown, False, *(round(each, 2) for each in standing))
 
-    def _grouped(self, nearest: Iterable[tuple[float, int]]) -> tuple[dict[str, Group], list[Link]]:
-        """The links to each cluster, and those that reach the threshold but are barred."""
-        groups: dict[str, Group] = {}
-        refused: list[Link] = []
+    def _near_clusters(
+        self, nearest: Iterable[tuple[float, int]]
+    ) -> tuple[list[NearCluster], list[Link]]:
+        """The clusters, by their best links, and the strong links that are barred."""
+        members, page = self.members, ClusterTraits(self.page)
+        groups: dict[str, list[Link]] = {}
+        refused, near = [], []
         for score, other in nearest:
-            if not (veto := self.members.page_veto(self.page, other)):
-                groups.setdefault(self.members.clusters[other], []).append(Link(other, score, WEAK))
+            if not (veto := members.page_veto(self.page, other)):
+                groups.setdefault(members.clusters[other], []).append(Link(other, score, WEAK))
             elif score >= self.threshold:
                 refused.append(Link(other, score, veto.verdict))
-        return groups, refused
+        for id, links in groups.items():
+            traits = members.traits(id)
+            # An affinity cannot pass the best link, so a weak cluster needs none.
+            discount = page.discount(traits) if links[0].score >= self.threshold else 0
+            affinity = discount and discount * self.settings.affinity(link.score for link in links)
+            near.append(NearCluster(id, links, traits, discount, affinity))
+        return near, refused
 
-    def _joined(self, near: list[Group], groups: dict[str, Group], refused: list[Link]) -> Group:
+    def _joined(
+        self, strong: list[NearCluster], refused: list[Link]
+    ) -> tuple[list[Link], NearCluster | None]:
         """The accepted links: by identifier, to the nearest cluster, and to those it brings along.
 
-        A cluster whose claims go against what has been joined so far adds a link to `refused`.
+        Also the first cluster that is joined. A cluster whose claims go against what has
+        been joined so far adds a link to `refused`.
         """
-        shared = self.members.lookup.sharing_identifier(self.page)
-        wanted = [[Link(other, CERTAIN, SHARED_IDENTIFIER)] for other in shared] + near
-        joined, seen, home = Tally.of(self.page), set(), None
-        links: Group = []
-        for group in wanted:
-            best, cluster = group[0], self._cluster(group[0])
-            if cluster in seen or (home and best.verdict == WEAK and not self._merges(group, home)):
+        members, identified = self.members, {}
+        for other in members.lookup.sharing_identifier(self.page):
+            id, proof = members.clusters[other], [Link(other, CERTAIN, SHARED_IDENTIFIER)]
+            identified.setdefault(id, NearCluster(id, proof, members.traits(id), 1, CERTAIN))
+        others = [each for each in strong if each.id not in identified][:_MOST_JOINED]
+        joined, home = ClusterTraits(self.page), None
+        links: list[Link] = []
+        for each in (*identified.values(), *others):
+            best = each.links[0]
+            if best.verdict == WEAK and not self._belongs(each, home):
                 continue
-            seen.add(cluster)
-            tally = self.members.tally(best.other)
-            if veto := joined.veto(tally):
+            if veto := joined.veto(each.traits):
                 refused.append(best._replace(verdict=veto.verdict))
                 continue
-            joined = joined.plus(tally)
-            strong = [link for link in group[: 1 if home else 3] if link.score >= self.threshold]
-            links += [link._replace(verdict=LINKED) for link in strong if link.verdict == WEAK]
-            links += [best] if best.verdict == SHARED_IDENTIFIER else []
-            home = home or groups.get(cluster, group)
-        return links
+            joined.add(each.traits)
+            links += [
+                link._replace(verdict=LINKED) if link.verdict == WEAK else link
+                for link in each.links[: 1 if home else 3]
+                if link.score >= min(self.threshold, CERTAIN)
+            ]
+            home = home or next((alike for alike in strong if alike.id == each.id), each)
+        return links, home
 
-    def _affinity(self, group: Group) -> float:
-        links: float = sum(map(mul, self.settings.link_shares, map(_SCORE, group)))
-        return links * self._discount(group[0])
+    def _belongs(self, other: NearCluster, home: NearCluster | None) -> bool:
+        """Whether a cluster takes the newcomer or, if that has a home, belongs with that home.
 
-    def _discount(self, link: Link) -> float:
-        return Occupations(self.page.occupations).discount(self.members.occupations(link.other))
-
-    def _merges(self, group: Group, home: Group) -> bool:
-        """Whether the newcomer brings a second cluster along to the one that it joins."""
-        if self.settings.chaining or self.page.is_list:
-            return not self.page.is_list
-        small, large = sorted((group, home), key=self._size)
-        size = self._size(small)
-        if size > 1 and self.settings.lists and (_one_page(small) or _one_page(large)):
+        As in the refit, two clusters merge by the affinity of the smaller to the larger.
+        """
+        if home and self.page.is_list:
             return False
-        bar = _SECOND_CLUSTER * self.threshold
-        ours, theirs = (self.members.occupations(each[0].other) for each in (group, home))
-        if self._affinity(group) < (bar := bar / ours.discount(theirs)):
+        if home is None or self.settings.chaining:
+            return other.affinity >= self.threshold
+        small, large = sorted((other, home), key=lambda each: each.traits.pages)
+        several = small.traits.pages > 1
+        if several and self.settings.lists and (small.rests_on_one_page or large.rests_on_one_page):
             return False
+        scores = self.scores(small.links[0].other, [link.other for link in large.links])
+        # The newcomer may be about two people, so its own link counts only for a lone page.
+        scores += [] if several else [other.links[0].score]
+        affinity = self.settings.affinity(sorted(scores, reverse=True))
         # Members that are not even near the newcomer count as having no affinity.
-        return size == 1 or self.pull(small, large) * len(small) / size >= bar
+        affinity *= len(small.links) / small.traits.pages * small.traits.discount(large.traits)
+        return affinity >= _SECOND_CLUSTER * self.threshold
 
-    def _cluster(self, link: Link) -> str:
-        return self.members.clusters[link.other]
-
-    def _size(self, group: Group) -> int:
-        return self.members.tally(group[0].other).pages
-
-    def _missed(self, link: Link) -> Link:
-        if link.score < self.threshold:
-            return link
-        return link._replace(verdict=refusal(self._discount(link)))
-
-
-def _one_page(group: Group) -> bool:
-    """Whether a single page holds all the evidence for a cluster, as one about two people would."""
-    return len(group) < 2 or group[1].score < TELLING * group[0].score
+    def _missed(self, cluster: NearCluster) -> Link:
+        best = cluster.links[0]
+        strong = best.score >= self.threshold
+        return best._replace(verdict=refusal(cluster.discount)) if strong else best

@@ -19,10 +19,10 @@ _TYPICAL_LOG_BEARERS = 4.0
 _FIRST_RESULTS, _DEEP_CRAWL = 60, 1000
 _FLOOR_WHEN_NEW, _LEAST_FLOOR = 0.55, 0.12
 """Shares of `threshold`. The first is what kept invented pages with stock phrases apart."""
-_FLOOR_POWER = 1.6
-"""The floor rises with the bearers so many times as steeply as the threshold does."""
+_NEWS_TO_COME = 25
+"""Online, a name is taken to double, and a common one to get so many more long pages as well."""
 _CROWD_PAGES = 400
-_CROWD_LOG_BEARERS, _MORE_WHEN_TRUSTED = 10.5, 2
+_CROWD_LOG_BEARERS, _MORE_WHEN_TRUSTED = 11, 1.5
 """The logarithm of the bearers that a crowded name is taken to have, and what is added to it once
 the deployment has counted terms. Before that, `novelty` raises the threshold already."""
 _CROWDED_BELOW, _ONE_PERSON_ABOVE = 0.4, 0.6
@@ -36,12 +36,13 @@ _UNIT = 10_000
 """Pairs are summed as whole numbers, so that the order of arrival leaves no rounding behind."""
 
 
-class Weights(NamedTuple):
+class ThresholdWeights(NamedTuple):
     """Of the terms in the logarithm of the threshold, besides perplexity, which is a setting."""
 
     base: float
     size: float
-    length: float
+    size_when_long: float
+    """Added to `size` for long pages, which are less often alike by chance than short ones."""
     concentration: float
     novelty: float
     """A new deployment takes chance likeness for less than it is."""
@@ -50,7 +51,9 @@ class Weights(NamedTuple):
 
 
 # Round numbers near the fit that `python -m benchmarks.accuracy linking` prints.
-WEIGHTS = Weights(base=-0.2, size=0.62, length=-0.1, concentration=-1.45, novelty=0.5, sameness=1.3)
+WEIGHTS = ThresholdWeights(
+    base=-0.48, size=0.8, size_when_long=-0.35, concentration=-1.5, novelty=0.55, sameness=1.15
+)
 
 
 class Prior(NamedTuple):
@@ -67,6 +70,8 @@ class Prior(NamedTuple):
     """How far the terms' frequencies rest on other names' documents, from 0 to 1."""
     likeness: float = 0.0
     """The mean cosine of two of the pages, drawn towards 0 while they are few."""
+    by_initial: bool = False
+    """The name is an initial and a surname. Its pages are then alike by a name, not a story."""
 
     @property
     def depth(self) -> float:
@@ -75,19 +80,25 @@ class Prior(NamedTuple):
 
     @property
     def terms(self) -> tuple[float, ...]:
-        """What perplexity and then each of the `Weights` multiplies."""
+        """What perplexity and then each of the `ThresholdWeights` multiplies."""
         size = -math.log(1 + _FIRST_RESULTS / max(self.documents, 1))
-        shared = min(max(self.log_bearers / _TYPICAL_LOG_BEARERS, 0), 1)
+        shared = min(max(self.log_bearers / _TYPICAL_LOG_BEARERS, 0), 1) * (not self.by_initial)
         sameness = math.log1p(min(self.likeness, _MOST_LIKENESS) / _USUAL_LIKENESS)
         return (
-            *(self._commonness, 1, size, self.length, self.concentration),
+            *(self._commonness, 1, size, size * self.length, self.concentration),
             *((1 - self.trust) ** 3, shared * self.length * sameness),
         )
 
-    def threshold(self, settings: LinkedSettings, weights: Weights = WEIGHTS) -> float:
+    def threshold(self, settings: LinkedSettings, weights: ThresholdWeights = WEIGHTS) -> float:
         """The affinity that joins. The more strangers a page may meet, the higher it is."""
         factor = math.exp(sum(map(mul, self.terms, (settings.perplexity, *weights))))
         return settings.threshold * max(factor, self._floor(settings.perplexity))
+
+    def foreseen(self) -> "Prior":
+        """The name as it will be, since one pass cannot take back a merge of its first pages."""
+        common = min(max(self.log_bearers / _TYPICAL_LOG_BEARERS - 1, 0), 1) * (not self.by_initial)
+        to_come = self.documents + round(_NEWS_TO_COME * common * self.length)
+        return self._replace(documents=self.documents + to_come)
 
     def explained(self, settings: LinkedSettings) -> str:
         """The threshold and its causes, in a sentence."""
@@ -121,7 +132,7 @@ class Prior(NamedTuple):
     def _floor(self, perplexity: float) -> float:
         """A stock phrase makes short pages alike, and only other names' pages can expose it."""
         share = max(_FLOOR_WHEN_NEW * (1 - self.trust), _LEAST_FLOOR) * (1 - self.length)
-        return share * math.exp(_FLOOR_POWER * perplexity * self._commonness)
+        return share * math.exp(perplexity * self._commonness)
 
 
 class PageSample:
@@ -132,7 +143,6 @@ class PageSample:
 
     def __init__(self, vectors: Vectors, name: str) -> None:
         self._vectors = vectors
-        # Under an initial, what one person's pages all share is the given name, and not a story.
         self._by_initial = " " in name and len(name_tokens(name)) < 2
         self._hashes: dict[int, int] = {}
         self._rows: list[int] | None = None
@@ -162,16 +172,20 @@ class PageSample:
 
     def prior(self, log_bearers: float, newcomers: int = 0) -> Prior:
         """What the held pages say of the name, when so many more are being placed."""
+        if not self._hashes:
+            return Prior(log_bearers, newcomers, 0, 0, self._vectors.trust)
         if (rows := self._rows) is None:
             self._hold(rows := nsmallest(_SAMPLE, self._hashes, key=self._hashes.__getitem__))
             pairs = (self._likeness(row, rows[:at]) for at, row in enumerate(rows))
             self._totals = sum(pairs, np.zeros(2, np.int64))
         # A page counts as unlike itself, which draws a small sample towards 0.
-        concentration, cosine = (2 * self._totals / _UNIT / max(len(rows), 1) ** 2).tolist()
-        likeness = 0 if self._by_initial else cosine * len(rows) / (len(rows) + _FEW_PAGES)
+        concentration, cosine = (2 * self._totals / _UNIT / len(rows) ** 2).tolist()
+        likeness = cosine * len(rows) / (len(rows) + _FEW_PAGES)
         documents = len(self._hashes) + newcomers
         trust = self._vectors.trust
-        return Prior(log_bearers, documents, concentration, self._length, trust, likeness)
+        return Prior(
+            log_bearers, documents, concentration, self._length, trust, likeness, self._by_initial
+        )
 
     def _hold(self, rows: list[int]) -> None:
         self._rows = rows

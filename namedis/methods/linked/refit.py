@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.evidence.features import Features
+from namedis.evidence.features import MAX_CUES, Features
 from namedis.methods.interface import (
     ALSO,
     COPY,
@@ -19,7 +19,7 @@ from namedis.methods.interface import (
 from namedis.methods.linked.graph import NEIGHBOURS, Graph, neighbour_graph
 from namedis.methods.linked.merging import Partition, agglomerate
 from namedis.methods.linked.settings import LinkedSettings
-from namedis.methods.linked.traits import form_veto
+from namedis.methods.linked.traits import ClusterTraits, form_veto
 from namedis.methods.linked.verdicts import (
     CERTAIN,
     FAINT,
@@ -60,10 +60,12 @@ def refit(
         if verdict in (NAME_FORM, UNSUPPORTED):
             verdict = _veto(graph, partition, source, target)
         links[compared[source]].append(Link(compared[target], score, verdict))
-    stable = stability(partition).round(2).tolist()
-    typical = typicality(graph, partition).round(2).tolist()
+    lengths = [len(documents[compared[row]].cues) / MAX_CUES for row in range(len(graph.pages))]
+    corroboration = np.add(lengths, list(_agreements(graph, partition)))
+    columns = stability(partition), typicality(graph, partition), corroboration
+    standing = np.column_stack(columns).round(2).tolist()
     return {
-        number: Decision(threshold, tuple(links[number]), True, stable[row], typical[row])
+        number: Decision(threshold, tuple(links[number]), True, *standing[row])
         for number, row in rows.items()
     }
 
@@ -106,11 +108,19 @@ def _shown(
 
 def _veto(graph: Graph, partition: Partition, source: int, target: int) -> str:
     """The verdict of a link that reaches the threshold and was not accepted."""
-    labels = partition.grouping.labels.item(source), partition.grouping.labels.item(target)
-    veto = form_veto(graph.pages[source].form, graph.pages[target].form)
-    if veto := veto or partition.grouping.veto(*labels):
-        return veto.verdict
-    return refusal(partition.grouping.discount(*labels))
+    grouping = partition.grouping
+    ours, theirs = (grouping.traits[grouping.labels[row]] for row in (source, target))
+    veto = form_veto(graph.pages[source].form, graph.pages[target].form) or ours.veto(theirs)
+    return veto.verdict if veto else refusal(ours.discount(theirs))
+
+
+def _agreements(graph: Graph, partition: Partition) -> Iterator[float]:
+    """For each row, how far its facts agree with those of the rest of its cluster."""
+    for page, label in zip(graph.pages, partition.grouping.labels.tolist(), strict=True):
+        own, cluster = ClusterTraits(page), partition.grouping.traits[label]
+        cluster.add(own, -1)
+        yield own.agreement(cluster)
+        cluster.add(own)
 
 
 def stability(partition: Partition) -> NDArray[np.float64]:

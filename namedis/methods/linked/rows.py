@@ -6,7 +6,7 @@ import numpy as np
 
 from namedis.background.terms import TermCounts
 from namedis.evidence.features import Features
-from namedis.methods.interface import Numbered
+from namedis.methods.interface import Context, Numbered
 from namedis.methods.linked.postings import CANDIDATES, Postings
 from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.vectors import Vectors
@@ -15,14 +15,16 @@ from namedis.methods.linked.vectors import Vectors
 class Rows:
     """A row of `vectors` for each document and, once the name is too large to scan, postings."""
 
-    def __init__(self, settings: LinkedSettings, background: TermCounts, expected: int) -> None:
-        self.vectors = Vectors(settings, background, expected)
+    def __init__(self, settings: LinkedSettings, context: Context, expected: int) -> None:
+        self.vectors = Vectors(settings, context, expected)
         self.of: dict[int, int] = {}
         """Each document's row, by its number."""
         self._free: list[int] = []
         self._postings: Postings | None = None
         self._staged: Features | None = None
         self._stale = False
+        self._only: Features | None = None
+        """A name's first document, until it is needed. Most names of a news feed get no second."""
 
     def fill(self, documents: Numbered) -> None:
         """Take a name's stored documents."""
@@ -45,6 +47,9 @@ class Rows:
         return row
 
     def insert(self, number: int, features: Features) -> None:
+        if not self.of:
+            self.of[number], self._only, self._staged, self._free = 0, features, None, []
+            return
         row = self.stage(features)
         self.of[number], self._staged = row, None
         del self._free[-1:]
@@ -53,6 +58,7 @@ class Rows:
         self._index_if_large()
 
     def remove(self, number: int) -> None:
+        self.refresh()
         row, self._staged = self.of.pop(number), None
         if self._postings:
             self._postings.remove(number, self.vectors.terms[row], self.vectors.weights[row])
@@ -76,7 +82,10 @@ class Rows:
         self._stale |= weigh_again
 
     def refresh(self) -> None:
-        """Do the weighing that `adopt` put off."""
+        """Do the weighing that was put off."""
+        if self._only is not None:
+            self.vectors.put(0, [self._only])
+            self._only, self._postings = None, None
         if self._stale:
             self.vectors.weigh(slice(len(self.of) + len(self._free)))
             self._stale, self._postings = False, None
@@ -84,7 +93,8 @@ class Rows:
 
     @property
     def nbytes(self) -> int:
-        return self.vectors.nbytes + (self._postings.nbytes if self._postings else 0)
+        parts = (self.vectors, self._postings, self._only)
+        return sum(part.nbytes for part in parts if part is not None)
 
     def _index_if_large(self) -> None:
         if self._postings is None and len(self.of) > CANDIDATES:

@@ -1,6 +1,8 @@
 """The parameters of `linked`."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import mul
 
 
 @dataclass(frozen=True, slots=True)
@@ -9,7 +11,7 @@ class LinkedSettings:
 
     threshold: float = 0.038
     """The affinity that joins two clusters, for a typical name. A `Prior` moves it for each."""
-    perplexity: float = 0.1
+    perplexity: float = 0.14
     """The threshold rises with this power of the name's estimated number of bearers."""
     support: float = 0.55
     """The share of a document's affinity to a cluster that its second and third links carry."""
@@ -38,3 +40,8 @@ class LinkedSettings:
     def link_shares(self) -> tuple[float, float, float]:
         """The weights of a document's three best links to a cluster in its affinity."""
         return (1 - self.support, self.support / 2, self.support / 2)
+
+    def affinity(self, scores: Iterable[float]) -> float:
+        """A document's affinity to a cluster, from its scores there, best first."""
+        weighted: float = sum(map(mul, self.link_shares, scores))
+        return weighted

@@ -1,20 +1,23 @@
 """What a page says besides its terms, and how that keeps two clusters apart."""
 
-from collections import Counter
-from collections.abc import Mapping
 from heapq import nlargest
 from itertools import product
 from typing import NamedTuple
 
-from namedis.evidence.facts.constraints import Trait, claims, contradiction, identifiers
+from namedis.claims import ACTIVE
+from namedis.evidence.facts.constraints import (
+    SMALL_CLUSTER,
+    Trait,
+    claims,
+    contradiction,
+    identifiers,
+)
 from namedis.evidence.features import Features
-from namedis.methods.linked.occupations import Words, occupation_words
+from namedis.methods.linked.occupations import Occupations, Words, occupation_words
 from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.verdicts import FACT, MIDDLE_NAME, NAME_FORM, Veto
 from namedis.names.forms import conflict
 
-SMALL_CLUSTER = 5
-"""In a larger cluster, what only one page says may be a slip."""
 _FORM = "form"
 _MOST_FORMS = 4
 _DIRECTORY_ENTRIES = 3
@@ -23,13 +26,13 @@ _DIRECTORY_ENTRIES = 3
 class Traits(NamedTuple):
     """The parts of one page that can force a link or forbid it."""
 
-    is_list: bool
+    is_list: bool = False
     """The page reads like a directory of the name's bearers."""
-    form: str
-    claims: tuple[Trait, ...]
+    form: str = ""
+    claims: tuple[Trait, ...] = ()
     """The facts that another page could contradict, and the form of the name."""
-    identifiers: tuple[int, ...]
-    fingerprint: bytes
+    identifiers: tuple[int, ...] = ()
+    fingerprint: bytes = b""
     occupations: Words = ()
 
     @classmethod
@@ -46,22 +49,36 @@ class Traits(NamedTuple):
         return cls(is_list, form, said, () if several else own, features.fingerprint, occupations)
 
 
-class Tally(NamedTuple):
-    """A cluster's distinct pages, and how many of them make each claim."""
+class ClusterTraits:
+    """The traits of a cluster's distinct pages, summed. It starts as that of one page."""
 
-    pages: int
-    claims: Mapping[Trait, int]
+    __slots__ = ("claims", "lists", "occupations", "pages")
 
-    @classmethod
-    def of(cls, page: Traits) -> "Tally":
-        return cls(1, dict.fromkeys(page.claims, 1))
+    def __init__(self, page: Traits) -> None:
+        self.pages, self.lists = 1, int(page.is_list)
+        self.claims = dict.fromkeys(page.claims, 1)
+        """How many pages make each claim."""
+        self.occupations = Occupations(page.occupations)
 
-    def plus(self, other: "Tally") -> "Tally":
-        if not (self.claims and other.claims):
-            return Tally(self.pages + other.pages, self.claims or other.claims)
-        return Tally(self.pages + other.pages, Counter(self.claims) + Counter(other.claims))
+    def add(self, other: "ClusterTraits", sign: int = 1) -> None:
+        """Count another cluster's pages in or, with a sign of -1, out."""
+        self.pages += sign * other.pages
+        self.lists += sign * other.lists
+        self.occupations.add(other.occupations, sign)
+        for claim, pages in other.claims.items():
+            if total := self.claims.pop(claim, 0) + sign * pages:
+                self.claims[claim] = total
 
-    def veto(self, other: "Tally") -> Veto | None:
+    def agreement(self, other: "ClusterTraits") -> float:
+        """The cosine of the occupations, plus one if the two make any claim alike."""
+        alike = any(claim in other.claims for claim in self.claims if claim[0] != ACTIVE)
+        return self.occupations.cosine(other.occupations) + alike
+
+    def discount(self, other: "ClusterTraits") -> float:
+        """What their occupations leave of the two clusters' affinity."""
+        return self.occupations.discount(other.occupations)
+
+    def veto(self, other: "ClusterTraits") -> Veto | None:
         """Why the two clusters cannot be one person."""
         if not (self.claims and other.claims):
             return None

@@ -7,10 +7,12 @@ import numpy as np
 from more_itertools import chunked
 from numpy.typing import NDArray
 
-from namedis.background.terms import NAME_CAP, TermCounts
+from namedis.background.terms import NAME_CAP
 from namedis.evidence.features import CUE, IDF_POWER, IDF_UNIT, MAX_CUES, Features
+from namedis.methods.interface import Context
 from namedis.methods.linked.associates import cues_with_associates
 from namedis.methods.linked.settings import LinkedSettings
+from namedis.names.forms import form_of
 
 _RAREST = np.float32(np.exp(-9))
 """No count, however low, makes a term rarer than this."""
@@ -23,6 +25,8 @@ _STOCK = 0.6
 """A term that occurs under every name loses this share of its weight."""
 _LONE_TERM = 0.4
 """A cosine that rests on one term loses this share. With k equal terms it loses 1/√k of that."""
+_SAME_MIDDLE = 2
+"""Multiplies the score of two pages that add one middle initial. From 1.6 to 2.5 scored alike."""
 
 _PROMINENCE = np.arange(256, dtype=np.float32) ** _PROMINENCE_POWER
 _UNDO_IDF = (IDF_UNIT * np.maximum(np.arange(256, dtype=np.float32), 1)) ** (
@@ -66,9 +70,9 @@ class SharedTerms:
 class Vectors:
     """Rows of equal width, so that comparing with many documents is a few array operations."""
 
-    def __init__(self, settings: LinkedSettings, background: TermCounts, rows: int) -> None:
+    def __init__(self, settings: LinkedSettings, context: Context, rows: int) -> None:
         self.settings = settings
-        self.background = background
+        self.background, self._name = context.model.terms, context.name
         self.terms = np.empty((rows, MAX_CUES), np.uint32)
         self.weights = np.empty((rows, MAX_CUES), np.uint16)
         self._blocks = np.empty((rows, MAX_CUES), np.uint8)
@@ -78,6 +82,7 @@ class Vectors:
         """The cosine that each row would have with a stranger's, from its terms' frequencies."""
         self._breadths = np.empty(rows, np.float32)
         self._sites = np.empty(rows, np.int64)
+        self._middles = np.empty(rows, np.int64)
 
     @property
     def trust(self) -> float:
@@ -96,6 +101,7 @@ class Vectors:
             self.terms[rows], self._blocks[rows] = cues["term"], cues["block"]
             self._general[rows, 0], self._general[rows, 1] = cues["weight"], cues["idf"]
             self._sites[rows] = [hash(each.site) for each in chunk]
+            self._middles[rows] = [self._middle(each) for each in chunk]
             self.weigh(rows)
 
     def weigh(self, rows: slice, within: SharedTerms | None = None) -> None:
@@ -105,11 +111,13 @@ class Vectors:
         """
         terms, general = self.terms[rows], self._general[rows, 1]
         weights = _PROMINENCE.take(self._general[rows, 0]) * _UNDO_IDF.take(general)
-        frequency = _FREQUENCIES.take(general)
+        frequency = at_most = _FREQUENCIES.take(general)
         if trust := self.trust:
             elsewhere = self.background.elsewhere(terms).astype(np.float32)
             seen = elsewhere * np.float32(2 / self.background.documents) + _RAREST
-            frequency = trust * seen + (1 - trust) * frequency
+            # What is common in general text is shared by chance, though other names' pages lack it.
+            at_most = trust * seen + frequency
+            frequency = at_most - trust * frequency
             # A name's count is capped, so no frequency shows a term that every name's pages have.
             most = NAME_CAP * (self.background.names - 1)
             weights *= 1 - np.float32(_STOCK * trust / most) * np.minimum(elsewhere, most)
@@ -119,7 +127,7 @@ class Vectors:
         shares /= shares.sum(axis=1, keepdims=True) + 1e-9
         # Upwards, since a weight of zero marks the end of a row.
         self.weights[rows] = np.ceil(np.sqrt(shares) * (_UNIT - 1))
-        self.chance[rows] = (shares * frequency).sum(axis=1)
+        self.chance[rows] = (shares * at_most).sum(axis=1)
         self._breadths[rows] = 1 / (np.square(shares).sum(axis=1) * _USUAL_BREADTH + 1e-9)
 
     def weigh_within_name(self) -> None:
@@ -129,7 +137,7 @@ class Vectors:
             self.weigh(slice(start, start + _CHUNK), within)
 
     def scores(self, row: int, others: NDArray[np.intp], depth: float) -> NDArray[np.float64]:
-        """A row's cosines, less where they rest on few terms.
+        """A row's cosines, less where they rest on few terms, and more for one middle initial.
 
         One chance term gives two short pages a high cosine, and the deeper a name is crawled, the
         more often that happens.
@@ -139,6 +147,8 @@ class Vectors:
         lone = np.sqrt(np.bincount(owners, np.square(products), len(others)))
         breadths = self._breadths[row] * self._breadths[others]
         scores: NDArray[np.float64] = (cosines - _LONE_TERM * lone) * breadths ** (depth / 4)
+        if middle := self._middles[row]:
+            scores[self._middles[others] == middle] *= _SAME_MIDDLE
         return np.minimum(scores, 1)
 
     def cosines(self, row: int, others: NDArray[np.intp]) -> NDArray[np.float64]:
@@ -174,6 +184,13 @@ class Vectors:
         arrays = (self.terms, self.weights, self._blocks, self._general, self._sites)
         return sum(array.nbytes for array in arrays)
 
+    def _middle(self, features: Features) -> int:
+        """A hash of the middle initials that a page adds to the name, or 0."""
+        initials = (features.form or features.middle).partition(";")[0]
+        if not initials or not self.settings.middle_names:
+            return 0
+        return hash(initials) * (initials != form_of(self._name).partition(";")[0])
+
     def _grow(self, rows: int) -> None:
         def grown(old: NDArray[np.generic]) -> NDArray[Any]:
             new = np.empty((rows + rows // 8, *old.shape[1:]), old.dtype)
@@ -184,3 +201,4 @@ class Vectors:
         self.chance, self._breadths = grown(self.chance), grown(self._breadths)
         self.weights, self._general = grown(self.weights), grown(self._general)
         self._blocks, self._sites = grown(self._blocks), grown(self._sites)
+        self._middles = grown(self._middles)

@@ -51,7 +51,7 @@ class _Run:
         return Hits(places, self.keys[rows] & (1 << _SLOT_BITS) - 1, self.counts[rows])
 
 
-class Postings:
+class ClusterPostings:
     """New keys gather in a short run, so that a document does not pay for copying the long one.
 
     With the one slot 0, it is a plain counter of terms.

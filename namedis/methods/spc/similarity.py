@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namedis.evidence.features import Bag, total
-from namedis.methods.spc.postings import Integers, Postings, Terms
+from namedis.methods.spc.postings import ClusterPostings, Integers, Terms
 
 Floats = NDArray[np.float64]
 
@@ -20,8 +20,8 @@ class Similarity(ABC):
     """`count` changes the statistics of the name, and `join` those of a cluster."""
 
     def __init__(self, documents: Collection[Bag], clusters: Mapping[int, Bag]) -> None:
-        self._statistics = Postings({0: total(map(self._counted, documents))})
-        self._clusters = Postings(clusters)
+        self._statistics = ClusterPostings({0: total(map(self._counted, documents))})
+        self._clusters = ClusterPostings(clusters)
 
     def count(self, bag: Bag, sign: int) -> None:
         self._statistics.add(bag.terms, sign * self._counted(bag).counts.astype(np.int64))

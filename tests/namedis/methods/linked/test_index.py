@@ -17,7 +17,7 @@ def test_an_index_answers_alike_however_it_came_to_hold_its_documents(monkeypatc
     waiting = list(range(len(pages)))[::-1]
     for step in range(330):
         number = waiting.pop()
-        if step % 100 == 50:
+        if step in (1, 50, 100):
             names = {"a": pages[: step // 2], "b": pages[step // 2 :]}
             context = Context("maria novak", Model.counted(names, step), None)
             assert live.adopt(context)
@@ -36,3 +36,7 @@ def test_an_index_answers_alike_however_it_came_to_hold_its_documents(monkeypatc
             waiting.insert(chance.randrange(len(waiting)), gone)
     assert len(held) > 2 * postings.CANDIDATES
     assert decision.links
+    # A large name keeps its weights, and is built afresh once the background has doubled.
+    assert live.adopt(Context("maria novak", Model.counted({"a": pages, "b": pages[:9]}), None))
+    doubled = Model.counted(dict.fromkeys("abc", pages))
+    assert not live.adopt(Context("maria novak", doubled, None))

@@ -67,6 +67,25 @@ def test_different_middle_initials_keep_like_pages_apart(refit):
     assert "middle initials" in why.comparison.veto
 
 
+def test_a_middle_initial_that_two_pages_add_to_the_name_doubles_their_score():
+    def score(name, written):
+        texts = [f"{written}, {words(0, 3, 0)} {words(own, 12, 0)}" for own in (1, 2)]
+        return clustered(numbered(name, texts), False).why(name, "0", "1").comparison.score
+
+    plain = score(NAME, NAME)
+    assert score(NAME, "Maria J. Novak") == pytest.approx(2 * plain, rel=0.1)
+    assert score("Maria J. Novak", "Maria J. Novak") == pytest.approx(plain, rel=0.1)
+
+
+def test_the_first_long_pages_of_a_common_name_are_placed_as_if_more_had_come():
+    def rise(prior):
+        return prior.foreseen().threshold(LinkedSettings()) / prior.threshold(LinkedSettings())
+
+    news = Prior(log_bearers=9, documents=2, concentration=0.3, length=1, trust=1)
+    others = (news._replace(log_bearers=2), news._replace(by_initial=True))
+    assert rise(news) > 2 * max(map(rise, others)) > 2
+
+
 @both_stages
 def test_a_recorded_link_is_the_real_comparison(refit):
     why = clustered(crowd(2, 2), refit).why(NAME, "0-0", "0-1")
@@ -118,12 +137,12 @@ def test_a_stock_phrase_joins_no_strangers_under_a_name_that_no_list_knows(refit
 @both_stages
 def test_a_name_whose_pages_are_alike_needs_less_evidence_and_why_says_so(refit):
     def why(people):
-        texts = (f"{RARE} {words(n % people, 12, n)} r{n}z" for n in range(30))
+        texts = (f"{RARE} {words(n % people, 12, n)} r{n}z" for n in range(150))
         return clustered(numbered(RARE, texts), refit).why(RARE, "0", "1")
 
-    one, many = why(1), why(15)
+    one, many = why(1), why(75)
     assert 1.5 * one.comparison.threshold < many.comparison.threshold
-    assert "30 distinct pages, and two of them are usually more alike" in one.threshold_reason
+    assert "150 distinct pages, and two of them are usually more alike" in one.threshold_reason
     assert "seldom" in many.threshold_reason
 
 
