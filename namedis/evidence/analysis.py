@@ -21,7 +21,7 @@ from namedis.names.finder import Mentions, find_mentions
 from namedis.names.normal import normalise_name
 from namedis.names.people import NamedPerson, gather_people, pack_people
 from namedis.names.recogniser import Runs, find_runs, recognise
-from namedis.pages.copies import fingerprint
+from namedis.pages.copies import Fingerprints
 from namedis.pages.layout import Layout, lay_out
 from namedis.pages.page import Page
 from namedis.pages.reading import read_page
@@ -112,6 +112,10 @@ class Analysis:
         return collect(tokens, words_at(tokens.terms, (self.layout.rarities != STOP).nonzero()[0]))
 
     @cached_property
+    def _fingerprints(self) -> Fingerprints:
+        return Fingerprints(self.page, self._url, self.layout)
+
+    @cached_property
     def _runs(self) -> Runs:
         return find_runs(self.layout)
 
@@ -144,7 +148,7 @@ class Analysis:
             vocabulary = self._written_words
             marked = vocabulary.count(marks)
         counts = WordCounts.of(layout, vocabulary, marked, shared=not document.name)
-        spelt, keywords, phrases = spell(evidence, counts)
+        spelt, keywords, phrases = spell(evidence, counts, shared=not document.name)
         people, packed_people = self._people_near(mentions)
         facts, excerpt, passage = gather_facts(document, page, layout, mentions, name, people)
         published = document.published or page.published
@@ -171,7 +175,7 @@ class Analysis:
             meta=meta,
             language=layout.language,
             form=mentions.form,
-            fingerprint=fingerprint(page, url, layout, mentions.places),
+            fingerprint=self._fingerprints.of(mentions.places),
             packed_facts=facts,
             mention=well_formed(shortened(mentions.first, _TITLE)),
             unread=bool(self.unread),

@@ -13,7 +13,8 @@ from namedis.pages.layout import Layout
 _BAG_TERMS = (100, 200, 800)
 """The most frequent terms that are kept of the close window, the wide one and the whole text."""
 _KEYWORDS, _PHRASES = 12, 6
-_SPELT_CUES, _SPELT_FREQUENT = 48, 16
+_SPELT = {False: (48, 16), True: (24, 6)}
+"""The weightiest and the most frequent terms that are spelt, by whether names share the page."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -39,10 +40,6 @@ class WordCounts:
             counts[2], counts[1] = counts[1], 0
         return cls(vocabulary, counts)
 
-    def commonest(self, count: int) -> NDArray[np.intp]:
-        """The whole text's most frequent terms, as indexes into the vocabulary."""
-        return weightiest(self.counts[2], count)
-
     def packed_bags(self) -> tuple[bytes, bytes, bytes]:
         return self._packed(0), self._packed(1), self._packed(2)
 
@@ -63,14 +60,15 @@ class Spelling(NamedTuple):
     phrases: list[str]
 
 
-def spell(evidence: WeighedTerms, counts: WordCounts) -> Spelling:
+def spell(evidence: WeighedTerms, counts: WordCounts, shared: bool) -> Spelling:
     """Spell the terms that may be shown."""
-    vocabulary, frequent = evidence.terms.vocabulary, counts.commonest(_SPELT_FREQUENT)
+    cues, commonest = _SPELT[shared]
+    vocabulary, frequent = evidence.terms.vocabulary, weightiest(counts.counts[2], commonest)
     showable = evidence.best[evidence.terms.showable[evidence.best]]
     single = vocabulary.single[showable]
     keywords = _one_at_each_place(vocabulary, showable[single], _KEYWORDS)
     phrases = _one_at_each_place(vocabulary, showable[~single], _PHRASES)
-    chosen = {*evidence.best[:_SPELT_CUES].tolist(), *keywords, *phrases}
+    chosen = {*evidence.best[:cues].tolist(), *keywords, *phrases}
     words: dict[int, str] = {}
     if counts.vocabulary is vocabulary:
         chosen.update(frequent.tolist())

@@ -1,5 +1,7 @@
 """A page's passages: those kept of a long page, those that read like a list's entries."""
 
+from bisect import bisect, bisect_left
+
 import numpy as np
 
 from namedis.names.finder import Mentions
@@ -39,11 +41,9 @@ def shortened(text: str, length: int) -> str:
 
 def count_entries(layout: Layout, mentions: Mentions) -> int:
     """How many short blocks of the body open with the full name and say something after it."""
-    if len(mentions.full) < 2:
-        return 0
-    blocks = layout.blocks[mentions.full]
-    starts, ends = layout.blocks.searchsorted(blocks), layout.blocks.searchsorted(blocks, "right")
-    sized = (ends - starts >= _ENTRY_WORDS.start) & (ends - starts < _ENTRY_WORDS.stop)
-    return len(
-        set(blocks[sized & (blocks > layout.snippet) & (mentions.full - starts < 3)].tolist())
-    )
+    blocks, entries = layout.blocks.data, set()
+    for place in mentions.full.tolist() if len(mentions.full) > 1 else ():
+        start, end = bisect_left(blocks, block := blocks[place]), bisect(blocks, block)
+        if block > layout.snippet and place - start < 3 and end - start in _ENTRY_WORDS:
+            entries.add(block)
+    return len(entries)

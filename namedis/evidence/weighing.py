@@ -4,6 +4,7 @@ A term is counted in several views of the page, such as the words close to the n
 depend on the name is in `PageTerms`, which all the names of a page share.
 """
 
+from bisect import bisect, bisect_left
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,9 +27,7 @@ from namedis.text.characters import DIGIT, UPPER
 from namedis.text.lexicon import FURNITURE, STOP, UNLISTED
 
 CLOSE_WORDS, WIDE_WORDS = 12, 60
-_STEPS = np.arange(-4, 4)
-_SIDES = (_STEPS >= 0).astype(np.intp)
-"""The words beside a mention, as steps from its start or from its end."""
+_BESIDE_WORDS = 4
 _WORDS_PER_MENTION = 300
 """A page that names the person once in so many words of prose is taken to be half about them."""
 _MAX_IDF = 9.0
@@ -157,38 +156,26 @@ def weigh(
 
 def mark_words(layout: Layout, mentions: Mentions) -> NDArray[np.bool_]:
     """A row for each word, and a column for each mark from `CLOSE` to `SMALL`."""
-    words, marks = layout.words, np.zeros((len(layout.tokens), 8), bool)
-    distances = _distances(words, mentions.places)
-    marks[:words, CLOSE], marks[:words, WIDE] = distances <= CLOSE_WORDS, distances <= WIDE_WORDS
-    marks[words:, WIDE] = marks[:, PAGE] = True
-    named = np.zeros(layout.blocks[-1] + 1, bool)
-    named[layout.blocks[mentions.places]] = True
-    marks[:, IN_BLOCK], marks[:, PROSE] = named[layout.blocks], layout.prose
-    marks[:, OWN], marks[:words, SMALL] = mentions.own, ~layout.capital[:words]
-    marks[_beside(layout, mentions), BESIDE] = True
+    marks = np.zeros((len(layout.tokens), 8), bool)
+    text, blocks = marks[: layout.words], layout.blocks.data
+    marks[:, PAGE] = marks[layout.words :, WIDE] = True
+    marks[:, PROSE], marks[:, OWN] = layout.prose, mentions.own
+    text[:, SMALL] = ~layout.capital[: layout.words]
+    full, start, end = set(mentions.full.tolist()), 0, 0
+    for place, span in zip(mentions.places.tolist(), mentions.spans.tolist(), strict=True):
+        text[max(place - CLOSE_WORDS, 0) : place + CLOSE_WORDS + 1, CLOSE] = True
+        text[max(place - WIDE_WORDS, 0) : place + WIDE_WORDS + 1, WIDE] = True
+        if place >= end:
+            start, end = bisect_left(blocks, blocks[place]), bisect(blocks, blocks[place])
+            marks[start:end, IN_BLOCK] = True
+        if place in full:
+            before = slice(max(span[0] - _BESIDE_WORDS, start), span[0])
+            after = slice(span[1], min(span[1] + _BESIDE_WORDS, end))
+            # A mention with hardly any small word beside it is a byline or a heading.
+            capital = layout.capital.data
+            if [*capital[before], *capital[after]].count(False) >= 2:
+                marks[before, BESIDE] = marks[after, BESIDE] = True
     return marks
-
-
-def _beside(layout: Layout, mentions: Mentions) -> NDArray[np.intp]:
-    """The few words before and after each full mention, within its block.
-
-    A mention with fewer than two small words among them is a byline or a heading, and has none.
-    """
-    spans = mentions.spans[mentions.places.searchsorted(mentions.full)]
-    near = np.minimum(np.maximum(spans[:, _SIDES] + _STEPS, 0), len(layout.tokens) - 1)
-    inside = layout.blocks[near] == layout.blocks[mentions.full, None]
-    inside &= ((inside > layout.capital[near]).sum(axis=1) >= 2)[:, None]
-    beside: NDArray[np.intp] = near[inside]
-    return beside
-
-
-def _distances(size: int, places: NDArray[np.intp]) -> NDArray[np.intp]:
-    """How many words each word is from the nearest of the places."""
-    if not len(places):
-        return np.full(size, WIDE_WORDS + 1)
-    bounds = np.concatenate([[0], (places[1:] + places[:-1] + 1) // 2, [size]])
-    distances: NDArray[np.intp] = np.abs(np.arange(size) - places.repeat(bounds[1:] - bounds[:-1]))
-    return distances
 
 
 def _capitalised_pairs(layout: Layout) -> Pairs:

@@ -94,5 +94,6 @@ def segmented(
         np.minimum(origins.searchsorted(each), len(origins) - 1)
         for each in (mentions.places, mentions.full)
     )
-    mentions = replace(mentions, places=places, full=full, own=mentions.own[origins] & old)
+    spans, own = origins.searchsorted(mentions.spans), mentions.own[origins] & old
+    mentions = replace(mentions, places=places, full=full, spans=spans, own=own)
     return layout, mentions, np.where(old, written[origins], terms)

@@ -5,6 +5,7 @@ few words. Those words stand near the name, so copies must also agree around its
 """
 
 import struct
+from bisect import bisect, bisect_left
 from operator import eq
 from typing import NamedTuple
 
@@ -51,29 +52,32 @@ class _Fingerprint(NamedTuple):
     """A MinHash of the prose's runs of three words, with one byte for each bin."""
 
 
-def fingerprint(page: Page, url: str, layout: Layout, mentions: NDArray[np.intp]) -> bytes:
-    """What `is_copy` compares. `mentions` are the name's places among the layout's words."""
-    snippet, start = layout.blocks.searchsorted([layout.snippet, layout.snippet + 1]).tolist()
-    start, terms = min(start, layout.words), layout.tokens.terms[: layout.words]
-    host, address = _address(page, url)
-    mentions = mentions[mentions >= start]
-    seed = xxh32_intdigest(terms[:snippet].tobytes())
-    prose = terms[start:][layout.prose[start : layout.words]]
-    length = len(terms) - start
-    is_long = len(mentions) > 0 and length >= _LEAST_WORDS[page.has_blocks]
-    # Twins of one line are linked by their words. Repeated lines would pass for a site's template.
-    has_lines = (
-        length >= _LEAST_UNADDRESSED and layout.blocks[start] != layout.blocks[len(terms) - 1]
-    )
-    found = _Fingerprint(
-        address,
-        xxh3_64_intdigest(terms[start:].tobytes() or terms.tobytes(), seed),
-        is_long or bool(has_lines and not address),
-        sketch=_sketch(prose if len(prose) >= _LEAST_PROSE else terms[start:]),
-    )
-    if len(mentions) and len(prose) >= _LEAST_PROSE:
-        found = _with_surroundings(found, host, layout, mentions)
-    return _FORMAT.pack(*found)
+class Fingerprints:
+    """Gives a page's fingerprint for each of its names."""
+
+    def __init__(self, page: Page, url: str, layout: Layout) -> None:
+        blocks, terms = layout.blocks.data, layout.tokens.terms[: layout.words]
+        start = min(bisect(blocks, layout.snippet), len(terms))
+        body = terms[start:]
+        prose = body[layout.prose[start : layout.words]]
+        self._layout, self._start, self._has_prose = layout, start, len(prose) >= _LEAST_PROSE
+        self._is_long = len(body) >= _LEAST_WORDS[page.has_blocks]
+        self._host, address = _address(page, url)
+        # Twins of one line are linked by their words. Repeated lines would pass for a template.
+        has_lines = len(body) >= _LEAST_UNADDRESSED and blocks[start] != blocks[len(terms) - 1]
+        seed = xxh32_intdigest(terms[: bisect_left(blocks, layout.snippet)].tobytes())
+        words = xxh3_64_intdigest(body.tobytes() or terms.tobytes(), seed)
+        sketch = _sketch(prose if self._has_prose else body)
+        self._whole = _Fingerprint(address, words, has_lines and not address, sketch=sketch)
+
+    def of(self, mentions: NDArray[np.intp]) -> bytes:
+        """What `is_copy` compares. `mentions` are the name's places among the layout's words."""
+        places, found = [place for place in mentions.tolist() if place >= self._start], self._whole
+        if places and self._has_prose:
+            found = _with_surroundings(found, self._host, self._layout, places[:20])
+        elif places and self._is_long:
+            found = found._replace(telling=True)
+        return _FORMAT.pack(*found)
 
 
 def lookup_keys(fingerprint: bytes) -> list[int]:
@@ -144,19 +148,19 @@ def _sketch(terms: NDArray[np.uint32]) -> bytes:
 
 
 def _with_surroundings(
-    found: _Fingerprint, host: str, layout: Layout, mentions: NDArray[np.intp]
+    found: _Fingerprint, host: str, layout: Layout, mentions: list[int]
 ) -> _Fingerprint:
-    terms, mentions = layout.tokens.terms[: layout.words], mentions[:20]
-    blocks = layout.blocks[mentions]
-    starts, ends = layout.blocks.searchsorted([blocks, blocks + 1]).tolist()
+    terms, blocks = layout.tokens.terms[: layout.words], layout.blocks.data
     contexts, bits, is_profile = [], 0, False
-    for place, start, end in zip(mentions.tolist(), starts, ends, strict=True):
+    for place in mentions:
+        start, end = bisect_left(blocks, blocks[place]), bisect(blocks, blocks[place])
         if layout.prose[place]:
             around = terms[max(start, place - _BEFORE) : min(end, place + _AFTER)]
             contexts.append(context := xxh32_intdigest(around.tobytes()))
             bits |= 1 << context % 64 | 1 << context // 64 % 64
         is_profile |= end - start <= _HEADING_WORDS and not contexts
     return found._replace(
+        telling=True,
         site=0 if is_profile else _hash(site_of(host)),
         opening=xxh32_intdigest(terms[mentions[0] : mentions[0] + _OPENING_WORDS].tobytes()),
         first_context=contexts[0] if contexts else 0,

@@ -2,7 +2,7 @@ import pytest
 
 from namedis import Document
 from namedis.names.finder import find_mentions
-from namedis.pages.copies import fingerprint, is_copy, lookup_keys
+from namedis.pages.copies import Fingerprints, is_copy, lookup_keys
 from namedis.pages.layout import lay_out
 from namedis.pages.reading import read_page
 
@@ -31,7 +31,7 @@ def paragraphs(texts):
 def printed(url="", **fields):
     page = read_page(Document("Ilka Brandvold", id="1", url=url, **fields))
     layout = lay_out(page, ("", ""))
-    return fingerprint(page, url, layout, find_mentions(layout, "ilka brandvold").places)
+    return Fingerprints(page, url, layout).of(find_mentions(layout, "ilka brandvold").places)
 
 
 def copies(a, b):
