@@ -6,15 +6,17 @@ and each kind of evidence adds to them. Popescu's point holds here too: a rare n
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import mul
 
 from namedis.clusters.explain import Join
 from namedis.evidence.facts.constraints import contradiction
 from namedis.names.comparison import closeness, compatible
 from namedis.names.forms import conflict, form_of
+from namedis.names.pattern import pattern_of
+from namedis.names.romanising import near_key, near_keys
 from namedis.perplexity.coldstart import bearers
 from namedis.persons.index import czech_forms
 from namedis.persons.portraits import Portrait, Vector
@@ -125,6 +127,7 @@ class Pairing:
         return self.first.written[key]
 
 
+@lru_cache(maxsize=1024)
 def prior(first: str, second: str, close: float) -> float:
     """The log odds that two clusters of these names are one person, before any evidence."""
     count = max(bearers(first), bearers(second))
@@ -176,6 +179,34 @@ def name_closeness(one: str, other: str) -> float:
     """As `closeness`, for two stored names, of which one may be the Czech form of the other."""
     is_czech = one in czech_forms(other) and other in czech_forms(one)
     return max(closeness(one, other), _ALIAS_CLOSENESS * is_czech)
+
+
+def spellings_among(name: str, others: Iterable[str]) -> Iterator[str]:
+    """The names that have some `name_closeness` to this one.
+
+    Most others lack one of its words' first consonants, which is far quicker to see.
+
+    >>> list(spellings_among("robert sallow", ["bob sallow", "robert zeller", "r. sallow"]))
+    ['bob sallow', 'r. sallow']
+    """
+    readings = [
+        (_openings(way.words[-1] for way in each.surnames), _openings(each.givens))
+        for each in pattern_of(name).readings
+    ]
+    for other in others:
+        words = other.replace(".", " ").split()
+        if name.isascii() and other.isascii() and min(map(len, words), default=0) > 1:
+            holds = "".join(near_key(word)[1] for word in words).__contains__
+            if not any(all(any(map(holds, part)) for part in each) for each in readings):
+                continue
+        if name_closeness(name, other):
+            yield other
+
+
+def _openings(words: Iterable[str]) -> set[str]:
+    """The first consonants of each word, in any spelling and case. An initial asks for none."""
+    keys = (key if len(word) > 1 else "" for word in words for key in near_keys(word, True))
+    return {key.rstrip("MV")[:3] for key in keys} or {""}
 
 
 def _closeness(first: Portrait, second: Portrait) -> float:

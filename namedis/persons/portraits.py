@@ -25,6 +25,7 @@ Vector = dict[Hashable, float]
 _SAMPLE, _TERMS = 60, 100
 _SHORTEST_KEY = 3
 _ALIKE = 0.7
+_word_key = lru_cache(maxsize=2**14)(word_key)
 _PAGES_FOR_A_FORM = 20
 """What fewer than one in so many pages add to a name is a misreading, or a relative's."""
 
@@ -114,14 +115,14 @@ def _by_value(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
 
 
 def _proper_names(page: Features, people: list[str]) -> Iterator[tuple[str, str]]:
-    taken = {word_key(word) for person in people for word in person.split()}
+    taken = {_word_key(word) for person in people for word in person.split()}
     phrases = list(page.phrases)
     for kind, value, _ in unpack_claims(page.packed_facts):
         if kind in (OCCUPATION, AFFILIATION, PLACE, TOPIC):
             yield f"{kind} {value_key(kind, value)}", value
             phrases.append(value)
     for word in (*" ".join(phrases).split(), *page.packed_keywords.split()):
-        if len(key := word_key(word)) >= _SHORTEST_KEY and key not in taken:
+        if len(key := _word_key(word)) >= _SHORTEST_KEY and key not in taken:
             yield key, word
 
 

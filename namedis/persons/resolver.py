@@ -18,7 +18,14 @@ from namedis.names.comparison import BY_INITIAL
 from namedis.names.pattern import pattern_of
 from namedis.persons import index
 from namedis.persons.index import Search, SearchableNames
-from namedis.persons.joins import Pairing, are_rivals, clash, name_closeness, pairings
+from namedis.persons.joins import (
+    Pairing,
+    are_rivals,
+    clash,
+    name_closeness,
+    pairings,
+    spellings_among,
+)
 from namedis.persons.portraits import Portrait, portraits
 
 _CACHED_NAMES = 512
@@ -128,7 +135,7 @@ class Resolver:
         searches = index.spelling_searches(name, others)
         searches += map(index.name_search, index.czech_forms(name))
         spelt = self._index.find(searches) - {name} if own else set()
-        found = {n for n in spelt if any(name_closeness(one, n) for one in (name, *others))}
+        found = {n for one in (name, *others) for n in spellings_among(one, spelt)}
         found |= self._index.find([index.alias_search(name)])
         shared = sorted({value for each in own for value in each.identifiers})
         if shared and self._index.find(list(map(index.identifier_search, shared))) - {name}:
