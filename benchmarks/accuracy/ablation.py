@@ -9,7 +9,6 @@ from statistics import fmean
 import msgspec
 
 from benchmarks.accuracy.corpora import Bed, read_bed
-from benchmarks.accuracy.fitting import refits
 from benchmarks.accuracy.tables import print_table
 from namedis.background.terms import TermCounts
 from namedis.errors import Rejected
@@ -65,11 +64,11 @@ def _scores(beds: Sequence[Bed], variant: Variant) -> list[float]:
     settings = variant.settings
     tried: Mapping[float, list[float]] = {factor: [] for factor in _FACTORS}
     for bed in beds:
-        names = list(refits(_varied(bed, variant), settings))
-        thresholds = [name.graph.prior.threshold(settings, variant.weights) for name in names]
+        names = _varied(bed, variant).trials(settings)
+        thresholds = [name.prior.threshold(settings, variant.weights) for name in names]
         for factor, column in tried.items():
             pairs = zip(names, thresholds, strict=True)
-            column.append(fmean(name.at(factor * at, settings).bcubed_f for name, at in pairs))
+            column.append(fmean(name.at(factor * at).bcubed_f for name, at in pairs))
     return max(tried.values(), key=sum)
 
 

@@ -11,6 +11,8 @@ from namedis.documents import Document
 from namedis.errors import Rejected
 from namedis.evaluation.corpus import Corpus, LabelledName
 from namedis.evaluation.scoring import Extracted, extract_corpus
+from namedis.evaluation.trials import Trial, trials_of
+from namedis.methods.linked import LinkedSettings
 from namedis.names.normal import normalise_name
 from namedis.pages.page import BLOCK
 from namedis.pages.reading import read_page
@@ -34,7 +36,7 @@ POOLED = ("Pages, pooled", "Snippets, pooled", "Citations, pooled")
 CROWDED = ("Pages, crowded", "Snippets, crowded", "Citations, crowded")
 SHALLOW = tuple(f"{bed}, first {n}" for bed in ("Pages", "Snippets") for n in (5, 10, 20))
 AMONG_PAGES = "English, among pages"
-RECAST = ("Records, pasted", "Citations, fields", "Pages, plain", "Pages, initial")
+RECAST = ("Records, pasted", "Citations, fields", "Pages, plain")
 BEDS = (*FILES, SLAVIC, AMONG_PAGES, *POOLED, *CROWDED, *RECAST, *SHALLOW)
 
 
@@ -50,6 +52,9 @@ class Bed:
     def of(cls, corpus: Corpus, features: Extracted | None = None) -> "Bed":
         features = features or extract_corpus(corpus)
         return cls(corpus, features, Model.counted(features))
+
+    def trials(self, settings: LinkedSettings) -> list[Trial]:
+        return trials_of(self.corpus, self.features, self.model, settings)
 
 
 @cache
@@ -72,8 +77,6 @@ def read_bed(folder: Path, label: str) -> Bed:
     corpus = _read(folder, source)
     if label in POOLED:
         return Bed.of(pooled(corpus))
-    if change == "initial":
-        return Bed.of(Corpus(tuple(map(_by_initial, corpus.names))))
     recast = {"plain": _plain, "pasted": _pasted, "fields": _with_fields}[change]
     names = (replace(each, documents=tuple(map(recast, each.documents))) for each in corpus.names)
     return Bed.of(Corpus(tuple(names)))
@@ -106,13 +109,6 @@ def _crowded(bed: Bed) -> Bed:
     crowd = pooled(Corpus(bed.corpus.names[1::2]), RARE_NAME)
     others = (normalise_name(each.name) for each in bed.corpus.names[::2])
     return Bed.of(crowd, {**extract_corpus(crowd), **{name: bed.features[name] for name in others}})
-
-
-def _by_initial(labelled: LabelledName) -> LabelledName:
-    """The same pages, found for "G. Surname"."""
-    name = f"{labelled.name[0]}. {labelled.name.split()[-1]}"
-    documents = tuple(replace(document, name=name) for document in labelled.documents)
-    return replace(labelled, name=name, documents=documents)
 
 
 def _plain(document: Document) -> Document:

@@ -13,11 +13,10 @@ from scipy.optimize import minimize
 
 from benchmarks.accuracy.corpora import FILES, Bed
 from namedis.background.model import Model
-from namedis.evaluation.measures import Scores, f_measure, score
-from namedis.methods.interface import Context
+from namedis.evaluation.measures import Scores
+from namedis.evaluation.trials import Trial
+from namedis.evaluation.tuning import merit
 from namedis.methods.linked import LinkedSettings
-from namedis.methods.linked.graph import Graph, neighbour_graph
-from namedis.methods.linked.merging import agglomerate
 from namedis.methods.linked.prior import WEIGHTS, ThresholdWeights
 from namedis.names.normal import normalise_name
 
@@ -35,43 +34,21 @@ _SEARCHES = 12
 """The merit has plateaus, on which a single search often stops."""
 
 
-class Refit(NamedTuple):
-    """One labelled name, ready to be refitted at any threshold."""
-
-    graph: Graph
-    ids: list[str]
-    people: Sequence[frozenset[str]]
-
-    def at(self, threshold: float, settings: LinkedSettings | None = None) -> Scores:
-        return score(self.clusters(threshold, settings or LinkedSettings()), self.people)
-
-    def clusters(self, threshold: float, settings: LinkedSettings) -> list[list[str]]:
-        partition = agglomerate(self.graph, settings, threshold, lambda: None)
-        clusters: dict[int, list[str]] = {}
-        for id, label in zip(self.ids, partition.labels.tolist(), strict=True):
-            clusters.setdefault(label, []).append(id)
-        return list(clusters.values())
-
-
 class Fit(NamedTuple):
     settings: LinkedSettings = LinkedSettings()
     weights: ThresholdWeights = WEIGHTS
 
-    def scores(self, name: Refit) -> Scores:
-        return name.at(name.graph.prior.threshold(*self), self.settings)
+    def scores(self, name: Trial) -> Scores:
+        return name.at(name.prior.threshold(*self))
 
 
-def refits(bed: Bed, settings: LinkedSettings, alone: bool = False) -> Iterator[Refit]:
-    """A bed's names. With `alone`, each is in a deployment that has seen no other."""
+def trials_alone(bed: Bed) -> Iterator[Trial]:
+    """A bed's names, each in a deployment that has seen no other."""
     for labelled in bed.corpus.names:
-        name = normalise_name(labelled.name)
-        if labelled.people and (documents := sorted(bed.features[name], key=attrgetter("id"))):
+        if labelled.people and (documents := bed.features[normalise_name(labelled.name)]):
             # One name's term counts are never used, so only its census is counted.
-            census = bed.model.census
-            model = Model(census=Model().census.updated([], [census.share(documents)]))
-            context = Context(name, model if alone else bed.model, None)
-            graph = neighbour_graph(settings, context, documents)
-            yield Refit(graph, [each.id for each in documents], labelled.people)
+            model = Model(census=Model().census.updated([], [bed.model.census.share(documents)]))
+            yield Trial(labelled, documents, model, LinkedSettings())
 
 
 def source(label: str) -> str:
@@ -82,15 +59,17 @@ def source(label: str) -> str:
 class Curves:
     """Each name's merit around its default threshold, from which any weights can be scored."""
 
-    def __init__(self, beds: Mapping[str, Sequence[Refit]]) -> None:
+    def __init__(self, beds: Mapping[str, Sequence[Trial]]) -> None:
         names = [(label, name) for label, bed in beds.items() for name in bed]
-        defaults = np.array([name.graph.prior.threshold(LinkedSettings()) for _, name in names])
+        defaults = np.array([name.prior.threshold(LinkedSettings()) for _, name in names])
         centres = _STEP ** np.round(np.log(defaults) / np.log(_STEP))
         tried = zip(names, np.outer(centres, _FACTORS), strict=True)
-        merits = [[_merit(name.at(each)) for each in around] for (_, name), around in tried]
+        merits = [
+            [merit(name.at(each), _PRECISION) for each in around] for (_, name), around in tried
+        ]
         self._merits = gaussian_filter1d(merits, 0.8, axis=1, mode="nearest")
         self._lowest = np.log(centres * _FACTORS[0] / LinkedSettings().threshold)
-        self._terms = np.array([name.graph.prior.terms for _, name in names])
+        self._terms = np.array([name.prior.terms for _, name in names])
         self._shares = np.array(
             [_SHARES.get(bed, _DERIVED_SHARE) / len(beds[bed]) for bed, _ in names]
         )
@@ -117,7 +96,3 @@ class Curves:
         merits = self._merits[rows, columns] + rises * (places - columns)
         slopes = rises * (places == wanted) / step
         return -(merits @ shares) / shares.sum(), -(slopes * shares) @ self._terms / shares.sum()
-
-
-def _merit(scores: Scores) -> float:
-    return f_measure(scores.bcubed_precision, scores.bcubed_recall, _PRECISION)

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.accuracy.corpora import BEDS, Bed, read_bed
-from benchmarks.accuracy.fitting import Curves, Fit, Refit, refits, source
+from benchmarks.accuracy.fitting import Curves, Fit, source, trials_alone
 from benchmarks.accuracy.tables import print_table
 from namedis.evaluation.measures import Scores, mean
 from namedis.evaluation.scoring import score_corpus
+from namedis.evaluation.trials import Trial
 from namedis.methods.linked import Linked, LinkedSettings
 
 _HEADER = ("B³ F (precision)", "Refitted", "Left out of the fit", "Online", "One name, refitted")
@@ -17,9 +18,9 @@ _NOT_FITTED = ("Pages, plain", "Records, pasted", "Citations, fields")
 
 def run(folder: Path) -> None:
     beds = {label: read_bed(folder, label) for label in BEDS}
-    names = {label: list(refits(bed, LinkedSettings())) for label, bed in beds.items()}
+    names = {label: bed.trials(LinkedSettings()) for label, bed in beds.items()}
     alone = {
-        label: list(refits(bed, LinkedSettings(), alone=True)) if bed.corpus.names[1:] else []
+        label: list(trials_alone(bed)) if bed.corpus.names[1:] else []
         for label, bed in beds.items()
     }
     fitted = {label: each for label, each in names.items() if label not in _NOT_FITTED}
@@ -44,9 +45,9 @@ def run(folder: Path) -> None:
         print(f"Minor people's pages with another's, {how}: {sum(swallowed)} of {len(swallowed)}")
 
 
-def _swallowed(name: Refit, fit: Fit) -> Iterator[bool]:
+def _swallowed(name: Trial, fit: Fit) -> Iterator[bool]:
     """For each page of a person with one or two, whether another has as many in its cluster."""
-    for cluster in name.clusters(name.graph.prior.threshold(*fit), fit.settings):
+    for cluster in name.clusters(name.prior.threshold(*fit)):
         held = {person: len(person.intersection(cluster)) for person in name.people}
         for person, pages in held.items():
             outnumbered = any(count >= pages for other, count in held.items() if other != person)

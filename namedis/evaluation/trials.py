@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from operator import attrgetter
 
+from more_itertools import first, last, map_reduce
+
 from namedis.background.model import Model
 from namedis.evaluation.corpus import Corpus, LabelledName
 from namedis.evaluation.measures import Scores, score
@@ -33,21 +35,26 @@ class Trial:
         context = Context(self.name, model, None)
         ordered = sorted({each.id: each for each in documents}.values(), key=attrgetter("id"))
         self._ids = [each.id for each in ordered]
-        self._people = labelled.people
+        self.people = labelled.people
         self._settings = settings
         self._graph = neighbour_graph(settings, context, ordered)
+        self.prior = self._graph.prior
         self._scores: dict[int, Scores] = {}
+
+    def clusters(self, threshold: float) -> list[list[str]]:
+        """The ids in each cluster after a refit at this threshold."""
+        partition = agglomerate(self._graph, self._settings, threshold, lambda: None)
+        labels = partition.labels.tolist()
+        return list(map_reduce(zip(labels, self._ids, strict=True), first, last).values())
+
+    def at(self, threshold: float) -> Scores:
+        return score(self.clusters(threshold), self.people)
 
     def scores(self, settings: LinkedSettings) -> Scores:
         """The refit's scores, at the nearest tried threshold to the one that the settings give."""
-        threshold = self._graph.prior.threshold(settings)
-        power = round(math.log(threshold, STEP))
+        power = round(math.log(self.prior.threshold(settings), STEP))
         if power not in self._scores:
-            partition = agglomerate(self._graph, self._settings, STEP**power, lambda: None)
-            clusters: dict[int, list[str]] = {}
-            for id, label in zip(self._ids, partition.labels.tolist(), strict=True):
-                clusters.setdefault(label, []).append(id)
-            self._scores[power] = score(clusters.values(), self._people)
+            self._scores[power] = self.at(STEP**power)
         return self._scores[power]
 
 

@@ -104,7 +104,8 @@ class Placement:
         Also the first cluster that is joined. A cluster whose claims go against what has
         been joined so far adds a link to `refused`.
         """
-        members, identified = self.members, {}
+        members = self.members
+        identified: dict[str, NearCluster] = {}
         for other in members.lookup.sharing_identifier(self.page):
             id, proof = members.clusters[other], [Link(other, CERTAIN, SHARED_IDENTIFIER)]
             identified.setdefault(id, NearCluster(id, proof, members.traits(id), 1, CERTAIN))
