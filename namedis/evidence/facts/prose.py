@@ -200,6 +200,8 @@ class Reading:
             return country or [Claim(AFFILIATION, text, weight - 1)]
         if not place:
             body = self._is_proper(found) and not self._is_somebody(found)
+            # Beside "actor" or "champion" stands a film or a contest more often than an employer.
+            weight = _HINT if self._is_beside(found, "honours") else weight
             return [Claim(AFFILIATION, text, weight)] if body else []
         # A town with "manager" or "striker" is a club, and a country is its national team.
         fields = {job.field for job in self._jobs_beside(found)}

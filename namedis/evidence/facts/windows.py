@@ -20,10 +20,10 @@ from namedis.pages.page import BLOCK, Page
 from namedis.text.possessive import compile_possessive
 from namedis.text.tokens import term_hash, word_hashes
 
-_LABEL, _YEAR, _AGE = 4, 2, 1
+_LABEL, _JOB, _YEAR, _AGE = 4, 3, 2, 1
 _CUES = {
     **dict.fromkeys(("born", "died", "job_label", "org_label", "register"), _LABEL),
-    **dict.fromkeys(("job", "oblique", "institution", "institution_noun", "legal_form"), 3),
+    **dict.fromkeys(("job", "oblique", "institution", "institution_noun", "legal_form"), _JOB),
     **dict.fromkeys(("homonym", "plural", "org", "firm", "unit", "lives", "place_label"), 1),
     **dict.fromkeys(("works", "runs"), 1),
 }
@@ -180,7 +180,9 @@ class _Cues:
                     break
                 place = found.start()
                 cued = any(self._strengths[place + 1 : place + _NEAR])
-                if cued and self._is_subject(place, code):
+                # After "met the minister", "The former banker" is as likely to be the minister.
+                unsure = code == _THE and _JOB in codes[end:place] and self._layout.joined[end - 1]
+                if cued and not unsure and self._is_subject(place, code):
                     yield place
 
     def _is_subject(self, place: int, code: int) -> bool:
@@ -190,7 +192,7 @@ class _Cues:
             return False
         word = tokens.text[tokens.starts[place] : tokens.ends[place]]
         if code == _THE:
-            return word == "The"
+            return word == "The" and tokens.text[tokens.starts[place] - 2] != ":"
         return code == _GIVEN_NAME or self._tagger[word] in tags["he"] + tags["self"]
 
 
