@@ -13,7 +13,7 @@ from namedis.clusters.state import NameState
 from namedis.profiles.profile import Profile, Sketch, draw_sketch
 from namedis.profiles.votes import Votes
 
-_SAMPLE = 12
+_SAMPLE = 8
 _SKETCH_BYTES = 3_000
 _RECOUNTED = 2
 """The votes of a cluster this small are not kept, since most clusters are and counting is quick."""

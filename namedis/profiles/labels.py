@@ -1,8 +1,10 @@
 """A caption that tells a stranger who a cluster is: its leading facts, or a quoted headline."""
 
+import math
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from namedis.claims import AFFILIATION, BORN, COUNTRY, DIED, OCCUPATION, PLACE
@@ -73,9 +75,11 @@ def headline(pages: Sequence[Quotable], terms: Sequence[str]) -> str:
 
     `terms` are the cluster's most telling words.
     """
-    texts = ((_merit(text, page, terms), text) for page in pages for text in _texts(page) if text)
-    _, best = max(texts, key=lambda each: each[0], default=(0, ""))
-    return best and f"“{best}”"
+    best, most = "", -math.inf
+    for text, words, merit in chain.from_iterable(map(_quotations, pages)):
+        if (merit := merit + min(len(words.intersection(terms)), 3)) > most:
+            best, most = f"“{text}”", merit
+    return best
 
 
 def is_sentence(excerpt: str) -> bool:
@@ -84,32 +88,31 @@ def is_sentence(excerpt: str) -> bool:
     return whole and len(excerpt) >= _SENTENCE
 
 
-def _texts(page: Quotable) -> Iterator[str]:
-    """The title without the site's name, and the excerpt from shortly before the person's."""
+@lru_cache(maxsize=128)
+def _quotations(page: Quotable) -> list[tuple[str, set[str], float]]:
+    """The title without the site's name, and the excerpt from shortly before the person's.
+
+    Each comes with its words and its merit. A good one names the person early, and is no list.
+    """
     host, parts = page.site.replace("-", ""), TITLE_BAR.split(page.title)
     own = [part for part in parts if not host or "".join(part.lower().split())[:12] not in host]
-    yield shortened(" – ".join(own or parts), _QUOTED)
-    text, place = page.excerpt, page.excerpt.find(page.mention)
-    if len(text) > _QUOTED and place > _LEAD:
-        text = "…" + text[text.find(" ", min(place - _LEAD, len(text) - _QUOTED)) + 1 :]
-    if not _words(text) <= _words(page.mention):
-        yield shortened(text, _QUOTED)
+    title, excerpt, place = " – ".join(own or parts), page.excerpt, page.excerpt.find(page.mention)
+    if len(excerpt) > _QUOTED and place > _LEAD:
+        excerpt = "…" + excerpt[excerpt.find(" ", min(place - _LEAD, len(excerpt) - _QUOTED)) + 1 :]
+    name, found = _words(page.mention), []
+    for whole in (title, excerpt):
+        words = _words(text := shortened(whole, _QUOTED))
+        if not (pieces := text.split()) or (words <= name and whole != title):
+            continue
+        named = not name.isdisjoint(words) and len(words - name) >= 3
+        reads = 2 if whole == title else min(6 * sum(map(str.islower, pieces)) / len(pieces), 3)
+        merit = 4 * named + reads + 2 * (pieces[0].lower() in name)
+        merit += not lexicon().jobs.keys().isdisjoint(words - name)
+        merit -= (text[0] == "…") + (text[-1] == "…") / 2 + text.count(",") / 2
+        found.append((text, words - name, merit - 2 * (" · " in text or "..." in text)))
+    return found
 
 
-def _merit(text: str, page: Quotable, terms: Sequence[str]) -> float:
-    """A good quotation names the person, says more, is on the cluster's subject, and is no list."""
-    name = _words(page.mention)
-    words = _words(text) - name
-    named = not name.isdisjoint(_words(text)) and len(words) >= 3
-    lower = sum(word.islower() for word in text.split()) / len(text.split())
-    broken = text.startswith("…") + text.endswith("…") / 2 + 2 * (" · " in text or "..." in text)
-    reads = 2 if text in page.title else min(6 * lower, 3)
-    subject = text.startswith(tuple(page.mention.split()))
-    telling = min(len(words.intersection(terms)), 3) + any(map(lexicon().job, words))
-    return 4 * named + reads + 2 * subject + telling - broken - text.count(",") / 2
-
-
-@lru_cache(maxsize=256)
 def _words(text: str) -> set[str]:
     return set(_WORD.findall(text.lower()))
 

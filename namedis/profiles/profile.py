@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
 from namedis.claims import MIN_WEIGHT, OCCUPATION, unpack_claims
 from namedis.evidence.features import Features
@@ -69,18 +70,16 @@ def draw_sketch(sample: Sequence[Features]) -> Sketch:
     sites = tuple(site for site, _ in counted.most_common(_SITES))
     shared = [len(set(terms).intersection(words)) for words in keywords]
     typical = [sample[at] for at in sorted(range(len(sample)), key=lambda at: -shared[at])]
-    best = max(typical, key=_quotability) if len(typical) > 1 else typical[0]
+    prose = [page for page in typical if is_sentence(page.excerpt)]
+    best = next(filter(_states_a_job, prose), (prose or typical)[0])
     representative = Representative(best.id, best.url, best.title, best.excerpt)
     quotable = (Quotable(page.title, page.excerpt, page.mention, page.site) for page in typical)
-    return Sketch(terms, phrases, sites, representative, tuple(quotable)[:_QUOTABLE])
+    return Sketch(terms, phrases, sites, representative, tuple(islice(quotable, _QUOTABLE)))
 
 
-def _quotability(features: Features) -> int:
-    """1 for a page with a whole sentence to quote, and 2 if it also states an occupation."""
-    if not is_sentence(features.excerpt):
-        return 0
+def _states_a_job(features: Features) -> bool:
     claims = unpack_claims(features.packed_facts)
-    return 1 + any(claim.kind == OCCUPATION and claim.weight >= MIN_WEIGHT for claim in claims)
+    return any(claim.kind == OCCUPATION and claim.weight >= MIN_WEIGHT for claim in claims)
 
 
 def _leading(lists: Sequence[tuple[str, ...]], count: int) -> tuple[str, ...]:

@@ -17,8 +17,9 @@ from namedis.claims import (
     pack_claims,
     register,
 )
-from namedis.dates import LONGEST_LIFE, agree, differ, is_span
+from namedis.dates import LONGEST_LIFE
 from namedis.documents import Document
+from namedis.evidence.facts.constraints import majority
 from namedis.evidence.facts.grammar import grammar
 from namedis.evidence.facts.markup import mailboxes, marked_up_claims
 from namedis.evidence.facts.prose import Reading
@@ -116,24 +117,22 @@ def _with_given(given: Sequence[Claim], read: Sequence[Claim]) -> Iterable[Claim
 
 def _best(claims: Iterable[Claim]) -> dict[str, list[Claim]]:
     """Each kind's values, weightiest first. Of equal ones, the page's first leads."""
-    best: dict[tuple[str, str], Claim] = {}
-    for claim in sorted(dict.fromkeys(claims), key=lambda claim: -claim.weight):
-        kind, value, weight = claim
+    best: dict[str, dict[str, Claim]] = {}
+    for kind, value, weight in sorted(dict.fromkeys(claims), key=lambda claim: -claim.weight):
         if weight > 1 and (len(value) <= _MAX_TEXT or kind == IDENTIFIER):
-            best.setdefault((kind, value_key(kind, value)), Claim(kind, well_formed(value), weight))
-    for claim in [claim for claim in best.values() if claim.kind == AFFILIATION]:
-        best.pop((AFFILIATION, initials(claim.value)), None)
-    kinds: dict[str, list[Claim]] = {}
-    for claim in best.values():
-        kinds.setdefault(claim.kind, []).append(claim)
-    return kinds
+            claim = Claim(kind, well_formed(value), weight)
+            best.setdefault(kind, {}).setdefault(value_key(kind, value), claim)
+    for claim in list(best.get(AFFILIATION, {}).values()):
+        best[AFFILIATION].pop(initials(claim.value), None)
+    return {kind: list(values.values()) for kind, values in best.items()}
 
 
 def _consistent(kinds: dict[str, list[Claim]]) -> Iterator[Claim]:
     """A page that gives the name two births or two ORCIDs is about several people: drop both."""
     for kind in (BORN, DIED):
         if kind in kinds:
-            kinds[kind] = _one_date(kinds[kind])
+            date, _ = majority(kind, {claim.value: claim.weight for claim in kinds[kind]})
+            kinds[kind] = [kinds[kind][0]._replace(value=date)] if date else []
     if kinds.get(BORN) and kinds.get(DIED):
         years = int(kinds[DIED][0].value[:4]) - int(kinds[BORN][0].value[:4])
         # A short span of bare years is more often a term of office than a life.
@@ -150,12 +149,3 @@ def _consistent(kinds: dict[str, list[Claim]]) -> Iterator[Claim]:
         kinds[IDENTIFIER].sort(key=lambda claim: not register(claim.value))
     for kind, claims in kinds.items():
         yield from claims[: _KEPT.get(kind, _KEPT_OF_OTHERS)]
-
-
-def _one_date(claims: list[Claim]) -> list[Claim]:
-    best = claims[0]
-    if any(claim.weight == best.weight and differ(claim.value, best.value) for claim in claims):
-        return []
-    agreeing = (claim.value for claim in claims if agree(claim.value, best.value))
-    fullest = max(agreeing, key=lambda date: (not is_span(date), len(date)))
-    return [best._replace(value=fullest)]

@@ -220,7 +220,8 @@ class Reading:
         if alone and f" {word.lower()} " in text:
             return False
         before = self._words[found.start - 1] if found.start else ""
-        return before[-1:].isalnum() or _inside_a_sentence(word, text)
+        leads = text.split(f" {word}", 8)[:-1]
+        return before[-1:].isalnum() or any(lead[-1:].islower() for lead in leads)
 
     def _jobs_beside(self, found: _Found) -> list[Job]:
         near = self._words[max(found.start - 3, 0) : found.start] + self._words[found.end :][:3]
@@ -277,7 +278,3 @@ def _place(text: str, weight: int, declined: bool) -> list[Claim]:
 @lru_cache(maxsize=4096)
 def _rarity(word: str) -> int:
     return int(rarity(word_hashes([word]))[0])
-
-
-def _inside_a_sentence(word: str, text: str) -> bool:
-    return any(piece[-1:].islower() for piece in text.split(f" {word}", 8)[:-1])

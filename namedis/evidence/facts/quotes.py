@@ -125,16 +125,12 @@ def _end_of_page(layout: Layout) -> int:
     return int(tokens.starts[layout.words]) if layout.words < len(tokens) else len(tokens.text)
 
 
-def _is_mid_sentence(text: str, offset: int) -> bool:
-    before = text[max(offset - 2, 0) : offset]
-    return BLOCK not in before and (before.rstrip(" ")[-1:].isalnum() or "," in before)
-
-
 def _quoted(text: str, start: int, end: int) -> str:
     """A span on one line, with an ellipsis in place of a word that is cut."""
     line = " · ".join(filter(None, map(str.strip, text[start:end].split(BLOCK))))
     words = (_CONTACT.sub("…", line) if _MAY_HOLD_CONTACT(line) else line).split()
-    if words and _is_mid_sentence(text, start):
+    before = text[max(start - 2, 0) : start]
+    if words and BLOCK not in before and (before.rstrip(" ")[-1:].isalnum() or "," in before):
         words[0] = "…" if len(words[0]) < _FEW_WORDS else "…" + words[0]
     if words and end == start + _LENGTH:
         words[-1] = "…" if len(words[-1]) < _FEW_WORDS else words[-1] + "…"

@@ -100,8 +100,10 @@ class Tagger(dict[str, str]):
             return "word"
         if word.isupper() and len(word) == 2 and word[1] == ".":
             return "initial"
-        if listed := self._listed(word, lower):
-            return listed
+        for words in (self._own, self._all):
+            foreign_job = self.language == "en" and words is self._all and lower in words.jobs
+            if (listed := words.classes.get(lower)) and not foreign_job:
+                return words.capitalised.get(lower, listed) if word != lower else listed
         if not word.isalpha() and (shape := _SHAPES.fullmatch(word)):
             return shape.lastgroup or ""
         letters = lower.replace(".", "")
@@ -124,14 +126,6 @@ class Tagger(dict[str, str]):
         if lower.endswith(("'s", "’s")):
             return "relative" if self._all.classes.get(lower[:-2]) == "relative" else "owner"
         return "unspaced" if is_unspaced(word) else "word"
-
-    def _listed(self, word: str, lower: str) -> str:
-        for words in (self._own, self._all):
-            if listed := words.classes.get(lower):
-                if self.language == "en" and words is self._all and lower in words.jobs:
-                    return ""
-                return words.capitalised.get(lower, listed) if word != lower else listed
-        return ""
 
 
 @cache

@@ -59,6 +59,10 @@ def with_person(**properties):
         ("Ilka Brandvold, 45, of Mill Lane, Leeds, wept.", "Leeds | 1980/1981"),
         ("Le ministre français Ilka Brandvold a démissionné de son poste.", "ministre | FR"),
         ("Leeds woman Ilka Brandvold, a Latvian national, left.", "Leeds | LV"),
+        (
+            "Le dentiste Ilka Brandvold ouvrit son cabinet dans la ville, où il mourut en 1921.",
+            "dentiste | 1921",
+        ),
         ("They appointed Ilka Brandvold as treasurer.", "treasurer"),
         ("Ilka Brandvold, a 45-year-old Leeds baker, left.", "baker | Leeds | 1980/1981"),
         ("Ilka Brandvold left.\n\nMs Brandvold, 52, a baker, wept.", "baker | 1973/1974"),
