@@ -18,7 +18,8 @@ LEAST_RARITY = 195
 _LANGUAGES = {"hebrew": ("he",), "arabic": ("ar", "fa"), "hangul": ("ko",), "kana": ("ja",)}
 _GIVEN_NAME = 135
 """What a known given name counts as, however common it is."""
-_NO_WORD = 110
+_ONE_WORD = 0.95
+"""The closeness from which a listed word may be a name of one word."""
 _ONE_FORM = str.maketrans("أإآةىیک", "اااهييك")
 _RARITY, _FOR_EACH_LETTER, _LETTERS, _FOR_CLOSENESS, _FOR_KNOWN = 215, 8, 9, 400.0, 20
 """Fitted on the name pairs, against words drawn at random by their frequency."""
@@ -31,6 +32,8 @@ def is_coincidence(given: str, surname: str, closeness: float, known: bool = Fal
     """
     if script_of(surname) not in _LANGUAGES or closeness == 1:
         return False
+    if not given:
+        return closeness < _ONE_WORD and rarity_of(surname) < UNLISTED
     letters = len(given + surname) * (3 if script_of(surname) in ("hangul", "kana") else 1)
     needed: float = _RARITY + _FOR_EACH_LETTER * max(_LETTERS - letters, 0) - _FOR_KNOWN * known
     needed += _FOR_CLOSENESS * max(0.93 - closeness, 0)
@@ -40,8 +43,8 @@ def is_coincidence(given: str, surname: str, closeness: float, known: bool = Fal
 @lru_cache(maxsize=2**14)
 def rarity_of(word: str) -> int:
     """As in `text.lexicon`, but from longer lists. It is `UNLISTED` in a script with capitals."""
-    if not word or script_of(word) not in _LANGUAGES:
-        return UNLISTED if word else _NO_WORD
+    if script_of(word) not in _LANGUAGES:
+        return UNLISTED
     plain = spelling(word)
     rarity = _vocabulary(script_of(word)).get(plain, UNLISTED)
     return max(rarity, _GIVEN_NAME) if is_given_name(plain) and rarity > FURNITURE else rarity

@@ -12,7 +12,7 @@ from namedis.names.inflection import NO_FIT, SAME, SCRIPTS, WordFit, agreement, 
 from namedis.names.parts import is_initial
 from namedis.names.pattern import Reading, pattern_of
 from namedis.names.romanising import LATIN, script_of
-from namedis.names.sounds import far_keys, same_initial, word_key
+from namedis.names.sounds import coarse, far_keys, same_initial, word_key
 from namedis.names.spelling import spelling
 
 LEAST_CLOSENESS = 0.78
@@ -49,7 +49,7 @@ def spelling_keys(name: str) -> frozenset[str]:
     pattern = pattern_of(name)
     keys = {spelling_key(name), pattern.unspaced} - {""}
     for reading in pattern.readings:
-        givens = {key[:3] for word in reading.givens or [""] for key in far_keys(word)}
+        givens = {coarse(key)[:3] for word in reading.givens or [""] for key in far_keys(word)}
         surnames = {key[:3] for way in reading.surnames for key in far_keys(way.words[-1])}
         keys.update(".".join(sorted(pair)) for pair in product(givens, surnames))
     return frozenset(keys)
@@ -140,8 +140,9 @@ def _closeness(one: Reading, other: Reading) -> float:
             close = found.closeness * (1 if one.initial_only == other.initial_only else BY_INITIAL)
             close = max(close * fits, together(given_fit(one, given, 0), found) * (len(given) > 1))
         else:
-            straight = together(given_fit(one, given, cases), found)
             turned = surname_fit(one, expected, given, cases)
-            close = max(straight, 0.95 * together(given_fit(one, surname, cases), turned))
+            orders = ((1, given, found), (0.95, surname, turned))
+            shares = (s * together(given_fit(one, w, cases), f) for s, w, f in orders if f.cases)
+            close = max(shares, default=0.0)
         best = max(best, close * (0.9 if own.partial or way.partial else 1))
     return best

@@ -3,6 +3,7 @@
 It is an edit distance over groups of letters, in which two that can sound alike cost little.
 """
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -25,6 +26,8 @@ _LEAST_CLOSENESS = 0.7
 """Under it, two words are different names."""
 _SYLLABIC = ("hangul", "kana", "han")
 _NEVER = 99.0
+_SILENT_E = re.compile("(?<![aeiou])([aeio])([bcdfgklmnpstvz])e(?=s?$)")
+_LONG_VOWELS = {"a": "ei", "e": "i", "i": "ai", "o": "ou"}
 
 
 class _Costs(NamedTuple):
@@ -66,17 +69,25 @@ def word_closeness(one: str, other: str, romanised: bool = False) -> float:
         return 0.0
     else:
         costs = _ROMANISED if romanised else _SAME_SCRIPT
-    if costs is _OTHER_SCRIPT:
-        proposed = _share_consonants(one, other) and not far_keys(one).isdisjoint(far_keys(other))
-    else:
-        proposed = near_key(other)[romanised] in near_keys(one, romanised)
-    if not proposed:
+    if costs is not _OTHER_SCRIPT:
+        key = near_key(one)[0] if costs is _SAME_SCRIPT else ""
+        near = near_key(other)[romanised] in near_keys(one, romanised)
+        same_start = not key or short_initial(one, key) == short_initial(other, key)
+        return _closeness(one, other, costs) if near and same_start else 0.0
+    if far_keys(one).isdisjoint(far_keys(other)) or not _share_consonants(one, other):
         return 0.0
+    ways = {(one, other), (_as_heard(one), _as_heard(other))}
+    return max(_closeness(*way, costs) for way in ways)
+
+
+def _as_heard(word: str) -> str:
+    """Other scripts write the long vowel before an English silent e: Стив for Steve."""
+    return _SILENT_E.sub(lambda found: _LONG_VOWELS[found[1]] + found[2], word)
+
+
+def _closeness(one: str, other: str, costs: _Costs) -> float:
     first, second = letter_groups(one), letter_groups(other)
-    size = max(min(len(first), len(second)), 3)
-    key = near_key(one)[0] if costs is _SAME_SCRIPT else ""
-    if key and short_initial(one, key) != short_initial(other, key):
-        return 0.0
+    scripts, size = (script_of(one), script_of(other)), max(min(len(first), len(second)), 3)
     by_letters = {*scripts}.isdisjoint(WITHOUT_VOWELS + _SYLLABIC)
     if by_letters and not _last_kinds(first) & _last_kinds(second):
         return 0.0

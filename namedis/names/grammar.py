@@ -12,7 +12,13 @@ from namedis.names.coincidence import is_coincidence, rarity_of
 from namedis.names.comparison import BY_INITIAL
 from namedis.names.given import is_given_name
 from namedis.names.inflection import SAME
-from namedis.names.look_alikes import are_plain_words, are_two_entries, is_father, is_named_after
+from namedis.names.look_alikes import (
+    are_plain_words,
+    are_two_entries,
+    is_by_chance,
+    is_father,
+    is_named_after,
+)
 from namedis.names.middle_names import (
     are_middle_names,
     aside_before,
@@ -59,7 +65,7 @@ def mention_at(words: PageWords, reading: Reading, place: int) -> Mention | None
     mention = _plain(words, reading, place) or _parsed(words, reading, place)
     if mention and mention.kind and is_named_after(words, mention.first, mention.last):
         return Mention(SURNAME_ALONE, mention.first, mention.last)
-    return mention
+    return None if mention and mention.kind and is_by_chance(words, mention) else mention
 
 
 def likely_mention_at(

@@ -32,7 +32,7 @@ Spot = int | WordPair
 """Where a surname may be: at a word's place, or in a script without spaces."""
 
 _FIRST_WITHOUT_CAPITALS = "\u0590"
-_JOINS = np.isin(np.arange(0x2020), list(map(ord, "-‐‑'’׳._+")))
+_JOINS = np.isin(np.arange(0x2020), list(map(ord, "-‐‑'’׳._+\u200b")))
 _ENDS_A_NAME = np.isin(np.arange(256), list(b",;:|\f"))
 _FEW_CAPITALS = 0.02
 _MAX_PARTICLES = 2

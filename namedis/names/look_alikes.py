@@ -19,15 +19,20 @@ from namedis.names.spelling import spelling
 from namedis.names.words import CHILD_OF, TITLES, listed
 from namedis.text.lexicon import STOP, UNLISTED
 
+_DOUBTFUL = 0.75
+"""Under this closeness, random Arabic words give nine hits for each true pair of spellings."""
 _MOST_TITLES = 4
 _NAMED_BEFORE, _NAMED_BETWEEN, _NAMED_AFTER = (
     frozenset(map(spelling, listed("titles", f"named after, {where}")))
     for where in ("before", "between", "after")
 )
+_IN_A_STREET = TITLES | {"de", "du", "del", "do", "docteur", "doutor"}
 _SON_OF = ("bin", "ibn", "bint", "binti", "بن", "ابن", "بنت")
 _REACH = 20_000
 """Characters on either side of the first doubtful mention that are read."""
-_FEMININE_VERB = re.compile(r"(?:, [^,.]{1,80},)?(?: [а-яіїє]+[ео])? [а-яіїє]+ла(?:сь|ся)?\b")
+_FEMININE_VERB = re.compile(
+    r"(?:, [^,.]{1,80},)?(?: [а-яіїє]+[ео])? [а-яіїє]+(?:ла(?:сь|ся)?|[ае]на)\b"
+)
 _SHE_SAID = re.compile(
     "(?:заяви|сказа|сообщи|отмети|добави|поясни|объясни|подчеркну|ответи|написа|уточни|повідоми"
     "|розпові|зазначи|дода|наголоси|відпові)ла"
@@ -54,6 +59,12 @@ def are_plain_words(
     rarities = [words.rarities[place] for place in places]
     ordinary = STOP in rarities or max(rarities) < UNCOMMON
     return closeness < 1 or (ordinary and not words.is_lower_case)
+
+
+def is_by_chance(words: PageWords, mention: Mention) -> bool:
+    """Whether a doubtful form is made of ordinary words, in a script with no capitals."""
+    ends = map(words.written, (mention.first, mention.last))
+    return mention.closeness < _DOUBTFUL and max(map(rarity_of, ends)) < UNLISTED
 
 
 def is_father(words: PageWords, reading: Reading, given: int) -> bool:
@@ -102,7 +113,7 @@ def _has_head_after(words: PageWords, last: int) -> bool:
 def _has_head_before(words: PageWords, first: int) -> bool:
     """Avenida João Silva, ul. Prof. Jana Nowaka."""
     before = first - 1
-    while before > max(first - _MOST_TITLES, 0) and words.spelt(before) in TITLES:
+    while before > max(first - _MOST_TITLES, 0) and words.spelt(before) in _IN_A_STREET:
         before -= 1
     if before < 0 or words.between(before) not in (" ", ". ", "."):
         return False

@@ -14,7 +14,7 @@ from namedis.text.lexicon import STOP
 
 _LONGEST_NICKNAME = 4
 _PATRONYMIC_STEMS = tuple({spelling(ending).rstrip("аa") for ending in PATRONYMIC_ENDINGS})
-_OPENS, _CLOSES = re.compile(r"\s[\"'“„‘«(]"), re.compile(r"[\"'”“’»)]\s")
+_OPENS, _CLOSES = re.compile(r"\s[\"'“„‘«([]"), re.compile(r"[\"'”“’»)\]]\s")
 
 
 def aside_before(words: PageWords, first: int) -> range:
@@ -37,6 +37,9 @@ def is_inner(words: PageWords, reading: Reading, place: int) -> bool:
         return len(word) > 1 or word in CONJUNCTIONS
     if len(word) == 1:
         return words.is_child_of(place)
+    if len(word) < 4 and words.written(place).islower() and words.between(place) == "-":
+        # The Arabic article takes the next sound: ash-Sharif.
+        return True
     return (word in PARTICLES or word in CHILD_OF) and words.rarities[place] != STOP
 
 

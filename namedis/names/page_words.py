@@ -33,7 +33,7 @@ _GOES_ON = re.compile(r"(?:[\w'’-]{1,30}\.? ){0,2}?[\w'’-]{1,30}(?:[,.]| [^\
 _POSSESSIVE_ONLY = of_languages(["de"])
 _WITHOUT_CASES = ("bg", "mk")
 _FIRST_AFTER_LATIN = "\u0370"
-_QUOTES_AND_SPACE = "\"'“”„‘’«»()* \t\r\n\u00a0\u2009\u202f\u200b"
+_QUOTES_AND_SPACE = "\"'“”„‘’«»()[]* \t\r\n\u00a0\u2009\u202f\u200b"
 _HYPHENS = "-‐‑–"
 
 _NOT_HEBREW = re.compile("[^\u05d0-\u05ea'’׳]|(?<![גזצץתדח])['’׳]")
@@ -109,11 +109,11 @@ class PageWords:
         between = self.text[self.ends[place] : self.starts[place + 1]]
         if between == " ":
             return SPACE
-        if between[:1] in _HYPHENS and between[1:].strip(" \r") in ("\n", BLOCK):
+        if between[:1] in _HYPHENS and between[1:].strip(" \r") in ("", "\n", BLOCK):
             return HYPHEN
         if BLOCK in between:
             return APART
-        if len(between) == 1 and between in f"{_HYPHENS}'’‘`׳_.+":
+        if len(between) == 1 and between in "'’‘`׳_.+\u200b":
             return HYPHEN
         if between == "/":
             return HYPHEN if self.is_child_of(place) else APART

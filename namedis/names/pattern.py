@@ -31,6 +31,8 @@ _ROMANISED_SURNAME = re.compile(
     "kh|zh|dj|^ts|^y[aeu].{4}|(?:[oe](?:v|va|ff)|sk[iyj]+|ska[iy]a|enko|[cs]huk|[vw]i(?:t?ch|c)|[iy]an|"
     "shvili|dze|ets|[^aeiou]{2}in|[a-z]{4}[bdknprt]ina?|[ai][dk]is|poulos|oglu|zadeh?)$"
 )
+_JAPANESE = re.compile("(?:(?:[bdfghjkmnrstwyz]|[cs]h|ts|[kr]y)?(?:[aeiu]|o[hou]?)n?){2,5}")
+_LONG_O = re.compile("o[ou]|oh(?![aeiou])")
 _OF_THE_FAITH = re.compile("[aeu][dl]d(?:ine?|een)$")
 _SERVANT_OF = re.compile("^abd(?:ou|[aeu])?(?:l|([rsz])(?=\\1))?")
 _TURNED, _PART_OF_THE_NAME, _BY_SOUND_ALONE = 0.95, 0.85, 0.85
@@ -252,6 +254,9 @@ def _surnames(parts: NameParts) -> tuple[Way, ...]:
         rest = words[0].removeprefix(prefix)
         if rest != words[0] and len(rest) >= _SHORTEST_REST + (len(prefix) == 1):
             ways.append([prefix, rest, *words[1:]])
+    if _JAPANESE.fullmatch(parts.surname) and _JAPANESE.fullmatch(parts.given):
+        plain = _LONG_O.sub("o", parts.surname)
+        ways += [[re.sub("^o|o$", long, plain, count=1)] for long in ("o", "oh", "ou")]
     # The Arabic article comes and goes.
     ways += [
         way[1:] for way in ways if way[0] in _ARTICLES and way[1:] and way[0] in (*words, "ال")

@@ -48,7 +48,7 @@ _RESPELT = [
     for one, other in (
         *(("kh|(?<![cszkptg])h(?=[aeiouy])", "ch"), ("ch", "kh"), ("ch", "k"), ("ts|tz", "c")),
         *(("c(?![hzk])", "ts"), ("d?zh|dj", "j"), ("d?j", "zh"), ("(?<!d)j|dzh", "dj")),
-        *(("(?<=[^aeiou])[yij]o(?=va?$)", "e"), ("e(?=va?$)", "o")),
+        *(("(?<=[^aeiou])[yij]o(?=.*va?$)", "e"), ("e(?=(?:[^e]*o)?va?$)", "o")),
         *((f"(?<![ckszpt])h{_SLAVIC}", "g"), (f"g{_SLAVIC}", "h")),
     )
 ]

@@ -23,6 +23,7 @@ _OWN_LETTERS = ("cyrillic", "greek", "hebrew", "arabic", "hangul", "kana")
 _SOUNDS = "aeioubpfvdtgkhxszšžcčjlrmn-"
 _CLASSES = dict(zip(_SOUNDS, "-----PPF-TTKK--SSSSSSSLRMN-", strict=True))
 """What a far key keeps of each sound."""
+_PINYIN_X = re.compile("^x(?=[iu])")
 _FAR_KEY = 5
 _REPEATED = re.compile(r"(?<=(.))\1+")
 SILENT = 1 << _SOUNDS.index("-")
@@ -65,7 +66,11 @@ def word_key(word: str) -> str:
     >>> word_key("Kuzin"), word_key("Кузиным")
     ('KN', 'KN')
     """
-    return _far_key([part[0].replace("S", "K").replace("F", "P") for part in _key_parts(word)])
+    return coarse("".join(part[0] for part in _key_parts(word)))
+
+
+def coarse(key: str) -> str:
+    return _far_key([key.replace("S", "K").replace("F", "P")])
 
 
 def same_initial(one: str, other: str) -> bool:
@@ -152,7 +157,7 @@ def _letters(word: str) -> str:
     if script == "kana":
         return "ʳ".join(_romanised_kana(piece) for piece in word.split("ー"))
     if word.isascii() and word.isalpha():
-        return word.lower().replace("x", "ks")
+        return _PINYIN_X.sub("sh", word.lower()).replace("x", "ks")
     return "".join(map(_letter, unmixed(word).lower()))
 
 

@@ -56,6 +56,12 @@ def names(text):
             "Ilka Brandvold am Montag.",
             "Ilka Brandvold",
         ),
+        (
+            "Der Gletscher hat in diesem Sommer zwei Meter Eis verloren. Das sagte die Glaziologin "
+            "Ilka Vorneth vom Institut.",
+            "Ilka Vorneth",
+        ),
+        ("Ian Pellow left Dalton Harriers and now plays for Calder Rovers.", "Ian Pellow"),
         ("MARIA NOVAK was named on Monday.", "Maria Novak"),
         ("Home | About Us | Contact Us\n\nPrivacy Policy\n\nAnnual Report", ""),
         ("张伟是医生。", ""),
