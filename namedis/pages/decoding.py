@@ -4,7 +4,7 @@ import re
 from html.entities import html5
 
 from turbohtml import unescape
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_body_declared_encoding, html_encoding, html_to_unicode
 
 PDF, ZIP = "a PDF file", "a ZIP or Office file"
 
@@ -34,6 +34,7 @@ _SIGNATURES = {
 _SIGNATURE = re.compile("|".join(f"({start})" for start in _SIGNATURES.values()), re.DOTALL)
 _CONTROL = re.compile(r"[\x00-\x08\x10-\x1a\x1c-\x1f]")
 _SAMPLE = 512
+_FAR_ASCII = re.compile(rb"(?<=[\0-\x7f]{8})[\0-\x7f]+(?=[\0-\x7f]{8})")
 _REFERENCE = re.compile(r"&(?:amp;)?(#\d{1,7};|#[xX][\da-fA-F]{1,6};|[a-zA-Z]\w{1,31};)")
 _INLINE, _BLOCKS = (
     "a|b|em|font|i|mark|small|span|strong|sub|sup|u",
@@ -74,6 +75,9 @@ def to_text(raw: bytes, charset: str | None = None, url: str | None = None) -> s
     >>> to_text("Šárka".encode("cp1250"), "windows-1250")
     'Šárka'
     """
+    if not (charset or raw.isascii() or html_body_declared_encoding(raw)):
+        # The guess is slow, and learns only from the bytes beyond ASCII and their neighbours.
+        charset = html_encoding(None, _FAR_ASCII.sub(b" ", raw), url=url)
     return html_to_unicode(charset and f"charset={charset}", raw, url=url)[1]
 
 

@@ -199,3 +199,13 @@ def test_a_word_counts_up_to_255_times_and_spoils_no_other_count():
     assert counts(page.bag)[term_hash("moraine")] == 255
     assert counts(page.context(1)).keys() & {term_hash("moraine")} == set()
     assert set(page.keywords) == {"surveys", "moraine"}
+
+
+def test_only_a_mention_in_a_sentence_favours_the_words_beside_it():
+    def glacier_against_cello(mention):
+        cues = features(text=f"{mention}\n\n{'The cello is played by many of them. ' * 300}").cues
+        weights = dict(zip(cues["term"].tolist(), cues["weight"].tolist(), strict=True))
+        return weights[term_hash("glacier")] / weights[term_hash("cello")]
+
+    in_sentence = glacier_against_cello("Maria Novak is at the Glacier")
+    assert in_sentence > 1.5 * glacier_against_cello("Maria Novak Is At The Glacier")
