@@ -14,6 +14,7 @@ Prose, structured data, a document's `facts` and a watch all give claims. Their 
 import re
 from collections.abc import Iterable, Mapping
 from datetime import date
+from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -146,8 +147,12 @@ def pack_claims(claims: Iterable[Claim]) -> bytes:
     return msgspec.msgpack.encode(rows) if rows else b""
 
 
+@lru_cache(maxsize=256)
 def unpack_claims(packed: bytes) -> list[Claim]:
-    """The claims, the best of each kind first. Kinds that a later release added are left out."""
+    """The claims, the best of each kind first. Kinds that a later release added are left out.
+
+    The list is shared among callers, who must not change it.
+    """
     rows = _DECODER.decode(packed) if packed else ()
     return [Claim(KINDS[code], value, weight) for code, value, weight in rows if code < len(KINDS)]
 

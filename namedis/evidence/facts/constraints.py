@@ -3,7 +3,7 @@
 `packed` is a page's `Features.packed_facts`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from heapq import nlargest
 
@@ -62,12 +62,12 @@ def claims(packed: bytes) -> tuple[Trait, ...]:
     return tuple(found)
 
 
-def with_one_date_each(claims: list[Claim]) -> list[Claim]:
+def with_one_date_each(claims: Sequence[Claim]) -> Sequence[Claim]:
     """One source's claims, with several births or deaths as the one span that covers them."""
     for kind in (BORN, DIED):
         if len(dates := [claim for claim in claims if claim.kind == kind]) > 1:
-            claims = [claim for claim in claims if claim.kind != kind]
-            claims.append(dates[0]._replace(value=covering(claim.value for claim in dates)))
+            span = dates[0]._replace(value=covering(claim.value for claim in dates))
+            claims = [*(claim for claim in claims if claim.kind != kind), span]
     return claims
 
 
@@ -119,7 +119,6 @@ def contradiction(
     return max(_outside_life(one, other), _outside_life(other, one))
 
 
-@lru_cache(maxsize=1024)
 def _personal(packed: bytes) -> list[tuple[str, str]]:
     return [claim[:2] for claim in unpack_claims(packed) if claim.kind in (IDENTIFIER, EMAIL)]
 

@@ -211,8 +211,7 @@ class Reading:
     def _is_proper(self, found: _Found) -> bool:
         """Whether a value has its capital by right, and is no plain word in a title or the like."""
         word, text = self._words[found.start], self._layout.tokens.text
-        alone = found.end - found.start == 1
-        rare = _rarity(word) > (_RARE_WORD if alone else _COMMON_WORD)
+        alone, rare = found.end - found.start == 1, _rarity(word) > _RARE_WORD
         if word.isupper():
             return rare or len(word) <= _ACRONYM  # Unlike "IDEAS".
         if found.weight >= _SURE or (rare and not word.endswith(_ADJECTIVE)):
@@ -237,7 +236,7 @@ class Reading:
             return not last.isupper()
         titled = self._tags[found.start] in self._tagger.tags["honorific"]
         named = (each for each in self._people if last in each.mention.split())
-        return (served or titled or self._tagger.declined) and any(named)
+        return found.kind != "body" and (served or titled or self._tagger.declined) and any(named)
 
     def _is_the_site(self, found: _Found) -> bool:
         """Whether a value stands apart as a site's name does, at a title's end or as the host's."""
