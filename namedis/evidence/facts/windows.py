@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -38,13 +38,13 @@ _SHIFT = np.uint32(32 - _SLOT_BITS)
 # More mentions or a longer reach found few more facts on labelled pages, and cost time on all.
 _WEIGHED, _READ, _PRONOUNS, _LEAST = 24, 5, 3, 2
 _BEFORE, _LEAD, _NEAR, _SENTENCE, _FAR, _PAST_CUE, _REFERENCE = 9, 4, 10, 18, 46, 7, 250
+_JUST_NAMED = 80
 """In tokens."""
 _MAX_CHARACTERS = 700
 _SURELY_ENGLISH = 60
 """A shorter text is taken for English whenever nothing tells its language."""
 _PROFILE_TITLE = compile_possessive(r"(?:(?:(?! [-–—|] ).)++ [-–—] ){2}(?:(?! [-–—|] ).)++ \| .+")
 """A title such as "Name - Role - Employer | Site", whose second bar means "at"."""
-_TITLES = ("honorific", "job", "homonym", "oblique", "modifier", "grade")
 _CASE_ENDING = re.compile(r"(?:[aeuyi]|[oe]m|[oe]y|o[vw]i)$")
 
 
@@ -112,7 +112,7 @@ def _at_mention(
     closing = min(ends[stop - 1] + 2, finish + _MAX_CHARACTERS, *starts[stop : stop + 1])
     before = [BLOCK] * (not lead) + tags.words(text, opening, start, lines)
     after = tags.words(text, finish, closing, lines)
-    if (written := text[start:finish]) not in mentions.written:
+    if (written := text[start:finish]) not in mentions.written and end - first > 1:
         inside = tags.words(text, start, finish)
         titles = _titles(inside, mentions, tags)
         before, written = before + titles, " ".join(inside[len(titles) :])
@@ -180,8 +180,11 @@ class _Cues:
                     break
                 place = found.start()
                 cued = any(self._strengths[place + 1 : place + _NEAR])
-                # After "met the minister", "The former banker" is as likely to be the minister.
-                unsure = code == _THE and _JOB in codes[end:place] and self._layout.joined[end - 1]
+                # "The former banker" may be anybody who was just named, or "the minister" she met.
+                unsure = code == _THE and (
+                    (at and strangers[at - 1] > first - _JUST_NAMED)
+                    or (_JOB in codes[end:place] and self._layout.joined[end - 1])
+                )
                 if cued and not unsure and self._is_subject(place, code):
                     yield place
 
@@ -229,12 +232,12 @@ def _finish(text: str, start: int, end: int, mentions: Mentions) -> int:
 
 def _titles(mention: list[str], mentions: Mentions, tags: Tagger) -> list[str]:
     """The titles that a mention opens with, since "Senator" is a fact too."""
-    wanted, titles = "".join(tags.tags[name] for name in _TITLES), []
-    for word in mention[:-1]:
-        if tags[word] not in wanted or any(name.startswith(word) for name in mentions.written):
-            break
-        titles.append(word)
-    return titles
+
+    def is_title(word: str) -> bool:
+        titular = grammar().values["title"].match(tags[word])
+        return bool(titular) and not any(name.startswith(word) for name in mentions.written)
+
+    return list(takewhile(is_title, mention[:-1]))
 
 
 def _tells_a_job(suffix: str) -> bool:

@@ -184,6 +184,7 @@ def test_facts_are_read_from_text_without_spaces():
         "Ilka Brandvold met the minister. The former banker wept.",
         "Ilka Brandvold reports: The former banker was jailed.",
         "Ilka Brandvold spoke. The former dean of the faculty, Tor Ekdal, left.",
+        "Tor Ekdal is hurt. But Ilka Brandvold hopes. The 28-year-old has a cold.",
         "Bogus doctor Ilka Brandvold was jailed.",
         "Ilka Brandvold's lawyer, from Cardiff, spoke.",
         "By Ilka Brandvold\n\nBanker at Stanmore Bank jailed for taking bribes from his clients",
