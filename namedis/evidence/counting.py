@@ -48,7 +48,7 @@ class WordCounts:
         kept = counts.nonzero()[0]
         if len(kept) > _BAG_TERMS[level]:
             kept = np.sort(kept[weightiest(counts[kept], _BAG_TERMS[level])])
-        return self.vocabulary.terms[kept].astype("<u4").tobytes() + counts[kept].tobytes()
+        return b"".join([self.vocabulary.terms[kept].astype("<u4").data, counts[kept].data])
 
 
 class Spelling(NamedTuple):

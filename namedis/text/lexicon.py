@@ -35,7 +35,7 @@ def rarity(terms: NDArray[np.uint32]) -> NDArray[np.uint8]:
 
 def _checks(terms: NDArray[np.uint32]) -> NDArray[np.uint32]:
     """Eight more bits of a hash, which tell a word from the others in its slot."""
-    return terms << 6 & 0xFF00
+    return terms << np.uint32(6) & np.uint32(0xFF00)
 
 
 @cache
