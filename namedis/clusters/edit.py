@@ -127,12 +127,15 @@ class Edit:
         members = self.state.members
         heir, *others = sorted(clusters, key=lambda cluster: (-len(members[cluster]), cluster))
         for cluster in others:
+            self.live.profiles.ending(cluster)
             self._move_all(sorted(members[cluster]), heir)
         return heir
 
     def arrange(self, groups: Mapping[int, int], anchors: Mapping[str, int] | None = None) -> None:
         """Make a cluster of each group, given the group of every member of some clusters."""
         heirs, moving = succession(self.state.clusters, groups, anchors or {})
+        for cluster in {self.state.clusters[number] for number in moving} - {*heirs.values()}:
+            self.live.profiles.ending(cluster)
         for number in moving:
             if groups[number] not in heirs:
                 heirs[groups[number]] = self.mint()

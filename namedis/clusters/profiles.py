@@ -87,6 +87,11 @@ class Profiles:
             self._sketches.pop(cluster, None)
         self._recount(cluster, number, -1)
 
+    def ending(self, cluster: str) -> None:
+        """Note that all of a cluster's members will leave, so their votes need no taking back."""
+        if votes := self._votes.pop(cluster, None):
+            self._votes_bytes -= votes.nbytes
+
     def _recount(self, cluster: str, number: int, sign: int) -> None:
         if votes := self._votes.pop(cluster, None):
             self._votes_bytes -= votes.nbytes
