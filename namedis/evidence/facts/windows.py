@@ -265,7 +265,7 @@ def _in_agreement(window: Window, declined: bool) -> str:
     """The tags with only those jobs that are in the name's own case, in a language that has cases.
 
     In "адвокат Анны" the lawyer is Anna's, and in "советник президента Иван" Ivan is the adviser.
-    Where both are declined, a job that serves somebody may be either, and is not taken.
+    Where both are declined, a job that serves somebody, or follows another job, is not taken.
     """
     tags, serving = window.tagger, lexicon().groups["serving"]
     job, oblique, other = tags.tags["job"], tags.tags["oblique"], tags.tags["word"]
@@ -278,6 +278,8 @@ def _in_agreement(window: Window, declined: bool) -> str:
             base = tags.job_word(word).lower()
             meaning = lexicon().job(base)
             plain = base == word.lower() and base not in undeclined
-            if plain or (place < window.at and meaning and meaning.meaning in serving):
+            governed = place > 0 and window.tags[place - 1] in job + oblique
+            unsure = governed or (meaning and meaning.meaning in serving)
+            if plain or (place < window.at and unsure):
                 result[place] = tags.tags["relative"][0]
     return "".join(result)

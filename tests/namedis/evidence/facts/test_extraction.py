@@ -303,6 +303,7 @@ def test_the_passage_says_what_happened_to_the_person(text, passage):
             "Přijeli britský premiér Jan Novák, ministryně vnitra Eva Svobodová a další.",
             "premiér | GB",
         ),
+        ("Иван Петров", "Суд выслушал советника президента Ивана Петрова.", ""),
         ("Іван Петренко", "Вони затримали колишнього суддю Івана Петренка.", "суддя"),
         ("Jan Novák", "Advokát Jana Nováka uvedl, že jeho klient se necítí vinen.", ""),
         (
