@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 
 from namedis.evidence.features import Features
 from namedis.perplexity.classes import LABELS, Cuts
-from namedis.perplexity.completions import Completions, People
-from namedis.perplexity.estimate import RULES, Estimate, Estimator
+from namedis.perplexity.estimate import RULES, Completions, Estimate, Estimator, People
 from namedis.perplexity.tokens import name_tokens, token_hashes
 
 _FORMAT = 1

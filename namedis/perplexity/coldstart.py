@@ -48,23 +48,18 @@ _TYPICAL = {"first": 2e-3, "last": 5e-4}
 """The least share there of a name that a list has, or that has reached English text."""
 _VARIED = 1e8
 """A larger population than this has that many more names."""
-_UNLISTED_SURNAME = 1e-3
-"""The most for a surname that is known from English text alone, where it may be merely famous."""
 _ELSEWHERE, _POPULATION_ELSEWHERE, _SELDOM_ELSEWHERE = "ZZ", 1e7, 100
 """A middling country, which stands for the unknown home of a name."""
 _ENGLISH = ("GB", "IE", "US")
 """A given name that two of these list is frequent in English text on their account."""
 _SHORTENED, _LONGEST_SHORT_FORM = 0.3, 5
 """The share of a given name's bearers who go by one of its short forms, and its most letters."""
-_WIDELY_USED, _NATIVE = ("en", "fr", "ru"), 75
-"""Text in these languages tells of a country's names only if this percentage speak it."""
 _INITIAL = 0.05
 """The share of people who have one initial."""
 _UNSPACED_GIVEN = (3e-3, 1e-4)
 """The share of a Chinese, Japanese or Korean given name of one character, and of a longer one."""
 
 _PROVIDERS = "faker.providers.person"
-_FEW_COUNTRIES = 5
 _MOST_SCALED = 10
 _SHORTEST_LIST = 10
 """A locale that has no list inherits a placeholder of a name or two."""
@@ -180,22 +175,16 @@ def _bearers_in(name: str, country: str) -> float:
 def _homes(name: str) -> Iterator[str]:
     """The countries where a name may be far commoner than English text suggests.
 
-    They list its surname without a count, or are among the few that list its given name, or have
-    another script and use its given name. Its home may also be one that has no lists.
+    They list its surname without a count, or have another script and use such a name. Its home may
+    also be one that has no lists.
     """
-    tokens = name_tokens(name)
-    if len(tokens) < 2:
-        return
-    given, surname = romanised(tokens[0]), romanised(tokens[-1])
-    elsewhere = min(3 * (name_share(tokens[0], "first") or 0), _COMMONEST)
-    yield from (each for each in _countries() if surname in _lists("last", each).least)
-    listing = ((each, _lists("first", each)) for each in _countries())
-    using = [each for each, lists in listing if given in lists.least and given not in lists.counted]
-    yield from using if 0 < len(using) <= _FEW_COUNTRIES else (_ELSEWHERE,)
-    for country in _ROMANISED:
-        may_be = country in using or _SON_OF.fullmatch(surname)
-        if may_be and (name_share(tokens[0], "first", country) or 0) >= elsewhere:
-            yield country
+    if len(tokens := name_tokens(name)) > 1:
+        given, surname = romanised(tokens[0]), romanised(tokens[-1])
+        yield from (each for each in _countries() if surname in _lists("last", each).least)
+        for country in () if _is_english(given) else _ROMANISED:
+            if given in _lists("first", country).least or _SON_OF.fullmatch(surname):
+                yield country
+        yield _ELSEWHERE
 
 
 def _full_share(name: str, country: str) -> float:
@@ -206,7 +195,7 @@ def _full_share(name: str, country: str) -> float:
     if script(name) in ("CJK", "HANGUL"):
         return _unspaced_share("".join(tokens))
     given, surname = tokens[0], tokens[-1]
-    is_english = sum(given in table for each in _ENGLISH for table in _lists("first", each)) > 1
+    is_english = _is_english(given)
 
     def share(token: str, position: str) -> float:
         where = country if _language(country) else ""
@@ -226,6 +215,10 @@ def _full_share(name: str, country: str) -> float:
     return found
 
 
+def _is_english(given: str) -> bool:
+    return sum(given in table for each in _ENGLISH for table in _lists("first", each)) > 1
+
+
 def _long_forms(given: str) -> list[str]:
     """Registers count a Bill as William."""
     others = other_names(given) if given.isascii() and len(given) <= _LONGEST_SHORT_FORM else ()
@@ -240,8 +233,7 @@ def _share_by_english(token: str, position: str, country: str) -> float:
     if not is_listed and found <= _NAMES_PER_WORD * _UNLISTED["large"]:
         return 0
     least = _TYPICAL[position] * _VARIED / max(_population(country), _VARIED)
-    most = _COMMONEST if is_listed or position == "first" else _UNLISTED_SURNAME
-    return min(max(found * _seldom_in_english(country), least), most)
+    return min(max(found * _seldom_in_english(country), least), _COMMONEST)
 
 
 @cache
@@ -249,10 +241,7 @@ def _seldom_in_english(country: str) -> float:
     """How much commoner its names are in a country that has no text of its own, and else 0."""
     if country == _ELSEWHERE:
         return _SELDOM_ELSEWHERE
-    language, name = _language(country), Locale("en").territories.get(country)
-    spoken = get_global("territory_languages").get(country, {}).get(language, {})
-    is_borrowed = language in _WIDELY_USED and spoken.get("population_percent", 0) < _NATIVE
-    if not name or (language and not is_borrowed):
+    if _language(country) or not (name := Locale("en").territories.get(country)):
         return 0
     mentions = min(word_share(word, "en") or 0 for word in re.findall(r"\w+", name.lower()))
     return float(np.clip(_ALL_COUNTRIES / mentions, *_SELDOM_IN_ENGLISH))

@@ -1,16 +1,21 @@
 """Estimate a name's bearers from its tokens, and give it a class.
 
-A token's share of all names is its completions over the names counted, smoothed towards its
-cold start. The name's bearers are the product of its two shares, in a nominal population.
+A token's completions are the distinct tokens that make a full name with it. Its share of all names
+is its completions over the names counted, smoothed towards its cold start. The name's bearers are
+the product of its two shares, in a nominal population.
 """
 
 from dataclasses import dataclass
 from math import log
 from typing import NamedTuple
 
-from namedis.perplexity.classes import HIGH, LABELS, MEDIUM, VERY_LOW, Cuts, classify, paper_rule
+import numpy as np
+from numpy.typing import NDArray
+
+from namedis.evidence.features import Bag
+from namedis.perplexity import classes
+from namedis.perplexity.classes import HIGH, LABELS, MEDIUM, VERY_LOW, Cuts, classify, cut
 from namedis.perplexity.coldstart import POPULATION, name_share, script
-from namedis.perplexity.completions import Completions, completions
 from namedis.perplexity.tokens import name_tokens, token_hash
 
 PRIOR_NAMES = 20_000
@@ -23,6 +28,34 @@ RULES = ("product", "paper")
 _COLD_FIRST = (-14.5, -10.93, -8.79, -7.09)
 _COLD_LAST = (-14.5, -11.85, -8.93, -7.3)
 _COLD_NAME = (3.06, 6.27, 8.19, 10.2)
+
+People = NDArray[np.uint64]
+"""Full names, each as the hash of its first token << 32 | the hash of its last."""
+
+
+@dataclass(frozen=True, slots=True)
+class Completions:
+    """The counts for first and last names, and where the paper's shares cut them."""
+
+    names: int
+    first: Bag
+    last: Bag
+    first_cuts: Cuts
+    last_cuts: Cuts
+    name_cuts: Cuts
+    """Cuts of the product of a name's two counts."""
+
+    @staticmethod
+    def among(people: People) -> "Completions":
+        """Count a list of distinct full names."""
+        first, of_first = _count((people >> np.uint64(32)).astype(np.uint32))
+        last, of_last = _count(people.astype(np.uint32))
+        if not len(people):
+            return Completions(0, first, last, *[(1.0,) * 4] * 3)
+        cuts = cut(first.counts, classes.FIRST_SHARES), cut(last.counts, classes.LAST_SHARES)
+        return Completions(
+            len(people), first, last, *cuts, cut(of_first * of_last, classes.NAME_SHARES)
+        )
 
 
 class Token(NamedTuple):
@@ -84,7 +117,7 @@ class Estimator:
             return self.moved(estimate, VERY_LOW, "a name of three or more tokens is very low")
         if self._rule == "paper":
             reason = "the mean of its tokens' classes, one lower if they are equal"
-            return self.moved(estimate, paper_rule(first.rank, last.rank), reason)
+            return self.moved(estimate, classes.paper_rule(first.rank, last.rank), reason)
         return estimate
 
     def moved(self, estimate: Estimate, rank: int, reason: str) -> Estimate:
@@ -104,7 +137,9 @@ class Estimator:
     def _token(self, text: str, position: str) -> Token | None:
         first = position == "first"
         counts = self._counted.first if first else self._counted.last
-        count = completions(counts, token_hash(text)) if self._counted.names else 0
+        term = np.uint32(token_hash(text))
+        place = int(counts.terms.searchsorted(term))
+        count = counts.counts.item(place) if term in counts.terms[place : place + 1] else 0
         general = name_share(text, position)
         if general is None and not count:
             return None
@@ -123,3 +158,8 @@ class Estimator:
             (1 - weight) * before + weight * log(count * unit)
             for before, count in zip(cold, own, strict=True)
         )
+
+
+def _count(tokens: NDArray[np.uint32]) -> tuple[Bag, NDArray[np.intp]]:
+    terms, places, counts = np.unique(tokens, return_inverse=True, return_counts=True)
+    return Bag(terms, counts.astype(np.uint32)), counts[places]

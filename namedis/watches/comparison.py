@@ -9,17 +9,8 @@ from numpy.typing import NDArray
 from namedis.claims import AFFILIATION, BORN, COUNTRY, IDENTIFIER, MIN_WEIGHT, OCCUPATION, register
 from namedis.dates import agree, differ, is_span, years
 from namedis.names.forms import confirms, differs
-from namedis.watches.clues import (
-    ARTICLE,
-    CLOSENESS,
-    COMPETITOR,
-    FORM,
-    FULL,
-    PAGE,
-    WORD,
-    YEAR,
-    kind_of,
-)
+from namedis.watches import clues
+from namedis.watches.clues import ARTICLE, CLOSENESS, COMPETITOR, FORM, FULL, PAGE, YEAR
 from namedis.watches.dossier import Dossier
 from namedis.watches.odds import SIGNALS
 from namedis.watches.roster import Roster
@@ -205,7 +196,7 @@ def _work(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
 def _discount_bystanders(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
     """If a lone page puts its person in another field, the words near the name are another's."""
     if dossier.pages <= 1 and found["other_field"].any():
-        strengths = dossier.strength(roster.keys) * (kind_of(roster.keys) != WORD)
+        strengths = dossier.strength(roster.keys) * (clues.kind_of(roster.keys) != clues.WORD)
         stated = dict(zip(SIGNALS, roster.signals(roster.agreement(strengths)).T, strict=True))
         for signal in ("job", "employer", "topic"):
             found[signal] -= found["other_field"] * np.maximum(found[signal] - stated[signal], 0)

@@ -20,20 +20,8 @@ from namedis.perplexity.coldstart import bearers
 from namedis.places import find_place
 from namedis.text.lexicon import STOP, rarity
 from namedis.text.tokens import term_hash
-from namedis.watches.clues import (
-    EMPLOYER,
-    EXACT,
-    JOB,
-    PLACE,
-    WORD,
-    key,
-    keys_of_claim,
-    kind_of,
-    pairs_in,
-    root_of,
-    term_key,
-    words_in,
-)
+from namedis.watches import clues
+from namedis.watches.clues import EMPLOYER, EXACT, JOB, PLACE, WORD, key, term_key, words_in
 from namedis.watches.descriptions import Description, described_claims
 from namedis.watches.odds import WEIGHTS
 from namedis.watches.subjects import (
@@ -118,7 +106,7 @@ class Sought:
             for word in part.words
             for key in word.keys
         }
-        births = (keys_of_claim(claims.BORN, each) for each in self.values(claims.BORN))
+        births = (clues.keys_of_claim(claims.BORN, each) for each in self.values(claims.BORN))
         return worths | dict.fromkeys(chain.from_iterable(births), WEIGHTS["date"])
 
 
@@ -186,7 +174,7 @@ def _of_place(claim: Claim, own: frozenset[int]) -> Part:
 
 
 def _stated(key: int) -> float:
-    return 1.0 if kind_of(np.array(key)) == PLACE else _MERELY_NAMED
+    return 1.0 if clues.kind_of(np.array(key)) == PLACE else _MERELY_NAMED
 
 
 def _whole(claim: Claim, signal: str, worth: float, keys: dict[int, float]) -> Part:
@@ -206,13 +194,13 @@ def _words(text: str, kinds: Sequence[int], own: frozenset[int]) -> tuple[Word, 
     for n, ((word, term), rare) in enumerate(zip(written, rarities, strict=True)):
         idle = rare == STOP or len(word) < 2 or classes.get(word.lower()) == "legal_form"
         if not idle and term not in own:
-            keys = {key(kind, root): _BY_ROOT for kind in kinds if (root := root_of(word))}
+            keys = {key(kind, root): _BY_ROOT for kind in kinds if (root := clues.root_of(word))}
             keys |= {term_key(kind, term): 1.0 for kind in kinds}
             telling = min(max((rare - _COMMON) / (_RARE - _COMMON), _LEAST_TELLING), 1)
             words[n] = Word(word, telling, keys)
     pairs = [
         Word("", _PAIR_TELLING, {term_key(kind, pair): 1.0 for kind in kinds})
-        for n, pair in enumerate(pairs_in(written))
+        for n, pair in enumerate(clues.pairs_in(written))
         if n in words and n + 1 in words
     ]
     return (*words.values(), *pairs)
