@@ -176,11 +176,12 @@ def _homes(name: str) -> Iterator[str]:
     """The countries where a name may be far commoner than English text suggests.
 
     They list its surname without a count, or have another script and use such a name. Its home may
-    also be one that has no lists.
+    also be one that has no lists. An English given name is at home only in Latin letters.
     """
     if len(tokens := name_tokens(name)) > 1:
         given, surname = romanised(tokens[0]), romanised(tokens[-1])
-        yield from (each for each in _countries() if surname in _lists("last", each).least)
+        listing = (each for each in _countries() if surname in _lists("last", each).least)
+        yield from filter(_language, listing) if _is_english(given) else listing
         for country in () if _is_english(given) else _ROMANISED:
             if given in _lists("first", country).least or _SON_OF.fullmatch(surname):
                 yield country

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,7 @@ from namedis.evidence.features import MAX_CUES, Features
 from namedis.names.comparison import spelling_key
 from namedis.names.romanising import romanised
 from namedis.places import country_code, find_place
-from namedis.text.tokens import pair_terms, tokenise
+from namedis.text.tokens import tokenise
 from namedis.watches.subjects import CRIME, LAW, SPORT, SUBJECTS, glossary
 
 WORD, JOB, EMPLOYER, PLACE, EXACT = range(5)
@@ -47,6 +47,7 @@ _ENOUGH_SUBJECT = 250
 """A page whose subjects' words count less than this says that much less of its subject."""
 _ROOT, _QUOTED_WORDS = 6, 3
 _KIND_BITS = 3
+_Keys = TypeVar("_Keys", int, NDArray[np.int64])
 _AT_ANY_AGE = ("coach", "manager", "director", "referee", "umpire", "golfer", "grandmaster")
 """The jobs in sport that outlast youth."""
 _FORMER = re.compile(
@@ -132,11 +133,11 @@ def key(kind: int, text: str) -> int:
 
 
 def term_key(kind: int, term: int) -> int:
-    """The key of a word, or of a pair of words, by its term."""
+    """The key of a word, by its term."""
     return term << _KIND_BITS | kind
 
 
-def kind_of(keys: NDArray[np.int64]) -> NDArray[np.int64]:
+def kind_of(keys: _Keys) -> _Keys:
     return keys & (1 << _KIND_BITS) - 1
 
 
@@ -158,13 +159,6 @@ def words_in(text: str) -> list[tuple[str, int]]:
     return [(tokens.text[start:end], term) for start, end, term in spans]
 
 
-def pairs_in(words: list[tuple[str, int]]) -> list[int]:
-    """The term of each two words in a row."""
-    terms = np.array([term for _, term in words], np.uint32)
-    pairs: list[int] = pair_terms(terms[:-1], terms[1:]).tolist()
-    return pairs
-
-
 @lru_cache(maxsize=2**12)
 def keys_of_claim(kind: str, value: str) -> tuple[int, ...]:
     """The keys under which a page's claim is found."""
@@ -178,7 +172,7 @@ def keys_of_claim(kind: str, value: str) -> tuple[int, ...]:
         return ()
     code, words = KINDS_OF_CLAIMS[kind], words_in(value)
     keys = [key(code, value_key(kind, value))]
-    keys += [term_key(code, term) for term in (*(term for _, term in words), *pairs_in(words))]
+    keys += [term_key(code, term) for _, term in words]
     keys += [key(code, root) for word, _ in words if (root := root_of(word))]
     if code == JOB and (job := lexicon().job_of(value)):
         keys.append(key(JOB, job.meaning))
@@ -198,12 +192,12 @@ def _strength(weight: int) -> int:
 
 
 @lru_cache(maxsize=2**14)
-def _keys_of_word(word: str) -> tuple[int, ...]:
-    """A word's root, and the job or the place that it names in any language."""
+def _keys_of_word(word: str, term: int) -> tuple[int, ...]:
+    """A word's term and root, and the job or the place that it names in any language."""
     job = lexicon().job(word.lower())
     place = find_place(word) if word[0].isupper() and not job else None
     meanings = (root_of(word), job and job.meaning, place and place.name)
-    return tuple(key(WORD, meaning) for meaning in meanings if meaning)
+    return (term_key(WORD, term), *(key(WORD, meaning) for meaning in meanings if meaning))
 
 
 # A page is read for its clues and its notes, and a cluster's first pages for each of its alerts.
@@ -224,13 +218,9 @@ def _disowned(page: Features) -> set[int]:
 
 
 def _passage_quotes(page: Features) -> dict[int, str]:
-    words, disowned, found = _passage(page), _disowned(page), {}
-    for (word, term), pair in zip(words, [*pairs_in(words), 0], strict=False):
-        if term not in disowned:
-            found[term_key(WORD, term)], found[term_key(WORD, pair)] = word, ""
-            for each in _keys_of_word(word):
-                found[each] = word
-    return found
+    disowned = _disowned(page)
+    words = [each for each in _passage(page) if each[1] not in disowned]
+    return {each: word for word, term in words for each in _keys_of_word(word, term)}
 
 
 def _unspelt(page: Features) -> dict[int, int]:

@@ -207,9 +207,8 @@ def _unsaid(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
 
     Namesakes and relatives share towns, so a town and a country lose what the work conflicts.
     """
-    silent = sum(
-        weight / FULL / _SILENT_PAGES[sort] for sort, weight in dossier.noted(PAGE).items()
-    )
+    pages = dossier.noted(PAGE)
+    silent = sum(pages.get(sort, 0) / FULL / count for sort, count in _SILENT_PAGES.items())
     stated = np.array([dossier.total(AFFILIATION), dossier.total(OCCUPATION)])
     for_employer, for_job = np.minimum(np.log1p(silent + stated), _MOST_UNSAID)
     lacking = np.interp(found["employer"], _NAMED, (1, 0))
@@ -217,11 +216,9 @@ def _unsaid(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
     wanted = dict(zip(SIGNALS, roster.wanted.T, strict=True))
     sought, said = np.minimum(wanted["job"] + wanted["topic"], 1), found["job"] + found["topic"]
     job = sought * (1 - found["field"]) * (1 - 2 * said)
-    speciality = np.minimum(wanted["topic"], 1) / 2 - found["topic"]
-    found["other_job"][:] = np.maximum(np.maximum(job, speciality), 0) * lacking * for_job
+    found["other_job"][:] = np.maximum(job, 0) * lacking * for_job
     # A job in a near field spares the person `other_job`, but is still not theirs.
     unstated = (sought > 0) * (1 - _ENOUGH * said) * lacking * np.log1p(dossier.fields.sum())
-    unstated = np.maximum(unstated, found["other_employer"] * np.maximum(0.5 - found["job"], 0))
     kept = np.interp(np.maximum(found["other_job"], _NEAR_FIELD * unstated), _MISSED, (1, 0))
     kept *= 1 - np.maximum(found["other_field"], found["other_subject"])
     # A town that agrees has said what its country would, and a job what its field would.
@@ -249,9 +246,7 @@ def _dates(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
             clashing += weight * (best < 0)
             agreeing = np.maximum(agreeing, best * min(_ENOUGH * weight / sum(dates.values()), 1))
         np.maximum(found["date"], agreeing, out=found["date"])
-        np.maximum(
-            found["other_life"], _outweighs(clashing, fitting, dossier), out=found["other_life"]
-        )
+        found["other_life"] += _outweighs(clashing, fitting, dossier) * (1 - found["other_life"])
 
 
 def _age(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
@@ -284,11 +279,10 @@ def _one_of_many(found: dict[str, Column], roster: Roster) -> None:
     common = np.interp(found["bearers"], _COMMON_NAME, (0, 1))
     common *= np.maximum(1 - particular, 0)
     found["one_of_many"][:] = roster.everyday * common
-    for signal in ("job", "field", "country"):
+    for signal in ("job", "field"):
         found[signal] *= 1 - _SHARED * found["one_of_many"]
-    found["country"] *= 1 - _SHARED_COUNTRY * common * np.maximum(
-        1 - found["job"] - found["field"], 0
-    )
+    alone = np.maximum(1 - found["job"] - found["field"], 0)
+    found["country"] *= 1 - _SHARED_COUNTRY * common * alone
     own = employer + found["date"] + found["topic"]
     own += 1.5 * (found["job"] + found["field"] * found["place"])
     found["namesakes"] *= 1 - _RIVALS_MET * np.minimum(own, 1)

@@ -199,8 +199,8 @@ def _found_words(part: Part, page: Features) -> str:
     held = {*page.cues["term"].tolist(), *page.context(0).terms.tolist()}
     found, quotes = [], clues.quotes(page)
     for word in part.words:
-        near = (quotes.get(key, "") for key in word.keys if kind_of(np.array(key)) == WORD)
-        quote = next(filter(None, near), "")
+        near = (quotes[key] for key in word.keys if key in quotes and kind_of(key) == WORD)
+        quote = next(near, "")
         if not quote and any(term in held for _, term in words_in(word.text)):
             quote = _as_written(word.text, page)
         found.append(quote)

@@ -24,19 +24,11 @@ from namedis.watches import clues
 from namedis.watches.clues import EMPLOYER, EXACT, JOB, PLACE, WORD, key, term_key, words_in
 from namedis.watches.descriptions import Description, described_claims
 from namedis.watches.odds import WEIGHTS
-from namedis.watches.subjects import (
-    ARTS,
-    BUSINESS,
-    POLITICS,
-    PUBLIC,
-    fields,
-    subject_of,
-    subjects_in,
-)
+from namedis.watches.subjects import ARTS, BUSINESS, POLITICS, PUBLIC, fields, glossary, subject_of
 
 _COMMON, _RARE = 75, 125
 """The rarities between which a word goes from saying nothing to saying all that one word can."""
-_LEAST_TELLING, _PAIR_TELLING = 0.05, 0.2
+_LEAST_TELLING = 0.05
 _LEAST_WORTH = 0.5
 """What a job or a town counts that is as common as "manager" or London, if a rare one counts 1."""
 _POST = 0.7
@@ -138,8 +130,7 @@ def _of_occupation(claim: Claim, own: frozenset[int]) -> Iterator[Part]:
     if not job:
         yield phrase
         return
-    written = [word for word in phrase.words if word.text]
-    heads = [word for word in written if lexicon().job(word.text.lower())]
+    heads = [word for word in phrase.words if lexicon().job(word.text.lower())]
     keys = {key(kind, job.meaning): 1.0 for kind in (JOB, WORD)}
     if field := lexicon().general.get(job.meaning):
         # A cellist is a musician.
@@ -151,7 +142,7 @@ def _of_occupation(claim: Claim, own: frozenset[int]) -> Iterator[Part]:
     keys |= heads[-1].keys if heads and len(meanings(claim.value)) == 1 else {}
     worth = max(_LEAST_WORTH, *(word.telling for word in _words(job.meaning, (), frozenset())), 0)
     yield _whole(claim, "job", worth * (_POST if job.field == ANY_FIELD else 1), keys)
-    qualifiers = tuple(word for word in written if word not in heads)
+    qualifiers = tuple(word for word in phrase.words if word not in heads)
     if qualifiers and not lexicon().compound(claim.value):
         yield Part(claim, "topic", min(sum(word.telling for word in qualifiers), 1), qualifiers)
 
@@ -165,16 +156,11 @@ def _of_place(claim: Claim, own: frozenset[int]) -> Part:
     if len(written := words_in(claim.value)) == 1 and written[0][0][-1] not in "aeiouy":
         keys |= {term_key(WORD, term_hash(written[0][0] + each)): 1.0 for each in _TOWN_ENDINGS}
     # A town that is merely named is as often a team, or where something happened.
-    words = tuple(
-        word._replace(keys={k: s * _stated(k) for k, s in (word.keys | keys).items()})
-        for word in phrase.words
-    )
+    for word in phrase.words:
+        for each, sure in (word.keys | keys).items():
+            word.keys[each] = sure * (1 if clues.kind_of(each) == PLACE else _MERELY_NAMED)
     worth = float(np.interp(np.log10(place.population or 1e7), _TOWN_SIZES, (1, _LEAST_WORTH)))
-    return phrase._replace(worth=worth, words=words)
-
-
-def _stated(key: int) -> float:
-    return 1.0 if clues.kind_of(np.array(key)) == PLACE else _MERELY_NAMED
+    return phrase._replace(worth=worth)
 
 
 def _whole(claim: Claim, signal: str, worth: float, keys: dict[int, float]) -> Part:
@@ -187,23 +173,18 @@ def _phrase(claim: Claim, signal: str, kinds: Sequence[int], own: frozenset[int]
 
 
 def _words(text: str, kinds: Sequence[int], own: frozenset[int]) -> tuple[Word, ...]:
-    """The words that matter and the pairs of them in a row, without the person's own name."""
+    """The words that matter, without the person's own name."""
     written, classes = words_in(text)[:_MAX_WORDS], lexicon().classes
     rarities = rarity(np.array([term for _, term in written], np.uint32)).tolist()
-    words: dict[int, Word] = {}
-    for n, ((word, term), rare) in enumerate(zip(written, rarities, strict=True)):
+    words = []
+    for (word, term), rare in zip(written, rarities, strict=True):
         idle = rare == STOP or len(word) < 2 or classes.get(word.lower()) == "legal_form"
         if not idle and term not in own:
             keys = {key(kind, root): _BY_ROOT for kind in kinds if (root := clues.root_of(word))}
             keys |= {term_key(kind, term): 1.0 for kind in kinds}
             telling = min(max((rare - _COMMON) / (_RARE - _COMMON), _LEAST_TELLING), 1)
-            words[n] = Word(word, telling, keys)
-    pairs = [
-        Word("", _PAIR_TELLING, {term_key(kind, pair): 1.0 for kind in kinds})
-        for n, pair in enumerate(clues.pairs_in(written))
-        if n in words and n + 1 in words
-    ]
-    return (*words.values(), *pairs)
+            words.append(Word(word, telling, keys))
+    return tuple(words)
 
 
 def _work(person: Sought) -> tuple[set[str], set[str], set[str]]:
@@ -212,7 +193,7 @@ def _work(person: Sought) -> tuple[set[str], set[str], set[str]]:
     jobs = [job for job in map(lexicon().job_of, titles) if job]
     own = {job.field for job in jobs} - {ANY_FIELD}
     qualifiers = (title.rpartition(" ")[0] for title in titles if not lexicon().compound(title))
-    subjects = subjects_in(" ".join([*qualifiers, *employers]), "en")
+    subjects = glossary("en").subjects_in(" ".join([*qualifiers, *employers]))
     has_portfolio = "religion" not in subjects and any(job.meaning == "minister" for job in jobs)
     if subjects and not subjects & {POLITICS, BUSINESS} and not has_portfolio:
         # Churches, schools and clubs borrow the titles of the state.

@@ -53,6 +53,14 @@ class Glossary(NamedTuple):
         found: list[int] = places[self.terms.take(places, mode="clip") == terms].tolist()
         return found
 
+    def subjects_in(self, text: str) -> set[str]:
+        """The subjects that the words of a short text belong to.
+
+        >>> glossary("en").subjects_in("Church of Scotland")
+        {'religion'}
+        """
+        return {self.meanings[place] for place in self.places(tokenise(text).terms)} & {*SUBJECTS}
+
 
 @cache
 def fields() -> tuple[str, ...]:
@@ -63,18 +71,6 @@ def fields() -> tuple[str, ...]:
 def subject_of(field: str) -> str:
     """The subject of the articles about a field of work, or "" if it has none."""
     return field if field in SUBJECTS else _SUBJECT_OF_FIELD.get(field, "")
-
-
-def subjects_in(text: str, language: str) -> set[str]:
-    """The subjects that the words of a short text belong to.
-
-    >>> subjects_in("Church of Scotland", "en"), subjects_in("Ministerstwo Finansów", "pl") >= {
-    ...     "politics"}
-    ({'religion'}, True)
-    """
-    listed = glossary(language)
-    meanings = (listed.meanings[place] for place in listed.places(tokenise(text).terms))
-    return {meaning for meaning in meanings if meaning in SUBJECTS}
 
 
 @cache
