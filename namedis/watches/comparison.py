@@ -165,8 +165,9 @@ def _bearers(found: dict[str, Column], roster: Roster, dossier: Dossier, crowd: 
     # Of the people in the documents, those with most pages are the likeliest to be sought.
     found["namesakes"][:] = crowd.namesakes / min(_few(dossier), 2)
     if crowd.subjects and dossier.pages < _WELL_KNOWN:
-        fitting = roster.subjects @ [subject in crowd.subjects for subject in SUBJECTS]
-        outshone = _OUTSHONE / _few(dossier) * roster.has_work * (fitting == 0)
+        outshone = _OUTSHONE / _few(dossier) * roster.has_work
+        for subject in crowd.subjects & roster.spheres.keys():
+            outshone[roster.spheres[subject]] = 0
         np.maximum(found["namesakes"], outshone, out=found["namesakes"])
 
 

@@ -11,7 +11,7 @@ from namedis.claims import BORN, DIED, IDENTIFIER, register
 from namedis.dates import years
 from namedis.watches.odds import SIGNALS
 from namedis.watches.sought import Part, Sought
-from namedis.watches.subjects import SUBJECTS, fields
+from namedis.watches.subjects import SUBJECTS, fields, subject_of
 
 _PRESENT = 0.3
 """The strength from which a word of a phrase counts as wholly present."""
@@ -56,6 +56,7 @@ class Roster:
         self.lives = {kind: _lives(people, kind) for kind in (BORN, DIED)}
         self.full_names = _owners(people, lambda person: [person.full_name])
         self.countries = _owners(people, lambda person: person.countries)
+        self.spheres = _owners(people, _spheres)
         self.registers = _owners(people, lambda person: map(register, person.values(IDENTIFIER)))
 
     @property
@@ -87,6 +88,11 @@ def _shares(part: Part) -> list[float]:
     """A rare word is more of its phrase than a common one, but "Bank" is not "Theatre"."""
     total = sum(word.telling for word in part.words)
     return [(2 * word.telling / total + 1 / len(part.words)) / 3 for word in part.words]
+
+
+def _spheres(person: Sought) -> set[str]:
+    """The subjects and the callings that a person may be known for."""
+    return person.subjects | {subject_of(field) or field for field in person.allied_fields}
 
 
 def _owners(

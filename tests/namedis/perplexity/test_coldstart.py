@@ -66,6 +66,10 @@ def test_a_name_need_not_be_frequent_in_english_text_to_be_common(common, rare, 
     assert bearers(common, [country]) > 200 > 20 > bearers(rare, [country])
 
 
+def test_a_short_form_has_a_share_of_its_long_forms_bearers():
+    assert 0.2 < bearers("bill thompson", ["US"]) / bearers("william thompson", ["US"]) < 1
+
+
 def test_a_name_has_about_as_many_bearers_in_either_script():
     assert 0.5 < bearers("dmitriy smirnov", ["RU"]) / bearers("дмитрий смирнов", ["RU"]) < 2
 

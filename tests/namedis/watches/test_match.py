@@ -120,3 +120,5 @@ def test_among_many_clusters_match_follows_changes():
     assert results(memory, "cellist, Aurora Quartet")[0].agreeing[0].source == "cellist"
     memory.apply(NAME, Delete("doctor"))
     assert matched(memory, "doctor in Bergen") == []
+    add(memory, "born", "Ilka Brandvold (born 9 June 1980) keeps bees.")
+    assert matched(memory, "", "1980-06-09") == ["born"]

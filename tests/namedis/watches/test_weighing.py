@@ -93,12 +93,16 @@ def test_a_career_may_not_fit_the_date_of_birth(text, fitting, unfit):
     assert {each.given for each in unlikely.conflicting} == {f"born {unfit}"}
 
 
-def test_a_page_that_says_nothing_is_likelier_a_well_known_namesakes():
-    pages = {n: page(RARE, str(n), POLITICS if n > 1 else ARREST) for n in range(1, 7)}
+@pytest.mark.parametrize(
+    ("text", "job"),
+    [(POLITICS, "minister"), ("{name}, a plumber, said his firm's sales rose {n}%.", "plumber")],
+)
+def test_a_page_that_says_nothing_is_likelier_the_best_known_bearers(text, job):
+    pages = {n: page(RARE, str(n), text if n > 1 else ARREST) for n in range(1, 7)}
     stored = Stored(documents=pages, clusters={n: f"c{n > 1}" for n in pages})
     live = LiveName(NameState(RARE.lower(), stored))
-    dentist, minister = (assess(live, 1, watch(RARE, job)) for job in ("dentist", "minister"))
-    assert 0.1 < dentist.confidence < 0.5 < minister.confidence
+    dentist, known = (assess(live, 1, watch(RARE, each)) for each in ("dentist", job))
+    assert 0.1 < dentist.confidence < 0.5 < known.confidence
 
 
 def test_a_pin_sets_the_names_bearers_from_the_next_refit():
