@@ -27,7 +27,7 @@ _ENOUGH = 3
 _SILENT_PAGES = {"": 2, ARTICLE: 5}
 """So many pages that leave a job or an employer unsaid count as one that states another. News
 has less room for them than a page with no date."""
-_MOST_UNSAID, _NEAR_FIELD = 2.2, 0.7
+_MOST_UNSAID = 2.2
 _MISSED = (0.4, 0.9)
 """How unsaid a job is on one page that tells little, and on a few that tell other jobs."""
 _NAMED = (0.15, 0.4)
@@ -220,7 +220,7 @@ def _unsaid(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
     found["other_job"][:] = np.maximum(job, 0) * lacking * for_job
     # A job in a near field spares the person `other_job`, but is still not theirs.
     unstated = (sought > 0) * (1 - _ENOUGH * said) * lacking * np.log1p(dossier.fields.sum())
-    kept = np.interp(np.maximum(found["other_job"], _NEAR_FIELD * unstated), _MISSED, (1, 0))
+    kept = np.interp(np.maximum(found["other_job"], unstated), _MISSED, (1, 0))
     kept *= 1 - np.maximum(found["other_field"], found["other_subject"])
     # A town that agrees has said what its country would, and a job what its field would.
     town = np.minimum(found["place"], 1)
@@ -291,7 +291,7 @@ def _one_of_many(found: dict[str, Column], roster: Roster) -> None:
 
 def _outweighs(clashing: Column | int, fitting: Column | int, dossier: Dossier) -> Column:
     """From 1 if only claims that clash are known, to 0 once enough fit."""
-    sure = np.minimum(clashing / (MIN_WEIGHT * _few(dossier)), 1)
+    sure = np.minimum(clashing / (MIN_WEIGHT * _few(dossier)), 1) ** 2
     share = fitting / np.maximum(fitting + clashing, 1)
     outweighs: Column = sure * (1 - np.minimum(_ENOUGH * share, 1))
     return outweighs
