@@ -23,9 +23,9 @@ from namedis.watches.odds import log_odds
 from namedis.watches.roster import Roster
 from namedis.watches.sought import Sought
 
-WHOLE, TWO, FALSE = KINDS = "All values", "Two values", "A stranger's occupation"
+WHOLE, TWO, FALSE, STRANGER = KINDS = "All values", "Two values", "Another job", "A stranger"
 _ATTRIBUTES = ("occupation", "affiliation", "school", "date of birth", "birthplace")
-_STRANGERS = 8
+_JOBS, _STRANGERS = 8, 25
 
 
 class Trial(NamedTuple):
@@ -53,7 +53,7 @@ def scored(tried: Sequence[Trial], kind: str, weights: Mapping[str, float]) -> s
     tried = [trial for trial in tried if trial.kind == kind]
     odds = ((trial, log_odds(trial.signals, weights).total) for trial in tried)
     answers = [trial.right[each.argmax()] for trial, each in odds if each.max() >= 0]
-    if kind == FALSE:
+    if kind in (FALSE, STRANGER):
         return f"{len(answers) / len(tried):.1%} of {len(tried)} match"
     recall = sum(answers) / sum(trial.findable for trial in tried)
     return f"precision {np.mean(answers):.2f}, recall {recall:.2f}, of {len(tried)}"
@@ -63,8 +63,6 @@ def _trials(
     name: AttributedName, names: Sequence[AttributedName], live: LiveName
 ) -> Iterator[Trial]:
     described = [*_true_descriptions(name), *_false_descriptions(name, names)]
-    if not described:
-        return
     state, clusters = live.state, live.state.largest_first()
     roster = Roster([Sought(Description(text), name.name) for _, text, _ in described])
     dossiers, crowd = map(live.screening.dossiers.of, clusters), live.screening.crowd
@@ -87,14 +85,20 @@ def _true_descriptions(name: AttributedName) -> Iterator[tuple[str, str, frozens
 def _false_descriptions(
     name: AttributedName, names: Sequence[AttributedName]
 ) -> Iterator[tuple[str, str, frozenset[str]]]:
-    """A page's birthplace, with occupations that share no word with those of the name's pages."""
+    """A page's birthplace, with occupations that share no word with those of the name's pages.
+
+    Then two values of people with other names.
+    """
     own = set().union(*map(words, _occupations(name)))
     others = sorted({job for other in names for job in _occupations(other) if not words(job) & own})
     chance = random.Random(name.name)
     for id, page in name.pages.items():
         if int(id) % 2 and (places := page.get("birthplace")):
-            for job in chance.sample(others, _STRANGERS):
+            for job in chance.sample(others, _JOBS):
                 yield FALSE, f"{job}, {places[0]}", frozenset()
+    theirs = (each for other in names if other is not name for each in _true_descriptions(other))
+    for text in chance.sample([text for kind, text, _ in theirs if kind == TWO], _STRANGERS):
+        yield STRANGER, text, frozenset()
 
 
 def _occupations(name: AttributedName) -> list[str]:

@@ -51,7 +51,7 @@ PRIOR = {
 _PULL = 1.5
 _CUT = 0.2
 """What a customer counts in the fit with the record cut to name, country and date of birth."""
-_DESCRIPTIONS = dict(zip(descriptions.KINDS, (0.125, 0.125, 0.1), strict=True))
+_DESCRIPTIONS = dict(zip(descriptions.KINDS, (0.125, 0.125, 0.1, 0), strict=True))
 """What each of the likeliest clusters for a description counts, if a customer counts 1."""
 _LIKELIEST = 2
 

@@ -11,19 +11,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 FITTED = {
-    "namesakes": -2.8,
-    "one_of_many": -1.28,
-    "job": 3.2,
+    "namesakes": -2.75,
+    "one_of_many": -1.27,
+    "job": 2.91,
     "field": 1.64,
-    "employer": 4.46,
-    "place": 1.87,
-    "country": 2.02,
-    "topic": 1.65,
-    "other_job": -1.42,
-    "other_field": -3.98,
-    "other_subject": -3.01,
-    "other_employer": -1.53,
-    "other_country": -1.63,
+    "employer": 4.43,
+    "place": 1.8,
+    "country": 1.93,
+    "topic": 1.67,
+    "other_job": -1.45,
+    "other_field": -3.89,
+    "other_subject": -2.96,
+    "other_employer": -1.64,
+    "other_country": -1.67,
 }
 """As benchmarks/accuracy/screening.py fits them."""
 SET = {
