@@ -54,6 +54,8 @@ _ENGLISH = ("GB", "IE", "US")
 """A given name that two of these list is frequent in English text on their account."""
 _SHORTENED, _LONGEST_SHORT_FORM = 0.3, 5
 """The share of a given name's bearers who go by one of its short forms, and its most letters."""
+_WIDELY_USED, _NATIVE = ("en", "fr", "ru"), 75
+"""Text in these languages tells of a country's names only if this percentage speak it."""
 _INITIAL = 0.05
 """The share of people who have one initial."""
 _UNSPACED_GIVEN = (3e-3, 1e-4)
@@ -242,7 +244,10 @@ def _seldom_in_english(country: str) -> float:
     """How much commoner its names are in a country that has no text of its own, and else 0."""
     if country == _ELSEWHERE:
         return _SELDOM_ELSEWHERE
-    if _language(country) or not (name := Locale("en").territories.get(country)):
+    language, name = _language(country), Locale("en").territories.get(country)
+    spoken = get_global("territory_languages").get(country, {}).get(language, {})
+    is_borrowed = language in _WIDELY_USED and spoken.get("population_percent", 0) < _NATIVE
+    if not name or (language and not is_borrowed):
         return 0
     mentions = min(word_share(word, "en") or 0 for word in re.findall(r"\w+", name.lower()))
     return float(np.clip(_ALL_COUNTRIES / mentions, *_SELDOM_IN_ENGLISH))

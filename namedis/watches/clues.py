@@ -26,8 +26,9 @@ from namedis.places import country_code, find_place
 from namedis.text.tokens import tokenise
 from namedis.watches.subjects import CRIME, LAW, SPORT, SUBJECTS, glossary
 
-WORD, JOB, EMPLOYER, PLACE, EXACT = range(5)
-"""The kinds of clue. A `WORD` only stands near the name; the next three are said of the person."""
+WORD, JOB, EMPLOYER, PLACE, EXACT, DISOWNED = 0, 1, 2, 3, 4, 7
+"""The kinds of clue. A `WORD` only stands near the name; the next three are said of the person.
+Any key `| DISOWNED` is the same word, said of somebody else."""
 KINDS_OF_CLAIMS = {claims.OCCUPATION: JOB, claims.AFFILIATION: EMPLOYER, claims.PLACE: PLACE}
 ARTICLE = "article"
 """The value of the note `PAGE` for a page with a date."""
@@ -116,6 +117,8 @@ def notes(page: Features) -> Iterator[Note]:
     for kind, value, weight in _said(page):
         if kind in (claims.BORN, claims.DIED) or claims.register(value):
             yield Note(kind, value, weight, value)
+        if kind == claims.OTHERS:
+            yield Note(kind, "", weight, value)
         if kind == claims.DIED or (kind == claims.ACTIVE and has_career):
             dated.append(value[:4])
     if year := min(filter(None, dated), default=""):
@@ -166,6 +169,8 @@ def keys_of_claim(kind: str, value: str) -> tuple[int, ...]:
         return (key(EXACT, value),)
     if kind == claims.ASSOCIATE:
         return (key(EXACT, spelling_key(value)),)
+    if kind == claims.OTHERS:
+        return tuple(each | DISOWNED for word in words_in(value) for each in _keys_of_word(*word))
     if kind == claims.BORN:
         return tuple(key(EXACT, f"born {year}") for year in years(value))
     if kind not in KINDS_OF_CLAIMS:

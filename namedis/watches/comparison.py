@@ -6,7 +6,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.claims import AFFILIATION, BORN, COUNTRY, IDENTIFIER, MIN_WEIGHT, OCCUPATION, register
+from namedis import claims
+from namedis.claims import AFFILIATION, BORN, COUNTRY, IDENTIFIER, OCCUPATION, OTHERS, register
 from namedis.dates import agree, differ, is_span, years
 from namedis.names.forms import confirms, differs
 from namedis.watches import clues
@@ -32,7 +33,7 @@ _MISSED = (0.4, 0.9)
 """How unsaid a job is on one page that tells little, and on a few that tell other jobs."""
 _NAMED = (0.15, 0.4)
 """The agreements between which an employer goes from never named to named."""
-_SAME_EMPLOYER = (0.3, 0.5)
+_SAME_EMPLOYER = (0.35, 0.55)
 """Those between which it goes from sharing a word to being the same."""
 _WHOLE_DATE, _YEAR, _NEAR_MISS = 2.0, 0.8, 0.5
 """The strengths of a date that agrees."""
@@ -101,7 +102,8 @@ def compare(roster: Roster, dossier: Dossier, crowd: Crowd) -> NDArray[np.float6
     _bearers(found, roster, dossier, crowd)
     _name(found, roster, dossier)
     _work(found, roster, dossier)
-    _discount_bystanders(found, roster, dossier)
+    if dossier.pages <= 1:
+        _bystanders(found, roster, dossier)
     _unsaid(found, roster, dossier)
     _dates(found, roster, dossier)
     _age(found, roster, dossier)
@@ -194,13 +196,22 @@ def _work(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
     found["other_subject"] *= unexplained * (1 - np.minimum(_ENOUGH * by_subject, 1))
 
 
-def _discount_bystanders(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
-    """If a lone page puts its person in another field, the words near the name are another's."""
-    if dossier.pages <= 1 and found["other_field"].any():
+def _bystanders(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
+    """A page may give the person's job or employer to somebody else.
+
+    If it puts its own person in another field, all the words near the name are somebody else's.
+    """
+    if found["other_field"].any():
         strengths = dossier.strength(roster.keys) * (clues.kind_of(roster.keys) != clues.WORD)
         stated = dict(zip(SIGNALS, roster.signals(roster.agreement(strengths)).T, strict=True))
         for signal in ("job", "employer", "topic"):
             found[signal] -= found["other_field"] * np.maximum(found[signal] - stated[signal], 0)
+    if dossier.noted(OTHERS):
+        theirs = roster.signals(roster.agreement(dossier.strength(roster.keys | clues.DISOWNED)))
+        given = theirs[:, [SIGNALS.index("job"), SIGNALS.index("employer")]].sum(axis=1)
+        found["other_person"][:] = np.clip(
+            _ENOUGH * (given - found["job"] - found["employer"]), 0, 1
+        )
 
 
 def _unsaid(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
@@ -291,7 +302,7 @@ def _one_of_many(found: dict[str, Column], roster: Roster) -> None:
 
 def _outweighs(clashing: Column | int, fitting: Column | int, dossier: Dossier) -> Column:
     """From 1 if only claims that clash are known, to 0 once enough fit."""
-    sure = np.minimum(clashing / (MIN_WEIGHT * _few(dossier)), 1) ** 2
+    sure = np.minimum(clashing / (claims.MIN_WEIGHT * _few(dossier)), 1) ** 2
     share = fitting / np.maximum(fitting + clashing, 1)
     outweighs: Column = sure * (1 - np.minimum(_ENOUGH * share, 1))
     return outweighs

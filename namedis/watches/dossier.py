@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namedis.claims import OCCUPATION
-from namedis.watches.clues import EXACT, FULL, KINDS_OF_CLAIMS, PAGE, SUBJECT, WORD, Trace, kind_of
+from namedis.watches import clues
+from namedis.watches.clues import DISOWNED, FULL, KINDS_OF_CLAIMS, PAGE, SUBJECT, WORD, Trace
 from namedis.watches.subjects import SUBJECTS, fields, subject_of
 
 _CHANCE = 0.35
@@ -56,7 +57,7 @@ class Dossier:
         field = fields()[self.fields.argmax()] if self.fields.any() else ""
         self.calling = subject_of(field) or field
         """The broad field of the jobs that the pages state most, if they state any."""
-        self._units = np.full(EXACT + 1, 1 / FULL, np.float32)
+        self._units = np.full(DISOWNED + 1, 1 / FULL, np.float32)
         self._units[WORD] /= self.chance
         for kind, code in KINDS_OF_CLAIMS.items():
             self._units[code] /= max(self.total(kind) / _RIVALS, 1)
@@ -65,7 +66,9 @@ class Dossier:
         """How surely the pages give each key, from 0 to 1."""
         places = self.keys.searchsorted(keys)
         sums = self._sums.take(places, mode="clip") * (self.keys.take(places, mode="clip") == keys)
-        found: NDArray[np.float32] = np.minimum(sums * self._units[kind_of(keys)], 1, dtype="f4")
+        found: NDArray[np.float32] = np.minimum(
+            sums * self._units[clues.kind_of(keys)], 1, dtype="f4"
+        )
         return found
 
     def noted(self, kind: str) -> Mapping[str, int]:

@@ -32,8 +32,8 @@ class Evidence:
 
     `kind` is a key of `facts`, or "email" or "telephone"; "word" for words near the name that the
     page does not state as a fact; "subject" for words that tell what the page is about; "year" for
-    when the page has the person active. The evidence of the kind "name" with no source is how
-    many people bear the name.
+    when the page has the person active; "others" for work that it gives to somebody else. The
+    evidence of the kind "name" with no source is how many people bear the name.
     """
 
     kind: str
@@ -124,6 +124,8 @@ class Findings:
             given = ", ".join(person.values(AFFILIATION))
             other = self._noted(AFFILIATION, given, noted(AFFILIATION))
             yield from other or [Evidence(AFFILIATION, given, "")]
+        if counts("other_person"):
+            yield from self._noted(claims.OTHERS, self._work, [""])
         if counts("other_country"):
             yield from self._noted(COUNTRY, ", ".join(person.countries), noted(COUNTRY))
 

@@ -33,7 +33,8 @@ SET = {
     "middle_name": 1.5,
     "date": 3.0,
     "identifier": 12.0,
-    "other_age": -2.0,
+    "other_age": -3.0,
+    "other_person": -2.5,
     "other_name": -9.0,
     "other_life": -9.0,
     "other_identifier": -16.0,
@@ -44,13 +45,15 @@ have too few examples. A firm conflict outweighs the rarest name with a job and 
 identifier outweighs that."""
 WEIGHTS = SET | FITTED
 SIGNALS = tuple(WEIGHTS)
-AGAINST = tuple(signal for signal in SIGNALS if signal.startswith("other_"))
 
 _BELONGS = 0.9
 """The probability that a document is about the person of its cluster, before any watch."""
 _SUREST = 0.999
 """Only a judgement makes a match certain."""
-_CONFLICTS = np.array([signal in AGAINST for signal in SIGNALS])
+_CONFLICTS = np.array([signal.startswith("other_") for signal in SIGNALS])
+_OWN = np.array([signal != "other_person" for signal in SIGNALS])
+"""That a job is somebody else's says nothing against the page's person. It only explains why the
+page came to be in the cluster."""
 
 
 class Odds(NamedTuple):
@@ -62,7 +65,7 @@ class Odds(NamedTuple):
 
 def log_odds(signals: NDArray[np.float64], weights: Mapping[str, float] = WEIGHTS) -> Odds:
     vector = np.array([weights[signal] for signal in SIGNALS])
-    return Odds(signals @ vector, signals @ (vector * _CONFLICTS))
+    return Odds(signals @ (vector * _OWN), signals @ (vector * _CONFLICTS))
 
 
 def in_cluster(page: Odds, cluster: Odds) -> NDArray[np.float64]:

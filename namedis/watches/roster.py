@@ -39,6 +39,7 @@ class Roster:
         self._word_starts = _starts([len(word.keys) for word in words])
         self._part_starts = _starts([len(part.words) for _, part in parts])
         self._shares = np.array([s for _, part in parts for s in _shares(part)], np.float32)
+        self._is_pair = np.array([len(part.words) == 2 for _, part in parts])
         self._worths = np.array([part.worth for _, part in parts], np.float32)
         slots = [n * len(SIGNALS) + SIGNALS.index(part.signal) for n, part in parts]
         self._slots = np.array(slots, np.intp)
@@ -67,14 +68,14 @@ class Roster:
         """How far each part is borne out, from 0 to 1, given the strength of each of `keys`.
 
         A phrase that lacks some of its words loses twice, so that one word of it is worth little.
+        One of two words loses three times: "Northgate Theatre" is not "Northgate Bank".
         """
         if not len(self._slots):
             return np.zeros(0)
         words = np.maximum.reduceat(strengths[self._key_places] * self._sureness, self._word_starts)
         present = np.add.reduceat(np.minimum(words / _PRESENT, 1) * self._shares, self._part_starts)
-        found: NDArray[np.floating] = present * np.add.reduceat(
-            words * self._shares, self._part_starts
-        )
+        strong = np.add.reduceat(words * self._shares, self._part_starts)
+        found: NDArray[np.floating] = strong * present * np.where(self._is_pair, present, 1)
         return found
 
     def signals(self, agreement: NDArray[np.floating]) -> NDArray[np.float64]:

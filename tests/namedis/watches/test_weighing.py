@@ -232,6 +232,13 @@ def test_a_page_that_says_nothing_takes_its_clusters_word_and_cites_it():
     assert {each.source for each in found.agreeing if each.kind != "name"} == {"1"}
 
 
+def test_a_page_that_gives_the_job_to_somebody_else_does_not_take_its_clusters_word():
+    live = one_cluster(COMMON, DENTIST, "{name} punched a dentist at Quayside Dental Clinic.")
+    found = assess(live, 2, watch(COMMON, "dentist, Quayside Dental Clinic"))
+    assert 0.1 < found.confidence < 0.5
+    assert [(each.kind, each.source) for each in found.conflicting] == [("others", "2")]
+
+
 def test_a_match_stays_however_many_pages_that_say_nothing_sort_before_it():
     wanted = watch(COMMON, "dentist, Quayside Dental Clinic")
     live = one_cluster(COMMON, *["{name} won the village's marrow show of {n}."] * 50, DENTIST)
