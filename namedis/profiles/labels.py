@@ -42,14 +42,15 @@ def label(facts: Mapping[str, Sequence[Fact]], votes: Votes, quotation: Callable
     A cluster may hold a namesake's page, and a person may have had several posts. So an employer
     or a place goes with an occupation only if a page gives them together, or many pages give it.
     """
-    job = _occupation(facts[OCCUPATION]) if OCCUPATION in facts else ""
-    pages = max((fact.documents for fact in facts.get(OCCUPATION, ())), default=0)
+    jobs = facts.get(OCCUPATION, ())
+    job, pages = _occupation(jobs) if jobs else "", max([0, *(each.documents for each in jobs)])
+    titles = [(OCCUPATION, each.value) for each in jobs if _words(job) <= _words(each.value)]
 
     def leading(kind: str, least: float = 0) -> Fact:
         for fact in facts.get(kind, ()):
-            many = fact.documents > max(pages / 3, min(pages, 2))
-            enough = fact.documents >= max(pages / _STRAY, least)
-            if enough and (many or votes.together((OCCUPATION, job), (kind, fact.value))):
+            many = not job or fact.documents >= max(pages / 3, 2)
+            paired = (votes.together(title, (kind, fact.value)) for title in titles)
+            if fact.documents >= max(pages / _STRAY, least) and (many or any(paired)):
                 return fact
         return Fact("", 0, "")
 
