@@ -11,7 +11,7 @@ from namedis.names.forms import conflict, form_of
 from namedis.names.inflection import NO_FIT, SAME, SCRIPTS, WordFit, agreement, fit
 from namedis.names.parts import is_initial
 from namedis.names.pattern import Reading, pattern_of
-from namedis.names.romanising import LATIN, script_of
+from namedis.names.romanising import LATIN, near_key, near_keys, script_of
 from namedis.names.sounds import coarse, far_keys, same_initial, word_key
 from namedis.names.spelling import spelling
 
@@ -107,12 +107,14 @@ def surname_fit(reading: Reading, expected: str, written: str, allowed: int) -> 
 def given_fit(reading: Reading, written: str, allowed: int) -> WordFit:
     """How well a word spells the given name, or one of the words that stand for it."""
     best, given, script = NO_FIT, reading.joined_given, script_of(written)
+    plain = allowed == SCRIPTS and written.isascii() and given.isascii()
+    key = near_key(written)[reading.romanised] if plain else None
     if given.isascii() and "ال" in written[:3] and "l" not in given[:3]:
         # Most Arabic nouns have the article, and few given names.
         return best
     loosest = _LOOSEST_NICKNAME.get(script, 0.84) if given.isascii() else 0.84
     for word, share in reading.givens.items():
-        if share > best.closeness:
+        if share > best.closeness and (key is None or key in near_keys(word, reading.romanised)):
             found = fit(word, written, allowed, reading.romanised)
             if share > 0.9 or found.closeness > loosest:
                 best = max(best, WordFit(found.closeness * share, found.cases))

@@ -64,7 +64,7 @@ def nominatives(written: str, allowed: int) -> dict[str, int]:
     word = written.lower()
     if word.isascii() and allowed == SCRIPTS:
         return {word: SAME}
-    forms = dict.fromkeys([word, *without_attached(word)], SAME)
+    forms = dict.fromkeys([word, *without_attached(word)] if word > "\u05d0" else [word], SAME)
     for cut in reversed(range(max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING), len(word))):
         if (endings := _in_place_of(word[cut:], allowed)) is None:
             break

@@ -4,7 +4,7 @@ They are worked out once for a page, and serve the watchlist and the finder alik
 own script are looked up by their near keys, and those of other scripts by their far keys.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import islice
 
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from namedis.names.coincidence import LEAST_RARITY, rarity_of
 from namedis.names.given import is_given_name
 from namedis.names.inflection import SAME, nominatives
-from namedis.names.page_words import HYPHEN, MAX_BEFORE_SURNAME, UNCOMMON, PageWords
+from namedis.names.page_words import MAX_BEFORE_SURNAME, UNCOMMON, PageWords
 from namedis.names.romanising import near_key, near_keys, script_of, short_initial
 from namedis.names.sounds import far_keys
 from namedis.names.spelling import LONGEST_WORD, spelling
@@ -66,7 +66,7 @@ class KeyedPage:
         return list(islice(word_pairs(text), _MOST_PAIRS)) if UNSPACED in kinds else []
 
     @cached_property
-    def candidates(self) -> tuple[list[int], list[str]]:
+    def candidates(self) -> tuple[_Places, NDArray[np.object_]]:
         """In order, the places of the name-like words, and the words.
 
         Words that may be the parts of one are also there as a whole, at the last one's place.
@@ -74,15 +74,17 @@ class KeyedPage:
         words, places = self.words, _name_like(self.words.layout)
         tokens = words.layout.tokens
         bounds = (edges.take(places).tolist() for edges in (tokens.starts, tokens.ends))
-        written = map(words.text.__getitem__, map(slice, *bounds))
-        found = sorted([*zip(places.tolist(), written, strict=True), *_wholes(words, places)])
-        return [place for place, _ in found], [word for _, word in found]
+        wholes = list(_wholes(words, places))
+        written = [*map(words.text.__getitem__, map(slice, *bounds)), *(word for _, word in wholes)]
+        places = np.append(places, np.array([place for place, _ in wholes], np.intp))
+        order = places.argsort(kind="stable")
+        return places[order], np.array(written, object)[order]
 
     @cached_property
     def spots(self) -> dict[str, list[Spot]]:
         """Where each distinct word is."""
         spots: dict[str, list[Spot]] = {}
-        for place, word in zip(*self.candidates, strict=True):
+        for place, word in zip(self.candidates[0].tolist(), self.candidates[1], strict=True):
             spots.setdefault(word, []).append(place)
         for pair in self.pairs:
             spots.setdefault(pair.surname, []).append(pair)
@@ -102,19 +104,35 @@ class KeyedPage:
                 found.update(*(self._keyed[openings, script].get(key, ()) for key in wanted))
         return [spot for word in found for spot in self.spots[word]]
 
-    def neighbours(self, at: int, by_ear: bool) -> Sequence[int]:
-        """The indexes of the `candidates` that may be in one name with a surname."""
+    def neighbours(self, surnames: _Places, by_ear: bool) -> tuple[_Places, _Places]:
+        """Pairs of an index into `surnames`, and a candidate that may be in one name with that one.
+
+        Each surname is also paired with itself.
+        """
+        first, stop = (bound.take(surnames) for bound in self._reach)
+        own = np.arange(len(first)).repeat(stop - first)
+        near = np.arange(len(own)) + (stop - (stop - first).cumsum()).take(own)
+        if not by_ear or self._without_capitals is None:
+            return own, near
+        rarities, earliest, latest = self._without_capitals
+        at = surnames.take(own)
+        kept = (earliest[at] <= near) & (near <= latest[at])
+        kept &= (rarities[at] + rarities[near] >= LEAST_RARITY) | (near == at)
+        return own[kept], near[kept]
+
+    @cached_property
+    def _without_capitals(self) -> tuple[_Places, _Places, _Places] | None:
+        """Each candidate's rarity and narrower bounds: no commonplace stands inside a name, and
+        the surname is first only before a comma."""
         (places, written), words = self.candidates, self.words
-        near, place = range(self._reach[0][at], self._reach[1][at]), places[at]
-        if not by_ear or written[at] < _FIRST_WITHOUT_CAPITALS or words.has_case(place):
-            return near
-        # With no capitals to go by, the words must be rare, and those between them no commonplace.
-        first, least = place - 1, LEAST_RARITY - rarity_of(written[at])
-        while first > places[near[0]] and _may_be_inside(words, first):
-            first -= 1
-        last = words.count if words.text[words.ends[place]] in ",،" else place - 1
-        near_by = (each for each in near if first <= places[each] <= last)
-        return [each for each in near_by if rarity_of(written[each]) >= least]
+        if max(written) < _FIRST_WITHOUT_CAPITALS:
+            return None
+        rarities, order = np.fromiter(map(rarity_of, written), np.intp), np.arange(len(places))
+        common = [at for at in (rarities < _MIDDLE_NAME).nonzero()[0] if _parts_names(written[at])]
+        earliest = np.array([0, *common]).take(np.searchsorted(common, order))
+        after = words.layout.tokens.codes.take(words.layout.tokens.ends.take(places))
+        may_turn = words.layout.capital.take(places) | (after == ord(",")) | (after == ord("،"))
+        return rarities, earliest, np.where(may_turn, len(order), order)
 
     @cached_property
     def _by_opening(self) -> dict[frozenset[str], list[str]]:
@@ -129,9 +147,9 @@ class KeyedPage:
         return keyed
 
     @cached_property
-    def _reach(self) -> tuple[list[int], list[int]]:
+    def _reach(self) -> tuple[_Places, _Places]:
         """For each of the `candidates`, the bounds of those that may be in one name with it."""
-        places, layout = np.array(self.candidates[0]), self.words.layout
+        places, layout = self.candidates[0], self.words.layout
         tokens, lengths = layout.tokens, layout.lengths
         steps = np.diff(places, prepend=-MAX_BEFORE_SURNAME)
         before, last = np.maximum(places - steps, 0), np.maximum(places - 1, 0)
@@ -148,9 +166,12 @@ class KeyedPage:
         first = np.minimum(first, places - (marks == ord(BLOCK)))
         in_cell = (after == ord(BLOCK)) & ((marks == ord(BLOCK)) | (steps > 1) | (places == 0))
         follows = (after == ord(",")) | layout.joined.take(places) | in_cell | (after == ord("-"))
-        short = lengths.take(places + 1, mode="clip") <= _SHORT_WORD
-        ahead = places + follows * (1 + 2 * short)
-        return places.searchsorted(first).tolist(), places.searchsorted(ahead, "right").tolist()
+        following = lengths.take(places + 1, mode="clip")
+        ahead = places + follows * (1 + (following <= _SHORT_WORD) + (following <= 3))
+        # A name is broken over two lines at most.
+        lines = ((marks == ord("\n")) & (steps > 0)).cumsum()
+        earliest = np.maximum(places.searchsorted(first), lines.searchsorted(lines - 1))
+        return earliest, places.searchsorted(ahead, "right")
 
 
 keyed_page = lru_cache(maxsize=2)(KeyedPage)
@@ -198,10 +219,8 @@ def _openings(start: str) -> frozenset[str]:
     return frozenset(key[:1] for key in far_keys(start * (start < _FIRST_WITHOUT_CAPITALS)))
 
 
-def _may_be_inside(words: PageWords, place: int) -> bool:
-    word = words.written(place)
-    known = word in _INNER or len(word) == 1 or words.gap(place) == HYPHEN
-    return known or is_given_name(spelling(word)) or rarity_of(word) >= _MIDDLE_NAME
+def _parts_names(word: str) -> bool:
+    return not (word in _INNER or len(word) == 1 or is_given_name(spelling(word)))
 
 
 def _name_like(layout: Layout) -> _Places:

@@ -5,30 +5,33 @@ too, and only proposes that two words of one script are compared.
 """
 
 import re
+from bisect import bisect
 from functools import cache, lru_cache
 
 from anyascii import anyascii
 
-from namedis.names.spelling import spelling, unmixed
+from namedis.names.spelling import Translation, spelling, unmixed
 
 LATIN = "latin"
-_SCRIPTS = (
-    ("\u0370", LATIN),
-    ("\u0400", "greek"),
-    ("\u0530", "cyrillic"),
-    ("\u0590", "armenian"),
-    ("\u0600", "hebrew"),
-    ("\u0780", "arabic"),
-    ("\u1e00", "other"),
-    ("\u1f00", LATIN),
-    ("\u2000", "greek"),
-    ("\u3005", "other"),
-    ("\u3041", "han"),
-    ("\u3100", "kana"),
-    ("\uac00", "han"),
-    ("\ud7a4", "hangul"),
-    ("\U0010ffff", "han"),
-)
+_SCRIPTS = {
+    "": LATIN,
+    "\u0370": "greek",
+    "\u0400": "cyrillic",
+    "\u0530": "armenian",
+    "\u0590": "hebrew",
+    "\u0600": "arabic",
+    "\u0780": "other",
+    "\u1e00": LATIN,
+    "\u1f00": "greek",
+    "\u2000": "other",
+    "\u3005": "han",
+    "\u3041": "kana",
+    "\u3100": "han",
+    "\uac00": "hangul",
+    "\ud7a4": "han",
+}
+"""By their first character."""
+_FIRSTS = list(_SCRIPTS)
 _UNSOUNDED = re.compile(
     # The letter comes before its conditions, since a pattern that opens with a set is found sooner.
     "[aeiouyjtdkc](?:(?<=[aeou][aeiouyj])[aeiouyj]*|(?<=[yij])(?=[yij]*[aeou])"
@@ -58,14 +61,8 @@ _LETTERS = str.maketrans("yjw", "iiv")
 _REPEATED = re.compile(r"([a-z])(?=\1)")
 
 
-class _Latin(dict[int, str]):
-    """A table for `str.translate`, which is many times quicker than `anyascii` on long text."""
-
-    def __missing__(self, code: int) -> str:
-        return self.setdefault(code, anyascii(chr(code)).lower().replace(" ", ""))
-
-
-_LATIN = _Latin({ord(" "): " ", ord("\n"): "\n", ord("ъ"): "a"})
+_KEPT = {" ": " ", "\n": "\n", "ъ": "a"}
+_LATIN = Translation(lambda each: _KEPT.get(each) or anyascii(each).lower().replace(" ", ""))
 
 
 @lru_cache(maxsize=2**14)
@@ -74,7 +71,7 @@ def script_of(word: str) -> str:
     if word.isascii():
         return LATIN
     last = unmixed(word).rstrip("'’ʼ׳")[-1:]
-    return next(script for end, script in _SCRIPTS if last <= end)
+    return _SCRIPTS[_FIRSTS[bisect(_FIRSTS, last) - 1]]
 
 
 def romanised(text: str) -> str:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from anyascii import anyascii
 
 from namedis.names.romanising import script_of
-from namedis.names.spelling import spelling, unmixed
+from namedis.names.spelling import Translation, spelling, unmixed
 from namedis.names.words import sections
 
 WITHOUT_VOWELS = ("hebrew", "arabic")
@@ -25,7 +25,7 @@ _CLASSES = dict(zip(_SOUNDS, "-----PPF-TTKK--SSSSSSSLRMN-", strict=True))
 """What a far key keeps of each sound."""
 _PINYIN_X = re.compile("^x(?=[iu])")
 _FAR_KEY = 5
-_REPEATED = re.compile(r"(?<=(.))\1+")
+_REPEATED = re.compile(r"(.)(?=\1)")
 SILENT = 1 << _SOUNDS.index("-")
 VOWELS = (1 << 5) - 1
 LONGEST_GROUP = 7
@@ -158,7 +158,7 @@ def _letters(word: str) -> str:
         return "ʳ".join(_romanised_kana(piece) for piece in word.split("ー"))
     if word.isascii() and word.isalpha():
         return _PINYIN_X.sub("sh", word.lower()).replace("x", "ks")
-    return "".join(map(_letter, unmixed(word).lower()))
+    return unmixed(word).lower().translate(_LISTED)
 
 
 def _romanised_kana(kana: str) -> str:
@@ -171,7 +171,6 @@ def _romanised_kana(kana: str) -> str:
     return re.sub("(?<=[HJ])Y|[^A-Z]", "", letters)
 
 
-@cache
 def _letter(character: str) -> str:
     """The letters of the table that stand for a small letter. A mark gives none."""
     for form in (character, unicodedata.normalize("NFD", character)[0]):
@@ -180,6 +179,9 @@ def _letter(character: str) -> str:
     if unicodedata.category(character) == "Mn" and character < "\u0900":
         return ""
     return "".join(_expanded().get(c, c) for c in anyascii(character).lower() if c.isalnum())
+
+
+_LISTED = Translation(_letter)
 
 
 @cache

@@ -6,6 +6,7 @@ also drops what seldom does, and serves to compare words of one script.
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 
 from namedis.text.folding import base_letter, nfkc, well_formed
@@ -28,6 +29,7 @@ _LONE_ACUTE = re.compile(f"(?:^| |(?<=[,{QUOTES}]))\u0301+")
 _CYRILLIC_TWINS, _LATIN_TWINS = "аеорсухіјѕкмтвнАЕОРСУХІЈЅКМТВН", "aeopcyxijskmtbhAEOPCYXIJSKMTBH"
 _TO_LATIN = str.maketrans(_CYRILLIC_TWINS + "οΟΑΒΕΗΙΚΜΝΡΤΧΥΖ", _LATIN_TWINS + "oOABEHIKMNPTXYZ")
 _TO_CYRILLIC = str.maketrans(_LATIN_TWINS + "ëï", _CYRILLIC_TWINS + "ёї")
+_HAS_LATIN = re.compile("[A-Za-zëï]").search
 _MIXED_WORD = re.compile(r"\b(?=\w*?[A-Za-zëï])(?=\w*?[Α-ω\u0400-\u04ff])\w+")
 _INTERCHANGED = {"æ": "ae", "œ": "oe", "þ": "th", "ð": "d", "ə": "a", "ʼ": "", "ʻ": ""}
 _INTERCHANGED |= dict(zip("ёэєіїыйґأإآةىیک", "еееиииигاااهييك", strict=True))
@@ -38,6 +40,16 @@ _OPTIONAL = re.compile(
 )
 """The e of "oe", and letters that one transcription into Cyrillic has and another lacks."""
 LONGEST_WORD = 60
+
+
+class Translation(dict[int, str]):
+    """A table for `str.translate` that fills as characters are met."""
+
+    def __init__(self, translate: Callable[[str], str]) -> None:
+        self._translate = translate
+
+    def __missing__(self, code: int) -> str:
+        return self.setdefault(code, self._translate(chr(code)))
 
 
 def folded(name: str) -> str:
@@ -71,7 +83,9 @@ def unmixed(text: str) -> str:
     >>> unmixed("K\u043erovaev").isascii(), unmixed("Серг\u0069й") == "Серг\u0456й"
     (True, True)
     """
-    return text if text.isascii() else _MIXED_WORD.sub(_in_one_alphabet, text)
+    return (
+        text if text.isascii() or not _HAS_LATIN(text) else _MIXED_WORD.sub(_in_one_alphabet, text)
+    )
 
 
 def _in_one_alphabet(found: re.Match[str]) -> str:
@@ -90,10 +104,9 @@ def spelling(word: str) -> str:
     True
     """
     lower = unmixed(word[:LONGEST_WORD]).casefold()
-    return _OPTIONAL.sub("", lower if lower.isascii() else "".join(map(_letter, lower)))
+    return _OPTIONAL.sub("", lower if lower.isascii() else lower.translate(_SPELT))
 
 
-@lru_cache(maxsize=4096)
 def _letter(character: str) -> str:
     """What a small letter counts as. A combining accent counts as nothing."""
     if "\u0300" <= character <= "\u036f":
@@ -102,6 +115,9 @@ def _letter(character: str) -> str:
         return unicodedata.normalize("NFD", character)[0]
     plain = base_letter(character)
     return _INTERCHANGED.get(plain, plain)
+
+
+_SPELT = Translation(_letter)
 
 
 def without_attached(word: str) -> list[str]:

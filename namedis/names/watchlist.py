@@ -9,16 +9,17 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import chain, compress, count, filterfalse, repeat
+from itertools import compress, count, filterfalse, repeat
 
-from more_itertools import map_reduce
+import numpy as np
+from more_itertools import chunked, map_reduce
 
 from namedis.names.comparison import given_fit
 from namedis.names.finder import find_mentions
 from namedis.names.grammar import mention_at
 from namedis.names.keyed_page import KeyedPage, Spot, exact_key, keyed_page, name_keys, page_keys
 from namedis.names.look_alikes import may_be_a_woman
-from namedis.names.page_words import MOST_WORDS, RARE_SURNAME, UNCOMMON
+from namedis.names.page_words import MOST_WORDS, RARE_SURNAME, UNCOMMON, PageWords
 from namedis.names.parts import is_initial
 from namedis.names.pattern import Pattern, Reading, make_pattern
 from namedis.names.romanising import LATIN, script_of
@@ -35,6 +36,9 @@ _Bearers = dict[str, tuple[_Entry, ...]]
 _ABBREVIATED, _INITIAL_ONLY = ".", "?"
 """Before an initial, these make the key of a given name: one in full, or one with no more."""
 _NEAR = ""
+_KEYS = type({}.keys())
+_BATCH = 2_000
+"""Surnames that are looked up at once. It bounds the memory that a long page takes."""
 _CONTEXT = 80
 """Characters around a surname that decide whether a name is there. A page often repeats them."""
 
@@ -154,42 +158,53 @@ class _Index:
             if not surnames.keys().isdisjoint(own) and not is_initial(word)
         }
         labels = cache(lambda word: self._labels_of(word, keys.get(word, ())))
-        for at in compress(count(), map(listed.__contains__, written)):
-            yield from self._around(page, at, listed[written[at]], labels)
+        spots = compress(count(), map(listed.__contains__, written))
+        for batch in chunked(((at, one) for at in spots for one in listed[written[at]]), _BATCH):
+            yield from self._around(page, batch, labels)
         for pair in page.pairs:
             for bearers in listed.get(pair.surname, ()):
                 for label in bearers.keys() & labels(pair.given):
                     yield from zip(bearers[label], repeat(pair))
 
     def _around(
-        self, page: KeyedPage, at: int, listed: list[_Bearers], labels: Callable[[str], set[str]]
-    ) -> list[tuple[_Entry, Spot]]:
-        """The candidates at one surname, whose keys lead to the `listed` names."""
-        (places, written), words, found = page.candidates, page.words, list[_Entry]()
-        place, near = places[at], page.neighbours(at, self._far)
+        self, page: KeyedPage, listed: list[tuple[int, _Bearers]], labels: Callable[[str], set[str]]
+    ) -> Iterator[tuple[_Entry, Spot]]:
+        """Those at some listed surnames. Only the pairs of words that match take a Python step."""
+        (places, written), words = page.candidates, page.words
+        surnames = np.array([at for at, _ in listed])
+        own, near = page.neighbours(surnames, self._far)
+        at, given_at = places.take(surnames.take(own)), places.take(near)
+        if "" not in self._uses:
+            own, near, at, given_at = (each[at != given_at] for each in (own, near, at, given_at))
+        views = np.fromiter((bearers.keys() for _, bearers in listed), object).take(own)
+        givens = np.where(at == given_at, "", written.take(near))
+        unshared = np.fromiter(map(_KEYS.isdisjoint, views, map(labels, givens)), bool)
         # An initial tells who is meant only beside a rare surname.
-        for each in near if words.rarities[place] >= RARE_SURNAME else ():
-            if _is_abbreviated(written[each]) and -1 <= place - places[each] <= MOST_WORDS:
-                initials = self._labels_with(self._initials(written[each][0], _ABBREVIATED))
-                for bearers in listed:
-                    found += chain(*map(bearers.__getitem__, bearers.keys() & initials))
-        for bearers in listed:
-            found += bearers.get("", ())
-            for each in near:
-                if not bearers.keys().isdisjoint(own := labels(written[each])):
-                    for entries in map(bearers.__getitem__, bearers.keys() & own):
-                        if self._may_be_given(page, entries[0][1], each, place):
-                            found += entries
-        return [(entry, place) for entry in found]
+        initials = words.layout.rarities.take(at) >= RARE_SURNAME
+        initials &= (words.layout.lengths.take(given_at) < 3) & (at != given_at)
+        pairs = (~unshared | initials).nonzero()[0]
+        columns = (each.take(pairs).tolist() for each in (own, givens, given_at, at, initials))
+        for index, word, first, last, is_short in zip(*columns, strict=True):
+            bearers, shared = listed[index][1], listed[index][1].keys() & labels(word)
+            for entries in map(bearers.__getitem__, shared):
+                if self._may_be_given(page, entries[0][1], word, first, last):
+                    yield from zip(entries, repeat(last))
+            if (
+                is_short
+                and (word.isupper() or word == "Дж")
+                and _may_be_initial(words, first, last)
+            ):
+                shared = bearers.keys() & self._labels_with(self._initials(word[0], _ABBREVIATED))
+                yield from ((entry, last) for label in shared for entry in bearers[label])
 
-    def _may_be_given(self, page: KeyedPage, reading: Reading, at: int, surname: int) -> bool:
+    def _may_be_given(self, page: KeyedPage, name: Reading, word: str, at: int, last: int) -> bool:
         """Many words share a key, and this rules out most of them sooner than the grammar."""
-        place, word = page.candidates[0][at], page.candidates[1][at]
-        if reading.initial_only:
-            named = len(word) < 4 or page.words.is_given(place, UNCOMMON)
-            return named and place != surname and -1 <= surname - place <= MOST_WORDS + 1
-        sure = len(reading.given) > 1 or not self._far
-        return place != surname and (sure or bool(given_fit(reading, word, page.cases).cases))
+        if name.initial_only and len(word) < 3:
+            return _may_be_initial(page.words, at, last)
+        if name.initial_only:
+            close = -1 <= last - at <= MOST_WORDS + 1
+            return close and (word.isupper() or page.words.is_given(at, UNCOMMON))
+        return len(name.given) != 1 or bool(given_fit(name, word, page.cases).cases)
 
     def _labels_of(self, word: str, keys: tuple[str, ...]) -> set[str]:
         """Of the given names that a page's word may be."""
@@ -227,5 +242,9 @@ def _label(reading: Reading) -> str:
     return sys.intern(("~" if reading.romanised else " ").join(words))
 
 
-def _is_abbreviated(word: str) -> bool:
-    return word == "Дж" or (len(word) < 3 and word.isupper())
+def _may_be_initial(words: PageWords, place: int, surname: int) -> bool:
+    """It stands close to its surname, and is no middle initial."""
+    if place > surname:
+        return place == surname + 1
+    is_middle = words.follows_a_name(place) and words.is_given(place - 1)
+    return surname - place <= MOST_WORDS + 1 and not is_middle

@@ -11,7 +11,10 @@ RELATIVES = [name for word in WORDS[:30] for name in (f"tavish {word}", f"{word}
 
 
 def share(names):
-    texts = (f"The guests were met by {name.title()} at the door." for name in names)
+    texts = (
+        f"They were met by {name.title()}, and {name.split()[1].title()} said hello."
+        for name in names
+    )
     return Census.share([extract(Document("ana lind", id="x", text=text)) for text in texts])
 
 
