@@ -101,6 +101,7 @@ class Service:
 
     def refit(self) -> float:
         """Seconds for `namedis refit --once`."""
+        self.deployment.run("--help")  # The first command starts the process that all fork from.
         started = time.perf_counter()
         times = ("--timeout", _PATIENCE, "--budget", _PATIENCE)
         result = self.deployment.run("refit", "--once", *times, timeout=2 * _PATIENCE)
