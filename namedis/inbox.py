@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from namedis.clusters.inputs import Decide, Rescreen, Watch, WatchJudgement
 from namedis.clusters.records import Report
-from namedis.clusters.watch_edits import is_another_person
+from namedis.clusters.watching import is_another_person
 from namedis.errors import Rejected
 from namedis.watches.alerts import Alert, Event, Sighting, Status, grade, timestamp
 

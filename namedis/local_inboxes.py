@@ -84,7 +84,8 @@ class LocalInboxes:
             for document, lead in self.shelf.leads(watch).items():
                 if not lead.history and not lead.judgement:
                     self.shelf.put_lead(watch, document, None)
-            self.shelf.put_tally(watch, Tally(1, self._last_version(watch)))
+            versions = (lead.version for lead in self.shelf.leads(watch).values())
+            self.shelf.put_tally(watch, Tally(1, max(versions, default=0)))
         return [each for id in self.shelf.watches for each in self._change(id, Inbox.renew)]
 
     def alerts(self, watch: str | None = None) -> list[Alert]:
@@ -96,9 +97,6 @@ class LocalInboxes:
             if lead.in_force
         ]
         return sorted(found, key=lambda each: (each.raised, each.watch, each.version))[::-1]
-
-    def _last_version(self, watch: str) -> int:
-        return max((lead.version for lead in self.shelf.leads(watch).values()), default=0)
 
     def _change(self, watch: str, change: Callable[[Inbox], None]) -> Requests:
         inbox = Inbox(self.shelf, watch, time.time_ns() // 1_000_000)

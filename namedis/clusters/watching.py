@@ -1,7 +1,9 @@
 """Keep a name's watches and the judgements on them, and say which clusters they are."""
 
+import re
 from collections.abc import Container, Iterator
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 from namedis.background.model import Model
 from namedis.clusters.caches import LiveName
@@ -11,12 +13,15 @@ from namedis.clusters.records import Watching
 from namedis.clusters.screening import LEAST_CONFIDENCE
 from namedis.clusters.state import NameState
 from namedis.clusters.updates import WatchMatch
-from namedis.clusters.watch_edits import is_another_person
+from namedis.dates import differ
 from namedis.errors import Rejected
+from namedis.names.comparison import closeness
 from namedis.watches.comparison import Crowd
 
 MAX_MATCHES = 200
 """A cluster lists no more watches than this, so that its entry fits in a message."""
+_TYPO = 0.85
+"""Names that are this alike, letter for letter, are one name and its misspelling."""
 
 
 def verdicts(state: NameState) -> dict[str, dict[str, Verdict]]:
@@ -107,6 +112,32 @@ def drop_judgements(edit: Edit, ids: Container[str]) -> None:
             edit.watch(id, replace(held, judgements=kept, earlier=earlier))
 
 
+def is_another_person(old: Watch, new: Watch) -> bool:
+    """Whether a watch's id has been given to somebody else, rather than its details corrected.
+
+    Under a like name, that takes a contradicting birth date or identifier and nothing else in
+    common. A name may change in part, as on marriage, if some detail stays, and wholly if all do.
+
+    >>> ice = Watch("7", ("maria novak",), "glaciologist", "1971")
+    >>> is_another_person(ice, Watch("7", ("maria kovac",), "glaciologist"))
+    False
+    >>> is_another_person(ice, Watch("7", ("maria novak",), "cellist", "1990"))
+    True
+    """
+    if old == new or set(old.identifiers) & set(new.identifiers):
+        return False
+    before, after = _details(old), _details(new)
+    pairs = [(one, other) for one in old.names for other in new.names]
+    if any(SequenceMatcher(None, *pair).ratio() >= _TYPO or closeness(*pair) for pair in pairs):
+        births = [(one, other) for one in _births(old) for other in _births(new)]
+        reborn = bool(births) and all(differ(*pair) for pair in births)
+        contradicts = reborn or bool(old.identifiers and new.identifiers)
+        return contradicts and bool(_words(old) and _words(new)) and not before & after
+    if any(set(one.split()) & set(other.split()) for one, other in pairs):
+        return bool(before and after) and 2 * len(before & after) < min(len(before), len(after))
+    return len(before) < 2 or before != after
+
+
 def _changed(old: Watching | None, given: Watch | Unwatch | WatchJudgement) -> Watching | None:
     if isinstance(given, Watch):
         is_edit = old and not is_another_person(old.watch, given)
@@ -130,3 +161,16 @@ def _takes(state: NameState, judgement: WatchJudgement, request: Rescreen) -> bo
     if request.action == "screen" and held.last_word(judgement.document).at >= judgement.at:
         return False
     return state.judgements.allows(judgement)
+
+
+def _births(watch: Watch) -> tuple[str, ...]:
+    return tuple(filter(None, (watch.born, *watch.facts.get("born", ()))))
+
+
+def _words(watch: Watch) -> set[str]:
+    facts = (each for kind, values in watch.facts.items() if kind != "born" for each in values)
+    return set(re.findall(r"\w{3,}", " ".join((watch.description, *facts)).casefold()))
+
+
+def _details(watch: Watch) -> set[str]:
+    return {*_words(watch), *_births(watch)}

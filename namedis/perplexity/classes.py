@@ -1,4 +1,4 @@
-"""The five perplexity classes, and how estimates are cut into them."""
+"""The five perplexity classes: how estimates are cut into them, and what they ask of a link."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -18,6 +18,11 @@ NAME_SHARES = (0.5938, 0.2797, 0.1008, 0.0253, 0.0004)
 
 Cuts = tuple[float, ...]
 """The highest estimate of each class but the last."""
+
+CONTEXTS = ("sentence", "window", "whole", "perplexity")
+# Pages on a rare name may be linked by anything in them; those on a common name, only by what
+# stands next to it.
+_LEVEL_OF_CLASS = (2, 2, 2, 1, 0)
 
 
 def cut(estimates: ArrayLike, shares: Sequence[float]) -> Cuts:
@@ -45,3 +50,22 @@ def paper_rule(first: int, last: int) -> int:
     (3, 2, 0)
     """
     return max(VERY_LOW, (first + last) // 2 - (first == last))
+
+
+def check_context(context: str) -> None:
+    if context not in CONTEXTS:
+        raise ValueError(f"context must be one of {', '.join(CONTEXTS)}")
+
+
+def context_level(context: str, rank: int) -> int:
+    """The argument of `Features.context` for a setting and a class."""
+    return _LEVEL_OF_CLASS[rank] if context == "perplexity" else CONTEXTS.index(context)
+
+
+def scaled(threshold: float, step: float, rank: int) -> float:
+    """Raise a threshold by the share `step` for each class above medium, and lower it below.
+
+    >>> [scaled(0.1, 1.0, rank) for rank in range(5)]
+    [0.025, 0.05, 0.1, 0.2, 0.4]
+    """
+    return threshold * (1 + step) ** (rank - MEDIUM)

@@ -84,7 +84,9 @@ def trace(page: Features) -> Trace:
     if page.entries > (2 if len(page.cues) == MAX_CUES else 1):
         return Trace(np.zeros(0, np.int64), np.zeros(0, np.uint8), ())
     strongest = _unspelt(page) | dict.fromkeys(_passage_quotes(page), _IN_PASSAGE)
-    for kind, value, weight in sorted(_said(page), key=lambda claim: claim.weight):
+    for kind, value, weight in sorted(
+        unpack_claims(page.packed_facts), key=lambda claim: claim.weight
+    ):
         strongest |= dict.fromkeys(keys_of_claim(kind, value), _strength(weight))
     keys = np.fromiter(strongest, np.int64, len(strongest))
     strengths = np.fromiter(strongest.values(), np.uint8, len(strongest))
@@ -93,8 +95,8 @@ def trace(page: Features) -> Trace:
 
 def quotes(page: Features) -> dict[int, str]:
     """The page's words for those of its clues that come from its claims and its passage."""
-    stated = {each: value for kind, value, _ in _said(page) for each in keys_of_claim(kind, value)}
-    return _passage_quotes(page) | stated
+    said = unpack_claims(page.packed_facts)
+    return _passage_quotes(page) | {each: c.value for c in said for each in keys_of_claim(*c[:2])}
 
 
 def notes(page: Features) -> Iterator[Note]:
@@ -104,7 +106,8 @@ def notes(page: Features) -> Iterator[Note]:
     their job was, the years in which it has them active.
     """
     yield Note(PAGE, ARTICLE if page.published else "", FULL, "")
-    sure = [claim for claim in _said(page) if claim.weight >= claims.MIN_WEIGHT]
+    said = unpack_claims(page.packed_facts)
+    sure = [claim for claim in said if claim.weight >= claims.MIN_WEIGHT]
     for kind, value, weight in sure:
         job = lexicon().job_of(value) if kind == claims.OCCUPATION else None
         if kind in KINDS_OF_CLAIMS:
@@ -114,7 +117,7 @@ def notes(page: Features) -> Iterator[Note]:
             yield Note(COMPETITOR, "", _strength(weight), value)
     has_career = any(claim.kind == claims.OCCUPATION for claim in sure)
     dated = [page.published[:4]]
-    for kind, value, weight in _said(page):
+    for kind, value, weight in said:
         if kind in (claims.BORN, claims.DIED) or claims.register(value):
             yield Note(kind, value, weight, value)
         if kind == claims.OTHERS:
@@ -207,11 +210,6 @@ def _keys_of_word(word: str, term: int) -> tuple[int, ...]:
 
 # A page is read for its clues and its notes, and a cluster's first pages for each of its alerts.
 @lru_cache(maxsize=16)
-def _said(page: Features) -> list[Claim]:
-    return unpack_claims(page.packed_facts)
-
-
-@lru_cache(maxsize=16)
 def _passage(page: Features) -> list[tuple[str, int]]:
     return words_in(f"{page.excerpt} {page.passage}") if page.packed_bags[0] else []
 
@@ -219,7 +217,8 @@ def _passage(page: Features) -> list[tuple[str, int]]:
 @lru_cache(maxsize=16)
 def _disowned(page: Features) -> set[int]:
     """The terms of what the page says of somebody else."""
-    return {term for c in _said(page) if c.kind == claims.OTHERS for _, term in words_in(c.value)}
+    theirs = (c.value for c in unpack_claims(page.packed_facts) if c.kind == claims.OTHERS)
+    return {term for value in theirs for _, term in words_in(value)}
 
 
 def _passage_quotes(page: Features) -> dict[int, str]:
@@ -271,7 +270,7 @@ def _subjects_and_countries(page: Features) -> Iterator[Note]:
 
 def _named_countries(page: Features) -> Iterator[tuple[str, int, str]]:
     """Each country that the page's claims and proper names tell of, how surely, and the words."""
-    for kind, value, weight in _said(page):
+    for kind, value, weight in unpack_claims(page.packed_facts):
         if kind == claims.COUNTRY:
             yield value, _strength(weight), value
         elif kind == claims.PLACE and (place := find_place(value)):

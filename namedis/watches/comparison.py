@@ -1,6 +1,7 @@
 """Set a roster beside a dossier: how strongly each signal speaks for or against each person."""
 
 from collections.abc import Sequence
+from heapq import nlargest
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -246,8 +247,8 @@ def _dates(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
         if not lives.values or not (dates := dossier.noted(kind)):
             continue
         fitting, clashing, agreeing = np.zeros((3, len(roster.people)))
-        for written in dossier.ranked(kind)[:_COMPARED_VALUES]:
-            (first, last), weight = years(written), dates[written]
+        for weight, written in nlargest(_COMPARED_VALUES, ((n, d) for d, n in dates.items())):
+            first, last = years(written)
             best = np.zeros(len(roster.people))
             best[lives.owners] = -1
             near = (lives.first_years <= last + 1) & (lives.last_years >= first - 1)

@@ -75,11 +75,6 @@ class Dossier:
         """The values of a kind of note with their summed weights, in no order."""
         return self._notes.get(kind, {})
 
-    def ranked(self, kind: str) -> list[str]:
-        """The values of a kind of note, the weightiest first."""
-        noted = self.noted(kind)
-        return sorted(noted, key=lambda value: (-noted[value], value))
-
     def total(self, kind: str) -> float:
         """How many notes of `FULL` weight those of a kind amount to."""
         return sum(self.noted(kind).values()) / FULL

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from typing import TypeVar
 
 from namedis.clusters.inputs import Watch
-from namedis.clusters.watch_edits import is_another_person
+from namedis.clusters.watching import is_another_person
 from namedis.watches.alerts import timestamp
 from stream.cli.listing import counted
 from stream.cli.options.values import positive

@@ -6,7 +6,7 @@ from typing import Literal
 
 from namedis.claims import read_facts
 from namedis.clusters.inputs import Verdict, WatchJudgement
-from namedis.clusters.watch_edits import is_another_person
+from namedis.clusters.watching import is_another_person
 from namedis.commands import checked_watch
 from namedis.errors import Rejected
 from namedis.text.folding import well_formed

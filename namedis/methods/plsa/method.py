@@ -10,8 +10,7 @@ from namedis.methods.plsa.index import TopicIndex
 from namedis.methods.spc import SpcCosine, SpcSettings
 from namedis.methods.spc.index import Rule
 from namedis.methods.spc.members import in_rank_order
-from namedis.perplexity.classes import MEDIUM
-from namedis.perplexity.evidence import check_context, context_level, scaled
+from namedis.perplexity.classes import MEDIUM, check_context, context_level, scaled
 from namedis.topics.fit import fit_topics
 from namedis.topics.model import Topics
 from namedis.topics.settings import TopicSettings

@@ -17,8 +17,7 @@ from namedis.methods.spc.index import Rule, SinglePass
 from namedis.methods.spc.members import in_rank_order
 from namedis.methods.spc.settings import SpcSettings
 from namedis.methods.spc.similarity import Similarity
-from namedis.perplexity.classes import MEDIUM
-from namedis.perplexity.evidence import context_level, scaled
+from namedis.perplexity.classes import MEDIUM, context_level, scaled
 from namedis.topics.fit import fit_topics
 from namedis.topics.model import Topics
 from namedis.topics.settings import TopicSettings

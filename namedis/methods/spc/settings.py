@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import inf, isfinite
 
-from namedis.perplexity.evidence import check_context
+from namedis.perplexity.classes import check_context
 
 
 @dataclass(frozen=True, slots=True)

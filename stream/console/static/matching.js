@@ -7,7 +7,7 @@ import { send } from "./source.js";
 import { count, country, percent } from "./words.js";
 
 const POSSIBLE = 0.1;
-const KINDS = { word: "mentions", subject: "about", year: "active in", affiliation: "at", associate: "with" };
+const KINDS = { word: "mentions", subject: "about", year: "active in", affiliation: "at", associate: "with", others: "somebody else:" };
 
 const described = ({ description = "", born = "", identifier = "" }) => ({ description, born, identifiers: identifier.split(";").filter((each) => each.trim()) });
 
