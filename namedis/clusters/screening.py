@@ -36,7 +36,6 @@ class Screening:
     def __init__(self, state: NameState) -> None:
         self._state, self.dossiers = state, Dossiers(state)
         self._sought: dict[str, tuple[Watch, Sought]] = {}
-        self._sought_bytes = 0
         self._roster: Roster | None = None
         self._single: Roster | None = None
         self._watched: int | None = None
@@ -46,8 +45,7 @@ class Screening:
 
     @property
     def nbytes(self) -> int:
-        roster = self._roster.nbytes if self._roster else 0
-        return self.dossiers.nbytes + self._sought_bytes + roster
+        return self.dossiers.nbytes + sum(person.nbytes for _, person in self._sought.values())
 
     def of_cluster(self, cluster: str) -> dict[str, float]:
         """For each watch that a cluster may be, the probability that it is."""
@@ -134,8 +132,7 @@ class Screening:
     def rewatched(self, id: str) -> None:
         """Note that a watch has come, changed or gone."""
         self._roster = self._single = self._watched = self._crowd = self._compared = None
-        if id not in self._state.watches and (held := self._sought.pop(id, None)):
-            self._sought_bytes -= held[1].nbytes
+        self._sought.pop(id, None)
 
     def _everybody(self) -> Roster:
         """All the name's watches, in the order of `NameState.watches`."""
@@ -152,7 +149,6 @@ class Screening:
         watching = self._state.watches.get(watch.id)
         if watching and watching.watch == watch:
             self._sought[watch.id] = watch, person
-            self._sought_bytes += person.nbytes - (held[1].nbytes if held else 0)
         return person
 
     def _listed(self, confidences: NDArray[np.float64], also: Set[str]) -> dict[str, float]:

@@ -39,7 +39,7 @@ _ABROAD = 0.05
 """The share of a name's bearers elsewhere who may be taken for one in a given country."""
 _ROMANISED = ("BG", "GR", "RU", "UA")
 """Countries whose common names look rare in English text."""
-_SON_OF = re.compile(r"(.{3,})(?:[oe]va?|[oe]vic|enko|s[oe]n)")
+_SON_OF = re.compile(r".{3,}(?:[oe]va?|[oe]vic|enko|s[oe]n)")
 _SELDOM_IN_ENGLISH = (3, 300)
 """The least and most by which a name is commoner at home than in English text."""
 _ALL_COUNTRIES = 0.3
@@ -102,7 +102,7 @@ def bearers(name: str, countries: Sequence[str] = ()) -> float:
     >>> bearers("georgi angelov", ["BG"]) > 100, bearers("vladimir kuzin") > 100
     (True, True)
     """
-    there = sum(_bearers_in(name, country) for country in countries)
+    there = sum(_population(each) * _full_share(name, each) for each in countries)
     return there + _ABROAD * _anywhere(name) if countries else _anywhere(name)
 
 
@@ -128,17 +128,14 @@ def name_share(token: str, position: str, country: str = "") -> float | None:
     if (in_text := word_share(token, _language(country))) is None:
         return None
     key, (counted, least) = romanised(token), _lists(position, country)
-    if country and key not in counted:
-        in_text *= _text_scale(position, country) if key in least or position == "first" else 1
+    if country and key not in counted and (key in least or position == "first"):
+        in_text *= _text_scale(position, country)
     if key in counted or key in least:
         # The counts of a name in another script are mostly those of emigrants.
         trusted = key in counted and (country or script(token) == "LATIN")
         estimate = max(counted.get(key, 0), least.get(key, 0), in_text)
         return min(counted[key] if trusted else estimate, _COMMONEST)
-    # In many languages a father's given name serves as the last name, with or without an ending.
-    father = _SON_OF.fullmatch(key) if country else None
-    if father and any(father[1] in table for table in _lists("first", "")):
-        return min(in_text, _COMMONEST)
+    # In many languages a father's given name serves as the last name.
     if any(key in table for either in _COVERAGE for table in _lists(either, "")):
         return min(in_text, _UNCOUNTED if counted and country else _COMMONEST)
     if counted:
@@ -167,11 +164,7 @@ def word_share(token: str, language: str = "") -> float | None:
 
 @lru_cache(maxsize=2**12)
 def _anywhere(name: str) -> float:
-    return max(_bearers_in(name, country) for country in {"", *_homes(name)})
-
-
-def _bearers_in(name: str, country: str) -> float:
-    return _population(country) * _full_share(name, country)
+    return max(_population(each) * _full_share(name, each) for each in {"", *_homes(name)})
 
 
 def _homes(name: str) -> Iterator[str]:

@@ -84,9 +84,8 @@ def trace(page: Features) -> Trace:
     if page.entries > (2 if len(page.cues) == MAX_CUES else 1):
         return Trace(np.zeros(0, np.int64), np.zeros(0, np.uint8), ())
     strongest = _unspelt(page) | dict.fromkeys(_passage_quotes(page), _IN_PASSAGE)
-    for kind, value, weight in sorted(
-        unpack_claims(page.packed_facts), key=lambda claim: claim.weight
-    ):
+    said = unpack_claims(page.packed_facts)
+    for kind, value, weight in sorted(said, key=lambda claim: claim.weight):
         strongest |= dict.fromkeys(keys_of_claim(kind, value), _strength(weight))
     keys = np.fromiter(strongest, np.int64, len(strongest))
     strengths = np.fromiter(strongest.values(), np.uint8, len(strongest))

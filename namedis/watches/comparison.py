@@ -168,7 +168,7 @@ def _bearers(found: dict[str, Column], roster: Roster, dossier: Dossier, crowd: 
     # Of the people in the documents, those with most pages are the likeliest to be sought.
     found["namesakes"][:] = crowd.namesakes / min(_few(dossier), 2)
     if crowd.subjects and dossier.pages < _WELL_KNOWN:
-        outshone = _OUTSHONE / _few(dossier) * roster.has_work
+        outshone = np.where(roster.has_work, _OUTSHONE / _few(dossier), 0)
         for subject in crowd.subjects & roster.spheres.keys():
             outshone[roster.spheres[subject]] = 0
         np.maximum(found["namesakes"], outshone, out=found["namesakes"])
@@ -226,12 +226,11 @@ def _unsaid(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
     for_employer, for_job = np.minimum(np.log1p(silent + stated), _MOST_UNSAID)
     lacking = np.interp(found["employer"], _NAMED, (1, 0))
     found["other_employer"][:] = roster.employers * lacking * for_employer
-    wanted = dict(zip(SIGNALS, roster.wanted.T, strict=True))
-    sought, said = np.minimum(wanted["job"] + wanted["topic"], 1), found["job"] + found["topic"]
-    job = sought * (1 - found["field"]) * (1 - 2 * said)
+    said = found["job"] + found["topic"]
+    job = roster.jobs * (1 - found["field"]) * (1 - 2 * said)
     found["other_job"][:] = np.maximum(job, 0) * lacking * for_job
     # A job in a near field spares the person `other_job`, but is still not theirs.
-    unstated = (sought > 0) * (1 - _ENOUGH * said) * lacking * np.log1p(dossier.fields.sum())
+    unstated = (roster.jobs > 0) * (1 - _ENOUGH * said) * lacking * np.log1p(dossier.fields.sum())
     kept = np.interp(np.maximum(found["other_job"], unstated), _MISSED, (1, 0))
     kept *= 1 - np.maximum(found["other_field"], found["other_subject"])
     # A town that agrees has said what its country would, and a job what its field would.

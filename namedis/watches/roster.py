@@ -50,8 +50,9 @@ class Roster:
         self.has_work = self.subjects.any(axis=1) | self.fields.any(axis=1)
         self.employers = np.array([person.expected_employer for person in people])
         self.everyday = np.array([person.is_everyday for person in people])
-        self.wanted = self.signals(np.ones(len(parts)))
-        """The signals of pages that bore out every part."""
+        wanted = dict(zip(SIGNALS, self.signals(np.ones(len(parts))).T, strict=True))
+        self.jobs = np.minimum(wanted["job"] + wanted["topic"], 1)
+        """How much there is to find of each person's job."""
         self.log_bearers = np.log1p([person.bearers for person in people]).reshape(-1, 2).T
         self.closeness = np.array([person.closeness for person in people])
         self.lives = {kind: _lives(people, kind) for kind in (BORN, DIED)}
@@ -59,10 +60,6 @@ class Roster:
         self.countries = _owners(people, lambda person: person.countries)
         self.spheres = _owners(people, _spheres)
         self.registers = _owners(people, lambda person: map(register, person.values(IDENTIFIER)))
-
-    @property
-    def nbytes(self) -> int:
-        return 3_000 + 400 * len(self.people) + 24 * len(self._sureness)
 
     def agreement(self, strengths: NDArray[np.float32]) -> NDArray[np.floating]:
         """How far each part is borne out, from 0 to 1, given the strength of each of `keys`.

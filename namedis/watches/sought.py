@@ -82,10 +82,8 @@ class Sought:
         """The one of the person's names that says most of a middle name or a suffix."""
         self.fields, self.allied_fields, self.subjects = _work(self)
         self.expected_employer, self.is_everyday = _expected_employer(self), _is_everyday(self)
-
-    @property
-    def nbytes(self) -> int:
-        return 2_000 + sum(300 + 600 * len(part.words) for part in self.parts)
+        self.nbytes = 2_500 + sum(400 + 800 * len(part.words) for part in self.parts)
+        """With the person's rows in a roster."""
 
     def values(self, kind: str) -> list[str]:
         return [claim.value for claim in self.claims if claim.kind == kind]
