@@ -16,8 +16,8 @@ Words = tuple[tuple[str, int], ...]
 # Chosen on the English news and the web pages of docs/accuracy.md.
 # A gain for occupations that agree was tried too: it splits one person by their posts.
 _STRENGTH = 3.0
-_AGREEMENT = 0.15
-"""From this cosine between two clusters' words, their occupations count as one person's."""
+_AGREEMENT = 0.3
+"""From this cosine between two clusters' words nothing is lost. Below it, the loss sets in."""
 _HALF_SURE = (5, 14)
 """The summed weights that make a conflict count half: of the side that says less, and the other."""
 _PER_PAGE = 1.5

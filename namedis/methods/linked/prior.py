@@ -52,7 +52,7 @@ class ThresholdWeights(NamedTuple):
 
 # Round numbers near the fit that `python -m benchmarks.accuracy linking` prints.
 WEIGHTS = ThresholdWeights(
-    base=-0.48, size=0.8, size_when_long=-0.35, concentration=-1.5, novelty=0.55, sameness=1.15
+    base=-0.48, size=0.82, size_when_long=-0.35, concentration=-1.5, novelty=0.55, sameness=1.1
 )
 
 
