@@ -128,8 +128,8 @@ def _found(text: str, declined: bool) -> tuple[Place | None, str]:
         return place, text
     if declined and " " in name and (code := _foreign_names().get(_stems(_key(name)))):
         return Place(country_name(code), code, is_country=True), text
-    endings = [each for each in _ENDINGS if declined and name[2:].endswith(each[0]) and name[1:]]
-    forms = [name.removesuffix(ending) + base for ending, base in endings]
+    endings = _ENDINGS if declined and name[1:] else ()
+    forms = [name.removesuffix(end) + base for end, base in endings if name[2:].endswith(end)]
     places = [(place, form) for form in forms if (place := _named(form, within.strip(), True))]
     # A guess at a base form is safe only for a place that is much written about.
     known = [each for each in places if not 0 < each[0].population < _TRANSLATED]

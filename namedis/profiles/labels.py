@@ -10,6 +10,7 @@ from typing import NamedTuple
 from namedis.claims import AFFILIATION, BORN, COUNTRY, DIED, OCCUPATION, PLACE
 from namedis.dates import years
 from namedis.evidence.facts.lexicon import ANY_FIELD, lexicon
+from namedis.evidence.facts.spellings import value_key
 from namedis.evidence.passages import shortened
 from namedis.pages.layout import TITLE_BAR
 from namedis.places import country_name
@@ -20,8 +21,8 @@ _VAGUE, _POST, _PART, _CALLING = range(1, 5)
 """How much a title tells: "star", "director", "winger" or "minister", and "cellist"."""
 _FULLER = 4
 """A fuller title is shown in place of a part of it that up to this many times more pages give."""
-_STRAY = 10
-"""A value is left out if this many times more pages give the occupation."""
+_STRAY, _SEVERAL = 10, 8
+"""A value is left out if it has a tenth of the occupation's pages, or one page among eight."""
 _QUOTED, _LEAD, _SENTENCE = 100, 35, 40
 """In characters: a quotation, the part of it before the name, and the shortest sentence."""
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -42,13 +43,14 @@ def label(facts: Mapping[str, Sequence[Fact]], votes: Votes, quotation: Callable
     A cluster may hold a namesake's page, and a person may have had several posts. So an employer
     or a place goes with an occupation only if a page gives them together, or many pages give it.
     """
-    jobs = facts.get(OCCUPATION, ())
+    fewest = 1 + (votes.pages >= _SEVERAL)
+    jobs = [each for each in facts.get(OCCUPATION, ()) if each.documents >= fewest]
     job, pages = _occupation(jobs) if jobs else "", max([0, *(each.documents for each in jobs)])
     titles = [(OCCUPATION, each.value) for each in jobs if _words(job) <= _words(each.value)]
 
     def leading(kind: str, least: float = 0) -> Fact:
         for fact in facts.get(kind, ()):
-            many = not job or fact.documents >= max(pages / 3, 2)
+            many = fact.documents >= (max(pages / 3, 2) if job else fewest)
             paired = (votes.together(title, (kind, fact.value)) for title in titles)
             if fact.documents >= max(pages / _STRAY, least) and (many or any(paired)):
                 return fact
@@ -56,15 +58,21 @@ def label(facts: Mapping[str, Sequence[Fact]], votes: Votes, quotation: Callable
 
     body = leading(AFFILIATION)
     employer = "" if body.value in job else _fullest(body, facts[AFFILIATION])
-    # After an employer, a place reads as the employer's, so it needs as many pages, or two.
-    place = leading(PLACE, min(body.documents, 2)).value
-    if job and not (employer or place) and (country := leading(COUNTRY).value):
-        place = country_name(country)
+    # After an employer, a place reads as the employer's, so it needs nearly as many pages.
+    place = leading(PLACE, body.documents * 2 / 3).value
+    worth, country = _worth(job), leading(COUNTRY).value
+    # A calling alone tells enough if it has several words, or if one page is all there is.
+    tells = employer or place or (worth == _CALLING and (" " in job or votes.pages == 1))
+    if job and country and not (employer or place):
+        place, tells = (
+            country_name(country),
+            worth > _POST or value_key(OCCUPATION, job) == "president",
+        )
     place = "" if place.partition(",")[0] in job + employer else place
-    job = lexicon().written_out(job) if employer or _worth(job) > _VAGUE else ""
+    job = lexicon().written_out(job) if employer or worth > _VAGUE else ""
     life = _life(*(facts[kind][0].value if kind in facts else "" for kind in (BORN, DIED)))
     caption = f"{', '.join(filter(None, (job, employer, place)))} {life}".strip()
-    if job and (employer or place or life or _worth(job) == _CALLING):
+    if job and (tells or life):
         return caption
     if not (quoted := quotation()):
         return caption or _NOTHING_KNOWN
@@ -105,8 +113,8 @@ def _quotations(page: Quotable) -> list[tuple[str, set[str], float]]:
         words = _words(text := shortened(whole, _QUOTED))
         if not (pieces := text.split()) or (words <= name and whole != title):
             continue
-        named = not name.isdisjoint(words) and len(words - name) >= 3
         reads = 2 if whole == title else min(6 * sum(map(str.islower, pieces)) / len(pieces), 3)
+        named = reads >= 1 and not name.isdisjoint(words) and len(words - name) >= 3
         merit = 4 * named + reads + 2 * (pieces[0].lower() in name)
         merit += not lexicon().jobs.keys().isdisjoint(words - name)
         merit -= (text[0] == "…") + (text[-1] == "…") / 2 + text.count(",") / 2

@@ -22,7 +22,7 @@ from namedis.places import base_form, find_place
 
 _SHOWN, _CONSIDERED, _TRIED = 5, 10, 20
 _LONE_DEATH = 4
-"""A death is not shown beside a birth that this many times more pages give, if none gives both."""
+"""If no page gives both, a death needs as many pages as the birth, or this many."""
 _LEAST_VOTE = 4
 """Weaker claims, such as a job or a person merely near the name, add up but make no fact."""
 _STATED_PLACE = 8
@@ -66,7 +66,7 @@ class Votes:
         self._values: dict[str, dict[str, _Value]] = {}
         self._ranked: dict[str, list[tuple[int, str]]] = {}
         self._shown: dict[str, tuple[Fact, ...]] = {}
-        self._pages, self._votes, self._least = 0, 0, (1, MIN_WEIGHT)
+        self.pages, self._votes, self._least = 0, 0, (1, MIN_WEIGHT)
 
     @property
     def nbytes(self) -> int:
@@ -75,7 +75,7 @@ class Votes:
 
     def add(self, id: str, packed: bytes, sign: int = 1) -> None:
         """Count a page's `Features.packed_facts`, or take them back if `sign` is -1."""
-        self._pages += sign
+        self.pages += sign
         for (kind, key), (text, weight) in _keyed(packed).items():
             values, ranked = self._values.setdefault(kind, {}), self._ranked.setdefault(kind, [])
             if value := values.pop(key, None):
@@ -95,7 +95,7 @@ class Votes:
 
     def facts(self, min_weight: int = MIN_WEIGHT) -> dict[str, tuple[Fact, ...]]:
         """The values that are sure enough to publish, best first, for each kind that has any."""
-        least = 1 + (self._pages >= _LARGE) + self._pages // _PAGES_A_VOTE, min_weight
+        least = 1 + (self.pages >= _LARGE) + self.pages // _PAGES_A_VOTE, min_weight
         if least != self._least:
             self._least, self._shown = least, {}
         for kind in self._values.keys() - self._shown.keys():
@@ -133,7 +133,7 @@ class Votes:
         if given := [date for date in births if self.together((BORN, date), (DIED, died.value))]:
             return not differ(given[0], born.value)
         in_order = years(born.value)[0] <= years(died.value)[1]
-        enough = max(born.documents / _LONE_DEATH, 1 + (self._pages > SMALL_CLUSTER))
+        enough = max(min(born.documents, _LONE_DEATH), 1 + (self.pages > SMALL_CLUSTER))
         return in_order and died.documents >= enough
 
 

@@ -1,7 +1,6 @@
 """Gather what a page says about the person named, and keep the best of each kind."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from namedis.claims import (
     AFFILIATION,
@@ -44,14 +43,6 @@ _NAMED_TOGETHER = 3
 """The weight of an associate whom the text names. It is evidence, and no fact of a profile."""
 
 
-class PageFacts(NamedTuple):
-    """The values of `Features.packed_facts`, `Features.excerpt` and `Features.passage`."""
-
-    packed: bytes
-    excerpt: str
-    passage: str
-
-
 def gather_facts(
     document: Document,
     page: Page,
@@ -59,8 +50,8 @@ def gather_facts(
     mentions: Mentions,
     name: str,
     people: Sequence[NamedPerson] = (),
-) -> PageFacts:
-    """What a document says about the bearer of a normalised name, among the `people` in it."""
+) -> tuple[bytes, str, str]:
+    """The packed facts, excerpt and passage about the bearer of a name, among the `people`."""
     claims: list[Claim] = []
     own_page, telling, most = False, None, 0
     own, date = mentions.own.data, document.published or page.published
@@ -81,7 +72,7 @@ def gather_facts(
     others = (Claim(ASSOCIATE, each, _NAMED_TOGETHER) for each in associates(people, mentions))
     kept = _with_given(_given(document, name), [*_consistent(_best(claims)), *others])
     who, what = excerpt(layout, mentions, telling), passage(layout, mentions)
-    return PageFacts(pack_claims(kept), well_formed(who), well_formed(what) if what != who else "")
+    return pack_claims(kept), well_formed(who), well_formed(what) if what != who else ""
 
 
 def _given(document: Document, name: str) -> list[Claim]:

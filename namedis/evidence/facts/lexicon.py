@@ -77,8 +77,8 @@ class Lexicon:
         self.alongside: dict[str, str] = english["alongside"]
         self._credentials = _inverted(english["credentials"])
         self._spheres = _inverted(english["spheres"])
-        self.nationalities = _paired(english["nationalities"])
-        self._nationality_stems = _paired(english["nationality_stems"])
+        self.nationalities = dict(each.split("=") for each in english["nationalities"].split())
+        self._stems = dict(each.split("=") for each in english["nationality_stems"].split())
 
     def source(self, language: str) -> dict[str, Any]:
         """A language's file, which is empty if there is none."""
@@ -145,7 +145,7 @@ class Lexicon:
         if language == "en":
             return self.nationalities.get(word.lower(), "") if word[:1].isupper() else ""
         plain = anyascii(word).lower().replace("'", "")
-        stems = (self._nationality_stems.get(plain[:-cut] if cut else plain) for cut in range(7))
+        stems = (self._stems.get(plain[:-cut] if cut else plain) for cut in range(7))
         return next(filter(None, stems), "")
 
     def compound(self, occupation: str) -> bool:
@@ -206,10 +206,6 @@ def _inflected(word: str, endings: list[str]) -> list[str]:
         if word.endswith(old) if old else not word.endswith(_VOWELS):
             forms.append(word.removesuffix(old) + new)
     return forms
-
-
-def _paired(entries: str) -> dict[str, str]:
-    return dict(entry.split("=") for entry in entries.split())
 
 
 def _inverted(table: dict[str, str]) -> dict[str, str]:

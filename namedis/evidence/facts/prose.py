@@ -136,7 +136,7 @@ class Reading:
 
     def _job(self, found: _Found) -> str:
         words = map(self._tagger.job_word, self._words[found.start : found.end])
-        return joined(list(words)).removeprefix("fellow ")
+        return joined(list(words)).removeprefix("fellow ").removeprefix("star ")
 
     def _nationality(self, place: int, weight: int) -> list[Claim]:
         word = self._words[place].removesuffix("-born")
@@ -175,8 +175,16 @@ class Reading:
             return found.weight
         if job in groups["occasional"]:
             return 2 if found.end == self._window.at else 3
-        known = lexicon().job_of(job)
-        return int(found.weight > MIN_WEIGHT and known is not None and known.field == ANY_FIELD)
+        field = known.field if (known := lexicon().job_of(job)) else ""
+        article, first = self._words[found.start - 1].lower(), self._words[found.start]
+        if (
+            article == "the"
+            and first.istitle()
+            and " " not in job
+            and field not in groups["ranked"]
+        ):
+            return found.weight  # "The Runner" is a book.
+        return int(found.weight > MIN_WEIGHT and field == ANY_FIELD)
 
     def _place_or_body(self, found: _Found) -> list[Claim]:
         """A proper name is a place if the gazetteer knows it, and may otherwise be an employer."""

@@ -24,9 +24,8 @@ def value_key(kind: str, value: str) -> str:
     >>> value_key(OCCUPATION, "notaio"), value_key(PLACE, "Firenze")
     ('notary', 'florence')
     """
-    if kind == OCCUPATION:
-        value = lexicon().written_out(value)
     if kind in (OCCUPATION, AFFILIATION):
+        value = lexicon().written_out(value) if kind == OCCUPATION else value
         return " ".join(sorted(meanings(value))) or value
     if kind == PLACE:
         place = find_place(value) or find_place(value.partition(",")[0])

@@ -39,13 +39,13 @@ _SHORT_LINE, _SHORT_TITLE, _REMEMBERED = 48, 4, 40_000
 
 
 class Tagger(dict[str, str]):
-    """Maps a word of one language to its tag, and remembers the latest.
+    """Maps a word of one language, if that is known, to its tag, and remembers the latest.
 
     Words of other languages count too, since pages mix them. Only on a page that is known to be
     English are foreign jobs left out: too many of them are English words or names.
     """
 
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str = "") -> None:
         self.language, self.tags = language, class_tags()
         self._all, self._own = lexicon(), lexicon().words_of(language)
         self.declined = "obliques" in lexicon().source(language)
@@ -128,10 +128,7 @@ class Tagger(dict[str, str]):
         return "unspaced" if is_unspaced(word) else "word"
 
 
-@cache
-def tagger(language: str = "") -> Tagger:
-    """The tagger for a language, or for text whose language is not known."""
-    return Tagger(language)
+tagger = cache(Tagger)
 
 
 @cache
@@ -148,8 +145,6 @@ def is_unspaced(text: str) -> bool:
 
 def joined(words: list[str]) -> str:
     """Undo `Tagger.words`."""
-    if len(words) == 1:
-        return words[0]
     text = ("" if is_unspaced(words[0]) else " ").join(words)
     return text.replace(" ,", ",").replace("' ", "'").replace("’ ", "’")
 

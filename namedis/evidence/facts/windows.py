@@ -63,13 +63,8 @@ class Window(NamedTuple):
     """What stands for the name, if anything: "She", "I", the given name alone, or "The"."""
 
 
-class _Stretch(NamedTuple):
-    """A mention's first token, the token after it, and the token at which reading stops."""
-
-    first: int
-    end: int
-    stop: int
-    full: bool
+_Stretch = tuple[int, int, int, bool]
+"""A mention's first token, the one after it, the one at which reading stops, and `Window.full`."""
 
 
 def windows(
@@ -164,7 +159,7 @@ class _Cues:
                 reach = max(after.rfind(_LABEL) + 1, len(after[:_SENTENCE].rstrip(b"\0")))
                 reach = max(reach + _PAST_CUE, 0 if scored else _NEAR + _LEAD)
                 stop = max(min(end + reach, limit + 1, self._layout.words), end)
-                scored.setdefault(near + after, (-score, _Stretch(first, end, stop, is_full)))
+                scored.setdefault(near + after, (-score, (first, end, stop, is_full)))
         return sorted(stretch for _, stretch in sorted(scored.values())[:_READ])
 
     def pronouns(self, strangers: Sequence[int]) -> Iterator[int]:

@@ -96,7 +96,12 @@ def label_of(*sayings):
 
 
 def test_a_label_gives_a_job_no_employer_that_only_another_page_gives():
-    assert label_of("is a baker.", "is a baker too.", "works at Celje University.") == "baker"
+    label = label_of("is a baker.", "is a baker too.", "works at Celje University.")
+    assert label.startswith("baker: “")
+
+
+def test_one_page_in_eight_gives_a_label_no_job():
+    assert label_of("is a baker.", *(f"walks {n} miles." for n in range(7))).startswith("“")
 
 
 def test_a_label_prefers_the_fuller_title():
