@@ -101,7 +101,7 @@ class Votes:
         for kind in self._values.keys() - self._shown.keys():
             self._shown[kind] = self._sure(kind) if self._values[kind] else ()
         facts = {kind: self._shown[kind] for kind in PUBLISHED if self._shown.get(kind)}
-        if BORN in facts and DIED in facts and not self._one_life(facts[BORN][0], facts[DIED][0]):
+        if DIED in facts and not self._is_buried(facts[DIED][0], *facts.get(BORN, ())):
             del facts[DIED]
         return facts
 
@@ -127,14 +127,16 @@ class Votes:
         sure = (fact for fact, total in values if total >= weight and fact.documents >= pages)
         return tuple(sure)[:_SHOWN]
 
-    def _one_life(self, born: Fact, died: Fact) -> bool:
+    def _is_buried(self, died: Fact, born: Fact | None = None) -> bool:
         """A namesake's obituary in the cluster must not bury the person whom most pages give."""
+        enough = 1 + (self.pages > SMALL_CLUSTER)
+        if born is None:
+            return died.documents >= enough
         births = [date for _, date in self._ranked[BORN][:_CONSIDERED]]
         if given := [date for date in births if self.together((BORN, date), (DIED, died.value))]:
             return not differ(given[0], born.value)
         in_order = years(born.value)[0] <= years(died.value)[1]
-        enough = max(min(born.documents, _LONE_DEATH), 1 + (self.pages > SMALL_CLUSTER))
-        return in_order and died.documents >= enough
+        return in_order and died.documents >= max(min(born.documents, _LONE_DEATH), enough)
 
 
 def page_facts(packed: bytes) -> dict[str, tuple[str, ...]]:

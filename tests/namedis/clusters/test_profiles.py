@@ -84,6 +84,13 @@ def test_a_namesakes_death_is_not_joined_to_the_persons_birth():
     assert "died" not in facts
 
 
+@pytest.mark.parametrize(("others", "buried"), [(2, True), (6, False)])
+def test_one_obituary_does_not_bury_the_person_of_many_pages(others, buried):
+    pages = [page(str(n), f"walks to q{n}z.") for n in range(others)]
+    same = [Judgement("same", (str(n), "x"), "", 1) for n in range(others)]
+    assert ("died" in only_profile(*pages, page("x", "died in 1875."), *same).facts) == buried
+
+
 def test_a_label_is_a_caption_that_prefers_a_calling_to_a_post():
     saying = "(1921–1990) was a director and composer at the Aurora Conservatory."
     assert only_profile(page("1", saying)).label == "composer, Aurora Conservatory (1921–1990)"
