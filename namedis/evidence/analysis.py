@@ -13,7 +13,7 @@ from namedis.errors import Rejected
 from namedis.evidence.counting import WordCounts, spell
 from namedis.evidence.facts.extract import gather_facts
 from namedis.evidence.features import EXTRACTOR_VERSION, Features
-from namedis.evidence.passages import MAX_BODY, count_entries, far_part, passages_around, shortened
+from namedis.evidence.passages import MAX_BODY, clipped, count_entries, shortened
 from namedis.evidence.vocabulary import Vocabulary, collect, words_at
 from namedis.evidence.weighing import Blend, PageTerms, WeighedTerms, mark_words, weigh
 from namedis.evidence.wording import segmented, stemmed
@@ -23,7 +23,7 @@ from namedis.names.people import NamedPerson, gather_people, pack_people
 from namedis.names.recogniser import Runs, find_runs, recognise
 from namedis.pages.copies import Fingerprints
 from namedis.pages.layout import Layout, lay_out
-from namedis.pages.page import BLOCK, Page
+from namedis.pages.page import Page
 from namedis.pages.reading import read_page
 from namedis.text.folding import lowered, well_formed
 from namedis.text.lexicon import STOP
@@ -94,13 +94,8 @@ class Analysis:
         name = normalise_name(name)
         if len(self.page.body) <= MAX_BODY:
             return self._features(name, blend)
-        passages = passages_around(self._far, find_mentions(self._far, name))
-        body = BLOCK.join([self.page.body[:MAX_BODY], *passages])
+        body = clipped(self.layout, self.mentions(name))
         return Analysis(self.document, replace(self.page, body=body))._features(name, blend)
-
-    @cached_property
-    def _far(self) -> Layout:
-        return far_part(self.page)
 
     @cached_property
     def _stems(self) -> Layout:

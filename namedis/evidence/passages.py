@@ -2,9 +2,12 @@
 
 from bisect import bisect, bisect_left
 
+import numpy as np
+
 from namedis.names.finder import Mentions
-from namedis.pages.layout import Layout, lay_out
-from namedis.pages.page import Page
+from namedis.pages.layout import Layout
+from namedis.pages.page import BLOCK
+from namedis.text.characters import BREAK
 
 MAX_BODY = 40_000
 """Characters of a body that describe a person. Of the rest, only passages around the name do."""
@@ -13,19 +16,19 @@ _PASSAGE_REACH = 1_000
 _ENTRY_WORDS = range(5, 41)
 
 
-def far_part(page: Page) -> Layout:
-    """A long body from just before `MAX_BODY`, as a mention at the cut would lose what follows."""
-    return lay_out(Page("", "", page.body[MAX_BODY - 2 * _PASSAGE_REACH :], page.has_blocks))
-
-
-def passages_around(far: Layout, mentions: Mentions) -> list[str]:
-    """The text around a name in a page's `far_part`, such as its entry in a list."""
-    text, covered, passages = far.tokens.text, _PASSAGE_REACH, list[str]()
-    for offset in far.tokens.starts[mentions.telling].tolist():
-        if offset >= covered and len(passages) < _PASSAGES:
-            covered = offset + _PASSAGE_REACH
-            passages.append(text[offset - _PASSAGE_REACH : covered].strip())
-    return passages
+def clipped(layout: Layout, mentions: Mentions) -> str:
+    """A long body's start, and the text around the name further on, such as its entry in a list."""
+    tokens = layout.tokens
+    opening, closing = np.flatnonzero(tokens.kinds == BREAK)[[layout.snippet, -2]].tolist()
+    covered = min(opening + 1 + MAX_BODY, closing)
+    passages = [tokens.text[opening + 1 : covered]]
+    # A mention just before the cut would lose what follows it.
+    covered -= _PASSAGE_REACH
+    for offset in tokens.starts[mentions.telling].tolist():
+        if offset >= covered and len(passages) <= _PASSAGES:
+            covered = min(offset + _PASSAGE_REACH, closing)
+            passages.append(tokens.text[max(offset - _PASSAGE_REACH, opening + 1) : covered])
+    return BLOCK.join(passages)
 
 
 def shortened(text: str, length: int) -> str:
