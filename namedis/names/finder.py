@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,9 +67,12 @@ def find_mentions(layout: Layout, name: str) -> Mentions:
     """Find a name in any script. Its surname after another given name is a relative's."""
     page, pattern = keyed_page(layout), pattern_of(name)
     words, tokens, unspaced = page.words, layout.tokens, dict[tuple[int, int], float]()
-    found = _collected(page, pattern, by_sound=False) if _is_plain(words, name) else {}
+    spelt = [_as_spelt(words, reading) for reading in pattern.readings]
+    found = _collected(words, pattern, spelt, False) if (plain := _is_plain(words, name)) else {}
     if not any(mention.kind for _, mention in found.values()):
-        found, unspaced = _collected(page, pattern, by_sound=True), _unspaced(page, pattern)
+        heard = list(map(partial(_by_sound, page), pattern.readings, spelt))
+        found = found if plain and heard == spelt else _collected(words, pattern, heard, True)
+        unspaced = _unspaced(page, pattern)
     rows, written, suffixes, closeness = [], [], [], 0.0
     for place, (reading, mention) in found.items():
         end = place + 1
@@ -122,16 +125,26 @@ def _is_plain(words: PageWords, name: str) -> bool:
     return latin and words.cases == SCRIPTS and name.isascii()
 
 
-def _collected(page: KeyedPage, pattern: Pattern, by_sound: bool) -> _Found:
-    words, found = page.words, _Found()
+def _as_spelt(words: PageWords, reading: Reading) -> list[int]:
+    """The places of the surname's last word, in any letter case and with any accents."""
+    terms = {term_hash(way.words[-1]) for way in reading.surnames}
+    return list(_among(words.layout.tokens.terms[: words.count], terms).nonzero()[0].tolist())
+
+
+def _by_sound(page: KeyedPage, reading: Reading, spelt: list[int]) -> list[int]:
+    """Those places, and the ones where it may be in another case, spelling or script."""
+    surnames = {way.words[-1] for way in reading.surnames}
+    spots = (spot for each in surnames for spot in page.spots_like(each, reading.romanised))
+    return sorted({*spelt, *(spot for spot in spots if isinstance(spot, int))})
+
+
+def _collected(
+    words: PageWords, pattern: Pattern, places: list[list[int]], by_sound: bool
+) -> _Found:
+    """The mentions of each reading at its places."""
+    found = _Found()
     for number, reading in enumerate(pattern.readings):
-        surnames = {way.words[-1] for way in reading.surnames}
-        spelt = _among(words.layout.tokens.terms[: words.count], set(map(term_hash, surnames)))
-        places = spelt.nonzero()[0].tolist()
-        if by_sound:
-            spots = (spot for each in surnames for spot in page.spots_like(each, reading.romanised))
-            places = sorted({*places, *(spot for spot in spots if isinstance(spot, int))})
-        mentions = dict(_mentions(words, reading, places))
+        mentions = dict(_mentions(words, reading, places[number]))
         roots: tuple[str, ...] = ("",)
         if by_sound and is_a_woman(words, reading, mentions.values()):
             continue
@@ -140,7 +153,10 @@ def _collected(page: KeyedPage, pattern: Pattern, by_sound: bool) -> _Found:
             in_full = {
                 root(words.spelt(at))[:4] for at, mention in mentions.items() if mention.kind
             }
-            roots = (*in_full, *(root(spelling(each)) for each in surnames if not number))
+            roots = (
+                *in_full,
+                *(root(spelling(w.words[-1])) for w in reading.surnames if not number),
+            )
         for place, mention in mentions.items():
             counts = mention.kind or words.spelt(place).startswith(roots)
             if counts and (place not in found or mention.kind > found[place][1].kind):

@@ -122,13 +122,17 @@ class KeyedPage:
 
     @cached_property
     def _without_capitals(self) -> tuple[_Places, _Places, _Places] | None:
-        """Each candidate's rarity and narrower bounds: no commonplace stands inside a name, and
-        the surname is first only before a comma."""
+        """Each candidate's rarity and narrower bounds, if some are in a script with no capitals.
+
+        No very common word stands inside such a name, and its surname leads only before a comma.
+        """
         (places, written), words = self.candidates, self.words
         if max(written) < _FIRST_WITHOUT_CAPITALS:
             return None
         rarities, order = np.fromiter(map(rarity_of, written), np.intp), np.arange(len(places))
-        common = [at for at in (rarities < _MIDDLE_NAME).nonzero()[0] if _parts_names(written[at])]
+        bound = _are_bound(words.layout, np.minimum(places, len(words.starts) - 2))
+        common = ((rarities < _MIDDLE_NAME) & ~bound).nonzero()[0].tolist()
+        common = [at for at in common if _parts_names(written[at])]
         earliest = np.array([0, *common]).take(np.searchsorted(common, order))
         after = words.layout.tokens.codes.take(words.layout.tokens.ends.take(places))
         may_turn = words.layout.capital.take(places) | (after == ord(",")) | (after == ord("،"))

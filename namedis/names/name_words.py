@@ -119,14 +119,10 @@ def _given_fit(words: PageWords, reading: Reading, places: range, surname: Surna
     return found if found.closeness >= (0.7 if broken else 0.85) else NO_FIT
 
 
-def _is_mans_case(words: PageWords, given: WordFit) -> bool:
-    """Whether a word is the given name only as a man's, and with an ending."""
-    return given.cases != SAME and is_masculine(given.cases & words.cases)
-
-
 def _is_a_womans(words: PageWords, place: int, given: WordFit, surname: Surname) -> bool:
     """Aleksandra Nowak is no case of Aleksander Nowak, whose surname would have an ending too."""
-    if not _is_mans_case(words, given) or words.spelt(place)[-1] not in "aа":
+    a_mans_case = given.cases != SAME and is_masculine(given.cases & words.cases)
+    if not a_mans_case or words.spelt(place)[-1] not in "aа":
         return False
     return words.is_caseless or (
         surname.fit.cases == SAME and words.spelt(surname.last)[-1] not in "aeiouyаеиоуяюй"

@@ -36,7 +36,7 @@ _Bearers = dict[str, tuple[_Entry, ...]]
 _ABBREVIATED, _INITIAL_ONLY = ".", "?"
 """Before an initial, these make the key of a given name: one in full, or one with no more."""
 _NEAR = ""
-_KEYS = type({}.keys())
+_KEYS = type(dict[str, int]().keys())
 _BATCH = 2_000
 """Surnames that are looked up at once. It bounds the memory that a long page takes."""
 _CONTEXT = 80
@@ -189,11 +189,8 @@ class _Index:
             for entries in map(bearers.__getitem__, shared):
                 if self._may_be_given(page, entries[0][1], word, first, last):
                     yield from zip(entries, repeat(last))
-            if (
-                is_short
-                and (word.isupper() or word == "Дж")
-                and _may_be_initial(words, first, last)
-            ):
+            abbreviated = is_short and (word.isupper() or word == "Дж")
+            if abbreviated and _may_be_initial(words, first, last):
                 shared = bearers.keys() & self._labels_with(self._initials(word[0], _ABBREVIATED))
                 yield from ((entry, last) for label in shared for entry in bearers[label])
 
