@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from statistics import median
 
+from more_itertools import chunked
 from river.cluster import TextClust
 
 from benchmarks.speed import plsa as plsa_race
@@ -37,6 +38,10 @@ def cpu_each(work: Callable[..., object], items: Iterable[object]) -> float:
 
 def online(documents: list[Document]) -> float:
     """Milliseconds a document through the public library, its update and profile included."""
+    return cpu_each(_adding(), documents)
+
+
+def _adding() -> Callable[[Document], None]:
     people = Disambiguator()
 
     def add(document: Document) -> None:
@@ -44,7 +49,7 @@ def online(documents: list[Document]) -> float:
             people.add(document)
 
     add(Document("Warm Up", id="1", text="Word lists are loaded once in the life of a process."))
-    return cpu_each(add, documents)
+    return add
 
 
 def peer(material: Material) -> Iterator[Row]:
@@ -56,7 +61,10 @@ def peer(material: Material) -> Iterator[Row]:
             models[document.name] = TextClust(real_time_fading=False)
         models[document.name].learn_one(Counter(WORD.findall(document.text.lower())))
 
-    ours, theirs = online(texts), cpu_each(learn, texts)
+    # The two take turns, so that a drift in the host's speed meets both.
+    sides, turns = (_adding(), learn), chunked(texts, 100)
+    spent = [[cpu_each(side, turn) * len(turn) for side in sides] for turn in turns]
+    ours, theirs = (sum(side) / len(texts) for side in zip(*spent, strict=True))
     detail = f"{1000 / ours:.0f} a second against {1000 / theirs:.0f}"
     yield Row("Documents a second, against `TextClust`", theirs / ours, "×", detail, at_least=5)
 
