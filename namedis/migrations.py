@@ -12,7 +12,7 @@ from functools import partial
 
 from namedis.clusters.caches import LiveName
 from namedis.clusters.inputs import Delete, Input, Watch
-from namedis.clusters.records import Change, Stored, Watching
+from namedis.clusters.records import NameChange, Stored, Watching
 from namedis.clusters.state import NameState
 from namedis.clusters.step import step
 from namedis.errors import Rejected
@@ -34,7 +34,7 @@ from namedis.pages.page import Page
 from namedis.perplexity.census import Census
 from namedis.routing import Copy, Route, Router
 
-Step = Callable[[LiveName, Input], Change]
+Step = Callable[[LiveName, Input], NameChange]
 
 
 def current_name(stored: str, format: int = 2) -> str:

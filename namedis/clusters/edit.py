@@ -8,7 +8,7 @@ from typing import TypeVar
 from namedis.clusters.caches import LiveName
 from namedis.clusters.identity import cluster_id, inherit, succession
 from namedis.clusters.inputs import Judgement
-from namedis.clusters.records import Change, Mark, Pair, PersonTies, Watching
+from namedis.clusters.records import Mark, NameChange, Pair, PersonTies, Watching
 from namedis.evidence.features import Features
 
 _Value = TypeVar("_Value")
@@ -19,7 +19,7 @@ class Edit:
 
     def __init__(self, live: LiveName) -> None:
         self.live, self.state = live, live.state
-        self.change = Change(live.state.head)
+        self.change = NameChange(live.state.head)
         self.origins: dict[str, str | None] = {}
         """For each document to speak of in the update, its cluster before the step."""
         self.readvised: set[int] = set()

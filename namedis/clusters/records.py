@@ -114,7 +114,7 @@ class Stored:
 
 
 @dataclass(slots=True)
-class Change:
+class NameChange:
     """What one step writes to `Stored` (`None` deletes an entry), and what it publishes."""
 
     head: Head

@@ -23,7 +23,7 @@ from namedis.clusters.inputs import (
     WatchJudgement,
 )
 from namedis.clusters.publishing import announce, snapshot
-from namedis.clusters.records import Change, Head, PersonTies, Stored
+from namedis.clusters.records import Head, NameChange, PersonTies, Stored
 from namedis.clusters.refit import accept
 from namedis.clusters.state import NameState
 from namedis.clusters.updates import Update
@@ -31,7 +31,7 @@ from namedis.evidence.features import Features
 from namedis.methods.interface import Method
 
 
-def step(live: LiveName, given: Input, method: Method, model: Model, epoch: int = 1) -> Change:
+def step(live: LiveName, given: Input, method: Method, model: Model, epoch: int = 1) -> NameChange:
     """Apply one input to a name, and return what to store and publish.
 
     `Rejected` leaves the name as it was. After any other error it must be loaded again.
@@ -134,7 +134,7 @@ def _forget_person(edit: Edit, person: ForgetPerson, method: Method, model: Mode
     removal.remove(edit, numbers, method, model)
 
 
-def _forget(edit: Edit, forget: Forget, epoch: int) -> Change:
+def _forget(edit: Edit, forget: Forget, epoch: int) -> NameChange:
     state, head = edit.state, edit.state.head
     if forget.refuse:
         edit.refuse([removal.EVERYTHING], True)
@@ -147,14 +147,14 @@ def _forget(edit: Edit, forget: Forget, epoch: int) -> Change:
     return _emptied(edit, (Update(state.name, epoch, state.head.version, "forget", (), True),))
 
 
-def _emptied(edit: Edit, updates: tuple[Update, ...]) -> Change:
+def _emptied(edit: Edit, updates: tuple[Update, ...]) -> NameChange:
     """Of a name with no documents, keep only its place in the updates, watches and refusals."""
     edit.tie(PersonTies())
     state, change = edit.state, edit.change
     head = Head(state.head.epoch, state.head.version)
     kept = Stored(head, watches=state.watches, refusals=frozenset(state.refusals))
     edit.live.reset(NameState(state.name, kept, state.documents.loader))
-    return Change(
+    return NameChange(
         head,
         updates,
         forgotten=True,

@@ -15,7 +15,7 @@ from xxhash import xxh3_64_hexdigest
 
 from namedis.claims import EMAIL, IDENTIFIER, NAME, unpack_claims
 from namedis.clusters.identity import person_prefix
-from namedis.clusters.records import Change, PersonTies
+from namedis.clusters.records import NameChange, PersonTies
 from namedis.clusters.state import NameState
 from namedis.names.comparison import spelling_key, spelling_keys
 from namedis.names.pattern import pattern_of
@@ -92,7 +92,9 @@ def entries(state: NameState) -> set[str]:
     return found.union(*_entries_of_documents(state))
 
 
-def changed_entries(state: NameState, change: Change, was_born: bool) -> tuple[set[str], set[str]]:
+def changed_entries(
+    state: NameState, change: NameChange, was_born: bool
+) -> tuple[set[str], set[str]]:
     """The entries that a step adds to the index, and those that it removes."""
     name, (old, new) = state.name, change.ties or (PersonTies(), PersonTies())
     added = fact_entries(name, (each.packed_facts for each in change.documents.values() if each))

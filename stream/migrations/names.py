@@ -12,7 +12,7 @@ import msgspec
 from namedis.clusters.caches import LiveName
 from namedis.clusters.inputs import Forget, Input
 from namedis.clusters.publishing import snapshot
-from namedis.clusters.records import Change
+from namedis.clusters.records import NameChange
 from namedis.clusters.state import NameState
 from namedis.clusters.step import step
 from namedis.migrations import current_watch, merged
@@ -67,10 +67,10 @@ def _move(store: Store, target: NameRecord, sources: Sequence[NameRecord]) -> No
     keys, epoch, method = store.keys, store.deployment.epoch, store.method()
     model, writer = store.models.load(), Writer(store.client, keys, epoch)
 
-    def apply(live: LiveName, given: Input) -> Change:
+    def apply(live: LiveName, given: Input) -> NameChange:
         return step(live, given, method, model, epoch)
 
-    def publish(name: str, change: Change) -> None:
+    def publish(name: str, change: NameChange) -> None:
         writer.publish(keys.partition(name), changes.messages(change))
 
     for source in sources:
@@ -86,7 +86,7 @@ def _move(store: Store, target: NameRecord, sources: Sequence[NameRecord]) -> No
         state.head = replace(state.head, epoch=epoch)
         updates = snapshot(live, method.calibration, first_version=version + 1)
         state.head = replace(state.head, version=updates[-1].version)
-        publish(target.name, Change(state.head, updates))
+        publish(target.name, NameChange(state.head, updates))
     sent = _sent_times(state, [*sources, target])
     writer.name(NameRecord.of(state.stored(), name=target.name, applied=target.applied, sent=sent))
     writer.flush()

@@ -7,7 +7,7 @@ from typing import Any
 
 from more_itertools import sliced
 
-from namedis.clusters.records import Change
+from namedis.clusters.records import NameChange
 from namedis.clusters.state import NameState
 from stream.store import changes
 from stream.store.changes import Command, Summary
@@ -52,10 +52,10 @@ class Batch:
         self.end = replace(self.end, ahead=start.ahead, overtakes=start.overtakes)
 
     def record(
-        self, state: NameState, segments: Segments, change: Change, before: Summary, offset: int
+        self, state: NameState, segments: Segments, change: NameChange, before: Summary, offset: int
     ) -> None:
         """Add the step that the record at `offset` made. If this raises, the batch is as it was."""
-        if change == Change(before.head):
+        if change == NameChange(before.head):
             return
         messages, after = changes.messages(change), Summary.of(state, offset + 1)
         self.commands += list(

@@ -10,7 +10,7 @@ import msgspec
 import orjson
 
 from namedis.clusters.documents import DocumentSummary
-from namedis.clusters.records import Change, Head
+from namedis.clusters.records import Head, NameChange
 from namedis.clusters.state import NameState
 from namedis.evidence.features import Features, total
 from namedis.names.normal import name_hash
@@ -48,14 +48,14 @@ class Summary(NamedTuple):
         return Summary(state.head, len(state.documents), len(state.members), applied)
 
 
-def messages(change: Change) -> list[OutboxMessage]:
+def messages(change: NameChange) -> list[OutboxMessage]:
     return [
         OutboxMessage("clusters", update.name.encode(), orjson.dumps(update.message()))
         for update in change.updates
     ]
 
 
-def gains(change: Change, before: Summary, after: Summary) -> Counter[str]:
+def gains(change: NameChange, before: Summary, after: Summary) -> Counter[str]:
     """What a step adds to the partition's counters."""
     counts = Counter(f"extractor:{each.extractor}" for each in change.documents.values() if each)
     counts.subtract(f"extractor:{each.extractor}" for each in change.departed.values())
@@ -68,7 +68,7 @@ def commands(
     keys: Keys,
     state: NameState,
     segments: Segments,
-    change: Change,
+    change: NameChange,
     before: Summary,
     now: int,
     applied: int = 0,
@@ -107,7 +107,7 @@ def _last_refit(head: Head) -> tuple[int, int]:
     return head.fitted_revision, head.fitted_model
 
 
-def _judges(change: Change) -> bool:
+def _judges(change: NameChange) -> bool:
     """Whether a step leaves a judgement of any kind that may be new."""
     on_watches = any(each and each.judgements for each in change.watches.values())
     across = change.ties and set(change.ties[1].halves) - set(change.ties[0].halves)
@@ -135,7 +135,7 @@ def summaries(
             yield "ZADD", listed("due"), ("NX", now, name)
 
 
-def _contents(key: Callable[[str], str], change: Change, now: int) -> Iterator[Command]:
+def _contents(key: Callable[[str], str], change: NameChange, now: int) -> Iterator[Command]:
     yield from _hash(key("documents"), change.documents, str, Features.pack)
     yield from _hash(key("ids"), change.documents, str, lambda features: features.id)
     yield from _hash(key("clusters"), change.clusters, str, str)
@@ -163,7 +163,9 @@ def _contents(key: Callable[[str], str], change: Change, now: int) -> Iterator[C
         yield "LTRIM", key("history"), (0, history.UPDATES - 1)
 
 
-def _models(key: str, state: NameState, segments: Segments, change: Change) -> Iterator[Command]:
+def _models(
+    key: str, state: NameState, segments: Segments, change: NameChange
+) -> Iterator[Command]:
     dissolved, sealed = segments.follow([*change.clusters, *change.documents])
     if dissolved:
         yield "HDEL", key, list(map(encoding.pack_members, dissolved))
@@ -192,7 +194,9 @@ def _hash(
         yield "HSET", key, kept
 
 
-def _document_entries(listed: Callable[[str], str], name: str, change: Change) -> Iterator[Command]:
+def _document_entries(
+    listed: Callable[[str], str], name: str, change: NameChange
+) -> Iterator[Command]:
     """Keep the partition's indexes of documents. The caller adds to `sent`: it knows the time."""
     gone, come = change.departed, {n: each for n, each in change.documents.items() if each}
     if gone:
@@ -204,7 +208,11 @@ def _document_entries(listed: Callable[[str], str], name: str, change: Change) -
 
 
 def _person_entries(
-    listed: Callable[[str], str], state: NameState, change: Change, before: Summary, applied: int
+    listed: Callable[[str], str],
+    state: NameState,
+    change: NameChange,
+    before: Summary,
+    applied: int,
 ) -> Iterator[Command]:
     added, removed = changed_entries(state, change, bool(before.head.born))
     if removed:
@@ -223,7 +231,7 @@ def _watches_and_refusals(
     listed: Callable[[str], str],
     own: Callable[[str], str],
     state: NameState,
-    change: Change,
+    change: NameChange,
     applied: int,
 ) -> Iterator[Command]:
     yield from _hash(own("watches"), change.watches, str, msgspec.json.encode)
@@ -238,7 +246,7 @@ def _watches_and_refusals(
             yield command, own("refusals"), hashes
 
 
-def _touched(key: str, change: Change, applied: int) -> Iterator[Command]:
+def _touched(key: str, change: NameChange, applied: int) -> Iterator[Command]:
     """Tell those who read a large name in pieces which documents to read again."""
     if numbers := {*change.documents, *change.clusters, *change.decisions}:
         yield "ZADD", key, _scored(applied, islice(numbers, JOURNAL_LENGTH))

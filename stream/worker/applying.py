@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Iterable, Mapping
 import orjson
 
 from namedis.clusters.inputs import Input
-from namedis.clusters.records import Change
+from namedis.clusters.records import NameChange
 from namedis.clusters.step import step
 from namedis.errors import Rejected
 from namedis.evidence.features import Features
@@ -145,7 +145,7 @@ class Applier:
                 reported = self._reports(work, given, change.removed_ids(numbers))
                 relay([*reported, *self._removals(work, change)], offset, self.batch)
 
-    def _removals(self, work: Work, change: Change) -> list[Work]:
+    def _removals(self, work: Work, change: NameChange) -> list[Work]:
         """Tell the other names of a person who has been forgotten."""
         if not (removal := change.removal_elsewhere):
             return []

@@ -21,7 +21,7 @@ from namedis.documents import Document
 from namedis.evidence.facts.constraints import majority
 from namedis.evidence.facts.grammar import grammar
 from namedis.evidence.facts.markup import mailboxes, marked_up_claims
-from namedis.evidence.facts.prose import Reading
+from namedis.evidence.facts.prose import WindowReader
 from namedis.evidence.facts.quotes import excerpt, passage
 from namedis.evidence.facts.spellings import initials, value_key
 from namedis.evidence.facts.windows import windows
@@ -57,7 +57,7 @@ def gather_facts(
     own, date = mentions.own.data, document.published or page.published
     strangers = sorted(place for each in people for place in each.places if not own[place])
     for window in windows(layout, mentions, page, name, strangers):
-        found = list(Reading(window, layout, document.url, date, people).claims())
+        found = list(WindowReader(window, layout, document.url, date, people).claims())
         claims += found
         own_page = own_page or bool(page.links and grammar().values["own"].search(window.tags))
         weight = sum(n for kind, _, n in found if n >= MIN_WEIGHT and kind in PUBLISHED)

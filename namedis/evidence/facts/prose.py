@@ -55,7 +55,7 @@ class _Found(NamedTuple):
     end: int
 
 
-class Reading:
+class WindowReader:
     """One window of a page, with the page's address, its date if known, and the people in it."""
 
     def __init__(

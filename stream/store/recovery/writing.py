@@ -8,7 +8,7 @@ from typing import Any
 from more_itertools import chunked, flatten
 from redis import Redis
 
-from namedis.clusters.records import Change, Head, PersonTies
+from namedis.clusters.records import Head, NameChange, PersonTies
 from namedis.clusters.state import NameState
 from namedis.inbox import Tally
 from namedis.names.normal import name_hash
@@ -72,7 +72,7 @@ class Writer:
         """Write a name as one step that brought all its documents would, indexes included."""
         stored, name = record.stored(), record.name
         state, partition = NameState(name, stored), self._keys.partition(name)
-        whole = Change(
+        whole = NameChange(
             stored.head,
             documents=dict(stored.documents),
             clusters=dict(stored.clusters),
@@ -93,7 +93,7 @@ class Writer:
         self.totals[partition].update(changes.gains(whole, _NOTHING, Summary.of(state)))
         return state
 
-    def change(self, state: NameState, change: Change, applied: int) -> None:
+    def change(self, state: NameState, change: NameChange, applied: int) -> None:
         """Write what a step has changed, but for its updates and the partition's counters."""
         keys, now = self._keys, int(time.time() * 1000)
         self._run(changes.commands(keys, state, Segments(state), change, _NOTHING, now, applied))

@@ -37,7 +37,7 @@ def test_once_a_name_is_indexed_a_repeat_reads_nothing_and_a_new_page_only_its_p
         step(live, features, make_method("linked"), Model()).updates for features in PAGES
     )
     assert step(live, extract(page("new", "cello")), make_method("linked"), Model()).updates
-    assert list(map(len, visits)) == [60, 12]
+    assert list(map(len, visits)) == [60, 8]
 
 
 def test_a_name_that_has_lost_features_can_still_be_forgotten():

@@ -21,7 +21,7 @@ from namedis.clusters.inputs import (
     Watch,
     WatchJudgement,
 )
-from namedis.clusters.records import Change, Stored
+from namedis.clusters.records import NameChange, Stored
 from namedis.clusters.refit import propose
 from namedis.clusters.state import NameState
 from namedis.clusters.step import step
@@ -51,7 +51,10 @@ TABLES = ("documents", "clusters", "decisions", "judgements", "watches", "marks"
 def written(stored, change):
     """What a store holds after writing a change."""
     if change.forgotten:
-        stored, change = Stored(watches=stored.watches), Change(change.head, watches=change.watches)
+        stored, change = (
+            Stored(watches=stored.watches),
+            NameChange(change.head, watches=change.watches),
+        )
     before = replace(stored, decisions=Decisions.of(stored.decisions).packed)
     tables = {
         table: {
