@@ -29,8 +29,8 @@ class Calibration(NamedTuple):
 
 # Near those that `python -m benchmarks.accuracy.confidence METHOD` prints.
 _LINKED = Calibration(
-    Weights(1.17, 0.34, 0.51, -0.65, -0.23, 0.33, -0.61, 0.52, 1.17, -0.13),
-    Weights(0.22, 0.3, 0.38, -1.22, -0.32, 1.3, 0.93, 0.73, 0.92, 0.1),
+    Weights(0.94, 0.35, 0.5, -0.68, -0.28, 0.48, -0.48, 0.44, 1.04, -0.07),
+    Weights(-0.09, 0.32, 0.34, -1.16, -0.33, 1.16, 1.01, 0.62, 0.99, 0.16),
 )
 _SPC_COS = Calibration(
     Weights(1.45, 0.28, 1.92, -1.41, 0.02, 3.01), Weights(1.62, 0.29, 1.84, -1.45, 0.25, 2.69)

@@ -50,7 +50,7 @@ class ThresholdWeights(NamedTuple):
     """Long pages that all tell one story are alike, whichever bearer of the name is in them."""
 
 
-# Round numbers near the fit that `python -m benchmarks.accuracy linking` prints.
+# Chosen on the plateau around the fit that `python -m benchmarks.accuracy linking` prints.
 WEIGHTS = ThresholdWeights(
     base=-0.48, size=0.82, size_when_long=-0.35, concentration=-1.5, novelty=0.55, sameness=1.1
 )
