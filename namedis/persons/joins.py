@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from operator import mul
+from statistics import mode
 
 from namedis.clusters.explain import Join
 from namedis.evidence.facts.constraints import contradiction
@@ -153,15 +154,20 @@ def pairings(firsts: Sequence[Portrait], seconds: Sequence[Portrait]) -> Iterato
 
     Within one name the method has compared the pages of each language, and its word stands.
     """
-    within = firsts is seconds
-    if within and len({each.languages for each in firsts}) < 2:
-        return
+    within, usual = firsts is seconds, None
+    if within:
+        # Two clusters that both have the usual language are rivals, and most pairs are such.
+        usual = mode([language for each in firsts for language in sorted(each.languages)] or [""])
+        if not (seconds := [each for each in firsts if usual not in each.languages]):
+            return
     cosines = _cosines(firsts, seconds)
     large = [[n for n, each in enumerate(side) if each.share >= 0.1] for side in (firsts, seconds)]
     proven = _products([_tokens(each) for each in firsts], [_tokens(each) for each in seconds])
     for i, j in {*cosines, *proven, *((i, j) for i in large[0] for j in large[1])}:
         first, second = firsts[i], seconds[j]
-        if not within or (i < j and not are_rivals(first, second)):
+        if usual in first.languages and second.order < first.order:
+            first, second = second, first
+        if not within or (first.order < second.order and not are_rivals(first, second)):
             people, named, words = cosines.get((i, j), (0, 0, 0))
             pairing = Pairing(first, second, (people, named, words), _closeness(first, second))
             if pairing.log_odds >= DOUBTFUL:
