@@ -105,7 +105,8 @@ def contradiction(
     >>> contradiction({("born", "1950"): 1}, 40, {("born", "1990"): 3}, 3)
     ''
     """
-    one, other = _settled(first, first_pages), _settled(second, second_pages)
+    one = _settled(frozenset(first.items()), first_pages > SMALL_CLUSTER)
+    other = _settled(frozenset(second.items()), second_pages > SMALL_CLUSTER)
     for prefix, plural in REGISTERS.items():
         if prefix in one and prefix in other:
             ids = sorted({one[prefix], other[prefix]})
@@ -123,13 +124,14 @@ def _personal(packed: bytes) -> list[tuple[str, str]]:
     return [claim[:2] for claim in unpack_claims(packed) if claim.kind in (IDENTIFIER, EMAIL)]
 
 
-def _settled(counts: Mapping[Trait, int], pages: int) -> dict[str, str]:
+@lru_cache(maxsize=256)  # A large cluster is held against one small one after another.
+def _settled(counts: frozenset[tuple[Trait, int]], large: bool) -> Mapping[str, str]:
     """For each kind, the value that most of the pages that speak of it agree on."""
     kinds: dict[str, dict[str, int]] = {}
-    for (kind, value), count in counts.items():
+    for (kind, value), count in counts:
         if count > 0:
             kinds.setdefault(kind, {})[value] = count
-    least = 1 if pages <= SMALL_CLUSTER else 2
+    least = 1 + large
     settled = {}
     for kind, values in kinds.items():
         if kind == ACTIVE:
