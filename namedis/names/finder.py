@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from namedis.names.forms import make_form
+from namedis.names.forms import make_form, middle_initials
 from namedis.names.grammar import likely_mention_at, mention_at
 from namedis.names.inflection import SCRIPTS, root
 from namedis.names.keyed_page import KeyedPage, keyed_page
@@ -60,7 +60,7 @@ class Mentions:
     @property
     def middle(self) -> str:
         """The first middle initial, if the mentions agree on it."""
-        return self.form.partition(";")[0][:1]
+        return middle_initials(self.form)[:1]
 
 
 def find_mentions(layout: Layout, name: str) -> Mentions:

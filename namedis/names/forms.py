@@ -38,6 +38,11 @@ def make_form(
     return ";".join(parts).rstrip(";")
 
 
+def middle_initials(form: str) -> str:
+    """The first part of a form."""
+    return form.partition(";")[0]
+
+
 def form_of(name: str) -> str:
     """The form that a name has by itself.
 

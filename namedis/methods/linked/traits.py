@@ -16,7 +16,7 @@ from namedis.evidence.features import Features
 from namedis.methods.linked.occupations import Occupations, Words, occupation_words
 from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.verdicts import FACT, MIDDLE_NAME, NAME_FORM, Veto
-from namedis.names.forms import conflict
+from namedis.names.forms import conflict, middle_initials
 
 _FORM = "form"
 _MOST_FORMS = 4
@@ -103,5 +103,5 @@ def form_veto(first: str, second: str) -> Veto | None:
     """Why two forms of the name cannot be one person's."""
     if not (first and second and (phrase := conflict(first, second))):
         return None
-    middles = first.partition(";")[0], second.partition(";")[0]
+    middles = middle_initials(first), middle_initials(second)
     return Veto(MIDDLE_NAME if conflict(*middles) else NAME_FORM, phrase)

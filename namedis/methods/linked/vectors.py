@@ -12,7 +12,7 @@ from namedis.evidence.features import CUE, IDF_POWER, IDF_UNIT, MAX_CUES, Featur
 from namedis.methods.interface import Context
 from namedis.methods.linked.associates import cues_with_associates
 from namedis.methods.linked.settings import LinkedSettings
-from namedis.names.forms import form_of
+from namedis.names.forms import form_of, middle_initials
 
 _RAREST = np.float32(np.exp(-9))
 """No count, however low, makes a term rarer than this."""
@@ -186,10 +186,10 @@ class Vectors:
 
     def _middle(self, features: Features) -> int:
         """A hash of the middle initials that a page adds to the name, or 0."""
-        initials = (features.form or features.middle).partition(";")[0]
+        initials = middle_initials(features.form or features.middle)
         if not initials or not self.settings.middle_names:
             return 0
-        return hash(initials) * (initials != form_of(self._name).partition(";")[0])
+        return hash(initials) * (initials != middle_initials(form_of(self._name)))
 
     def _grow(self, rows: int) -> None:
         def grown(old: NDArray[np.generic]) -> NDArray[Any]:
