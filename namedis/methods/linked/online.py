@@ -52,7 +52,8 @@ class Placement:
 
         `length` is the page's number of cues, as a share of the most that a page can have.
         """
-        near, refused = self._near_clusters(nearest)
+        alone = ClusterTraits(self.page)
+        near, refused = self._near_clusters(nearest, alone)
         strong = [each for each in near if each.links[0].score >= self.threshold]
         strong.sort(key=attrgetter("affinity"), reverse=True)
         links, home = self._joined(strong, refused)
@@ -72,15 +73,15 @@ class Placement:
         standing = (
             len(home.links) / reach,
             math.log(mean_link / self.threshold),
-            length + ClusterTraits(self.page).agreement(home.traits),
+            length + alone.agreement(home.traits),
         )
         return Decision(self.threshold, shown, False, *(round(each, 2) for each in standing))
 
     def _near_clusters(
-        self, nearest: Iterable[tuple[float, int]]
+        self, nearest: Iterable[tuple[float, int]], alone: ClusterTraits
     ) -> tuple[list[NearCluster], list[Link]]:
         """The clusters, by their best links, and the strong links that are barred."""
-        members, page = self.members, ClusterTraits(self.page)
+        members = self.members
         groups: dict[str, list[Link]] = {}
         refused, near = [], []
         for score, other in nearest:
@@ -91,7 +92,7 @@ class Placement:
         for id, links in groups.items():
             traits = members.traits(id)
             # An affinity cannot pass the best link, so a weak cluster needs none.
-            discount = page.discount(traits) if links[0].score >= self.threshold else 0
+            discount = alone.discount(traits) if links[0].score >= self.threshold else 0
             affinity = discount and discount * self.settings.affinity(link.score for link in links)
             near.append(NearCluster(id, links, traits, discount, affinity))
         return near, refused
