@@ -29,7 +29,7 @@ threshold. Multiples of the default itself would draw every fit to the defaults.
 _SHARES = dict.fromkeys(FILES, 1.0) | {"Pages": 2, "Snippets": 2, "Russian, famous": 0.5}
 """How much each corpus counts. Web search is the main use."""
 _DERIVED_SHARE = 0.4
-_START, _BOUNDS = (0.1, -0.5, 1, -0.5, -1, 0.5, 1), [(0, 1), *[(-5, 5)] * 6]
+_START, _BOUNDS = (0.1, -0.5, 0.5, -2, 0.5, 2), [(0, 1), *[(-5, 5)] * 5]
 _SEARCHES = 12
 """The merit has plateaus, on which a single search often stops."""
 

@@ -1,4 +1,4 @@
-"""The people whom a record lists with the name, such as co-authors, as cues of their own."""
+"""The people and institutions that a document names with the person, as evidence of their own."""
 
 import math
 from functools import lru_cache
@@ -6,12 +6,14 @@ from functools import lru_cache
 import numpy as np
 from xxhash import xxh32_intdigest
 
-from namedis.claims import ASSOCIATE, CERTAIN, unpack_claims
+from namedis.claims import AFFILIATION, ASSOCIATE, CERTAIN, unpack_claims
 from namedis.evidence.features import CUE, IDF_UNIT, MAX_CUES, Features
 from namedis.names.comparison import spelling_key
 from namedis.names.normal import normalise_name
 from namedis.names.romanising import romanised
 from namedis.perplexity.coldstart import bearers
+
+MARKS = 12
 
 _WEIGHT = 1.2
 """The length of the associates' cues, against that of all others. From 0.5 to 2 scored alike."""
@@ -22,8 +24,19 @@ _FULL_KEY = 6
 """A spelling key of so many letters is as telling as the name. A shorter one fits more names."""
 
 
+def marks(features: Features, initials: str) -> list[int]:
+    """Hashes of the middle initials, affiliations and nearest associates, padded with zeros.
+
+    Two namesakes' pages may share a whole topic, but seldom one of these.
+    """
+    claims = unpack_claims(features.packed_facts)
+    named = [value.lower() for kind, value, _ in claims if kind in (AFFILIATION, ASSOCIATE)]
+    hashes = [xxh32_intdigest(each.encode()) | 1 for each in [initials, *named][:MARKS] if each]
+    return hashes + [0] * (MARKS - len(hashes))
+
+
 def cues_with_associates(features: Features) -> bytes:
-    """A document's packed cues. Those whom its prose names are among them already, as phrases."""
+    """A document's packed cues, with more for those whom a record lists, such as co-authors."""
     claims = unpack_claims(features.packed_facts)
     listed = [value for kind, value, weight in claims if kind == ASSOCIATE and weight == CERTAIN]
     if not listed:

@@ -1,7 +1,7 @@
 """Every document's links to its nearest neighbours, for the refit."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,67 +9,75 @@ from numpy.typing import NDArray
 from namedis.evidence.features import Features
 from namedis.methods.interface import Context
 from namedis.methods.linked.lookup import Lookup
+from namedis.methods.linked.merging import Graph, agglomerate
 from namedis.methods.linked.postings import CANDIDATES, Postings
-from namedis.methods.linked.prior import PageSample, Prior, id_hash, log_bearers
+from namedis.methods.linked.prior import PageSample, id_hash, log_bearers
 from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.traits import Traits, form_veto
 from namedis.methods.linked.vectors import Vectors
 
 NEIGHBOURS = 48
 _COMPARED_IN_FULL = 2 * CANDIDATES
-_HUB_POWER = 0.5
-"""From 0.4 to 0.6 scored alike on the pooled beds."""
+_CLOSEST, _USUAL_COHESION, _COHESION_POWER = 6, 4, 0.25
+"""From 3 to 10 links, and powers from 0.2 to 0.4, scored alike."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Graph:
-    """A row stands for a page and all its copies. A row's links are together, best first."""
+class Neighbours(NamedTuple):
+    """A row for each page: its nearest others, and its score with each."""
 
-    rows: NDArray[np.intp]
-    """For each document, its row. The first document of a row gave the row its features."""
-    pages: list[Traits]
-    sources: NDArray[np.int32]
     targets: NDArray[np.int32]
     scores: NDArray[np.float32]
-    conflicts: NDArray[np.bool_]
-    """For each link, whether its ends write the name in forms that exclude each other."""
-    lists: NDArray[np.bool_]
-    """For each row, whether the page lists several namesakes."""
-    sharers: list[tuple[int, int]]
-    """Pairs of rows that give one personal identifier."""
-    prior: Prior
+
+    def best_first(self) -> "Neighbours":
+        order = np.argsort(-self.scores, axis=1, kind="stable")
+        return Neighbours(*(np.take_along_axis(each, order, 1) for each in self))
+
+    def against_cohesion(self, threshold: float, power: float) -> "Neighbours":
+        """Judge a link by those that its target has: the closer they are, the less it counts.
+
+        A much-reported person's pages are all very alike, so one that is only fairly like them is
+        more often a namesake's. A page with no close neighbour has no better link to expect.
+        """
+        cohesion = (1 + self.scores[:, :_CLOSEST].mean(axis=1) / threshold) / _USUAL_COHESION
+        scaled = np.minimum(self.scores * (cohesion**-power)[self.targets], 1)
+        return self._replace(scores=scaled).best_first()
 
 
 def neighbour_graph(
     settings: LinkedSettings, context: Context, documents: Sequence[Features]
 ) -> Graph:
-    """Compare each distinct page with its candidates, and keep the best links."""
+    """Compare each distinct page with its candidates, and keep the best links.
+
+    A large name is clustered once on trial, to learn which terms its bearers have in common. The
+    graph does not depend on the threshold in `settings`, so one serves for trying many.
+    """
     lookup, sharers = _recognised(settings, documents, context.check_time)
     originals = [lookup.originals.get(place, place) for place in range(len(documents))]
     firsts, rows = np.unique(np.array(originals, np.intp), return_inverse=True)
     pages = [lookup.traits[place] for place in firsts.tolist()]
+    lists = np.array([page.is_list for page in pages], bool)
+    pairs = [(rows.item(a), rows.item(b)) for a, b in sharers if rows[a] != rows[b]]
     vectors = Vectors(settings, context, len(pages))
     vectors.put(0, (documents[place] for place in firsts.tolist()))
     sample = PageSample(vectors, context.name)
     for row, place in enumerate(firsts.tolist()):
         sample.add(row, id_hash(documents[place].id))
     prior = sample.prior(log_bearers(context))
+    usual = prior.threshold(LinkedSettings())
+
+    def graph(near: Neighbours) -> Graph:
+        targets, scores = near.against_cohesion(usual, _COHESION_POWER * prior.size)
+        sources, targets = (kept := scores > 0).nonzero()[0].astype(np.int32), targets[kept]
+        conflicts = _conflicts(pages, sources, targets)
+        return Graph(rows, pages, sources, targets, scores[kept], conflicts, lists, pairs, prior)
+
     vectors.weigh_within_name()
-    targets, scores = _neighbours(vectors, len(pages), prior.depth, context.check_time)
-    targets, scores = _without_hubs(targets, scores, prior.depth)
-    kept = scores > 0
-    sources = kept.nonzero()[0].astype(np.int32)
-    return Graph(
-        rows,
-        pages,
-        sources,
-        targets[kept],
-        scores[kept],
-        _conflicts(pages, sources, targets[kept]),
-        np.array([page.is_list for page in pages], bool),
-        [(rows.item(one), rows.item(other)) for one, other in sharers if rows[one] != rows[other]],
-        prior,
-    )
+    near = _neighbours(vectors, prior.depth, context.check_time)
+    if len(pages) > _COMPARED_IN_FULL:
+        trial = agglomerate(graph(near), settings, usual, context.check_time)
+        vectors.weigh_within_name(trial.grouping.labels)
+        near = _scored_again(near, vectors, prior.depth, context.check_time)
+    return graph(near)
 
 
 def _recognised(
@@ -85,10 +93,8 @@ def _recognised(
     return lookup, sharers
 
 
-def _neighbours(
-    vectors: Vectors, size: int, depth: float, check_time: Callable[[], None]
-) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
-    terms, weights, rows = vectors.terms, vectors.weights, np.arange(size)
+def _neighbours(vectors: Vectors, depth: float, check_time: Callable[[], None]) -> Neighbours:
+    terms, weights, rows = vectors.terms, vectors.weights, np.arange(size := len(vectors.terms))
     postings = Postings(rows, terms, weights) if size > _COMPARED_IN_FULL else None
     targets = np.zeros((size, NEIGHBOURS), np.int32)
     scores = np.zeros((size, NEIGHBOURS), np.float32)
@@ -101,23 +107,18 @@ def _neighbours(
         found = vectors.scores(row, others, depth)
         best = np.argsort(-found, kind="stable")[:NEIGHBOURS]
         targets[row, : len(best)], scores[row, : len(best)] = others[best], found[best]
-    return targets, scores
+    return Neighbours(targets, scores)
 
 
-def _without_hubs(
-    targets: NDArray[np.int32], scores: NDArray[np.float32], depth: float
-) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
-    """Scale each link by how crowded its ends' neighbourhoods are, against the name's mean.
-
-    In a deep crawl, a page that is somewhat like very many others draws strangers together.
-    """
-    if not scores.any():
-        return targets, scores
-    crowding = scores.mean(axis=1)
-    factors = ((1 + crowding / crowding.mean()) / 2) ** np.float32(-_HUB_POWER * depth)
-    scaled = np.minimum(scores * factors[:, None] * factors[targets], 1)
-    order = np.argsort(-scaled, axis=1, kind="stable")
-    return np.take_along_axis(targets, order, 1), np.take_along_axis(scaled, order, 1)
+def _scored_again(
+    near: Neighbours, vectors: Vectors, depth: float, check_time: Callable[[], None]
+) -> Neighbours:
+    """The same neighbours, under the weights that the vectors have now."""
+    scores = np.zeros_like(near.scores)
+    for row, count in enumerate(np.count_nonzero(near.scores > 0, axis=1).tolist()):
+        check_time()
+        scores[row, :count] = vectors.scores(row, near.targets[row, :count].astype(np.intp), depth)
+    return near._replace(scores=scores).best_first()
 
 
 def _conflicts(

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namedis.evidence.facts.constraints import SMALL_CLUSTER
-from namedis.methods.linked.graph import Graph
+from namedis.methods.linked.prior import Prior
 from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.traits import ClusterTraits, Traits
 from namedis.methods.linked.verdicts import FAINT, TELLING
@@ -26,6 +26,25 @@ _RIVALRY = 0.3
 Affinities = NDArray[np.float64]
 
 Indexes = NDArray[np.intp]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Graph:
+    """A row stands for a page and all its copies. A row's links are together, best first."""
+
+    rows: NDArray[np.intp]
+    """For each document, its row. The first document of a row gave the row its features."""
+    pages: list[Traits]
+    sources: NDArray[np.int32]
+    targets: NDArray[np.int32]
+    scores: NDArray[np.float32]
+    conflicts: NDArray[np.bool_]
+    """For each link, whether its ends write the name in forms that exclude each other."""
+    lists: NDArray[np.bool_]
+    """For each row, whether the page lists several namesakes."""
+    sharers: list[tuple[int, int]]
+    """Pairs of rows that give one personal identifier."""
+    prior: Prior
 
 
 class Grouping:

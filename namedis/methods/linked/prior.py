@@ -19,8 +19,8 @@ _TYPICAL_LOG_BEARERS = 4.0
 _FIRST_RESULTS, _DEEP_CRAWL = 60, 1000
 _FLOOR_WHEN_NEW, _LEAST_FLOOR = 0.55, 0.12
 """Shares of `threshold`. The first is what kept invented pages with stock phrases apart."""
-_NEWS_TO_COME = 25
-"""Online, a name is taken to double, and a common one to get so many more long pages as well."""
+_GROWTH, _NEWS_LIKENESS = 3, 0.03
+"""Online, a name is taken to triple, and a common one's first pages to be as alike as news is."""
 _CROWD_PAGES = 400
 _CROWD_LOG_BEARERS, _MORE_WHEN_TRUSTED = 11, 1.5
 """The logarithm of the bearers that a crowded name is taken to have, and what is added to it once
@@ -41,8 +41,6 @@ class ThresholdWeights(NamedTuple):
 
     base: float
     size: float
-    size_when_long: float
-    """Added to `size` for long pages, which are less often alike by chance than short ones."""
     concentration: float
     novelty: float
     """A new deployment takes chance likeness for less than it is."""
@@ -51,9 +49,7 @@ class ThresholdWeights(NamedTuple):
 
 
 # Chosen on the plateau around the fit that `python -m benchmarks.accuracy linking` prints.
-WEIGHTS = ThresholdWeights(
-    base=-0.48, size=0.82, size_when_long=-0.35, concentration=-1.5, novelty=0.55, sameness=1.1
-)
+WEIGHTS = ThresholdWeights(base=-0.7, size=0.35, concentration=-2.5, novelty=0.75, sameness=2.25)
 
 
 class Prior(NamedTuple):
@@ -74,6 +70,11 @@ class Prior(NamedTuple):
     """The name is an initial and a surname. Its pages are then alike by a name, not a story."""
 
     @property
+    def size(self) -> float:
+        """From 0 towards 1, as a name outgrows the first results of a search."""
+        return max(self.documents, 1) / (max(self.documents, 1) + _FIRST_RESULTS)
+
+    @property
     def depth(self) -> float:
         """From 0 towards 1, as a crawl goes far past the first pages of results."""
         return self.documents / (self.documents + _DEEP_CRAWL)
@@ -81,11 +82,10 @@ class Prior(NamedTuple):
     @property
     def terms(self) -> tuple[float, ...]:
         """What perplexity and then each of the `ThresholdWeights` multiplies."""
-        size = -math.log(1 + _FIRST_RESULTS / max(self.documents, 1))
         shared = min(max(self.log_bearers / _TYPICAL_LOG_BEARERS, 0), 1) * (not self.by_initial)
         sameness = math.log1p(min(self.likeness, _MOST_LIKENESS) / _USUAL_LIKENESS)
         return (
-            *(self._commonness, 1, size, size * self.length, self.concentration),
+            *(self._commonness, 1, math.log(self.size), self.concentration),
             *((1 - self.trust) ** 3, shared * self.length * sameness),
         )
 
@@ -96,9 +96,9 @@ class Prior(NamedTuple):
 
     def foreseen(self) -> "Prior":
         """The name as it will be, since one pass cannot take back a merge of its first pages."""
-        common = min(max(self.log_bearers / _TYPICAL_LOG_BEARERS - 1, 0), 1) * (not self.by_initial)
-        to_come = self.documents + round(_NEWS_TO_COME * common * self.length)
-        return self._replace(documents=self.documents + to_come)
+        common = min(max(self.log_bearers / _TYPICAL_LOG_BEARERS - 1, 0), 1)
+        unseen = _NEWS_LIKENESS * common * _FEW_PAGES / (_FEW_PAGES + self.documents)
+        return self._replace(documents=_GROWTH * self.documents, likeness=self.likeness + unseen)
 
     def explained(self, settings: LinkedSettings) -> str:
         """The threshold and its causes, in a sentence."""

@@ -16,8 +16,8 @@ from namedis.methods.interface import (
     Decision,
     Link,
 )
-from namedis.methods.linked.graph import NEIGHBOURS, Graph, neighbour_graph
-from namedis.methods.linked.merging import Partition, agglomerate
+from namedis.methods.linked.graph import NEIGHBOURS, neighbour_graph
+from namedis.methods.linked.merging import Graph, Partition, agglomerate
 from namedis.methods.linked.settings import LinkedSettings
 from namedis.methods.linked.traits import ClusterTraits, form_veto
 from namedis.methods.linked.verdicts import (

@@ -38,7 +38,7 @@ class Traits(NamedTuple):
     @classmethod
     def of(cls, features: Features, settings: LinkedSettings) -> "Traits":
         is_list = settings.lists and features.entries >= 2
-        form = (features.form or features.middle) if settings.middle_names else ""
+        form = written_form(features, settings)
         said: tuple[Trait, ...] = ((_FORM, form),) if form else ()
         if not (facts := features.packed_facts):
             return cls(is_list, form, said, (), features.fingerprint)
@@ -97,6 +97,11 @@ class ClusterTraits:
             for count, form in counts
             if count >= least and count > sum(n for n, other in counts if conflict(form, other))
         ]
+
+
+def written_form(features: Features, settings: LinkedSettings) -> str:
+    """What a page adds to the name, if forms of the name are evidence."""
+    return (features.form or features.middle) if settings.middle_names else ""
 
 
 def form_veto(first: str, second: str) -> Veto | None:

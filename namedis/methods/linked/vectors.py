@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from namedis.background.terms import NAME_CAP
 from namedis.evidence.features import CUE, IDF_POWER, IDF_UNIT, MAX_CUES, Features
 from namedis.methods.interface import Context
-from namedis.methods.linked.associates import cues_with_associates
+from namedis.methods.linked.associates import MARKS, cues_with_associates, marks
 from namedis.methods.linked.settings import LinkedSettings
+from namedis.methods.linked.traits import written_form
 from namedis.names.forms import form_of, middle_initials
 
 _RAREST = np.float32(np.exp(-9))
@@ -25,8 +26,8 @@ _STOCK = 0.6
 """A term that occurs under every name loses this share of its weight."""
 _LONE_TERM = 0.4
 """A cosine that rests on one term loses this share. With k equal terms it loses 1/√k of that."""
-_SAME_MIDDLE = 2
-"""Multiplies the score of two pages that add one middle initial. From 1.6 to 2.5 scored alike."""
+_SHARED_MARK = 1.8
+"""Multiplies the score of two pages that share one of their `marks`. 1.5 to 2 scored alike."""
 
 _PROMINENCE = np.arange(256, dtype=np.float32) ** _PROMINENCE_POWER
 _UNDO_IDF = (IDF_UNIT * np.maximum(np.arange(256, dtype=np.float32), 1)) ** (
@@ -39,32 +40,12 @@ _USUAL_BREADTH = 20
 _UNIT = 65535
 """A weight of one. Sixteen bits halve the memory, and move a cosine by under 0.0004."""
 
-_WITHIN_NAME = 0.02
-"""How much the name's own pages count. Little, since its best-known bearer's terms fill them."""
-_FEW_PAGES = 20
+_BY_PAGES, _BY_CLUSTERS = 0.02, 0.2
+"""How much the name's own pages and clusters count towards a term's frequency. Pages count little,
+since the best-known bearer's terms fill them."""
+_FEW = 20
 _COMPARED = 2
 """The two pages that are compared do not make their own terms frequent."""
-
-
-class SharedTerms:
-    """How many of a name's own pages hold each term, which only the refit can know.
-
-    Namesakes often share a country or a field, whose terms are rare under other names.
-    """
-
-    def __init__(self, terms: NDArray[np.uint32], pages: int) -> None:
-        """Count the terms of so many pages, each given once for a page."""
-        distinct, counts = np.unique(terms, return_counts=True)
-        shared = counts > _COMPARED
-        self._terms = np.append(distinct[shared], np.uint32(0xFFFFFFFF))
-        others = np.append(counts[shared] - _COMPARED, 0)
-        self._frequencies = (_WITHIN_NAME * others / (pages + _FEW_PAGES)).astype(np.float32)
-
-    def frequency(self, terms: NDArray[np.uint32]) -> NDArray[np.float32]:
-        """What the name's own pages add to each term's frequency."""
-        places = self._terms.searchsorted(terms)
-        found: NDArray[np.float32] = self._frequencies[places] * (self._terms[places] == terms)
-        return found
 
 
 class Vectors:
@@ -72,7 +53,10 @@ class Vectors:
 
     def __init__(self, settings: LinkedSettings, context: Context, rows: int) -> None:
         self.settings = settings
-        self.background, self._name = context.model.terms, context.name
+        self.background, self._initials = (
+            context.model.terms,
+            middle_initials(form_of(context.name)),
+        )
         self.terms = np.empty((rows, MAX_CUES), np.uint32)
         self.weights = np.empty((rows, MAX_CUES), np.uint16)
         self._blocks = np.empty((rows, MAX_CUES), np.uint8)
@@ -82,7 +66,7 @@ class Vectors:
         """The cosine that each row would have with a stranger's, from its terms' frequencies."""
         self._breadths = np.empty(rows, np.float32)
         self._sites = np.empty(rows, np.int64)
-        self._middles = np.empty(rows, np.int64)
+        self._marks = np.empty((rows, MARKS), np.uint32)
 
     @property
     def trust(self) -> float:
@@ -101,13 +85,13 @@ class Vectors:
             self.terms[rows], self._blocks[rows] = cues["term"], cues["block"]
             self._general[rows, 0], self._general[rows, 1] = cues["weight"], cues["idf"]
             self._sites[rows] = [hash(each.site) for each in chunk]
-            self._middles[rows] = [self._middle(each) for each in chunk]
+            self._marks[rows] = [marks(each, self._added_initials(each)) for each in chunk]
             self.weigh(rows)
 
-    def weigh(self, rows: slice, within: SharedTerms | None = None) -> None:
+    def weigh(self, rows: slice, within: NDArray[np.float32] | float = 0) -> None:
         """Replace the general IDF by the background's, as far as that has counted.
 
-        With `within`, a term that is frequent under the name itself is a little less rare too.
+        `within` is each term's frequency under the name itself, which is added.
         """
         terms, general = self.terms[rows], self._general[rows, 1]
         weights = _PROMINENCE.take(self._general[rows, 0]) * _UNDO_IDF.take(general)
@@ -121,8 +105,7 @@ class Vectors:
             # A name's count is capped, so no frequency shows a term that every name's pages have.
             most = NAME_CAP * (self.background.names - 1)
             weights *= 1 - np.float32(_STOCK * trust / most) * np.minimum(elsewhere, most)
-        raised = frequency + within.frequency(terms) if within else frequency
-        weights *= np.maximum(-np.log(raised), IDF_UNIT) ** _IDF_POWER
+        weights *= np.maximum(-np.log(frequency + within), IDF_UNIT) ** _IDF_POWER
         shares = np.square(weights)
         shares /= shares.sum(axis=1, keepdims=True) + 1e-9
         # Upwards, since a weight of zero marks the end of a row.
@@ -130,14 +113,28 @@ class Vectors:
         self.chance[rows] = (shares * at_most).sum(axis=1)
         self._breadths[rows] = 1 / (np.square(shares).sum(axis=1) * _USUAL_BREADTH + 1e-9)
 
-    def weigh_within_name(self) -> None:
-        """Weigh every row again, knowing how many of the others share each of its terms."""
-        within = SharedTerms(self.terms[self.weights > 0], len(self.terms))
+    def weigh_within_name(self, clusters: NDArray[np.intp] | None = None) -> None:
+        """Weigh every row again, knowing how many of the name's pages and clusters hold each term.
+
+        Namesakes often share a country or a field, whose terms are rare under other names.
+        """
+        terms, pages = np.unique(self.terms[self.weights > 0], return_counts=True)
+        shares = _BY_PAGES * np.maximum(pages - _COMPARED, 0) / (len(self.terms) + _FEW)
+        if clusters is not None:
+            pairs = np.unique(
+                (self.terms.astype(np.int64) << 24 | clusters[:, None])[self.weights > 0]
+            )
+            holders = np.unique(pairs >> 24, return_counts=True)[1]
+            shares += (
+                _BY_CLUSTERS * np.maximum(holders - _COMPARED, 0) / (len(set(clusters)) + _FEW)
+            )
+        frequencies = np.append(shares, 0).astype(np.float32)
         for start in range(0, len(self.terms), _CHUNK):
-            self.weigh(slice(start, start + _CHUNK), within)
+            rows = slice(start, start + _CHUNK)
+            self.weigh(rows, frequencies[terms.searchsorted(self.terms[rows])])
 
     def scores(self, row: int, others: NDArray[np.intp], depth: float) -> NDArray[np.float64]:
-        """A row's cosines, less where they rest on few terms, and more for one middle initial.
+        """A row's cosines, less where they rest on few terms, and more for a shared mark.
 
         One chance term gives two short pages a high cosine, and the deeper a name is crawled, the
         more often that happens.
@@ -147,8 +144,9 @@ class Vectors:
         lone = np.sqrt(np.bincount(owners, np.square(products), len(others)))
         breadths = self._breadths[row] * self._breadths[others]
         scores: NDArray[np.float64] = (cosines - _LONE_TERM * lone) * breadths ** (depth / 4)
-        if middle := self._middles[row]:
-            scores[self._middles[others] == middle] *= _SAME_MIDDLE
+        if own := np.count_nonzero(self._marks[row]):
+            equal = self._marks[row, :own, None] == self._marks.take(others, axis=0).ravel()
+            scores[equal.ravel().nonzero()[0] // MARKS % len(others)] *= _SHARED_MARK
         return np.minimum(scores, 1)
 
     def cosines(self, row: int, others: NDArray[np.intp]) -> NDArray[np.float64]:
@@ -181,15 +179,13 @@ class Vectors:
 
     @property
     def nbytes(self) -> int:
-        arrays = (self.terms, self.weights, self._blocks, self._general, self._sites)
+        arrays = (self.terms, self.weights, self._blocks, self._general, self._marks)
         return sum(array.nbytes for array in arrays)
 
-    def _middle(self, features: Features) -> int:
-        """A hash of the middle initials that a page adds to the name, or 0."""
-        initials = middle_initials(features.form or features.middle)
-        if not initials or not self.settings.middle_names:
-            return 0
-        return hash(initials) * (initials != middle_initials(form_of(self._name)))
+    def _added_initials(self, features: Features) -> str:
+        """The middle initials that a page adds to the name."""
+        initials = middle_initials(written_form(features, self.settings))
+        return "" if initials == self._initials else initials
 
     def _grow(self, rows: int) -> None:
         def grown(old: NDArray[np.generic]) -> NDArray[Any]:
@@ -201,4 +197,4 @@ class Vectors:
         self.chance, self._breadths = grown(self.chance), grown(self._breadths)
         self.weights, self._general = grown(self.weights), grown(self._general)
         self._blocks, self._sites = grown(self._blocks), grown(self._sites)
-        self._middles = grown(self._middles)
+        self._marks = grown(self._marks)

@@ -90,10 +90,34 @@ def test_the_first_long_pages_of_a_common_name_are_placed_as_if_more_had_come():
 def test_a_recorded_link_is_the_real_comparison(refit):
     why = clustered(crowd(2, 2), refit).why(NAME, "0-0", "0-1")
     (reason,) = why.reasons
-    assert reason.score == pytest.approx(why.comparison.score, rel=1e-3)
+    # The refit also weighs the link against the others that its target has.
+    assert reason.score == pytest.approx(why.comparison.score, rel=0.02 if refit else 1e-3)
     assert reason.score > reason.threshold
     assert not refit or reason.threshold == why.comparison.threshold
     assert reason.evidence[0].startswith("q0z")
+
+
+def test_a_link_to_very_alike_pages_counts_for_less_in_the_refit():
+    texts = [f"{words('star', 10, 0)} {words(n, 10, 0)}" for n in range(8)]
+    texts += [f"{words(n, 20, 0)}" for n in range(8, 60)]
+    texts += [f"{words(0, 2, 0)} {words(8, 2, 0)} {words('guest', 20, 0)}"]
+    people = clustered(numbered(NAME, texts), True)
+    scores = {min(each.ids, key=int): each.score for each in people.why(NAME, "60").reasons}
+    compared = {id: people.why(NAME, "60", id).comparison.score for id in ("0", "8")}
+    assert scores["0"] / compared["0"] < 0.95 * scores["8"] / compared["8"]
+
+
+@both_stages
+@pytest.mark.parametrize("kind", ["associate", "affiliation"])
+def test_a_shared_associate_or_affiliation_strengthens_a_link(refit, kind):
+    def score(**sent):
+        pages = [
+            Document(NAME, id=str(n), text=f"{words('both', 2, 0)} {words(n, 20, 0)}", **sent)
+            for n in range(2)
+        ]
+        return clustered(pages, refit).why(NAME, "0", "1").comparison.score
+
+    assert score(facts={kind: "Pavo Drenk"}) > 1.5 * score(facts={"topic": "Pavo Drenk"})
 
 
 def threshold(log_bearers, documents):
