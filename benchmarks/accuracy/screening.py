@@ -46,6 +46,7 @@ PRIOR = {
     "other_subject": -3.0,
     "other_employer": -1.5,
     "other_country": -1.7,
+    "other_place": -2.0,
 }
 """Weights by judgement. The fit is pulled towards them, since the lists are short."""
 _PULL = 1.5

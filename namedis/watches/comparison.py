@@ -32,8 +32,8 @@ has less room for them than a page with no date."""
 _MOST_UNSAID = 2.2
 _MISSED = (0.4, 0.9)
 """How unsaid a job is on one page that tells little, and on a few that tell other jobs."""
-_NAMED = (0.15, 0.4)
-"""The agreements between which an employer goes from never named to named."""
+_NAMED, _TOWN_NAMED = (0.15, 0.4), (0.05, 0.3)
+"""The agreements between which an employer, and a town, go from never named to named."""
 _SAME_EMPLOYER = (0.35, 0.55)
 """Those between which it goes from sharing a word to being the same."""
 _WHOLE_DATE, _YEAR, _NEAR_MISS = 2.0, 0.8, 0.5
@@ -50,8 +50,6 @@ _COMMON_NAME = np.log((10, 300))
 """The bearers between which a name comes to be shared by people of every everyday job."""
 _SHARED, _SHARED_COUNTRY = 0.8, 0.6
 """What such a job and its field then lose, and what a country loses that alone agrees."""
-_RIVALS_MET = 0.7
-"""What the namesakes lose against a cluster that has the job or the employer."""
 _YOUNGEST = 12
 """A page about somebody's doings is not about a person who was younger than this."""
 _SENIOR, _LEADER, _RETIRED, _YEARS = 32, 44, 36, 12
@@ -191,6 +189,9 @@ def _work(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
     by_job, by_subject = roster.fields @ stated, roster.subjects @ subjects
     found["field"][:] = np.maximum(by_job, by_subject)
     unexplained = 1 - np.minimum(_ENOUGH * by_job, 1)
+    if dossier.pages >= _WELL_KNOWN:
+        # A well-known person's pages also tell of an earlier or a second career.
+        unexplained *= np.maximum(1 - 2 * found["job"], 0)
     found["other_field"][:] = roster.other_fields @ stated * unexplained
     public = subjects * _PUBLIC
     found["other_subject"][:] = (public.sum() - roster.subjects @ public) * roster.has_work
@@ -216,7 +217,7 @@ def _bystanders(found: dict[str, Column], roster: Roster, dossier: Dossier) -> N
 
 
 def _unsaid(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
-    """An employer or a job that no page has counts against, as far as pages would have had it.
+    """An employer, a job or a town that no page has counts against, as far as pages would have had it.
 
     Namesakes and relatives share towns, so a town and a country lose what the work conflicts.
     """
@@ -233,10 +234,13 @@ def _unsaid(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
     unstated = (roster.jobs > 0) * (1 - _ENOUGH * said) * lacking * np.log1p(dossier.fields.sum())
     kept = np.interp(np.maximum(found["other_job"], unstated), _MISSED, (1, 0))
     kept *= 1 - np.maximum(found["other_field"], found["other_subject"])
+    # News seldom says where somebody lives, but a page about the person usually does.
+    elsewhere = np.interp(found["place"], _TOWN_NAMED, (1, 0)) * ("" in pages)
+    found["other_place"][:] = roster.towns * elsewhere * lacking
     # A town that agrees has said what its country would, and a job what its field would.
     town = np.minimum(found["place"], 1)
     found["place"][:] = town * kept
-    found["country"] *= (1 - town) * kept
+    found["country"] *= (1 - town) * (1 - found["other_place"]) * kept
     found["field"] *= 1 - np.minimum(found["job"], 1)
 
 
@@ -284,7 +288,7 @@ def _one_of_many(found: dict[str, Column], roster: Roster) -> None:
     """A country has many nurses of a common name, and few of them are ever in the news.
 
     So the job and the country single one out only together with something more particular. And
-    what singles a cluster out makes its rivals matter less.
+    what singles a cluster out makes its rivals matter less, or not at all.
     """
     employer = np.interp(found["employer"], _SAME_EMPLOYER, (0, 1))
     particular = employer + 2 * found["date"] + found["place"] + found["topic"]
@@ -297,7 +301,7 @@ def _one_of_many(found: dict[str, Column], roster: Roster) -> None:
     found["country"] *= 1 - _SHARED_COUNTRY * common * alone
     own = employer + found["date"] + found["topic"]
     own += 1.5 * (found["job"] + found["field"] * found["place"])
-    found["namesakes"] *= 1 - _RIVALS_MET * np.minimum(own, 1)
+    found["namesakes"] *= np.maximum(1 - own, 0)
 
 
 def _outweighs(clashing: Column | int, fitting: Column | int, dossier: Dossier) -> Column:

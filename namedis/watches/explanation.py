@@ -124,6 +124,8 @@ class Findings:
             given = ", ".join(person.values(AFFILIATION))
             other = self._noted(AFFILIATION, given, noted(AFFILIATION))
             yield from other or [Evidence(AFFILIATION, given, "")]
+        if counts("other_place"):
+            yield Evidence(claims.PLACE, ", ".join(person.values(claims.PLACE)), "")
         if counts("other_person"):
             yield from self._noted(claims.OTHERS, self._work, [""])
         if counts("other_country"):

@@ -24,6 +24,7 @@ FITTED = {
     "other_subject": -2.96,
     "other_employer": -1.64,
     "other_country": -1.67,
+    "other_place": -2.1,
 }
 """As benchmarks/accuracy/screening.py fits them."""
 SET = {
