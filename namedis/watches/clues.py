@@ -23,6 +23,7 @@ from namedis.evidence.features import MAX_CUES, Features
 from namedis.names.comparison import spelling_key
 from namedis.names.romanising import romanised
 from namedis.places import country_code, find_place
+from namedis.text.detection import ENGLISH
 from namedis.text.tokens import tokenise
 from namedis.watches.subjects import CRIME, LAW, SPORT, SUBJECTS, glossary
 
@@ -30,8 +31,8 @@ WORD, JOB, EMPLOYER, PLACE, EXACT, DISOWNED = 0, 1, 2, 3, 4, 7
 """The kinds of clue. A `WORD` only stands near the name; the next three are said of the person.
 Any key `| DISOWNED` is the same word, said of somebody else."""
 KINDS_OF_CLAIMS = {claims.OCCUPATION: JOB, claims.AFFILIATION: EMPLOYER, claims.PLACE: PLACE}
-ARTICLE = "article"
-"""The value of the note `PAGE` for a page with a date."""
+ARTICLE, WEB_PAGE = "article", "web page"
+"""The values of the note `PAGE` for a document with a date, and for a long one without."""
 PAGE, SUBJECT, COMPETITOR = "page", "subject", "competitor"
 FORM, YEAR, CLOSENESS = "form", "year", "closeness"
 """The kinds of note, besides the kinds of claim."""
@@ -86,7 +87,7 @@ def trace(page: Features) -> Trace:
     strongest = _unspelt(page) | dict.fromkeys(_passage_quotes(page), _IN_PASSAGE)
     said = unpack_claims(page.packed_facts)
     for kind, value, weight in sorted(said, key=lambda claim: claim.weight):
-        strongest |= dict.fromkeys(keys_of_claim(kind, value), _strength(weight))
+        strongest |= dict.fromkeys(keys_of_claim(kind, value, page.language), _strength(weight))
     keys = np.fromiter(strongest, np.int64, len(strongest))
     strengths = np.fromiter(strongest.values(), np.uint8, len(strongest))
     return Trace(keys, strengths, tuple(Claim(*note[:3]) for note in notes(page)))
@@ -95,7 +96,8 @@ def trace(page: Features) -> Trace:
 def quotes(page: Features) -> dict[int, str]:
     """The page's words for those of its clues that come from its claims and its passage."""
     said = unpack_claims(page.packed_facts)
-    return _passage_quotes(page) | {each: c.value for c in said for each in keys_of_claim(*c[:2])}
+    claimed = {key: c.value for c in said for key in keys_of_claim(c.kind, c.value, page.language)}
+    return _passage_quotes(page) | claimed
 
 
 def notes(page: Features) -> Iterator[Note]:
@@ -104,7 +106,8 @@ def notes(page: Features) -> Iterator[Note]:
     The `YEAR` is the earliest of the page's date, the person's death and, if the page says what
     their job was, the years in which it has them active.
     """
-    yield Note(PAGE, ARTICLE if page.published else "", FULL, "")
+    undated = WEB_PAGE if len(page.cues) == MAX_CUES else ""
+    yield Note(PAGE, ARTICLE if page.published else undated, FULL, "")
     said = unpack_claims(page.packed_facts)
     sure = [claim for claim in said if claim.weight >= claims.MIN_WEIGHT]
     for kind, value, weight in sure:
@@ -147,14 +150,16 @@ def kind_of(keys: _Keys) -> _Keys:
 
 
 @lru_cache(maxsize=2**14)
-def root_of(word: str) -> str:
+def root_of(word: str, language: str = "") -> str:
     """What a long word keeps in its other cases and scripts, or "" for a short one.
 
-    >>> root_of("Газпрома") == root_of("Gazprom"), root_of("Bank")
-    (True, '')
+    An English page has no cases, so its words have no root: a microscope is not Microsoft.
+
+    >>> root_of("Газпрома") == root_of("Gazprom"), root_of("Bank"), root_of("Gazprom", "en")
+    (True, '', '')
     """
     root = romanised(word).replace("c", "k")[:_ROOT]
-    return f"~{root}" if len(root) == _ROOT and root.isalpha() else ""
+    return f"~{root}" if len(root) == _ROOT and root.isalpha() and language != ENGLISH else ""
 
 
 def words_in(text: str) -> list[tuple[str, int]]:
@@ -165,14 +170,15 @@ def words_in(text: str) -> list[tuple[str, int]]:
 
 
 @lru_cache(maxsize=2**12)
-def keys_of_claim(kind: str, value: str) -> tuple[int, ...]:
+def keys_of_claim(kind: str, value: str, language: str = "") -> tuple[int, ...]:
     """The keys under which a page's claim is found."""
     if kind in (claims.IDENTIFIER, claims.EMAIL, claims.TELEPHONE):
         return (key(EXACT, value),)
     if kind == claims.ASSOCIATE:
         return (key(EXACT, spelling_key(value)),)
     if kind == claims.OTHERS:
-        return tuple(each | DISOWNED for word in words_in(value) for each in _keys_of_word(*word))
+        words = words_in(value)
+        return tuple(each | DISOWNED for word in words for each in _keys_of_word(*word, language))
     if kind == claims.BORN:
         return tuple(key(EXACT, f"born {year}") for year in years(value))
     if kind not in KINDS_OF_CLAIMS:
@@ -180,7 +186,7 @@ def keys_of_claim(kind: str, value: str) -> tuple[int, ...]:
     code, words = KINDS_OF_CLAIMS[kind], words_in(value)
     keys = [key(code, value_key(kind, value))]
     keys += [term_key(code, term) for _, term in words]
-    keys += [key(code, root) for word, _ in words if (root := root_of(word))]
+    keys += [key(code, root) for word, _ in words if (root := root_of(word, language))]
     if code == JOB and (job := lexicon().job_of(value)):
         keys.append(key(JOB, job.meaning))
         # A surgeon is a kind of physician, but a job as widespread as a nurse's is its own.
@@ -199,11 +205,11 @@ def _strength(weight: int) -> int:
 
 
 @lru_cache(maxsize=2**14)
-def _keys_of_word(word: str, term: int) -> tuple[int, ...]:
+def _keys_of_word(word: str, term: int, language: str) -> tuple[int, ...]:
     """A word's term and root, and the job or the place that it names in any language."""
     job = lexicon().job(word.lower())
     place = find_place(word) if word[0].isupper() and not job else None
-    meanings = (root_of(word), job and job.meaning, place and place.name)
+    meanings = (root_of(word, language), job and job.meaning, place and place.name)
     return (term_key(WORD, term), *(key(WORD, meaning) for meaning in meanings if meaning))
 
 
@@ -223,7 +229,7 @@ def _disowned(page: Features) -> set[int]:
 def _passage_quotes(page: Features) -> dict[int, str]:
     disowned = _disowned(page)
     words = [each for each in _passage(page) if each[1] not in disowned]
-    return {each: word for word, term in words for each in _keys_of_word(word, term)}
+    return {each: word for word, term in words for each in _keys_of_word(word, term, page.language)}
 
 
 def _unspelt(page: Features) -> dict[int, int]:

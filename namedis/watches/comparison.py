@@ -12,7 +12,7 @@ from namedis.claims import AFFILIATION, BORN, COUNTRY, IDENTIFIER, OCCUPATION, O
 from namedis.dates import agree, differ, is_span, years
 from namedis.names.forms import confirms, differs
 from namedis.watches import clues
-from namedis.watches.clues import ARTICLE, CLOSENESS, COMPETITOR, FORM, FULL, PAGE, YEAR
+from namedis.watches.clues import ARTICLE, CLOSENESS, COMPETITOR, FORM, FULL, PAGE, WEB_PAGE, YEAR
 from namedis.watches.dossier import Dossier
 from namedis.watches.odds import SIGNALS
 from namedis.watches.roster import Roster
@@ -26,7 +26,7 @@ _DOUBT = 0.5
 """Added to the pages that tell a field of work, so that one page is less sure than many."""
 _ENOUGH = 3
 """A field, a date or a form is the person's own once one part in so many of the pages give it."""
-_SILENT_PAGES = {"": 2, ARTICLE: 5}
+_SILENT_PAGES = {"": 2, WEB_PAGE: 2, ARTICLE: 5}
 """So many pages that leave a job or an employer unsaid count as one that states another. News
 has less room for them than a page with no date."""
 _MOST_UNSAID = 2.2
@@ -234,9 +234,10 @@ def _unsaid(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
     unstated = (roster.jobs > 0) * (1 - _ENOUGH * said) * lacking * np.log1p(dossier.fields.sum())
     kept = np.interp(np.maximum(found["other_job"], unstated), _MISSED, (1, 0))
     kept *= 1 - np.maximum(found["other_field"], found["other_subject"])
-    # News seldom says where somebody lives, but a page about the person usually does.
-    elsewhere = np.interp(found["place"], _TOWN_NAMED, (1, 0)) * ("" in pages)
-    found["other_place"][:] = roster.towns * elsewhere * lacking
+    # News and short texts seldom say where somebody lives, and a rare name needs no town.
+    if WEB_PAGE in pages:
+        elsewhere = roster.has_town * np.interp(found["place"], _TOWN_NAMED, (1, 0))
+        found["other_place"][:] = elsewhere * lacking * _commonness(found)
     # A town that agrees has said what its country would, and a job what its field would.
     town = np.minimum(found["place"], 1)
     found["place"][:] = town * kept
@@ -292,8 +293,7 @@ def _one_of_many(found: dict[str, Column], roster: Roster) -> None:
     """
     employer = np.interp(found["employer"], _SAME_EMPLOYER, (0, 1))
     particular = employer + 2 * found["date"] + found["place"] + found["topic"]
-    common = np.interp(found["bearers"], _COMMON_NAME, (0, 1))
-    common *= np.maximum(1 - particular, 0)
+    common = _commonness(found) * np.maximum(1 - particular, 0)
     found["one_of_many"][:] = roster.everyday * common
     for signal in ("job", "field"):
         found[signal] *= 1 - _SHARED * found["one_of_many"]
@@ -302,6 +302,10 @@ def _one_of_many(found: dict[str, Column], roster: Roster) -> None:
     own = employer + found["date"] + found["topic"]
     own += 1.5 * (found["job"] + found["field"] * found["place"])
     found["namesakes"] *= np.maximum(1 - own, 0)
+
+
+def _commonness(found: dict[str, Column]) -> Column:
+    return np.interp(found["bearers"], _COMMON_NAME, (0, 1))
 
 
 def _outweighs(clashing: Column | int, fitting: Column | int, dossier: Dossier) -> Column:

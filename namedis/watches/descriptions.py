@@ -93,7 +93,9 @@ def _of_fact(claim: Claim) -> list[Claim]:
 def _of_text(text: str) -> Iterator[Claim]:
     """Countries are taken out first, since "United Kingdom" looks like an organisation."""
     parts = {part: _place(part.strip(" .")) for part in _ADDRESS.sub(",", nfkc(text)).split(",")}
-    said = list(_of_words(",".join(part for part in parts if parts[part].kind != COUNTRY)))
+    kept = (part.strip() for part in parts if parts[part].kind != COUNTRY)
+    # A credential stands for its job, but a bare "MD" is as often Maryland.
+    said = list(_of_words(", ".join(p if p == "MD" else lexicon().written_out(p) for p in kept)))
     for claim in said:
         # A list opens with the work, and gives the town later.
         opens = len(parts) > 1 and text.lstrip().startswith(claim.value)

@@ -11,20 +11,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 FITTED = {
-    "namesakes": -2.75,
-    "one_of_many": -1.27,
-    "job": 2.91,
-    "field": 1.64,
-    "employer": 4.43,
-    "place": 1.8,
-    "country": 1.93,
-    "topic": 1.67,
-    "other_job": -1.45,
-    "other_field": -3.89,
-    "other_subject": -2.96,
-    "other_employer": -1.64,
-    "other_country": -1.67,
-    "other_place": -2.1,
+    "namesakes": -2.8,
+    "one_of_many": -1.23,
+    "job": 2.69,
+    "field": 1.68,
+    "employer": 4.45,
+    "place": 1.76,
+    "country": 2.01,
+    "topic": 1.64,
+    "other_job": -1.29,
+    "other_field": -4.02,
+    "other_subject": -3.05,
+    "other_employer": -1.6,
+    "other_country": -1.51,
+    "other_place": -2.14,
 }
 """As benchmarks/accuracy/screening.py fits them."""
 SET = {

@@ -53,7 +53,7 @@ class Roster:
         wanted = dict(zip(SIGNALS, self.signals(np.ones(len(parts))).T, strict=True))
         self.jobs = np.minimum(wanted["job"] + wanted["topic"], 1)
         """How much there is to find of each person's job."""
-        self.towns = np.minimum(wanted["place"], 1)
+        self.has_town = wanted["place"] > 0
         self.log_bearers = np.log1p([person.bearers for person in people]).reshape(-1, 2).T
         self.closeness = np.array([person.closeness for person in people])
         self.lives = {kind: _lives(people, kind) for kind in (BORN, DIED)}

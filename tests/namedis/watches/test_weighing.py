@@ -200,6 +200,40 @@ def test_a_rare_name_still_matches_when_its_stories_fall_into_many_clusters():
     assert assess(live, 1, watch(RARE, "dentist, Exeter")).confidence > 0.5
 
 
+def test_an_english_word_that_begins_like_the_employer_is_no_evidence():
+    found = assessed(COMMON, "{name} repairs a microscope.", affiliation="Microsoft")
+    assert [each.kind for each in found.agreeing] == ["name"]
+
+
+def test_an_employer_in_another_script_is_found_in_english():
+    found = assessed(COMMON, "{name}, a director of Velmora, has resigned.", affiliation="Велмора")
+    assert found.agreeing[0].found == "Velmora"
+
+
+def test_a_credential_in_a_description_stands_for_its_job():
+    said = described_claims(Description("D.D.S., Baltimore, MD"))
+    assert [claim.value for claim in said if claim.kind == "occupation"] == ["dentist"]
+
+
+@pytest.mark.parametrize(
+    ("name", "length", "published", "counts"),
+    [
+        (COMMON, 200, "", True),
+        (COMMON, 200, "2026", False),
+        (COMMON, 5, "", False),
+        (RARE, 200, "", False),
+    ],
+)
+def test_a_town_that_goes_unsaid_counts_only_on_a_long_web_page_under_a_common_name(
+    name, length, published, counts
+):
+    text = "{name} is a dentist. " + " ".join(f"q{n}z" for n in range(length))
+    stored = Stored(documents={1: page(name, "1", text, published=published)}, clusters={1: "c"})
+    live = LiveName(NameState(name.lower(), stored))
+    found = assess(live, 1, watch(name, occupation="dentist", place="Exeter"))
+    assert [each.given for each in found.conflicting] == ["Exeter"] * counts
+
+
 def test_a_broader_word_for_a_job_agrees_with_it():
     found = assessed(RARE, "{name}, the author, was fined.", "novelist")
     assert (found.agreeing[0].found, found.conflicting) == ("author", ())
