@@ -71,13 +71,13 @@ def neighbour_graph(
         conflicts = _conflicts(pages, sources, targets)
         return Graph(rows, pages, sources, targets, scores[kept], conflicts, lists, pairs, prior)
 
+    if len(pages) <= _COMPARED_IN_FULL:
+        return graph(_neighbours(vectors, prior.depth, context.check_time))
     vectors.weigh_within_name()
     near = _neighbours(vectors, prior.depth, context.check_time)
-    if len(pages) > _COMPARED_IN_FULL:
-        trial = agglomerate(graph(near), settings, usual, context.check_time)
-        vectors.weigh_within_name(trial.grouping.labels)
-        near = _scored_again(near, vectors, prior.depth, context.check_time)
-    return graph(near)
+    trial = agglomerate(graph(near), settings, usual, context.check_time)
+    vectors.weigh_within_name(trial.grouping.labels)
+    return graph(_scored_again(near, vectors, prior.depth, context.check_time))
 
 
 def _recognised(

@@ -1,4 +1,4 @@
-"""A name's documents as unit vectors, a row each, and their cosines."""
+"""A name's documents as vectors of at most unit length, a row each, and their cosines."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -26,6 +26,9 @@ _STOCK = 0.6
 """A term that occurs under every name loses this share of its weight."""
 _LONE_TERM = 0.4
 """A cosine that rests on one term loses this share. With k equal terms it loses 1/√k of that."""
+_MOST_IN_BRIEF = 0.25
+"""No term of a short dated report weighs more, so that a town or a job does not join two under a
+common name. In search snippets such a limit lost 0.02."""
 _SHARED_MARK = 1.8
 """Multiplies the score of two pages that share one of their `marks`. 1.5 to 2 scored alike."""
 
@@ -65,6 +68,7 @@ class Vectors:
         self.chance = np.empty(rows, np.float32)
         """The cosine that each row would have with a stranger's, from its terms' frequencies."""
         self._breadths = np.empty(rows, np.float32)
+        self._limits = np.empty((rows, 1), np.float32)
         self._sites = np.empty(rows, np.int64)
         self._marks = np.empty((rows, MARKS), np.uint32)
 
@@ -86,6 +90,7 @@ class Vectors:
             self._general[rows, 0], self._general[rows, 1] = cues["weight"], cues["idf"]
             self._sites[rows] = [hash(each.site) for each in chunk]
             self._marks[rows] = [marks(each, self._added_initials(each)) for each in chunk]
+            self._limits[rows, 0] = list(map(_limit, chunk))
             self.weigh(rows)
 
     def weigh(self, rows: slice, within: NDArray[np.float32] | float = 0) -> None:
@@ -109,7 +114,7 @@ class Vectors:
         shares = np.square(weights)
         shares /= shares.sum(axis=1, keepdims=True) + 1e-9
         # Upwards, since a weight of zero marks the end of a row.
-        self.weights[rows] = np.ceil(np.sqrt(shares) * (_UNIT - 1))
+        self.weights[rows] = np.ceil(np.minimum(np.sqrt(shares), self._limits[rows]) * (_UNIT - 1))
         self.chance[rows] = (shares * at_most).sum(axis=1)
         self._breadths[rows] = 1 / (np.square(shares).sum(axis=1) * _USUAL_BREADTH + 1e-9)
 
@@ -197,4 +202,9 @@ class Vectors:
         self.chance, self._breadths = grown(self.chance), grown(self._breadths)
         self.weights, self._general = grown(self.weights), grown(self._general)
         self._blocks, self._sites = grown(self._blocks), grown(self._sites)
-        self._marks = grown(self._marks)
+        self._marks, self._limits = grown(self._marks), grown(self._limits)
+
+
+def _limit(features: Features) -> float:
+    """The most that one of a document's terms may weigh."""
+    return _MOST_IN_BRIEF + (len(features.cues) / MAX_CUES) ** 2 if features.published else 1

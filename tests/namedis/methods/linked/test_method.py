@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -100,11 +101,11 @@ def test_a_recorded_link_is_the_real_comparison(refit):
 def test_a_link_to_very_alike_pages_counts_for_less_in_the_refit():
     texts = [f"{words('star', 10, 0)} {words(n, 10, 0)}" for n in range(8)]
     texts += [f"{words(n, 20, 0)}" for n in range(8, 60)]
-    texts += [f"{words(0, 2, 0)} {words(8, 2, 0)} {words('guest', 20, 0)}"]
+    texts += [f"{words(8, 10, 0)} {words('guest', 20, 0)}"]
     people = clustered(numbered(NAME, texts), True)
-    scores = {min(each.ids, key=int): each.score for each in people.why(NAME, "60").reasons}
-    compared = {id: people.why(NAME, "60", id).comparison.score for id in ("0", "8")}
-    assert scores["0"] / compared["0"] < 0.95 * scores["8"] / compared["8"]
+    among_many, alone = people.why(NAME, "0", "1"), people.why(NAME, "8", "60")
+    assert among_many.reasons[0].score < among_many.comparison.score
+    assert alone.reasons[0].score > alone.comparison.score
 
 
 @both_stages
@@ -176,6 +177,19 @@ def test_one_everyday_word_does_not_join_two_short_pages(refit):
     assert len(clustered(numbered(RARE, texts), refit).clusters(RARE)) == 2
 
 
+@both_stages
+def test_a_town_or_a_job_does_not_join_short_reports_under_a_common_name(refit):
+    reports = [
+        "Emily Brown, a nurse at Rivermead Hospital in Leeds, has won an award for her care.",
+        "Emily Brown, of Leeds, was jailed for two years on Monday for stealing from a shop.",
+        "Nurse Emily Brown was struck off on Friday after a hearing in Cardiff.",
+        "Rivermead Hospital nurse Emily Brown is to retire after thirty years on the wards.",
+    ]
+    dated = [replace(each, published="2026-03-01") for each in numbered("Emily Brown", reports)]
+    clusters = clustered(dated, refit).clusters("Emily Brown")
+    assert [len(cluster.documents) for cluster in clusters] == [2, 1, 1]
+
+
 def test_several_shared_terms_count_for_more_than_their_sum():
     def score(shared):
         texts = (f"{words('both', shared, 0)} {words(n, 8 - shared, 0)}" for n in range(2))
@@ -184,12 +198,15 @@ def test_several_shared_terms_count_for_more_than_their_sum():
     assert score(4) > 1.2 * 4 * score(1) > 0
 
 
-def test_the_refit_discounts_a_term_that_many_of_the_names_pages_share():
-    texts = [f"qfieldz {words(n, 4, 0)}" for n in range(20)]
-    texts += [f"qpairz {words(n, 4, 0)}" for n in (20, 21)]
+def test_the_refit_discounts_a_term_that_many_of_a_large_names_pages_share():
+    texts = [f"qfieldz {words(n, 4, 0)}" for n in range(200)]
+    texts += [f"qpairz {words(n, 4, 0)}" for n in (200, 201)]
     people = clustered(numbered(NAME, texts), True)
-    shared, own = (max(each.score for each in people.why(NAME, id).reasons) for id in ("0", "21"))
-    assert 0 < 2 * shared < own
+    assert (
+        people.why(NAME, "0", "1").comparison.score
+        > people.why(NAME, "0", "1").comparison.threshold
+    )
+    assert [len(cluster.documents) for cluster in people.clusters(NAME)] == [2] + [1] * 200
 
 
 @pytest.mark.parametrize(("rival", "joined"), [(0, True), (1, False)])
