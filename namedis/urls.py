@@ -43,6 +43,7 @@ def canonical_url(url: str) -> str:
     return "".join(plain_address(f"//{url}" if _BARE_HOST.match(url[:300]) else url)) or url
 
 
+@lru_cache(maxsize=4)
 def plain_address(url: str) -> tuple[str, str]:
     """A web address's host, and its path and query, without what does not choose the page.
 
@@ -62,6 +63,7 @@ def plain_address(url: str) -> tuple[str, str]:
     return host, rest + unquote(route)
 
 
+@lru_cache(maxsize=4)
 def host_and_path(url: str) -> tuple[str, str]:
     """A URL's host without "www.", and the start of its path, in lower case, to read as words."""
     parts = _AS_SERVED.match(url.lower())

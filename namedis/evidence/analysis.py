@@ -33,7 +33,7 @@ from namedis.urls import host_and_path
 _BLEND = Blend()
 _TITLE = 120
 _MAX_RANK = 2**62
-_ALL_RUNS, _NEAREST_RUNS = 100, 60
+_ALL_RUNS, _NEAREST_RUNS = 100, 40
 """Capitalised words in runs. Of 100 news articles, 98 have no more than the first number."""
 
 
@@ -125,6 +125,8 @@ class Analysis:
 
     def _people_near(self, mentions: Mentions) -> tuple[tuple[NamedPerson, ...], bytes]:
         """The people, also packed. Of a page that is full of capitals, only those near the name."""
+        if not len(mentions.places):
+            return (), b""
         if len(self._runs.places) <= _ALL_RUNS:
             return self.people, self._packed_people
         runs = self._runs.nearest(mentions.places, _NEAREST_RUNS)

@@ -11,6 +11,7 @@ from itertools import islice
 import numpy as np
 from more_itertools import map_reduce
 from numpy.typing import NDArray
+from rapidfuzz.fuzz import ratio
 
 from namedis.names.coincidence import LEAST_RARITY, rarity_of
 from namedis.names.given import is_given_name
@@ -46,6 +47,8 @@ _OPENS_A_WHOLE = word_hashes(["abd", "abdul", "abdel", "abdal", "abdur", "abdoul
 _ENDS_A_WHOLE = word_hashes([*_COMPOUNDS, "زاده", "الرحمن", "الحق"])
 _INSIDE = word_hashes(["and", "the", "y", "e", "i", "a", "o", "in", "do", "d"])
 _NOT_IN_KEYS = "aeiouyjvwmаеиійоуыэюяєїьвм"
+_FEWEST_LETTERS = 40
+"""Percent. "Jelcyn" and "Yeltsin" have 46."""
 _MOST_PAIRS = 200_000
 """Of a page. A register of Chinese names has two for each, and a page can have two million."""
 
@@ -57,7 +60,6 @@ class KeyedPage:
         self.words = PageWords(layout)
         # A short text may be in any language.
         self.cases = SAME if self.words.is_short else self.words.cases
-        self._keyed: dict[tuple[frozenset[str], str], dict[tuple[str, bool], list[str]]] = {}
 
     @cached_property
     def pairs(self) -> list[WordPair]:
@@ -94,15 +96,17 @@ class KeyedPage:
         """Those of the words that share a key with a surname, of which few need to be keyed."""
         if _is_syllable(surname):
             return self.spots.get(surname, [])
-        script, found = script_of(surname), set[str]()
-        wanted = [(key, far) for far in (False, True) for key in name_keys(surname, romanised, far)]
+        script, found = script_of(surname), list[Spot]()
+        wanted = [name_keys(surname, romanised, far) for far in (False, True)]
         starts = {"", *(key[:1] for key in far_keys(surname))}
         for openings, words in self._by_opening.items():
-            if not starts.isdisjoint(openings):
-                if (openings, script) not in self._keyed:
-                    self._keyed[openings, script] = self._by_key(words, script)
-                found.update(*(self._keyed[openings, script].get(key, ()) for key in wanted))
-        return [spot for word in found for spot in self.spots[word]]
+            for word in () if starts.isdisjoint(openings) else words:
+                far = script_of(word) != script
+                if not _are_unlike(word, surname) and not wanted[far].isdisjoint(
+                    page_keys(word, self.cases, far)
+                ):
+                    found += self.spots[word]
+        return found
 
     def neighbours(self, surnames: _Places, by_ear: bool) -> tuple[_Places, _Places]:
         """Pairs of an index into `surnames`, and a candidate that may be in one name with that one.
@@ -141,14 +145,6 @@ class KeyedPage:
     @cached_property
     def _by_opening(self) -> dict[frozenset[str], list[str]]:
         return map_reduce(self.spots, lambda word: _openings(word[:3]))
-
-    def _by_key(self, words: list[str], script: str) -> dict[tuple[str, bool], list[str]]:
-        keyed: dict[tuple[str, bool], list[str]] = {}
-        for word in words:
-            far = script_of(word) != script
-            for key in page_keys(word, self.cases, far):
-                keyed.setdefault((key, far), []).append(word)
-        return keyed
 
     @cached_property
     def _reach(self) -> tuple[_Places, _Places]:
@@ -209,6 +205,12 @@ def page_keys(word: str, cases: int, far: bool) -> tuple[str, ...]:
 def exact_key(word: str) -> str:
     """For a surname that has no other spellings."""
     return f"={spelling(word)}"
+
+
+def _are_unlike(word: str, surname: str) -> bool:
+    """Whether two words in plain letters have too few in common to be worth keying."""
+    plain = len(surname) > _SHORT_WORD and word.isascii() and surname.isascii()
+    return plain and ratio(word.lower(), surname) < _FEWEST_LETTERS
 
 
 def _is_syllable(word: str) -> bool:

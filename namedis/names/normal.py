@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import lru_cache
 
 from namedis.errors import Rejected
 from namedis.names.spelling import QUOTES, folded
@@ -40,6 +41,7 @@ ALWAYS_SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "phd", "md", "esq"})
 """These are a suffix however they are dotted."""
 
 
+@lru_cache(maxsize=1024)
 def normalise_name(name: str) -> str:
     """The form under which a name is stored and published.
 

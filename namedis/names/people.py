@@ -196,7 +196,14 @@ def _tie_surnames(words: PageWords, people: Collection[NamedPerson]) -> None:
     for place, person in sorted((place, one) for one in people for place in one.places):
         named.setdefault(words.spelt(place)[:size], []).append((place, words.spelt(place), person))
     inside = {place for person in people for span in person.spans for place in range(*span)}
-    for place in words.layout.capital[: words.count].nonzero()[0].tolist():
+    capitals, terms = (
+        words.layout.capital[: words.count].nonzero()[0].tolist(),
+        words.layout.tokens.terms.data,
+    )
+    if not words.layout.languages:
+        surnames = {terms[place] for person in people for place in person.places}
+        capitals = [place for place in capitals if terms[place] in surnames]
+    for place in capitals:
         if place not in inside and (others := named.get((word := words.spelt(place))[:size])):
             at = bisect(others, place, key=lambda other: other[0])
             for _, surname, person in (*others[max(at - 8, 0) : at][::-1], *others[at : at + 8]):
