@@ -91,7 +91,11 @@ def join_pieces(pieces: Pieces, dropped: Flags) -> str:
     text = pieces.text.copy()
     if dropped.any():
         text[dropped.repeat(pieces.lengths) & (text > 32)] = _SPACE
+    # Most runs of blanks are one space between two words, which is simply put back.
     blank = text < 32
+    lone = (text[1:-1] == _SPACE) > (blank[:-2] | blank[2:])
+    text[1:-1] += lone * np.uint8(ord(" ") - _SPACE)
+    blank[1:-1] ^= lone
     first = blank.copy()
     first[1:] &= ~blank[:-1]
     runs = first.nonzero()[0]

@@ -98,7 +98,7 @@ def is_sentence(excerpt: str) -> bool:
 
 
 @lru_cache(maxsize=128)
-def _quotations(page: Quotable) -> list[tuple[str, set[str], float]]:
+def _quotations(page: Quotable) -> list[tuple[str, frozenset[str], float]]:
     """The title without the site's name, and the excerpt from shortly before the person's.
 
     Each comes with its words and its merit. A good one names the person early, and is no list.
@@ -122,8 +122,9 @@ def _quotations(page: Quotable) -> list[tuple[str, set[str], float]]:
     return found
 
 
-def _words(text: str) -> set[str]:
-    return set(_WORD.findall(text.lower()))
+@lru_cache(maxsize=1024)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text.lower()))
 
 
 def _occupation(values: Sequence[Fact]) -> str:

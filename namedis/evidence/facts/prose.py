@@ -87,22 +87,22 @@ class WindowReader:
         for each in found:
             yield from self._read(each._replace(weight=_HINT) if each.start in titled else each)
 
-    def _matches(self) -> Iterator[tuple[TagRule, re.Match[str] | None]]:
+    def _matches(self) -> Iterator[tuple[TagRule, re.Match[str]]]:
         tags, at, pronoun, rules = self._tags, self._window.at, self._window.pronoun, self._grammar
         own = rules.described if pronoun == "The" else rules.subject
         for needed, listed in own if pronoun else own + rules.after:
             for rule in listed if needed.search(tags, at) else ():
-                yield rule, rule.pattern.match(tags, at)
+                if match := rule.pattern.match(tags, at):
+                    yield rule, match
         for needed, listed in () if pronoun else rules.before:
             for rule in listed if needed.search(tags, 0, at) else ():
-                yield rule, rule.pattern.search(tags, 0, at + _LOOK_PAST)
+                if match := rule.pattern.search(tags, 0, at + _LOOK_PAST):
+                    yield rule, match
 
     def _found(self) -> list[_Found]:
         """Each value with its best weight. They count for less at a pronoun or a surname alone."""
         best: dict[tuple[str, int], _Found] = {}
         for rule, match in self._matches():
-            if not match:
-                continue
             # A title before a surname alone, as in "Colonel Brandvold", is often a relative's.
             doubt = 0 if self._window.full else 1 if match.start() == self._window.at else 4
             for group, (kind, weight) in enumerate(rule.groups, start=1):
