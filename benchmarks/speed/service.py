@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import orjson
@@ -114,8 +115,9 @@ class Service:
         for watch in watches:
             message = {"op": "watch", "id": watch.id, "names": watch.names}
             self._send((watch.id.encode(), orjson.dumps(message)))
-        store = self.deployment.store
-        wait_until(lambda: not store.watches.pending(watches[-1000:]), "the watches", _PATIENCE)
+        pending = partial(self.deployment.store.watches.pending, watches[-1000:])
+        # Asking without a pause would take Redis and a core from the worker.
+        wait_until(lambda: time.sleep(0.5) or not pending(), "the watches", _PATIENCE)
         self.deployment.settle(_PATIENCE)
         return time.perf_counter() - started
 

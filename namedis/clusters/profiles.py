@@ -93,12 +93,12 @@ class Profiles:
             self._votes_bytes -= votes.nbytes
 
     def _recount(self, cluster: str, number: int, sign: int) -> None:
-        if votes := self._votes.pop(cluster, None):
+        if len(self._members[cluster]) <= _RECOUNTED:
+            self.ending(cluster)
+        elif votes := self._votes.get(cluster):
             self._votes_bytes -= votes.nbytes
-            if len(self._members[cluster]) > _RECOUNTED:
-                self._count(votes, number, sign)
-                self._votes[cluster] = votes
-                self._votes_bytes += votes.nbytes
+            self._count(votes, number, sign)
+            self._votes_bytes += votes.nbytes
 
     def _count(self, votes: Votes, number: int, sign: int) -> None:
         """Add or remove a document's votes. A copy has none, since its original votes."""

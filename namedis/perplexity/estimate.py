@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from namedis.evidence.features import Bag
 from namedis.perplexity import classes
 from namedis.perplexity.classes import HIGH, LABELS, MEDIUM, VERY_LOW, Cuts, classify, cut
-from namedis.perplexity.coldstart import POPULATION, name_share, script
+from namedis.perplexity.coldstart import POPULATION, name_share
+from namedis.perplexity.tables import script
 from namedis.perplexity.tokens import name_tokens, token_hash
 
 PRIOR_NAMES = 20_000

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import product
 from operator import mul
 from statistics import mode
 
@@ -36,6 +37,7 @@ _ALIAS_CLOSENESS = 0.9
 _SHOWN = 4
 
 Cosines = tuple[float, float, float]
+_Candidate = tuple[Portrait, Portrait, Cosines]
 
 
 @dataclass(frozen=True)
@@ -150,28 +152,35 @@ def pair(first: Portrait, second: Portrait) -> Pairing:
 
 
 def pairings(firsts: Sequence[Portrait], seconds: Sequence[Portrait]) -> Iterator[Pairing]:
-    """The clusters of two names that may be one person. Those with nothing in common cost little.
+    """The clusters of two names that may be one person."""
+    return _worth_a_look(_candidates(firsts, seconds))
 
-    Within one name the method has compared the pages of each language, and its word stands.
-    """
-    within, usual = firsts is seconds, None
-    if within:
-        # Two clusters that both have the usual language are rivals, and most pairs are such.
-        usual = mode([language for each in firsts for language in sorted(each.languages)] or [""])
-        if not (seconds := [each for each in firsts if usual not in each.languages]):
-            return
+
+def pairings_within(portraits: Sequence[Portrait]) -> Iterator[Pairing]:
+    """Those of one name. Between pages of one language, the method's word stands."""
+    # Two clusters that both have the usual language are rivals, and most pairs are such.
+    usual = mode([language for each in portraits for language in sorted(each.languages)] or [""])
+    foreign = [each for each in portraits if usual not in each.languages]
+    return _worth_a_look(
+        (one, other, cosines) if one.order < other.order else (other, one, cosines)
+        for one, other, cosines in (_candidates(portraits, foreign) if foreign else ())
+        if (usual in one.languages or one.order < other.order) and not are_rivals(one, other)
+    )
+
+
+def _candidates(firsts: Sequence[Portrait], seconds: Sequence[Portrait]) -> Iterator[_Candidate]:
+    """The pairs that share something, or are both large. The others cost little."""
     cosines = _cosines(firsts, seconds)
     large = [[n for n, each in enumerate(side) if each.share >= 0.1] for side in (firsts, seconds)]
     proven = _products([_tokens(each) for each in firsts], [_tokens(each) for each in seconds])
-    for i, j in {*cosines, *proven, *((i, j) for i in large[0] for j in large[1])}:
-        first, second = firsts[i], seconds[j]
-        if usual in first.languages and second.order < first.order:
-            first, second = second, first
-        if not within or (first.order < second.order and not are_rivals(first, second)):
-            people, named, words = cosines.get((i, j), (0, 0, 0))
-            pairing = Pairing(first, second, (people, named, words), _closeness(first, second))
-            if pairing.log_odds >= DOUBTFUL:
-                yield pairing
+    for i, j in {*cosines, *proven, *product(*large)}:
+        people, named, words = cosines.get((i, j), (0, 0, 0))
+        yield firsts[i], seconds[j], (people, named, words)
+
+
+def _worth_a_look(candidates: Iterable[_Candidate]) -> Iterator[Pairing]:
+    weighed = (Pairing(a, b, cosines, _closeness(a, b)) for a, b, cosines in candidates)
+    return (each for each in weighed if each.log_odds >= DOUBTFUL)
 
 
 def are_rivals(first: Portrait, second: Portrait) -> bool:

@@ -24,6 +24,7 @@ from namedis.persons.joins import (
     clash,
     name_closeness,
     pairings,
+    pairings_within,
     spellings_among,
 )
 from namedis.persons.portraits import Portrait, portraits
@@ -78,7 +79,9 @@ class Resolver:
         for other in sorted({name, *self._candidates(name)}):
             names = min(name, other), max(name, other)
             if names not in self._pairings:
-                self._pairings[names] = list(pairings(*map(self.portraits, names)))
+                first, second = map(self.portraits, names)
+                pairs = pairings_within(first) if other == name else pairings(first, second)
+                self._pairings[names] = list(pairs)
             found += self._pairings[names]
         return found
 

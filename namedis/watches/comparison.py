@@ -217,7 +217,7 @@ def _bystanders(found: dict[str, Column], roster: Roster, dossier: Dossier) -> N
 
 
 def _unsaid(found: dict[str, Column], roster: Roster, dossier: Dossier) -> None:
-    """An employer, a job or a town that no page has counts against, as far as pages would have had it.
+    """An employer, a job or a town that no page has counts against, if pages would have had it.
 
     Namesakes and relatives share towns, so a town and a country lose what the work conflicts.
     """

@@ -86,7 +86,8 @@ class Cache:
         return {name: entry.cached for name in names if (entry := self._take(name))}
 
     def put(self, partition: int, names: Iterable[CachedName]) -> None:
-        for cached in names:
+        # A name with no documents is quick to load, and a long list of watches has very many.
+        for cached in (each for each in names if each.state.documents):
             if (nbytes := cached.nbytes) > self._limit // 2:
                 cached.live.evict_features()
                 nbytes = cached.nbytes

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 import wordfreq
 
-from namedis.perplexity.coldstart import bearers, name_share, word_share
+from namedis.perplexity.coldstart import bearers, name_share
+from namedis.perplexity.tables import word_share
 
 PROJECT = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text())["project"]
 
