@@ -27,10 +27,11 @@ class Calibration(NamedTuple):
     refitted: Weights
 
 
-# Near those that `python -m benchmarks.accuracy.confidence METHOD` prints.
+# Near those that `python -m benchmarks.accuracy.confidence METHOD` prints. Before a refit of
+# `linked`, the weights of `pair` and `share` did not carry over from one corpus to another.
 _LINKED = Calibration(
-    Weights(0.94, 0.35, 0.5, -0.68, -0.28, 0.48, -0.48, 0.44, 1.04, -0.07),
-    Weights(-0.09, 0.32, 0.34, -1.16, -0.33, 1.16, 1.01, 0.62, 0.99, 0.16),
+    Weights(0.89, 0.27, 0.68, 0, -0.5, 0, 0, 0, 1.1, -0.08),
+    Weights(0.33, 0.34, 0.51, -1.38, -0.36, 1.08, 0.85, 0.47, 0.72, 0.02),
 )
 _SPC_COS = Calibration(
     Weights(1.45, 0.28, 1.92, -1.41, 0.02, 3.01), Weights(1.62, 0.29, 1.84, -1.45, 0.25, 2.69)

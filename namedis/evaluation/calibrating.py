@@ -66,7 +66,7 @@ def held_out(examples: Sequence[Example], start: Calibration, folds: int) -> Rel
 
 
 def _regression(examples: Sequence[Example], start: Weights) -> Weights:
-    """Logistic regression, with a Gaussian prior around `start`."""
+    """Logistic regression, with a Gaussian prior around `start`. A weight of 0 there stays 0."""
     if not examples:
         return start
     inputs = np.array([(1, *example.signals[1:]) for example in examples])
@@ -78,7 +78,8 @@ def _regression(examples: Sequence[Example], start: Weights) -> Weights:
         slope = inputs.T @ (scipy.special.expit(log_odds) - right)
         return misfit + _PULL * away @ away / 2, slope + _PULL * away
 
-    weights = scipy.optimize.minimize(loss, prior, jac=True, method="L-BFGS-B").x
+    bounds = [(None, None) if weight else (0, 0) for weight in start]
+    weights = scipy.optimize.minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds).x
     return Weights(*(round(weight, 2) for weight in weights.tolist()))
 
 

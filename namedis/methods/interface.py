@@ -48,12 +48,9 @@ class Decision(NamedTuple):
     links: tuple[Link, ...] = ()
     refit: bool = False
     stability: float | None = None
-    """The share of its cluster that is firmly with it, if the method knows.
-
-    After a refit, those that stay at twice the threshold; before, those among its nearest.
-    """
+    """After a refit, the share of its cluster that stays with it at twice the threshold."""
     typicality: float | None = None
-    """The log of its mean link in its cluster over the members' or, online, over the threshold."""
+    """After a refit, the log of its mean link in its cluster over the members'."""
     corroboration: float | None = None
     """Its length, from 0 to 1, plus how far its facts agree with its cluster's."""
 

@@ -1,6 +1,5 @@
 """Place one new document, from its links to the documents most like it."""
 
-import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from operator import attrgetter
@@ -66,16 +65,8 @@ class Placement:
         taken.update(clusters[link.other] for link in vetoed)
         links += map(self._missed, [each for each in near if each.id not in taken][:_MOST_MISSES])
         shown = tuple(sorted(links + vetoed, key=attrgetter("score"), reverse=True))
-        if home is None:
-            return Decision(self.threshold, shown)
-        reach = min(home.traits.pages, NEAREST)
-        mean_link = sum(link.score for link in home.links) / reach
-        standing = (
-            len(home.links) / reach,
-            math.log(mean_link / self.threshold),
-            length + alone.agreement(home.traits),
-        )
-        return Decision(self.threshold, shown, False, *(round(each, 2) for each in standing))
+        corroboration = round(length + (alone.agreement(home.traits) if home else 0), 2)
+        return Decision(self.threshold, shown, False, 0, 0, corroboration)
 
     def _near_clusters(
         self, nearest: Iterable[tuple[float, int]], alone: ClusterTraits

@@ -49,7 +49,7 @@ class ThresholdWeights(NamedTuple):
 
 
 # Chosen on the plateau around the fit that `python -m benchmarks.accuracy linking` prints.
-WEIGHTS = ThresholdWeights(base=-0.7, size=0.35, concentration=-2.5, novelty=0.75, sameness=2.25)
+WEIGHTS = ThresholdWeights(base=-0.66, size=0.34, concentration=-2.77, novelty=0.83, sameness=2.25)
 
 
 class Prior(NamedTuple):
@@ -115,7 +115,7 @@ class Prior(NamedTuple):
 
     @property
     def _commonness(self) -> float:
-        """Somebody bears the name, however far below one person the estimate is."""
+        """The log of the name's bearers, who are at least one, over those of a typical name."""
         return max(self.log_bearers, 0) + self._unforeseen_bearers - _TYPICAL_LOG_BEARERS
 
     @property

@@ -11,7 +11,7 @@ class LinkedSettings:
 
     threshold: float = 0.038
     """The affinity that joins two clusters, for a typical name. A `Prior` moves it for each."""
-    perplexity: float = 0.17
+    perplexity: float = 0.16
     """The threshold rises with this power of the name's estimated number of bearers."""
     support: float = 0.55
     """The share of a document's affinity to a cluster that its second and third links carry."""
