@@ -125,8 +125,6 @@ class Analysis:
 
     def _people_near(self, mentions: Mentions) -> tuple[tuple[NamedPerson, ...], bytes]:
         """The people, also packed. Of a page that is full of capitals, only those near the name."""
-        if not len(mentions.places):
-            return (), b""
         if len(self._runs.places) <= _ALL_RUNS:
             return self.people, self._packed_people
         runs = self._runs.nearest(mentions.places, _NEAREST_RUNS)

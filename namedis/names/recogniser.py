@@ -103,9 +103,11 @@ class Runs(NamedTuple):
     """For every word of the page, whether it has a capital that may show a name."""
 
     def nearest(self, mentions: Places, count: int) -> "Runs":
-        """The runs that hold the `count` words nearest to a mention."""
-        at = (mentions[1:] + mentions[:-1]).searchsorted(2 * self.places)
-        distances = np.abs(self.places - mentions.take(at))
+        """The runs that hold the `count` words nearest to a mention, or else the first ones."""
+        distances = self.places
+        if len(mentions):
+            at = (mentions[1:] + mentions[:-1]).searchsorted(2 * self.places)
+            distances = np.abs(self.places - mentions.take(at))
         numbers = (~self.tied).cumsum() + self.tied
         wanted = np.zeros(len(numbers) + 1, bool)
         wanted[numbers.take(distances.argsort(kind="stable")[:count])] = True

@@ -30,7 +30,8 @@ class Neighbours(NamedTuple):
 
     def best_first(self) -> "Neighbours":
         order = np.argsort(-self.scores, axis=1, kind="stable")
-        return Neighbours(*(np.take_along_axis(each, order, 1) for each in self))
+        targets = np.take_along_axis(self.targets, order, 1)
+        return Neighbours(targets, np.take_along_axis(self.scores, order, 1))
 
     def against_cohesion(self, threshold: float, power: float) -> "Neighbours":
         """Judge a link by those that its target has: the closer they are, the less it counts.
