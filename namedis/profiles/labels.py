@@ -16,13 +16,16 @@ from namedis.pages.layout import TITLE_BAR
 from namedis.places import country_name
 from namedis.profiles.votes import Fact, Votes
 
+_SHOWN = (OCCUPATION, AFFILIATION, PLACE, COUNTRY, DIED)
 _NOTHING_KNOWN = "only a name"
 _VAGUE, _POST, _PART, _CALLING = range(1, 5)
 """How much a title tells: "star", "director", "winger" or "minister", and "cellist"."""
 _FULLER = 4
 """A fuller title is shown in place of a part of it that up to this many times more pages give."""
-_STRAY, _SEVERAL = 10, 8
-"""A value is left out if it has a tenth of the occupation's pages, or one page among eight."""
+_STRAY = 10
+"""A value is left out if it has a tenth of the occupation's pages."""
+_SEVERAL, _MANY = 8, 20
+"""From so many pages on, two and then three must give a value, or it may be a namesake's."""
 _QUOTED, _LEAD, _SENTENCE = 100, 35, 40
 """In characters: a quotation, the part of it before the name, and the shortest sentence."""
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -43,14 +46,18 @@ def label(facts: Mapping[str, Sequence[Fact]], votes: Votes, quotation: Callable
     A cluster may hold a namesake's page, and a person may have had several posts. So an employer
     or a place goes with an occupation only if a page gives them together, or many pages give it.
     """
-    fewest = 1 + (votes.pages >= _SEVERAL)
-    jobs = [each for each in facts.get(OCCUPATION, ()) if each.documents >= fewest]
+    fewest = 1 + (votes.pages >= _SEVERAL) + (votes.pages >= _MANY)
+    born = facts[BORN][0].value if BORN in facts else ""
+    facts = {
+        kind: [each for each in facts.get(kind, ()) if each.documents >= fewest] for kind in _SHOWN
+    }
+    jobs = facts[OCCUPATION]
     job, pages = _occupation(jobs) if jobs else "", max([0, *(each.documents for each in jobs)])
     titles = [(OCCUPATION, each.value) for each in jobs if _words(job) <= _words(each.value)]
 
     def leading(kind: str, least: float = 0) -> Fact:
-        for fact in facts.get(kind, ()):
-            many = fact.documents >= (max(pages / 3, 2) if job else fewest)
+        for fact in facts[kind]:
+            many = not job or fact.documents >= max(pages / 3, 2)
             paired = (votes.together(title, (kind, fact.value)) for title in titles)
             if fact.documents >= max(pages / _STRAY, least) and (many or any(paired)):
                 return fact
@@ -70,7 +77,7 @@ def label(facts: Mapping[str, Sequence[Fact]], votes: Votes, quotation: Callable
         )
     place = "" if place.partition(",")[0] in job + employer else place
     job = lexicon().written_out(job) if employer or worth > _VAGUE else ""
-    life = _life(*(facts[kind][0].value if kind in facts else "" for kind in (BORN, DIED)))
+    life = _life(born, facts[DIED][0].value if facts[DIED] else "")
     caption = f"{', '.join(filter(None, (job, employer, place)))} {life}".strip()
     if job and (tells or life):
         return caption

@@ -19,8 +19,8 @@ _TYPICAL_LOG_BEARERS = 4.0
 _FIRST_RESULTS, _DEEP_CRAWL = 60, 1000
 _FLOOR_WHEN_NEW, _LEAST_FLOOR = 0.55, 0.12
 """Shares of `threshold`. The first is what kept invented pages with stock phrases apart."""
-_GROWTH, _NEWS_LIKENESS = 3, 0.03
-"""Online, a name is taken to triple, and a common one's first pages to be as alike as news is."""
+_GROWTH, _NEWS_LIKENESS = 4, 0.03
+"""Online, a name is taken to quadruple, and a common one's first pages to be as alike as news."""
 _CROWD_PAGES = 400
 _CROWD_LOG_BEARERS, _MORE_WHEN_TRUSTED = 11, 1.5
 """The logarithm of the bearers that a crowded name is taken to have, and what is added to it once

@@ -107,6 +107,13 @@ def test_a_label_gives_a_job_no_employer_that_only_another_page_gives():
     assert label.startswith("baker: “")
 
 
+def test_two_pages_in_twenty_give_a_label_no_job_and_no_death():
+    others = [f"walks to q{n}z." for n in range(18)]
+    label = label_of("is a baker. She died in 1999.", "was a baker, and died in 1999.", *others)
+    assert label.startswith("“")
+    assert label.endswith("”")
+
+
 def test_one_page_in_eight_gives_a_label_no_job():
     assert label_of("is a baker.", *(f"walks {n} miles." for n in range(7))).startswith("“")
 
