@@ -47,8 +47,9 @@ _OPENS_A_WHOLE = word_hashes(["abd", "abdul", "abdel", "abdal", "abdur", "abdoul
 _ENDS_A_WHOLE = word_hashes([*_COMPOUNDS, "زاده", "الرحمن", "الحق"])
 _INSIDE = word_hashes(["and", "the", "y", "e", "i", "a", "o", "in", "do", "d"])
 _NOT_IN_KEYS = "aeiouyjvwmаеиійоуыэюяєїьвм"
+_ALIKE = str.maketrans("jywfqc", "iivvkk")
 _FEWEST_LETTERS = 40
-"""Percent. "Jelcyn" and "Yeltsin" have 46."""
+"""Percent. "Szewcow" and "Chevtsoff" have 50."""
 _MOST_PAIRS = 200_000
 """Of a page. A register of Chinese names has two for each, and a page can have two million."""
 
@@ -210,7 +211,11 @@ def exact_key(word: str) -> str:
 def _are_unlike(word: str, surname: str) -> bool:
     """Whether two words in plain letters have too few in common to be worth keying."""
     plain = len(surname) > _SHORT_WORD and word.isascii() and surname.isascii()
-    return plain and ratio(word.lower(), surname) < _FEWEST_LETTERS
+    return plain and ratio(word, surname, processor=_with_letters_alike) < _FEWEST_LETTERS
+
+
+def _with_letters_alike(word: str) -> str:
+    return word.lower().translate(_ALIKE)
 
 
 def _is_syllable(word: str) -> bool:

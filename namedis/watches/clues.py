@@ -47,7 +47,7 @@ _CONTEXTS = (50, 25, 15)
 """What a subject's word counts in the close window, the wide one and the whole text."""
 _ENOUGH_SUBJECT = 250
 """A page whose subjects' words count less than this says that much less of its subject."""
-_ROOT, _QUOTED_WORDS = 6, 3
+_ROOT, _ENDING, _QUOTED_WORDS = 6, 3, 3
 _KIND_BITS = 3
 _Keys = TypeVar("_Keys", int, NDArray[np.int64])
 _AT_ANY_AGE = ("coach", "manager", "director", "referee", "umpire", "golfer", "grandmaster")
@@ -150,16 +150,24 @@ def kind_of(keys: _Keys) -> _Keys:
 
 
 @lru_cache(maxsize=2**14)
-def root_of(word: str, language: str = "") -> str:
-    """What a long word keeps in its other cases and scripts, or "" for a short one.
+def roots_of(word: str, language: str = "") -> tuple[str, ...]:
+    """What a long word keeps in its other forms and scripts. A short one has no roots.
 
-    An English page has no cases, so its words have no root: a microscope is not Microsoft.
+    In an English page a word may only lose an ending, since a microscope is not Microsoft. In other
+    languages its start is enough. A description's word, which has no language, has both kinds.
 
-    >>> root_of("Газпрома") == root_of("Gazprom"), root_of("Bank"), root_of("Gazprom", "en")
-    (True, '', '')
+    >>> def alike(given, found, language):
+    ...     return not set(roots_of(given)).isdisjoint(roots_of(found, language))
+    >>> alike("Gazprom", "Газпрома", "ru"), alike("Technology", "technologies", "en")
+    (True, True)
     """
-    root = romanised(word).replace("c", "k")[:_ROOT]
-    return f"~{root}" if len(root) == _ROOT and root.isalpha() and language != ENGLISH else ""
+    letters = romanised(word).replace("c", "k")
+    if len(letters) < _ROOT or not letters[:_ROOT].isalpha():
+        return ()
+    shortest = max(len(letters) - (_ENDING if language else _ENDING - 1), _ROOT)
+    stems = tuple(f"={letters[:size]}" for size in range(shortest, len(letters) + 1))
+    start = (f"~{letters[:_ROOT]}",)
+    return stems if language == ENGLISH else start if language else start + stems
 
 
 def words_in(text: str) -> list[tuple[str, int]]:
@@ -186,7 +194,7 @@ def keys_of_claim(kind: str, value: str, language: str = "") -> tuple[int, ...]:
     code, words = KINDS_OF_CLAIMS[kind], words_in(value)
     keys = [key(code, value_key(kind, value))]
     keys += [term_key(code, term) for _, term in words]
-    keys += [key(code, root) for word, _ in words if (root := root_of(word, language))]
+    keys += [key(code, root) for word, _ in words for root in roots_of(word, language)]
     if code == JOB and (job := lexicon().job_of(value)):
         keys.append(key(JOB, job.meaning))
         # A surgeon is a kind of physician, but a job as widespread as a nurse's is its own.
@@ -206,10 +214,10 @@ def _strength(weight: int) -> int:
 
 @lru_cache(maxsize=2**14)
 def _keys_of_word(word: str, term: int, language: str) -> tuple[int, ...]:
-    """A word's term and root, and the job or the place that it names in any language."""
+    """A word's term and roots, and the job or the place that it names in any language."""
     job = lexicon().job(word.lower())
     place = find_place(word) if word[0].isupper() and not job else None
-    meanings = (root_of(word, language), job and job.meaning, place and place.name)
+    meanings = (*roots_of(word, language), job and job.meaning, place and place.name)
     return (term_key(WORD, term), *(key(WORD, meaning) for meaning in meanings if meaning))
 
 

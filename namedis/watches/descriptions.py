@@ -94,8 +94,9 @@ def _of_text(text: str) -> Iterator[Claim]:
     """Countries are taken out first, since "United Kingdom" looks like an organisation."""
     parts = {part: _place(part.strip(" .")) for part in _ADDRESS.sub(",", nfkc(text)).split(",")}
     kept = (part.strip() for part in parts if parts[part].kind != COUNTRY)
-    # A credential stands for its job, but a bare "MD" is as often Maryland.
-    said = list(_of_words(", ".join(p if p == "MD" else lexicon().written_out(p) for p in kept)))
+    # A credential stands for its job, but two bare letters such as "MD" are as often a state.
+    words = (lexicon().written_out(part) if len(part.strip(".")) > 2 else part for part in kept)
+    said = list(_of_words(", ".join(words)))
     for claim in said:
         # A list opens with the work, and gives the town later.
         opens = len(parts) > 1 and text.lstrip().startswith(claim.value)

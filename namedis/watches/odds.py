@@ -11,20 +11,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 FITTED = {
-    "namesakes": -2.8,
-    "one_of_many": -1.23,
-    "job": 2.69,
-    "field": 1.68,
-    "employer": 4.45,
-    "place": 1.76,
-    "country": 2.01,
-    "topic": 1.64,
-    "other_job": -1.29,
-    "other_field": -4.02,
+    "namesakes": -2.85,
+    "one_of_many": -1.22,
+    "job": 2.72,
+    "field": 1.66,
+    "employer": 4.47,
+    "place": 1.8,
+    "country": 2.04,
+    "topic": 1.62,
+    "other_job": -1.31,
+    "other_field": -4.03,
     "other_subject": -3.05,
-    "other_employer": -1.6,
-    "other_country": -1.51,
-    "other_place": -2.14,
+    "other_employer": -1.62,
+    "other_country": -1.52,
+    "other_place": -2.09,
 }
 """As benchmarks/accuracy/screening.py fits them."""
 SET = {

@@ -1,7 +1,7 @@
 """One described person, as the parts that pages may bear out.
 
 Each claim of a description is a `Part`. A part has one or more words, and a word is found if a
-dossier has any of its keys: its own term, its root, or the job or place that it means.
+dossier has any of its keys: its own term, a root, or the job or place that it means.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,6 @@ from namedis.evidence.facts.lexicon import ANY_FIELD, lexicon
 from namedis.evidence.facts.spellings import initials, meanings
 from namedis.names.comparison import closeness, compatible, spelling_key
 from namedis.names.forms import form_of
-from namedis.names.romanising import romanised
 from namedis.perplexity.coldstart import bearers
 from namedis.places import find_place
 from namedis.text.lexicon import STOP, rarity
@@ -179,9 +178,8 @@ def _words(text: str, kinds: Sequence[int], own: frozenset[int]) -> tuple[Word, 
     for (word, term), rare in zip(written, rarities, strict=True):
         idle = rare == STOP or len(word) < 2 or classes.get(word.lower()) == "legal_form"
         if not idle and term not in own:
-            keys = {key(kind, root): _BY_ROOT for kind in kinds if (root := clues.root_of(word))}
-            terms = term, term if word.isascii() else term_hash(romanised(word))
-            keys |= {term_key(kind, each): 1.0 for kind in kinds for each in terms}
+            keys = {key(kind, root): _BY_ROOT for kind in kinds for root in clues.roots_of(word)}
+            keys |= {term_key(kind, term): 1.0 for kind in kinds}
             telling = min(max((rare - _COMMON) / (_RARE - _COMMON), _LEAST_TELLING), 1)
             words.append(Word(word, telling, keys))
     return tuple(words)

@@ -120,7 +120,8 @@ def _linked(links: Sequence[Hyperlink], name: Sequence[str], own_page: bool) -> 
             continue
         me = own_page and "me" in link.rel.split()
         called = name[-1] in url and _is_called_after(url, name)
-        titled = name[-1] in link.text.lower() and normalise_name(link.text).split() == list(name)
+        text = link.text[:_MAX_VALUE]
+        titled = name[-1] in text.lower() and normalise_name(text).split() == list(name)
         if url.startswith("mailto:"):
             mine = titled or _is_own_mailbox(url, name)
             if mine and (claim := identifier(link.url)):

@@ -205,13 +205,22 @@ def test_an_english_word_that_begins_like_the_employer_is_no_evidence():
     assert [each.kind for each in found.agreeing] == ["name"]
 
 
-def test_an_employer_in_another_script_is_found_in_english():
-    found = assessed(COMMON, "{name}, a director of Velmora, has resigned.", affiliation="Велмора")
-    assert found.agreeing[0].found == "Velmora"
+@pytest.mark.parametrize(
+    ("employer", "text"),
+    [
+        ("Велмора", "{name}, a director of Velmora, has resigned."),
+        ("Quaysides", "{name}, a manager at Quayside's, has resigned."),
+        ("Velmora Technology", "{name}, a director of Velmora Technologies, has resigned."),
+        ("Velmorex", "Szef Velmorexu {name} zatrzymany"),
+    ],
+)
+def test_an_employer_is_found_with_another_ending_or_in_another_script(employer, text):
+    assert assessed(COMMON, text, affiliation=employer).confidence > 0.5
 
 
-def test_a_credential_in_a_description_stands_for_its_job():
-    said = described_claims(Description("D.D.S., Baltimore, MD"))
+@pytest.mark.parametrize("town", ["Baltimore, MD", "Baltimore, md.", "Natal, RN"])
+def test_a_credential_in_a_description_stands_for_its_job_and_a_state_does_not(town):
+    said = described_claims(Description(f"D.D.S., {town}"))
     assert [claim.value for claim in said if claim.kind == "occupation"] == ["dentist"]
 
 

@@ -11,6 +11,7 @@ class Name:
     name: str
     core_bytes: int
     evictable_bytes: int = 0
+    documents: tuple = (1,)
 
     @property
     def state(self):
@@ -38,6 +39,10 @@ def test_the_least_recently_used_names_go_first():
     cache.put(0, [*cache.take(["a"]).values(), Name("c", 40)])
     cache.make_room()
     assert cache.names() == ["a", "c"]
+
+
+def test_a_name_that_is_only_watched_takes_no_room_from_the_others():
+    assert filled(100, Name("a", 40), Name("watched", 40, documents=())).names() == ["a"]
 
 
 def test_features_take_a_sixteenth_of_the_cache_at_most():
