@@ -133,7 +133,7 @@ def _judged_name(material: Material, size: int) -> tuple[Callable[..., object], 
 
 def plsa(material: Material) -> Iterator[Row]:
     titled = [name for name in material.corpus.names if all(one.title for one in name.documents)]
-    largest = sorted(titled, key=lambda name: -len(name.documents))[:3]
+    largest = sorted(titled, key=lambda name: -len(name.documents))[:12]
     races = [plsa_race.measure([extract(one) for one in name.documents]) for name in largest]
     ours, theirs = (sum(race[side] for race in races) for side in ("plsa_seconds", "nmf_seconds"))
     detail = f"{ours:.1f} s against {theirs:.1f} s"

@@ -18,7 +18,7 @@ from namedis.topics.search import unpooled
 from tests.namedis.topics.nmf import run_nmf
 
 TOPICS = 10
-SEEDS = range(20)
+SEEDS = range(5)
 _CHECK_EVERY = 5
 _STALLED = 5e-4
 """A start is given up once it gains less per token between two checks."""
