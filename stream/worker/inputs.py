@@ -72,9 +72,9 @@ class BatchInputs:
         return sorted(self._redis.retry(self._store.persons.find, person_searches(person)))
 
     def load_routes(self, batch: Batch, works: Sequence[Work]) -> None:
-        self.router = self._redis.retry(load_router, self._store, batch, works)
         self.inboxes = BatchInboxes(self._store, self._redis, batch)
         self.inboxes.load(works)
+        self.router = self._redis.retry(load_router, self._store, batch, works, self.inboxes)
 
     def load_small(self, works: Sequence[Work]) -> None:
         """Load as many small names as one call carries. The first is left out only if large."""

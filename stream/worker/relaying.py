@@ -24,12 +24,12 @@ from stream.worker.position import Position
 _REPORT_BYTES = 500_000
 
 
-def load_router(store: Store, batch: Batch, works: Sequence[Work]) -> Router:
+def load_router(store: Store, batch: Batch, works: Sequence[Work], inboxes: BatchInboxes) -> Router:
     """A router that knows all that these records concern, and writes its changes to the batch."""
     ids, watch_ids = list[str](), list[str]()
     for work in (each for each in works if each.is_routed):
-        match work if work.kind == "routed" else work.routable():
-            case Watch() | Unwatch():
+        match work.routable() if work.kind in ("departure", "delete") else work:
+            case Work(kind="watch" | "unwatch"):
                 watch_ids.append(work.id)
             case Departure(ids=departed):
                 ids += departed
@@ -42,7 +42,7 @@ def load_router(store: Store, batch: Batch, works: Sequence[Work]) -> Router:
     def write(id: str, old: Route, new: Route) -> None:
         batch.commands += route_commands(batch.keys, id, old, new)
 
-    watches = {watch.id: watch.names for watch in store.watches.get(watch_ids) if watch}
+    watches = {watch.id: watch.names for watch in map(inboxes.watch, watch_ids) if watch}
     return Router(dict(zip(ids, store.routes.get(ids), strict=True)), watches, write)
 
 
