@@ -30,6 +30,9 @@ def replicated(servers, tmp_path, monkeypatch):
             Deployment(Servers(servers.kafka, nodes[0].url()), tmp_path) as deployment,
             closing(Redis.from_url(nodes[1].url())) as replica,
         ):
+            # A replica that has confirmed nothing counts as still syncing, and is not waited for.
+            primary = deployment.redis
+            wait_until(lambda: primary.set("x", 1) and primary.delete("x") and primary.wait(1, 100))
             worker = deployment.loop(partitions=1)
             deployment.send([page(1)])
             worker.catch_up()

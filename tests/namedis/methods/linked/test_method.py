@@ -224,7 +224,7 @@ def test_a_page_that_is_as_near_to_a_rival_needs_more_to_join_in_the_refit(rival
 def test_the_refit_does_not_depend_on_the_order_of_arrival(size):
     """Pages that overlap a little at random make close calls, which arrival would decide."""
     chance = random.Random(size)
-    texts = [" ".join(f"q{chance.randrange(size * 12)}z" for _ in range(6)) for _ in range(size)]
+    texts = [" ".join(f"q{chance.randrange(size * 8)}z" for _ in range(3)) for _ in range(size)]
     documents = numbered(NAME, texts)
     orders = [chance.sample(documents, size) for _ in range(3)]
     online, refitted = [], []
