@@ -34,8 +34,8 @@ class Monitor:
         self._redis, self._health, self._clock = redis, health, clock
         self._configured = (setup.store.deployment.method, setup.store.deployment.settings)
 
-    def report(self) -> None:
-        owned, model = tuple(sorted(self._assigner.partitions)), self._assigner.rules.model.version
+    def report(self, owned: tuple[int, ...]) -> None:
+        model = self._assigner.rules.model.version
         now, problem = self._clock.time(), self._health.problem
         with suppress(*ERRORS):
             heartbeat = Heartbeat(worker_id(), "worker", now, owned, model, problem)

@@ -6,6 +6,8 @@ import signal
 import time
 from collections.abc import AsyncIterable, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import NamedTuple
 
 from stream.errors import Failure
 from stream.monitoring import metrics
@@ -21,6 +23,12 @@ _STUCK_SECONDS = 600
 log = logging.getLogger(__name__)
 
 
+class _Owned(NamedTuple):
+    read: int
+    """How many partitions of the documents topic."""
+    assigned: tuple[int, ...]
+
+
 class Worker:
     """Made and run inside one event loop, on which nothing blocks or computes."""
 
@@ -32,7 +40,8 @@ class Worker:
         self._monitor = Monitor(setup, self._loop.assigner, redis, health, time)
         self._thread = ThreadPoolExecutor(1, "loop")
         self._ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        self._announced = ""
+        self._owned: _Owned | None = None
+        self._rebalanced = asyncio.Event()
         topics = (setup.topics[kind].name for kind in ("documents", "work"))
         app.agent(app.arrivals_in(*topics), name="namedis")(self._agent)
 
@@ -45,7 +54,7 @@ class Worker:
         duties = [
             self._app.start(),
             self._supervise(),
-            _every(1, monitor.report),
+            self._report(),
             _every(1, monitor.follow_rules),
             _every(3, monitor.check_redis),
             _every(5, monitor.check_agreement),
@@ -118,13 +127,26 @@ class Worker:
             owned[stage] = {number: lag for (topic, number), lag in lags.items() if topic == name}
             metrics.PARTITIONS.labels(stage).set(len(owned[stage]))
             metrics.LAG.labels(stage).set(sum(owned[stage].values()))
-        line = f"reading {len(owned['read'])} partitions, assigning {sorted(owned['assign'])}"
-        if line != self._announced:
-            log.info(f"Ready: {line}.")
+        former, self._owned = self._owned, _Owned(len(owned["read"]), (*sorted(owned["assign"]),))
+        if self._owned != former:
+            self._rebalanced.set()
             if not lags:
                 # With no partition there are no events, and the loop must still let go of its own.
                 self._thread.submit(self._loop.poll)
-        self._announced = line
+
+    async def _report(self) -> None:
+        """The heartbeat comes before the log's line, so that `status` then knows as much."""
+        announced = None
+        while True:
+            self._rebalanced.clear()
+            owned = self._owned
+            await asyncio.to_thread(self._monitor.report, owned.assigned if owned else ())
+            if owned and owned != announced:
+                announced = owned
+                log.info(f"Ready: reading {owned.read} partitions, assigning {[*owned.assigned]}.")
+            with suppress(TimeoutError):
+                async with asyncio.timeout(1):
+                    await self._rebalanced.wait()
 
 
 async def _every(seconds: float, duty: Callable[[], None]) -> None:

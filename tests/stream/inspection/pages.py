@@ -67,6 +67,6 @@ def populated(servers, folder):
     """A deployment with a worker, which has applied the messages above."""
     with Deployment(servers, folder) as deployment:
         deployment.send([*namesakes(), *described(), *awkward()])
-        deployment.worker("--partitions", 2)
+        deployment.worker("--partitions", 2).wait_for("assigning [0, 1]")
         deployment.settle()
         yield deployment

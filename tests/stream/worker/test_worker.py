@@ -13,8 +13,15 @@ import psutil
 
 from stream.servers.kafka import connect_producer
 from stream.servers.topics import committed_offsets, end_offsets
+from stream.store.heartbeats import live_workers
 from tests.stream.deployment import follow, wait_until
 from tests.stream.pages import NAME, page
+
+
+def test_a_worker_that_says_it_is_ready_has_told_status_so(deployment):
+    deployment.start("worker", "--partitions", 2).wait_for("assigning [0, 1]")
+    (heartbeat,) = live_workers(deployment.redis, deployment.settings.prefix)
+    assert (heartbeat.partitions, heartbeat.problem) == ((0, 1), "")
 
 
 def test_a_crawler_may_use_transactions(deployment):
