@@ -25,6 +25,9 @@ _CROWD_PAGES = 400
 _CROWD_LOG_BEARERS, _MORE_WHEN_TRUSTED = 11, 1.5
 """The logarithm of the bearers that a crowded name is taken to have, and what is added to it once
 the deployment has counted terms. Before that, `novelty` raises the threshold already."""
+_LARGE_CROWD, _MOST_DOUBLINGS, _MORE_WHEN_DOUBLED = 2000, 3, 1.4
+"""Past so many pages, chance links would draw a crowd into its largest cluster. So each doubling
+adds more. Pools of 5,000 to 12,000 documents kept their B³ F, at 0.06 to 0.16 more precision."""
 _CROWDED_BELOW, _ONE_PERSON_ABOVE = 0.4, 0.6
 """Concentrations. One person's web pages reach 0.65, and a crowd's stay under 0.4."""
 _USUAL_LIKENESS, _MOST_LIKENESS = 0.05, 0.12
@@ -68,6 +71,8 @@ class Prior(NamedTuple):
     """The mean cosine of two of the pages, drawn towards 0 while they are few."""
     by_initial: bool = False
     """The name is an initial and a surname. Its pages are then alike by a name, not a story."""
+    expected: int = 0
+    """How many of the `documents` are yet to come."""
 
     @property
     def size(self) -> float:
@@ -98,7 +103,10 @@ class Prior(NamedTuple):
         """The name as it will be, since one pass cannot take back a merge of its first pages."""
         common = min(max(self.log_bearers / _TYPICAL_LOG_BEARERS - 1, 0), 1)
         unseen = _NEWS_LIKENESS * common * _FEW_PAGES / (_FEW_PAGES + self.documents)
-        return self._replace(documents=_GROWTH * self.documents, likeness=self.likeness + unseen)
+        expected = (_GROWTH - 1) * self.documents
+        return self._replace(
+            documents=self.documents + expected, likeness=self.likeness + unseen, expected=expected
+        )
 
     def explained(self, settings: LinkedSettings) -> str:
         """The threshold and its causes, in a sentence."""
@@ -126,7 +134,10 @@ class Prior(NamedTuple):
         """
         many = self.documents**3 / (self.documents**3 + _CROWD_PAGES**3)
         unlike = (_ONE_PERSON_ABOVE - self.concentration) / (_ONE_PERSON_ABOVE - _CROWDED_BELOW)
-        crowd = _CROWD_LOG_BEARERS + _MORE_WHEN_TRUSTED * self.trust
+        held = self.documents - self.expected
+        doublings = min(math.log2(max(held / _LARGE_CROWD, 1)), _MOST_DOUBLINGS)
+        more = _MORE_WHEN_TRUSTED + _MORE_WHEN_DOUBLED * doublings
+        crowd = _CROWD_LOG_BEARERS + self.trust * more
         return many * min(max(unlike, 0), 1) * max(crowd - max(self.log_bearers, 0), 0)
 
     def _floor(self, perplexity: float) -> float:

@@ -143,6 +143,15 @@ def test_a_crowd_does_not_run_together_under_a_name_that_looks_rare():
     assert "suggests many more bearers" in people.why(RARE, "0", "1").threshold_reason
 
 
+def test_a_crowd_of_thousands_needs_more_evidence_as_it_grows_and_one_person_does_not():
+    def rise(concentration):
+        small, large = (Prior(0, pages, concentration, 1, 1) for pages in (2000, 8000))
+        return large.threshold(LinkedSettings()) / small.threshold(LinkedSettings())
+
+    assert rise(0.1) == pytest.approx(1.25**2, rel=0.03)
+    assert rise(0.7) == pytest.approx(1, rel=0.02)
+
+
 def test_hundreds_of_like_pages_leave_a_rare_name_its_low_threshold():
     def threshold(log_bearers, concentration):
         return Prior(log_bearers, 3000, concentration, 1, 0).threshold(LinkedSettings())
