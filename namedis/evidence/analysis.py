@@ -13,7 +13,14 @@ from namedis.errors import Rejected
 from namedis.evidence.counting import WordCounts, spell
 from namedis.evidence.facts.extract import gather_facts
 from namedis.evidence.features import EXTRACTOR_VERSION, Features
-from namedis.evidence.passages import MAX_BODY, clipped, count_entries, shortened
+from namedis.evidence.passages import (
+    MAX_BODY,
+    clipped,
+    count_entries,
+    plain_offsets,
+    shortened,
+    telling_offsets,
+)
 from namedis.evidence.vocabulary import Vocabulary, collect, words_at
 from namedis.evidence.weighing import Blend, PageTerms, WeighedTerms, mark_words, weigh
 from namedis.evidence.wording import segmented, stemmed
@@ -92,10 +99,12 @@ class Analysis:
     def describe(self, name: str, blend: Blend = _BLEND) -> Features:
         """What is kept of the page for one name."""
         name = normalise_name(name)
-        if len(self.page.body) <= MAX_BODY:
+        if len(body := self.page.body) <= MAX_BODY:
             return self._features(name, blend)
-        body = clipped(self.layout, self.mentions(name))
-        return Analysis(self.document, replace(self.page, body=body))._features(name, blend)
+        if not (offsets := list(plain_offsets(body, name))):
+            body, offsets = telling_offsets(self.layout, self.mentions(name))
+        page = replace(self.page, body=clipped(body, offsets))
+        return Analysis(self.document, page)._features(name, blend)
 
     @cached_property
     def _stems(self) -> Layout:

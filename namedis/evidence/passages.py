@@ -1,34 +1,57 @@
 """A page's passages: those kept of a long page, those that read like a list's entries."""
 
+import re
 from bisect import bisect, bisect_left
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from namedis.names.finder import Mentions
+from namedis.names.parts import name_words
 from namedis.pages.layout import Layout
 from namedis.pages.page import BLOCK
 from namedis.text.characters import BREAK
+from namedis.text.folding import lowered
 
 MAX_BODY = 40_000
 """Characters of a body that describe a person. Of the rest, only passages around the name do."""
 _PASSAGES = 8
 _PASSAGE_REACH = 1_000
+_BEFORE_SURNAME = 40
 _ENTRY_WORDS = range(5, 41)
 
 
-def clipped(layout: Layout, mentions: Mentions) -> str:
+def clipped(body: str, offsets: Iterable[int]) -> str:
     """A long body's start, and the text around the name further on, such as its entry in a list."""
+    # A mention just before the cut would lose what follows it.
+    passages, covered = [body[:MAX_BODY]], MAX_BODY - _PASSAGE_REACH
+    for offset in offsets:
+        if offset >= covered and len(passages) <= _PASSAGES:
+            covered = offset + _PASSAGE_REACH
+            passages.append(body[offset - _PASSAGE_REACH : covered])
+    return BLOCK.join(passages)
+
+
+def plain_offsets(body: str, name: str) -> Iterator[int]:
+    """Where a body has the name as it is spelt, which is found without tokenising all of it.
+
+    >>> list(plain_offsets("Ivo Novak; Maria J. Novak; Novak, Maria", "maria novak"))
+    [20, 27]
+    """
+    words, text = name_words(name), lowered(body)
+    for found in re.finditer(re.escape(words[-1]), text) if words[1:] else ():
+        start, end = found.span()
+        before = text[max(start - _BEFORE_SURNAME, 0) : start].split()[-2:]
+        if words[0] in before or text.startswith(f", {words[0]}", end):
+            yield start
+
+
+def telling_offsets(layout: Layout, mentions: Mentions) -> tuple[str, list[int]]:
+    """The body as it was tokenised, and where it has more of the name than the surname."""
     tokens = layout.tokens
     opening, closing = np.flatnonzero(tokens.kinds == BREAK)[[layout.snippet, -2]].tolist()
-    covered = min(opening + 1 + MAX_BODY, closing)
-    passages = [tokens.text[opening + 1 : covered]]
-    # A mention just before the cut would lose what follows it.
-    covered -= _PASSAGE_REACH
-    for offset in tokens.starts[mentions.telling].tolist():
-        if offset >= covered and len(passages) <= _PASSAGES:
-            covered = min(offset + _PASSAGE_REACH, closing)
-            passages.append(tokens.text[max(offset - _PASSAGE_REACH, opening + 1) : covered])
-    return BLOCK.join(passages)
+    offsets = tokens.starts[mentions.telling]
+    return tokens.text[opening + 1 : closing], (offsets[offsets < closing] - opening - 1).tolist()
 
 
 def shortened(text: str, length: int) -> str:
