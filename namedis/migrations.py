@@ -173,8 +173,7 @@ def _with_documents(first: Stored, second: Stored) -> Stored:
         links = (link._replace(other=link.other + shift) for link in decision.links)
         return decision._replace(links=tuple(links))
 
-    head = replace(
-        first.head,
+    head = first.head.replace(
         born=first.head.born or second.head.born,
         arrivals=shift + second.head.arrivals,
         minted=first.head.minted + second.head.minted,

@@ -100,6 +100,6 @@ def _large_name(material: Material, copies: int) -> tuple[Stored, Proposal]:
         for _, n, each in repeated(small.documents)
     }
     clusters = {n: f"{cluster}-{start}" for start, n, cluster in repeated(small.clusters)}
-    head = replace(small.head, arrivals=size, revision=size)
+    head = small.head.replace(arrivals=size, revision=size)
     large = Stored(head, documents, clusters, shifted(small.decisions))
     return large, replace(proposal, revision=size, decisions=shifted(proposal.decisions))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import TypeVar
 
 from namedis.clusters.caches import LiveName
@@ -32,7 +31,7 @@ class Edit:
         head = self.state.head
         number = head.arrivals + 1
         born = head.born or (head.epoch << 40) + head.version + 1
-        self.state.head = replace(head, born=born, arrivals=number, revision=head.revision + 1)
+        self.state.head = head.replace(born=born, arrivals=number, revision=head.revision + 1)
         self.state.documents.add(number, features)
         self.change.documents[number] = features
         return number
@@ -43,7 +42,7 @@ class Edit:
         self.change.departed[number] = self.live.release(number)
         self.change.documents[number] = self.change.decisions[number] = None
         head = self.state.head
-        self.state.head = replace(head, revision=head.revision + 1, topics_size=0)
+        self.state.head = head.replace(revision=head.revision + 1, topics_size=0)
 
     def decide(self, number: int, packed: bytes) -> None:
         """Record why a document is where it is."""
@@ -119,7 +118,7 @@ class Edit:
 
     def mint(self) -> str:
         """A cluster id that has never been used."""
-        head = self.state.head = replace(self.state.head, minted=self.state.head.minted + 1)
+        head = self.state.head = self.state.head.replace(minted=self.state.head.minted + 1)
         return cluster_id(self.state.name, head.born, head.minted)
 
     def merge(self, clusters: Iterable[str]) -> str:

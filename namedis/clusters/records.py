@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
+from msgspec import Struct, structs
+
 from namedis.clusters.documents import DocumentSummary
 from namedis.clusters.inputs import ForgetPerson, HalfJudgement, Judgement, Watch, WatchJudgement
 from namedis.clusters.updates import Update
@@ -17,8 +19,7 @@ Pair = tuple[str, str]
 """Two document ids, in sorted order."""
 
 
-@dataclass(frozen=True, slots=True)
-class Head:
+class Head(Struct, frozen=True):
     """A name's counters. After `forget` all but `epoch` and `version` are at their defaults."""
 
     epoch: int = 1
@@ -40,6 +41,9 @@ class Head:
     """How many documents the topics were fitted to, or 0 if one of those has gone since."""
     pinned_bearers: int = 0
     """What screening takes the name's bearers to be, if an operator has pinned its class."""
+
+    def replace(self, **counters: int) -> "Head":
+        return structs.replace(self, **counters)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +100,7 @@ class PersonTies:
 class Stored:
     """All that is needed to bring a name back. Documents are keyed by arrival number."""
 
-    head: Head = Head()
+    head: Head = field(default_factory=Head)
     documents: dict[int, Features] = field(default_factory=dict)
     clusters: dict[int, str] = field(default_factory=dict)
     decisions: Mapping[int, Decision] = field(default_factory=dict)

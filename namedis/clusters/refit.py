@@ -90,8 +90,7 @@ def accept(edit: Edit, proposal: Proposal, method: Method, model: Model) -> None
     fitted = (head.fitted_revision, head.fitted_model)
     if proposal.born != head.born or (proposal.revision, proposal.model) <= fitted:
         return
-    state.head = replace(
-        head,
+    state.head = head.replace(
         fitted_revision=proposal.revision,
         fitted_model=proposal.model,
         fitted_perplexity=proposal.perplexity,
@@ -100,7 +99,7 @@ def accept(edit: Edit, proposal: Proposal, method: Method, model: Model) -> None
     newcomers = sorted(number for number in state.ids if number > last)
     whole = len(state.ids) - len(newcomers) == size
     if proposal.topics is not None:
-        state.head = replace(state.head, topics_size=size if whole else 0)
+        state.head = state.head.replace(topics_size=size if whole else 0)
         state.topics = proposal.topics
         edit.change.topics = proposal.topics
     stakes = inheritance.stakes_on(edit.live, state.numbers)

@@ -1,7 +1,5 @@
 """The one step that the commands, the library and the assign agent all run. It writes nothing."""
 
-from dataclasses import replace
-
 from namedis.background.model import Model
 from namedis.clusters import correcting, placement, removal, sightings, watching
 from namedis.clusters.caches import LiveName
@@ -42,7 +40,7 @@ def step(live: LiveName, given: Input, method: Method, model: Model, epoch: int 
         return _forget(edit, given, epoch)
     updates: tuple[Update, ...] = ()
     if state.head.epoch < epoch and (state.head.born or isinstance(given, Features | Republish)):
-        state.head = replace(state.head, epoch=epoch, version=0)
+        state.head = state.head.replace(epoch=epoch, version=0)
         updates = _published(state, snapshot(live, method.calibration, first_version=1))
     crowd = live.screening.crowd if state.watches else None
     cause = _apply(edit, given, method, model)
@@ -111,7 +109,7 @@ def _apply(edit: Edit, given: Input, method: Method, model: Model) -> str:
 
 def _published(state: NameState, updates: tuple[Update, ...]) -> tuple[Update, ...]:
     if updates:
-        state.head = replace(state.head, version=updates[-1].version)
+        state.head = state.head.replace(version=updates[-1].version)
     return updates
 
 

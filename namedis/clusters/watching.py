@@ -96,7 +96,7 @@ def follow_crowd(edit: Edit, before: Crowd | None, model: Model) -> None:
     """Take over the name's pin, and publish every cluster again if the crowd has changed."""
     state, pinned = edit.state, model.census.pinned_bearers(edit.state.name)
     if state.head.born and state.head.pinned_bearers != pinned:
-        state.head = replace(state.head, pinned_bearers=pinned)
+        state.head = state.head.replace(pinned_bearers=pinned)
     if before and state.watches and edit.live.screening.crowd != before:
         for members in state.members.values():
             edit.mention(first := min(members))

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import orjson
 import xxhash
+from msgspec import structs
 from numpy.typing import NDArray
 
 from namedis.documents import Document
@@ -103,7 +104,7 @@ class Analysis:
             return self._features(name, blend)
         if not (offsets := list(plain_offsets(body, name))):
             body, offsets = telling_offsets(self.layout, self.mentions(name))
-        page = replace(self.page, body=clipped(body, offsets))
+        page = structs.replace(self.page, body=clipped(body, offsets))
         return Analysis(self.document, page)._features(name, blend)
 
     @cached_property

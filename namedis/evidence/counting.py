@@ -1,9 +1,9 @@
 """The words that are kept of a page: counted for the papers' methods, and spelt for display."""
 
-from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from namedis.evidence.vocabulary import Vocabulary, weightiest
@@ -17,8 +17,7 @@ _SPELT = {False: (48, 16), True: (24, 6)}
 """The weightiest and the most frequent terms that are spelt, by whether names share the page."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class WordCounts:
+class WordCounts(Struct, frozen=True, eq=False):
     """Words as they are written, without English stop words: a row for each of three contexts."""
 
     vocabulary: Vocabulary

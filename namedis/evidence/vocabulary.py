@@ -1,9 +1,9 @@
 """A page's distinct terms, sorted once so that every view is a sum over the same arrays."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from namedis.text.tokens import Tokens, pair_terms
@@ -15,8 +15,7 @@ MAX_COUNT = 255
 """A term's further occurrences are left out."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Vocabulary:
+class Vocabulary(Struct, frozen=True, eq=False):
     """Words and two-word phrases, in rising order of their hashes."""
 
     tokens: Tokens

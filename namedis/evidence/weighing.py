@@ -5,10 +5,10 @@ depend on the name is in `PageTerms`, which all the names of a page share.
 """
 
 from bisect import bisect, bisect_left
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from namedis.evidence.features import CUE, IDF_POWER, IDF_UNIT, MAX_CUES
@@ -100,8 +100,7 @@ class PageTerms:
         """For each block, a number from 1 to 255 that follows from its words; and then 0."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class WeighedTerms:
+class WeighedTerms(Struct, frozen=True, eq=False):
     """A page's terms for one name. `weights` has an entry for each term of the vocabulary."""
 
     terms: PageTerms

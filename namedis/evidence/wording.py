@@ -1,8 +1,7 @@
 """A page's words as its own languages have them: stems, real words, and their rarities there."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from namedis.names.finder import Mentions

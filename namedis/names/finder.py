@@ -1,10 +1,10 @@
 """Find a name in a page, in the forms that people write it."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from namedis.names.forms import make_form, middle_initials
@@ -21,7 +21,7 @@ from namedis.names.surroundings import first_title, suffixes_after
 from namedis.names.syllabic import WordPair, pair_closeness
 from namedis.names.unspaced import occurrences
 from namedis.pages.layout import Layout
-from namedis.text.tokens import term_hash, tokenise
+from namedis.text.tokens import term_hash, word_terms
 
 _READ_IN_FULL = 8
 
@@ -29,8 +29,7 @@ _Found = dict[int, tuple[Reading, Mention]]
 """The mentions by the place of their surname's last word."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Mentions:
+class Mentions(Struct, frozen=True, eq=False):
     """Where the name is. Places are counted in words."""
 
     places: NDArray[np.intp]
@@ -85,7 +84,8 @@ def find_mentions(layout: Layout, name: str) -> Mentions:
         if mention.kind == FULL:
             written.append((words.starts[mention.first], words.ends[mention.last]))
     # Every word that is in the name or in a mention is the name's own, wherever else it stands.
-    terms, at = set(_name_terms(name)), tokens.terms.data
+    terms = {term for word in normalise_name(name).split() for term in word_terms(word)}
+    at = tokens.terms.data
     for _, first, end, _ in rows:
         terms.update(at[first:end])
     covered = []
@@ -223,8 +223,3 @@ def _among(terms: NDArray[np.uint32], few: Collection[int]) -> NDArray[np.bool_]
     for term in others:
         found |= terms == term
     return found
-
-
-@lru_cache(maxsize=4096)
-def _name_terms(name: str) -> frozenset[int]:
-    return frozenset(tokenise(normalise_name(name)).terms.tolist())

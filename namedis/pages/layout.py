@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from namedis.pages.page import BLOCK, Page
@@ -18,8 +18,7 @@ _PROSE_WORDS = 10
 """The paper's rule: a shorter block is navigation."""
 
 
-@dataclass(frozen=True, eq=False)
-class Layout:
+class Layout(Struct, frozen=True, eq=False):
     """A page's title, snippet, body and URL as one run of words. Arrays have an entry per word."""
 
     tokens: Tokens

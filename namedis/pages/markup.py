@@ -1,9 +1,9 @@
 """The text between a page's tags, in blocks."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 from turbohtml import unescape
 
@@ -35,8 +35,7 @@ _TAG_BITS[name_hash("br")] = _LINE
 _SEAM_BEFORE_WORD = re.compile(rf"{_SEAM}(?<=(\S).)(?=(\w))")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Pieces:
+class Pieces(Struct, frozen=True, eq=False):
     """The text after each tag. Arrays other than `text` have an entry for each tag."""
 
     text: NDArray[np.uint8]

@@ -1,8 +1,9 @@
 """What is read from a document, whatever form its body came in."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 BLOCK = "\f"
 """Separates the blocks of a page's body. To an HTML parser it is white space."""
@@ -16,8 +17,7 @@ class Hyperlink(NamedTuple):
     text: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
+class Page(Struct, frozen=True):
     """Text without markup, and what the page says about itself."""
 
     title: str

@@ -1,6 +1,6 @@
 """A document's text, whatever form its body came in."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from namedis.documents import Document
 from namedis.errors import Rejected

@@ -3,10 +3,10 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from msgspec import Struct
 from turbohtml import unescape
 
 from namedis.dates import iso_time
@@ -50,8 +50,7 @@ _ABOUT_THE_SITE = {"WebSite", "Organization", "NewsMediaOrganization", "ImageObj
 _PERSON_FIELDS = ("jobTitle", "hasOccupation", "worksFor", "affiliation", "alumniOf", "description")
 
 
-@dataclass(frozen=True, slots=True)
-class Metadata:
+class Metadata(Struct, frozen=True):
     """`texts` are passages that may or may not also be visible."""
 
     title: str

@@ -23,24 +23,22 @@ _SILENT = re.compile(
 """Accents, vowel points and invisible marks, which writers may use or leave out."""
 
 
-def classify(text: str) -> tuple[str, NDArray[np.uint8], NDArray[np.uint32]]:
-    """The text in regular form, with each character's kind and a value that ignores its case."""
-    codes = code_points(text).astype(np.intp)
-    kinds = _kinds(codes)
-    if not text.isascii() and (kinds == IRREGULAR).any():
+def classify(text: str) -> tuple[str, NDArray[np.intp], NDArray[np.uint8], NDArray[np.uint32]]:
+    """The text in regular form, and each character's code, kind and value, which ignores case."""
+    kinds = _kinds(codes := code_points(text))
+    if not text.isascii() and IRREGULAR in kinds.tobytes():
         text = _SILENT.sub("", nfkc(text.replace("™", " ")))
-        codes = code_points(text).astype(np.intp)
-        kinds = _kinds(codes)
-    return text, kinds, _VALUES.take(codes)
+        kinds = _kinds(codes := code_points(text))
+    return text, codes, kinds, _VALUES.take(codes)
 
 
-def code_points(text: str) -> NDArray[np.uint32]:
-    return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+def code_points(text: str) -> NDArray[np.intp]:
+    return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32).astype(np.intp)
 
 
 def _kinds(codes: NDArray[np.intp]) -> NDArray[np.uint8]:
     kinds = _KINDS.take(codes)
-    if kinds.all():
+    if UNSEEN not in kinds.tobytes():
         return kinds
     for code in np.unique(codes[kinds == UNSEEN]).tolist():
         _VALUES[code] = xxhash.xxh32_intdigest(_folded(chr(code)).encode()) | 1

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namedis.text import wordlists
-from namedis.text.characters import DIGIT, LOWER, UPPER, code_points
+from namedis.text.characters import DIGIT, LOWER, UPPER
 from namedis.text.lexicon import FURNITURE, STOP
 from namedis.text.tokens import Tokens, word_hashes
 
@@ -72,7 +72,7 @@ def languages_of(
         return {}
     starts = tokens.starts[: len(blocks)]
     kinds = tokens.kinds[starts]
-    codes = code_points(tokens.text)[starts]
+    codes = tokens.codes[starts]
     groups = _GROUP_OF_SCRIPT[_SCRIPT_STARTS.searchsorted(codes, "right") - 1]
     groups[kinds == DIGIT] = _GROUPS.index("")
     _claim_chinese_characters(groups)

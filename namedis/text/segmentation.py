@@ -47,7 +47,7 @@ def segment(text: str, inside: NDArray[np.bool_], language: str) -> list[Words]:
     The text's first and last characters must not be marked. A traditional Chinese word gets the
     term of its simplified form.
     """
-    known, (_, kinds, values) = dictionary(language), classify(text.translate(simplified()))
+    known, (*_, kinds, values) = dictionary(language), classify(text.translate(simplified()))
     starts, ends = _candidates(inside, _LONGEST[language])
     terms = span_hashes(values, starts, ends)
     costs = known.stem_rarities.get(terms, _UNKNOWN_CHARACTER)

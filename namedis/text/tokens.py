@@ -5,24 +5,25 @@ characters. A word's hash is a polynomial in its characters, so one running sum 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from more_itertools import sliced
+from msgspec import Struct
 from numpy.typing import NDArray
 
-from namedis.text.characters import BREAK, DIGIT, UNSPACED, classify, code_points
+from namedis.text.characters import BREAK, DIGIT, UNSPACED, classify
 
 _BASE = 0x9E3779B1
 _PAIR = np.uint32(0x85EBCA6B)
 
 
-@dataclass(frozen=True, eq=False)
-class Tokens:
+class Tokens(Struct, frozen=True, eq=False):
     """The words of a text, in order."""
 
     text: str
+    codes: NDArray[np.intp]
+    """The code point of each character."""
     kinds: NDArray[np.uint8]
     """The kind of each character."""
     values: NDArray[np.uint32]
@@ -34,11 +35,6 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.terms)
 
-    @cached_property
-    def codes(self) -> NDArray[np.uint32]:
-        """The code point of each character."""
-        return code_points(self.text)
-
 
 def tokenise(text: str) -> Tokens:
     """Find and hash the words of a text.
@@ -47,16 +43,16 @@ def tokenise(text: str) -> Tokens:
     >>> [tokens.text[start:end] for start, end in zip(tokens.starts, tokens.ends)]
     ['Novák', 's', '冰川', '川学']
     """
-    text, kinds, values = classify(f" {text}  ")
+    text, codes, kinds, values = classify(f" {text}  ")
     spaced = kinds >= DIGIT
-    edges = np.flatnonzero(spaced[1:] != spaced[:-1]) + 1
+    edges = (spaced[1:] != spaced[:-1]).nonzero()[0] + 1
     starts, ends = edges[::2], edges[1::2]
-    if not text.isascii() and (unspaced := kinds == UNSPACED).any():
-        starts, ends = _with_pairs(starts, ends, unspaced)
+    if not text.isascii() and UNSPACED in kinds.tobytes():
+        starts, ends = _with_pairs(starts, ends, kinds == UNSPACED)
     # The text keeps its "ß" for profiles to show, and the terms are those of "ss".
     doubled = _double_s(text)
     terms = span_hashes(values, starts, ends) if doubled == text else tokenise(doubled).terms
-    return Tokens(text, kinds, values, starts, ends, terms)
+    return Tokens(text, codes, kinds, values, starts, ends, terms)
 
 
 def span_hashes(
@@ -64,7 +60,7 @@ def span_hashes(
 ) -> NDArray[np.uint32]:
     """The terms of any spans of a text, from its characters' values. None may start at 0."""
     powers, inverses = _powers(max(len(values).bit_length(), 16))
-    sums = np.cumsum(values * powers[: len(values)], dtype=np.uint32)
+    sums: NDArray[np.uint32] = (values * powers[: len(values)]).cumsum(dtype=np.uint32)
     return (sums[ends - 1] - sums[starts - 1]) * inverses[starts]
 
 
@@ -77,21 +73,25 @@ def word_hashes(words: Sequence[str]) -> NDArray[np.uint32]:
     hashes = [np.empty(0, np.uint32)]
     # In batches, so that the arrays of a long list stay in the processor's cache.
     for batch in sliced(words, 2048):
-        _, kinds, values = classify(_double_s("\f".join(["", *batch, ""])))
+        _, _, kinds, values = classify(_double_s("\f".join(["", *batch, ""])))
         breaks = (kinds == BREAK).nonzero()[0]
         hashes.append(span_hashes(values, breaks[:-1] + 1, breaks[1:]))
     return np.concatenate(hashes)
 
 
 @lru_cache(maxsize=4096)
+def word_terms(word: str) -> tuple[int, ...]:
+    """The terms of a word, which has several if it has a hyphen or no spaces."""
+    return (*tokenise(word).terms.tolist(),)
+
+
 def term_hash(word: str) -> int:
     """The number that stands for a word in bags. Of several words, it is that of the first.
 
     >>> term_hash("Novák") == term_hash("novak")
     True
     """
-    terms = tokenise(word).terms
-    return int(terms[0]) if len(terms) else 0
+    return next(iter(word_terms(word)), 0)
 
 
 def pair_terms(first: NDArray[np.uint32], second: NDArray[np.uint32]) -> NDArray[np.uint32]:

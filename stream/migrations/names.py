@@ -83,9 +83,9 @@ def _move(store: Store, target: NameRecord, sources: Sequence[NameRecord]) -> No
     live = merged(target.name, target.stored(), (each.stored() for each in sources), apply)
     state, version = live.state, target.head.version if target.head.epoch == epoch else 0
     if state.documents:
-        state.head = replace(state.head, epoch=epoch)
+        state.head = state.head.replace(epoch=epoch)
         updates = snapshot(live, method.calibration, first_version=version + 1)
-        state.head = replace(state.head, version=updates[-1].version)
+        state.head = state.head.replace(version=updates[-1].version)
         publish(target.name, NameChange(state.head, updates))
     sent = _sent_times(state, [*sources, target])
     writer.name(NameRecord.of(state.stored(), name=target.name, applied=target.applied, sent=sent))

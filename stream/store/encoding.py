@@ -1,7 +1,6 @@
 """How the parts of a name are written in Redis: JSON where people read it, arrays elsewhere."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
 
 import msgspec
 import numpy as np
@@ -12,7 +11,7 @@ from namedis.clusters.records import Head, Mark, Pair, PersonTies, Watching
 from namedis.evidence.features import Bag
 from namedis.planes import pack_planes, unpack_planes
 
-HEAD_FIELDS = tuple(each.name for each in fields(Head))
+HEAD_FIELDS = Head.__struct_fields__
 
 
 def unpack_head(stored: Mapping[bytes, bytes], tombstone: bytes | None) -> Head:

@@ -17,6 +17,7 @@ from namedis.evidence.facts.tags import Tagger, is_unspaced, tagger
 from namedis.names.finder import Mentions
 from namedis.pages.layout import Layout
 from namedis.pages.page import BLOCK, Page
+from namedis.text.folding import lowered
 from namedis.text.possessive import compile_possessive
 from namedis.text.tokens import term_hash, word_hashes
 
@@ -135,7 +136,7 @@ class _Cues:
         terms = layout.tokens.terms[: min(self._spans[-1][1] + _REFERENCE, layout.words)]
         codes = _cue_table(self._tagger.language).take(terms >> _SHIFT)
         if mentions.written:
-            codes[terms == term_hash(mentions.written[0].partition(" ")[0])] = _GIVEN_NAME
+            codes[terms == term_hash(lowered(mentions.written[0].partition(" ")[0]))] = _GIVEN_NAME
         self._codes = codes.tobytes()
         self._strengths = self._codes.translate(_STRENGTHS)
 

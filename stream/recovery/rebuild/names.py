@@ -92,7 +92,7 @@ class NameBuilder:
 
     def _record(self, live: LiveName, sent: dict[int, int]) -> NameRecord:
         stored = live.state.stored()
-        stored = replace(stored, head=replace(stored.head, epoch=self.epoch - 1, version=0))
+        stored = replace(stored, head=stored.head.replace(epoch=self.epoch - 1, version=0))
         return NameRecord.of(stored, name=live.state.name, sent=sent)
 
     def _replay(self, live: LiveName, events: list[Event], removed: dict[str, bool]) -> list[bytes]:
