@@ -103,15 +103,17 @@ def accept(edit: Edit, proposal: Proposal, method: Method, model: Model) -> None
         state.topics = proposal.topics
         edit.change.topics = proposal.topics
     stakes = inheritance.stakes_on(edit.live, state.numbers)
-    for number in newcomers:
-        edit.move(number, None)
     for number in sorted(proposal.decisions.packed.keys() & state.clusters.keys()):
         edit.decide(number, proposal.decisions.packed[number])
     if whole and proposal.seen:
         with edit.live.links.without(newcomers) as links:
             groups = components(links, state.judgements.in_force(), state.numbers)
+        newcomers = [number for number in newcomers if not _follows(state, groups, number)]
     else:
-        groups = components(_links(state, proposal), state.judgements.in_force(), state.numbers)
+        links = _links(state, proposal, last)
+        groups = components(links, state.judgements.in_force(), state.numbers)
+    for number in newcomers:
+        edit.move(number, None)
     mend(edit, _rearrange(edit, groups), method, model)
     for number in newcomers:
         placement.place(edit, edit.live.index(method, model), number)
@@ -128,14 +130,30 @@ def _is_about_its_side(stake: inheritance.Stake) -> bool:
     return True
 
 
-def _links(state: NameState, proposal: Proposal) -> LinkTable:
+def _follows(state: NameState, groups: dict[int, int], number: int) -> bool:
+    """Put a newcomer in the group that all its links lead to, or else take it out of the groups.
+
+    A large name has hundreds of newcomers, and waits for each that must be placed again.
+    """
+    own = groups.pop(number)
+    homes = {groups.get(other) if other < number else None for other in state.linked(number)}
+    home, *others = homes or {own}
+    if home is None or others or state.judgements.on(state.ids[number]):
+        return False
+    groups[number] = home
+    return True
+
+
+def _links(state: NameState, proposal: Proposal, last: int) -> LinkTable:
     """The links as the refit saw them, through documents that have gone since."""
     proposed = proposal.decisions
     if not proposal.seen:
         return LinkTable(proposed, state.ids)
     targets = {other for number in proposed for other, _ in proposed.accepted(number)}
     gone = dict.fromkeys(sorted(targets - state.ids.keys()), pack_decision(Decision(0)))
-    kept = {number: state.decisions.packed[number] for number in sorted(state.clusters)}
+    kept = {
+        number: state.decisions.packed[number] for number in sorted(state.ids) if number <= last
+    }
     return LinkTable(Decisions(gone | kept | proposed.packed), state.ids)
 
 

@@ -54,6 +54,18 @@ def test_a_proposal_holds_only_what_changed(refitted, meanwhile):
     assert state.clusters == after(refitted, *meanwhile, replace(whole, seen=None))[0].clusters
 
 
+def test_a_newcomer_is_placed_again_only_if_the_refit_has_parted_its_neighbours(refitted):
+    proposal = propose(NAME, refitted.names[NAME].state.stored(), refitted.method, refitted.model)
+    alone = Decisions.of({121: Decision(1, refit=True), 122: Decision(1, refit=True)})
+    parting = replace(proposal, decisions=alone)
+    state, change = after(refitted, page(122), proposal)
+    assert state.cluster_of("122") == state.cluster_of("121") == state.cluster_of("120")
+    assert state.numbers["122"] not in change.clusters
+    state, change = after(refitted, page(122), parting)
+    assert state.numbers["122"] in change.clusters
+    assert {state.clusters[each] for each in state.linked(123)} == {state.cluster_of("122")}
+
+
 @pytest.mark.parametrize(
     ("since", "fitted"), [([page(122)], False), ([Delete("7")], True), (range(122, 150), True)]
 )
