@@ -12,7 +12,11 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def well_formed(text: str) -> str:
     """Replace each lone surrogate, which is what remains of a character that was cut in two."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
 
 
 def nfkc(text: str, longest: int = sys.maxsize) -> str:

@@ -165,7 +165,7 @@ def _word_pattern(classes: dict[str, str]) -> re.Pattern[str]:
         | (?=\w++\.(?!{_LETTER})) (?: \w | (?i:{short}) | (?![a-z])(?i:{titles}) ) \.
         | (?=\w++['’]\w) (?i:{elided}) | (?i:{_EX})(?=-\w) | ['’]s\b
         | {_LETTER}++ (?:[-'’&.@+]{_LETTER}++)*+ (?:(?<=\.\w)\.)?
-        | {_UNSPACED}+ | -+ | \f | \S ) (?: (?<=\f)\s+ | (?<=[xXсС])- )?""",
+        | {_UNSPACED}+ | -+ | \f | \S ) (?: (?<=\f)\s+ | (?<=[xXсС])- )? [ ]*+""",
         re.VERBOSE,
     )
 
