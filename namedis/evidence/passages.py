@@ -18,6 +18,7 @@ MAX_BODY = 40_000
 _PASSAGES = 8
 _PASSAGE_REACH = 1_000
 _BEFORE_SURNAME = 40
+_WORD = re.compile(r"\w+")
 _ENTRY_WORDS = range(5, 41)
 
 
@@ -41,8 +42,9 @@ def plain_offsets(body: str, name: str) -> Iterator[int]:
     words, text = name_words(name), lowered(body)
     for found in re.finditer(re.escape(words[-1]), text) if words[1:] else ():
         start, end = found.span()
-        before = text[max(start - _BEFORE_SURNAME, 0) : start].split()[-2:]
-        if words[0] in before or text.startswith(f", {words[0]}", end):
+        before = _WORD.findall(body, max(start - _BEFORE_SURNAME, 0), start)[-2:]
+        given = (lowered(word) for word in before if not word.islower())
+        if words[0] in given or text.startswith(f", {words[0]}", end):
             yield start
 
 

@@ -162,9 +162,10 @@ def test_the_mention_is_the_name_as_the_page_first_writes_it_in_full():
     assert features(text=text).mention == "NOVÁK, Maria"
 
 
-def test_a_long_page_keeps_its_start_and_the_passage_about_the_name_but_not_its_relatives():
-    filler = "Ivo Núñez, baker. " * 3_000
-    text = f"Firn. {filler}José Núñez, diver. {filler} Moraine."
+@pytest.mark.parametrize("written", ["José Núñez", "(Jose A. NUNEZ)", "Nunez, Jose", "Хосе Нуньес"])
+def test_a_long_page_keeps_its_start_and_the_passage_about_the_name_but_not_its_relatives(written):
+    filler = "Ivo Núñez and Ana Nunez, bakers. " * 2_000
+    text = f"Firn. {filler}{written}, diver. {filler} Moraine."
     page = features("José Núñez", text=text)
     assert {"firn", "diver", "moraine"} & set(page.keywords) == {"firn", "diver"}
     assert not page.cut
