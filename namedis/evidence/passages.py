@@ -3,6 +3,7 @@
 import re
 from bisect import bisect, bisect_left
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -15,7 +16,8 @@ from namedis.text.folding import lowered
 
 MAX_BODY = 40_000
 """Characters of a body that describe a person. Of the rest, only passages around the name do."""
-_PASSAGES = 8
+_PASSAGES, _MENTIONS = 8, 24
+"""Later mentions are not read for facts either."""
 _PASSAGE_REACH = 1_000
 _BEFORE_SURNAME = 40
 _WORD = re.compile(r"\w+")
@@ -26,7 +28,7 @@ def clipped(body: str, offsets: Iterable[int]) -> str:
     """A long body's start, and the text around the name further on, such as its entry in a list."""
     # A mention just before the cut would lose what follows it.
     passages, covered = [body[:MAX_BODY]], MAX_BODY - _PASSAGE_REACH
-    for offset in offsets:
+    for offset in islice(offsets, _MENTIONS):
         if offset >= covered and len(passages) <= _PASSAGES:
             covered = offset + _PASSAGE_REACH
             passages.append(body[offset - _PASSAGE_REACH : covered])
