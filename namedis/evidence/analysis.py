@@ -102,7 +102,7 @@ class Analysis:
         name = normalise_name(name)
         if len(body := self.page.body) <= MAX_BODY:
             return self._features(name, blend)
-        if not (offsets := list(plain_offsets(body, name))):
+        if not (offsets := plain_offsets(body, name)):
             body, offsets = telling_offsets(self.layout, self.mentions(name))
         page = structs.replace(self.page, body=clipped(body, offsets))
         return Analysis(self.document, page)._features(name, blend)

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect, bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice
 
 import numpy as np
@@ -28,33 +28,38 @@ def clipped(body: str, offsets: Iterable[int]) -> str:
     """A long body's start, and the text around the name further on, such as its entry in a list."""
     # A mention just before the cut would lose what follows it.
     passages, covered = [body[:MAX_BODY]], MAX_BODY - _PASSAGE_REACH
-    for offset in islice(offsets, _MENTIONS):
+    for offset in offsets:
         if offset >= covered and len(passages) <= _PASSAGES:
             covered = offset + _PASSAGE_REACH
             passages.append(body[offset - _PASSAGE_REACH : covered])
     return BLOCK.join(passages)
 
 
-def plain_offsets(body: str, name: str) -> Iterator[int]:
-    """Where a body has the name as it is spelt, which is found without tokenising all of it.
+def plain_offsets(body: str, name: str) -> list[int]:
+    """Where a body first has the name as it is spelt, which is found without tokenising it.
 
-    >>> list(plain_offsets("Ivo Novak; Maria J. Novak; Novak, Maria", "maria novak"))
+    >>> plain_offsets("Ivo Novak; Maria J. Novak; Novak, Maria", "maria novak")
     [20, 27]
     """
-    words, text = name_words(name), lowered(body)
-    for found in re.finditer(re.escape(words[-1]), text) if words[1:] else ():
-        start, end = found.span()
-        before = _WORD.findall(body, max(start - _BEFORE_SURNAME, 0), start)[-2:]
-        given = (lowered(word) for word in before if not word.islower())
-        if words[0] in given or text.startswith(f", {words[0]}", end):
-            yield start
+    if len(words := name_words(name)) < 2:
+        return []
+    text, given, surname = lowered(body), words[0], words[-1]
+
+    def is_in_full(start: int) -> bool:
+        lead = max(start - _BEFORE_SURNAME, 0)
+        before = _WORD.findall(body, lead, start)[-2:] if given in text[lead:start] else []
+        capitalised = [lowered(word) for word in before if not word.islower()]
+        return given in capitalised or text.startswith(f"{surname}, {given}", start)
+
+    starts = (found.start() for found in re.finditer(re.escape(surname), text))
+    return list(islice(filter(is_in_full, starts), _MENTIONS))
 
 
 def telling_offsets(layout: Layout, mentions: Mentions) -> tuple[str, list[int]]:
     """The body as it was tokenised, and where it has more of the name than the surname."""
     tokens = layout.tokens
     opening, closing = np.flatnonzero(tokens.kinds == BREAK)[[layout.snippet, -2]].tolist()
-    offsets = tokens.starts[mentions.telling]
+    offsets = tokens.starts[mentions.telling[:_MENTIONS]]
     return tokens.text[opening + 1 : closing], (offsets[offsets < closing] - opening - 1).tolist()
 
 
