@@ -194,7 +194,7 @@ class Vectors:
 
     def _grow(self, rows: int) -> None:
         def grown(old: NDArray[np.generic]) -> NDArray[Any]:
-            new = np.empty((rows + rows // 8 + 2, *old.shape[1:]), old.dtype)
+            new = np.empty((rows + rows // 8, *old.shape[1:]), old.dtype)
             new[: len(old)] = old
             return new
 
