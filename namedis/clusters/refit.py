@@ -110,8 +110,7 @@ def accept(edit: Edit, proposal: Proposal, method: Method, model: Model) -> None
             groups = components(links, state.judgements.in_force(), state.numbers)
         newcomers = [number for number in newcomers if not _follows(state, groups, number)]
     else:
-        links = _links(state, proposal, last)
-        groups = components(links, state.judgements.in_force(), state.numbers)
+        groups = components(_links(state, proposal), state.judgements.in_force(), state.numbers)
     for number in newcomers:
         edit.move(number, None)
     mend(edit, _rearrange(edit, groups), method, model)
@@ -144,16 +143,15 @@ def _follows(state: NameState, groups: dict[int, int], number: int) -> bool:
     return True
 
 
-def _links(state: NameState, proposal: Proposal, last: int) -> LinkTable:
+def _links(state: NameState, proposal: Proposal) -> LinkTable:
     """The links as the refit saw them, through documents that have gone since."""
     proposed = proposal.decisions
     if not proposal.seen:
         return LinkTable(proposed, state.ids)
     targets = {other for number in proposed for other, _ in proposed.accepted(number)}
     gone = dict.fromkeys(sorted(targets - state.ids.keys()), pack_decision(Decision(0)))
-    kept = {
-        number: state.decisions.packed[number] for number in sorted(state.ids) if number <= last
-    }
+    last, _ = proposal.seen
+    kept = {n: state.decisions.packed[n] for n in sorted(state.ids) if n <= last}
     return LinkTable(Decisions(gone | kept | proposed.packed), state.ids)
 
 

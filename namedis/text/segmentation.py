@@ -112,5 +112,5 @@ def _with_pieces_joined(
     return Words(starts, ends, span_hashes(values, starts, ends), rarities)
 
 
-def _in(codes: NDArray[np.uint32], block: range) -> NDArray[np.bool_]:
+def _in(codes: NDArray[np.intp], block: range) -> NDArray[np.bool_]:
     return (codes >= block.start) & (codes < block.stop)
