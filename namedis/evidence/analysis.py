@@ -14,14 +14,7 @@ from namedis.errors import Rejected
 from namedis.evidence.counting import WordCounts, spell
 from namedis.evidence.facts.extract import gather_facts
 from namedis.evidence.features import EXTRACTOR_VERSION, Features
-from namedis.evidence.passages import (
-    MAX_BODY,
-    clipped,
-    count_entries,
-    plain_offsets,
-    shortened,
-    telling_offsets,
-)
+from namedis.evidence.passages import MAX_BODY, clipped, count_entries, shortened
 from namedis.evidence.vocabulary import Vocabulary, collect, words_at
 from namedis.evidence.weighing import Blend, PageTerms, WeighedTerms, mark_words, weigh
 from namedis.evidence.wording import segmented, stemmed
@@ -33,7 +26,7 @@ from namedis.pages.copies import Fingerprints
 from namedis.pages.layout import Layout, lay_out
 from namedis.pages.page import Page
 from namedis.pages.reading import read_page
-from namedis.text.folding import lowered, well_formed
+from namedis.text.folding import well_formed
 from namedis.text.lexicon import STOP
 from namedis.text.segmentation import UNSPACED_LANGUAGES
 from namedis.urls import host_and_path
@@ -100,11 +93,9 @@ class Analysis:
     def describe(self, name: str, blend: Blend = _BLEND) -> Features:
         """What is kept of the page for one name."""
         name = normalise_name(name)
-        if len(body := self.page.body) <= MAX_BODY:
+        if len(self.page.body) <= MAX_BODY:
             return self._features(name, blend)
-        if not (offsets := plain_offsets(body, name)):
-            body, offsets = telling_offsets(self.layout, self.mentions(name))
-        page = structs.replace(self.page, body=clipped(body, offsets))
+        page = structs.replace(self.page, body=clipped(self.layout, self.mentions(name)))
         return Analysis(self.document, page)._features(name, blend)
 
     @cached_property
@@ -158,7 +149,7 @@ class Analysis:
             vocabulary = self._written_words
             marked = vocabulary.count(marks)
         counts = WordCounts.of(layout, vocabulary, marked, shared=not document.name)
-        spelt, keywords, phrases = spell(evidence, counts, shared=not document.name)
+        spelling = spell(evidence, counts, shared=not document.name)
         people, packed_people = self._people_near(mentions)
         facts, excerpt, passage = gather_facts(document, page, layout, mentions, name, people)
         published = document.published or page.published
@@ -176,10 +167,10 @@ class Analysis:
             packed_bags=counts.packed_bags(),
             packed_cues=evidence.packed_cues(),
             packed_people=packed_people,
-            packed_keywords=well_formed(" ".join(dict.fromkeys(keywords))),
-            packed_phrases=well_formed("\n".join(dict.fromkeys(phrases))),
-            spelt_terms=np.array(list(spelt), "<u4").tobytes(),
-            spellings=well_formed(lowered("\n".join(spelt.values()))),
+            packed_keywords=spelling.keywords,
+            packed_phrases=spelling.phrases,
+            spelt_terms=spelling.terms,
+            spellings=spelling.others,
             extractor=EXTRACTOR_VERSION,
             published=published,
             meta=meta,

@@ -1,5 +1,6 @@
 """The words that are kept of a page: counted for the papers' methods, and spelt for display."""
 
+from itertools import islice
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from namedis.evidence.vocabulary import Vocabulary, weightiest
 from namedis.evidence.weighing import CLOSE, PAGE, PROSE, WIDE, WeighedTerms
 from namedis.pages.layout import Layout
+from namedis.text.folding import lowered, well_formed
 
 _BAG_TERMS = (100, 200, 800)
 """The most frequent terms that are kept of the close window, the wide one and the whole text."""
@@ -51,38 +53,45 @@ class WordCounts(Struct, frozen=True, eq=False):
 
 
 class Spelling(NamedTuple):
-    """Everything is as the page first writes it."""
+    """The fields of `Features` that spell a page's terms."""
 
-    words: dict[int, str]
-    """By term: the weightiest cues, the bag's most frequent terms, and the two lists below."""
-    keywords: list[str]
-    phrases: list[str]
+    keywords: str
+    phrases: str
+    terms: bytes
+    others: str
 
 
 def spell(evidence: WeighedTerms, counts: WordCounts, shared: bool) -> Spelling:
-    """Spell the terms that may be shown."""
+    """Spell the terms that may be shown: the weightiest cues, and the bag's most frequent words."""
     cues, commonest = _SPELT[shared]
     vocabulary, frequent = evidence.terms.vocabulary, weightiest(counts.counts[2], commonest)
     showable = evidence.best[evidence.terms.showable[evidence.best]]
     single = vocabulary.single[showable]
-    keywords = _one_at_each_place(vocabulary, showable[single], _KEYWORDS)
-    phrases = _one_at_each_place(vocabulary, showable[~single], _PHRASES)
-    chosen = {*evidence.best[:cues].tolist(), *keywords, *phrases}
-    words: dict[int, str] = {}
+    # A word can give two terms, its stem and itself. Only the weightier is shown.
+    twice = 1 + bool(evidence.terms.layout.languages)
+    words, pairs = showable[single][: twice * _KEYWORDS], showable[~single][: twice * _PHRASES]
+    chosen = [words, pairs, evidence.best[:cues]]
     if counts.vocabulary is vocabulary:
-        chosen.update(frequent.tolist())
+        spelt = vocabulary.spell(np.concatenate([*chosen, frequent]))
     else:
-        words = dict(zip(*counts.vocabulary.spell(frequent), strict=True))
-    indexes = sorted(chosen)
-    terms, texts = vocabulary.spell(np.array(indexes, np.intp))
-    words.update(zip(terms, texts, strict=True))
-    text_of = dict(zip(indexes, texts, strict=True)).__getitem__
-    return Spelling(words, list(map(text_of, keywords)), list(map(text_of, phrases)))
+        spelt = vocabulary.spell(np.concatenate(chosen)) + counts.vocabulary.spell(frequent)
+    keywords = _first_terms(spelt[: len(words)], _KEYWORDS)
+    phrases = _first_terms(spelt[len(words) :][: len(pairs)], _PHRASES)
+    others = dict(spelt[len(words) + len(pairs) :])
+    listed = [*keywords.values(), *phrases.values()]
+    for term in listed:
+        others.pop(term, None)
+    return Spelling(
+        well_formed(" ".join(keywords)),
+        well_formed("\n".join(phrases)),
+        np.array([*others, *listed], "<u4").tobytes(),
+        well_formed(lowered("\n".join(others.values()))),
+    )
 
 
-def _one_at_each_place(vocabulary: Vocabulary, terms: NDArray[np.intp], count: int) -> list[int]:
-    """A word can give two terms, such as its stem and itself. Only one of them is shown."""
-    starts, firsts, shown = vocabulary.tokens.starts.data, vocabulary.firsts.data, dict[int, int]()
-    for term in terms[: 2 * count].tolist():
-        shown.setdefault(starts[firsts[term]], term)
-    return list(shown.values())[:count]
+def _first_terms(spelt: list[tuple[int, str]], count: int) -> dict[str, int]:
+    """So many distinct texts, each with the first term that it spells."""
+    terms: dict[str, int] = {}
+    for term, text in spelt:
+        terms.setdefault(text, term)
+    return dict(islice(terms.items(), count))

@@ -71,6 +71,7 @@ class Features(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """As the page first writes them. Extractor 1 put them in lower case."""
     packed_phrases: str
     spelt_terms: bytes
+    """The terms of `spellings`. From extractor 3 on, those of the keywords and phrases follow."""
     spellings: str
     extractor: int = 1
     """The version of the code that read the page. Extractor 1 left all later fields empty."""
@@ -131,7 +132,10 @@ class Features(msgspec.Struct, frozen=True, array_like=True, gc=False):
     def spell(self, terms: Iterable[int]) -> dict[int, str]:
         """The words behind terms. Only the page's most telling and most frequent are known."""
         spelt = np.frombuffer(self.spelt_terms, "<u4").tolist()
-        known = dict(zip(spelt, self.spellings.splitlines(), strict=True))
+        listed = [*self.packed_keywords.split(), *self.phrases]
+        known = dict(
+            zip(spelt, [*self.spellings.splitlines(), *map(lowered, listed)], strict=False)
+        )
         return {term: known[term] for term in map(int, terms) if term in known}
 
     def pack(self) -> bytes:

@@ -1,66 +1,40 @@
 """A page's passages: those kept of a long page, those that read like a list's entries."""
 
-import re
 from bisect import bisect, bisect_left
-from collections.abc import Iterable
-from itertools import islice
+from itertools import pairwise
 
 import numpy as np
 
 from namedis.names.finder import Mentions
-from namedis.names.parts import name_words
 from namedis.pages.layout import Layout
 from namedis.pages.page import BLOCK
 from namedis.text.characters import BREAK
-from namedis.text.folding import lowered
 
 MAX_BODY = 40_000
-"""Characters of a body that describe a person. Of the rest, only passages around the name do."""
-_PASSAGES, _MENTIONS = 8, 24
-"""Later mentions are not read for facts either."""
-_PASSAGE_REACH = 1_000
-_BEFORE_SURNAME = 40
-_WORD = re.compile(r"\w+")
+"""Characters of a body that is described whole. A longer one is seldom about one person."""
+_OPENING_WORDS = 2_000
+_PASSAGES, _PASSAGE_REACH = 10, 1_000
 _ENTRY_WORDS = range(5, 41)
 
 
-def clipped(body: str, offsets: Iterable[int]) -> str:
+def clipped(layout: Layout, mentions: Mentions) -> str:
     """A long body's start, and the text around the name further on, such as its entry in a list."""
-    # A mention just before the cut would lose what follows it.
-    passages, covered = [body[:MAX_BODY]], MAX_BODY - _PASSAGE_REACH
-    for offset in offsets:
-        if offset >= covered and len(passages) <= _PASSAGES:
-            covered = offset + _PASSAGE_REACH
-            passages.append(body[offset - _PASSAGE_REACH : covered])
-    return BLOCK.join(passages)
-
-
-def plain_offsets(body: str, name: str) -> list[int]:
-    """Where a body first has the name as it is spelt, which is found without tokenising it.
-
-    >>> plain_offsets("Ivo Novak; Maria J. Novak; Novak, Maria", "maria novak")
-    [20, 27]
-    """
-    if len(words := name_words(name)) < 2:
-        return []
-    text, given, surname = lowered(body), words[0], words[-1]
-
-    def is_in_full(start: int) -> bool:
-        lead = max(start - _BEFORE_SURNAME, 0)
-        before = _WORD.findall(body, lead, start)[-2:] if given in text[lead:start] else []
-        capitalised = [lowered(word) for word in before if not word.islower()]
-        return given in capitalised or text.startswith(f"{surname}, {given}", start)
-
-    starts = (found.start() for found in re.finditer(re.escape(surname), text))
-    return list(islice(filter(is_in_full, starts), _MENTIONS))
-
-
-def telling_offsets(layout: Layout, mentions: Mentions) -> tuple[str, list[int]]:
-    """The body as it was tokenised, and where it has more of the name than the surname."""
-    tokens = layout.tokens
-    opening, closing = np.flatnonzero(tokens.kinds == BREAK)[[layout.snippet, -2]].tolist()
-    offsets = tokens.starts[mentions.telling[:_MENTIONS]]
-    return tokens.text[opening + 1 : closing], (offsets[offsets < closing] - opening - 1).tolist()
+    text, starts = layout.tokens.text, layout.tokens.starts
+    opening, closing = np.flatnonzero(layout.tokens.kinds == BREAK)[[layout.snippet, -2]].tolist()
+    last = starts.searchsorted(opening) + _OPENING_WORDS
+    end = min(int(starts[last]) if last < layout.words else closing, opening + MAX_BODY)
+    spans = [(opening + 1, end)]
+    for offset in starts[mentions.telling].tolist():
+        start, end = offset - _PASSAGE_REACH, min(offset + _PASSAGE_REACH, closing)
+        # A mention just before a cut would lose what follows it.
+        if offset < closing and offset + _PASSAGE_REACH // 2 > spans[-1][1]:
+            spans.append((max(start, spans[-1][1]), end))
+        if len(spans) > _PASSAGES:
+            break
+    return "".join(
+        BLOCK * (start > former) + text[start:end]
+        for (_, former), (start, end) in pairwise([(0, closing), *spans])
+    )
 
 
 def shortened(text: str, length: int) -> str:

@@ -37,14 +37,14 @@ class Vocabulary(Struct, frozen=True, eq=False):
         sums = np.add.reduceat(marks.view(np.uint64).take(self.places), self.openings)
         return sums.view(np.uint8).reshape(-1, 8).T
 
-    def spell(self, chosen: NDArray[np.intp]) -> tuple[list[int], list[str]]:
-        """Some of the terms, and each as the page first writes it."""
+    def spell(self, chosen: NDArray[np.intp]) -> list[tuple[int, str]]:
+        """Some of the terms, each with its text as the page first writes it."""
         text, starts = self.tokens.text, self.tokens.starts[self.firsts[chosen]]
         ends = np.minimum(self.tokens.ends[self.lasts[chosen]], starts + 40)
         words = "\0".join([text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)])
         # NFKC takes the Thai vowel "am" apart, which nobody does in writing.
         words = " ".join(words.replace("\u0e4d\u0e32", "\u0e33").split())
-        return self.terms[chosen].tolist(), words.split("\0") if words else []
+        return list(zip(self.terms[chosen].tolist(), words.split("\0"), strict=False))
 
 
 class Occurrences(NamedTuple):

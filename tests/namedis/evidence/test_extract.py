@@ -171,6 +171,23 @@ def test_a_long_page_keeps_its_start_and_the_passage_about_the_name_but_not_its_
     assert not page.cut
 
 
+@pytest.mark.parametrize(
+    ("early", "late"),
+    [("Ilka Vorneth", "I. Vorneth"), ("Ilka Vorneth Stadium", "Илка Ворнет")],
+)
+def test_a_long_page_keeps_a_late_mention_in_another_form_than_an_early_one(early, late):
+    filler = "The ice is thin. " * 3_000
+    page = features("Ilka Vorneth", text=f"See {early}. {filler}{late}, diver. {filler}")
+    assert "diver" in page.keywords
+
+
+def test_each_keyword_and_phrase_can_be_spelt_from_its_term_and_is_stored_once():
+    page = features(text="Maria Novak maps glaciers for the Verna Institute.")
+    spelt = set(page.spell(page.cues["term"]).values())
+    assert spelt >= {"glaciers", "verna", "verna institute"}
+    assert "glaciers" not in page.spellings
+
+
 @pytest.mark.parametrize("filler", ["The ice is thin. ", "ﷺ "])
 def test_a_page_past_the_limit_is_marked_as_cut(filler):
     page = Analysis(Document(id="1", text=filler * (MAX_CHARACTERS // 16)))
