@@ -56,7 +56,7 @@ def find_phrases(
     >>> find_phrases("ein hinweis: wir verwenden cookies", ("notices",))
     [Phrase(kind='notices', text='verwenden cookies', start=17)]
     """
-    automaton, phrases = _automaton(kinds, overlapping)
+    automaton, phrases = _automaton(kinds, overlapping, text.isascii())
     found = automaton.find_matches_as_indexes(text, overlapping=overlapping)
     return [Phrase(*phrases[number], start) for number, start, _ in found]
 
@@ -80,10 +80,13 @@ def _languages() -> dict[str, dict[str, str]]:
 
 @cache
 def _automaton(
-    kinds: tuple[str, ...], overlapping: bool
+    kinds: tuple[str, ...], overlapping: bool, only_ascii: bool
 ) -> tuple[AhoCorasick, list[tuple[str, str]]]:
+    """Only the ASCII phrases get a DFA. That of all would take 8 MB, and so be no quicker."""
     phrases = [(kind, text) for kind in kinds for text in sorted(listed(kind))]
+    phrases = [(kind, text) for kind, text in phrases if text.isascii() or not only_ascii]
     texts = [text for _, text in phrases]
     if overlapping:
         return AhoCorasick(texts), phrases
-    return AhoCorasick(texts, MatchKind.LeftmostLongest, implementation=Implementation.DFA), phrases
+    form = Implementation.DFA if only_ascii else Implementation.ContiguousNFA
+    return AhoCorasick(texts, MatchKind.LeftmostLongest, implementation=form), phrases

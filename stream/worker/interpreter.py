@@ -32,8 +32,9 @@ def tune_interpreter() -> None:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
         _GLIBC.mallopt(_M_MMAP_THRESHOLD, 600 << 10)
         _GLIBC.mallopt(_M_TRIM_THRESHOLD, 16 << 20)
-    # Collections would walk the whole cache, with every thread stopped, many times a second.
-    gc.set_threshold(20_000, 20, 100)
+    # A collection stops every thread. The young ones stay short, and the full one, which walks the
+    # whole cache, is rare.
+    gc.set_threshold(5_000, 4, 2_000)
     load_tables()
     gc.collect()
     gc.freeze()

@@ -49,10 +49,6 @@ class Tagger(dict[str, str]):
         self.language, self.tags = language, class_tags()
         self._all, self._own = lexicon(), lexicon().words_of(language)
         self.declined = "obliques" in lexicon().source(language)
-        self._listed_words = frozenset(
-            {*self._all.classes, *self._own.classes, *self._all.nationalities}
-            | {*SUFFIXES, *HONORIFICS}
-        )
         self._split = _word_pattern({**self._all.classes, **self._own.classes}).findall
 
     def tag(self, words: list[str]) -> str:
@@ -95,7 +91,8 @@ class Tagger(dict[str, str]):
 
     def _class_of(self, word: str) -> str:
         lower = word.lower()
-        plain = word.isalpha() and not word.isupper() and lower not in self._listed_words
+        known = lower in _listed_words() or lower in self._own.classes
+        plain = word.isalpha() and not word.isupper() and not known
         if plain and word < "\u3040" and not lower.endswith(self._all.telling_endings):
             return "word"
         if word.isupper() and len(word) == 2 and word[1] == ".":
@@ -129,6 +126,11 @@ class Tagger(dict[str, str]):
 
 
 tagger = cache(Tagger)
+
+
+@cache
+def _listed_words() -> frozenset[str]:
+    return frozenset({*lexicon().classes, *lexicon().nationalities, *SUFFIXES, *HONORIFICS})
 
 
 @cache
