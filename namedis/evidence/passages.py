@@ -1,7 +1,6 @@
 """A page's passages: those kept of a long page, those that read like a list's entries."""
 
 from bisect import bisect, bisect_left
-from itertools import pairwise
 
 import numpy as np
 
@@ -11,30 +10,23 @@ from namedis.pages.page import BLOCK
 from namedis.text.characters import BREAK
 
 MAX_BODY = 40_000
-"""Characters of a body that is described whole. A longer one is seldom about one person."""
-_OPENING_WORDS = 2_000
-_PASSAGES, _PASSAGE_REACH = 10, 1_000
+"""Characters of a body that describe a person. Of the rest, only passages around the name do."""
+_PASSAGES, _PASSAGE_REACH = 8, 1_000
 _ENTRY_WORDS = range(5, 41)
 
 
 def clipped(layout: Layout, mentions: Mentions) -> str:
     """A long body's start, and the text around the name further on, such as its entry in a list."""
-    text, starts = layout.tokens.text, layout.tokens.starts
-    opening, closing = np.flatnonzero(layout.tokens.kinds == BREAK)[[layout.snippet, -2]].tolist()
-    last = starts.searchsorted(opening) + _OPENING_WORDS
-    end = min(int(starts[last]) if last < layout.words else closing, opening + MAX_BODY)
-    spans = [(opening + 1, end)]
-    for offset in starts[mentions.telling].tolist():
-        start, end = offset - _PASSAGE_REACH, min(offset + _PASSAGE_REACH, closing)
-        # A mention just before a cut would lose what follows it.
-        if offset < closing and offset + _PASSAGE_REACH // 2 > spans[-1][1]:
-            spans.append((max(start, spans[-1][1]), end))
-        if len(spans) > _PASSAGES:
-            break
-    return "".join(
-        BLOCK * (start > former) + text[start:end]
-        for (_, former), (start, end) in pairwise([(0, closing), *spans])
-    )
+    tokens = layout.tokens
+    opening, closing = np.flatnonzero(tokens.kinds == BREAK)[[layout.snippet, -2]].tolist()
+    body = tokens.text[opening + 1 : closing]
+    # A mention just before the cut would lose what follows it.
+    passages, covered = [body[:MAX_BODY]], MAX_BODY - _PASSAGE_REACH
+    for offset in (tokens.starts[mentions.telling] - opening - 1).tolist():
+        if covered <= offset < len(body) and len(passages) <= _PASSAGES:
+            covered = offset + _PASSAGE_REACH
+            passages.append(body[offset - _PASSAGE_REACH : covered])
+    return BLOCK.join(passages)
 
 
 def shortened(text: str, length: int) -> str:
