@@ -26,10 +26,14 @@ class LiveName:
         self.state = state
         self.profiles = Profiles(state)
         self.screening = Screening(state)
-        self.backlinks = Backlinks(state.decisions)
-        self._links: LinkTable | None = None
+        self.drop_links()
         self._index: Index | None = None
         self._index_basis = (0, state.topics)
+
+    def drop_links(self) -> None:
+        """Have the links indexed afresh, which is quicker than following many new decisions."""
+        self.backlinks = Backlinks(self.state.decisions)
+        self._links: LinkTable | None = None
 
     @property
     def nbytes(self) -> int:

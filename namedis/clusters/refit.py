@@ -103,6 +103,8 @@ def accept(edit: Edit, proposal: Proposal, method: Method, model: Model) -> None
         state.topics = proposal.topics
         edit.change.topics = proposal.topics
     stakes = inheritance.stakes_on(edit.live, state.numbers)
+    if 3 * len(proposal.decisions) > size:
+        edit.live.drop_links()
     for number in sorted(proposal.decisions.packed.keys() & state.clusters.keys()):
         edit.decide(number, proposal.decisions.packed[number])
     if whole and proposal.seen:
