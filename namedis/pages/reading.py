@@ -16,8 +16,7 @@ MAX_TITLE = 1_000
 MAX_SNIPPET = 5_000
 MAX_CHARACTERS = 2_000_000
 """Of a body's text, in any script. A longer page is read this far, and marked as cut."""
-_MOST_EXPANDED = 18
-"""The characters that NFKC can make of one."""
+_LONG = 40_000
 _WALL = "a bot check, a login form or an error page"
 
 
@@ -49,11 +48,12 @@ def read_page(document: Document) -> Page:
 
 def _within_limit(page: Page) -> Page:
     """The limit holds for the text as it is tokenised: without empty blocks, and in form NFKC."""
-    if len(page.body) <= MAX_CHARACTERS // _MOST_EXPANDED:
+    body = page.body
+    if len(body) <= _LONG:
         return page
-    body = BLOCK.join(filter(None, map(str.strip, page.body.split(BLOCK))))[: MAX_CHARACTERS + 1]
+    body = BLOCK.join(filter(None, map(str.strip, body.split(BLOCK))))[: MAX_CHARACTERS + 1]
     cut = page.cut or len(body) > MAX_CHARACTERS
-    if not body.isascii():
+    if len(body) > MAX_CHARACTERS // 18 and not body.isascii():
         body = nfkc(body, MAX_CHARACTERS)
     return replace(page, body=body[:MAX_CHARACTERS], cut=cut or len(body) > MAX_CHARACTERS)
 

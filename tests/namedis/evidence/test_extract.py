@@ -181,6 +181,10 @@ def test_a_long_page_keeps_a_late_mention_in_another_form_than_an_early_one(earl
     assert "diver" in page.keywords
 
 
+def test_empty_blocks_do_not_use_up_the_start_of_a_long_page():
+    assert "moraine" in features(text="Firn.\n\n" + " \n\n" * 30_000 + "Moraine.").keywords
+
+
 def test_each_keyword_and_phrase_can_be_spelt_from_its_term_and_is_stored_once():
     page = features(text="Maria Novak maps glaciers for the Verna Institute.")
     spelt = set(page.spell(page.cues["term"]).values())
