@@ -41,10 +41,12 @@ class Vocabulary(Struct, frozen=True, eq=False):
         """Some of the terms, each with its text as the page first writes it."""
         text, starts = self.tokens.text, self.tokens.starts[self.firsts[chosen]]
         ends = np.minimum(self.tokens.ends[self.lasts[chosen]], starts + 40)
-        words = "\0".join([text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)])
+        spans = zip(self.terms[chosen].tolist(), starts.tolist(), ends.tolist(), strict=True)
         # NFKC takes the Thai vowel "am" apart, which nobody does in writing.
-        words = " ".join(words.replace("\u0e4d\u0e32", "\u0e33").split())
-        return list(zip(self.terms[chosen].tolist(), words.split("\0"), strict=False))
+        return [
+            (term, " ".join(text[start:end].replace("\u0e4d\u0e32", "\u0e33").split()))
+            for term, start, end in spans
+        ]
 
 
 class Occurrences(NamedTuple):

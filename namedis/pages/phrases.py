@@ -51,12 +51,12 @@ def find_phrases(
 ) -> list[Phrase]:
     """The phrases of some lists in a `plain` text.
 
-    Without `overlapping` only the longest at each place is found, in a sixth of the time.
+    Without `overlapping` only the longest at each place is found, which is quicker.
 
     >>> find_phrases("ein hinweis: wir verwenden cookies", ("notices",))
     [Phrase(kind='notices', text='verwenden cookies', start=17)]
     """
-    automaton, phrases = _automaton(kinds, overlapping, text.isascii())
+    automaton, phrases = _automaton(kinds, overlapping)
     found = automaton.find_matches_as_indexes(text, overlapping=overlapping)
     return [Phrase(*phrases[number], start) for number, start, _ in found]
 
@@ -80,13 +80,12 @@ def _languages() -> dict[str, dict[str, str]]:
 
 @cache
 def _automaton(
-    kinds: tuple[str, ...], overlapping: bool, only_ascii: bool
+    kinds: tuple[str, ...], overlapping: bool
 ) -> tuple[AhoCorasick, list[tuple[str, str]]]:
-    """Only the ASCII phrases get a DFA. That of all would take 8 MB, and so be no quicker."""
     phrases = [(kind, text) for kind in kinds for text in sorted(listed(kind))]
-    phrases = [(kind, text) for kind, text in phrases if text.isascii() or not only_ascii]
     texts = [text for _, text in phrases]
     if overlapping:
         return AhoCorasick(texts), phrases
-    form = Implementation.DFA if only_ascii else Implementation.ContiguousNFA
+    # A DFA would take 8 MB, and so be no quicker.
+    form = Implementation.ContiguousNFA
     return AhoCorasick(texts, MatchKind.LeftmostLongest, implementation=form), phrases
